@@ -137,5 +137,7 @@ need_opentofu() {
 build_page() {
   need_page_tools
   say "Building the page"
+  # --offline keeps Trunk from downloading tools, but it also keeps cargo from downloading crates.
+  cargo fetch --quiet --locked
   trunk build --release --offline
 }
