@@ -54,6 +54,12 @@ jobs:
           name: page
           path: dist
       - run: rustup target add "$TARGET"
+      - name: Install the C compiler for musl, which the allocator needs
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes musl-tools
+          echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
       - run: cargo build --release --locked --target "$TARGET"
       - name: Check that the binary carries the page
         run: target/"$TARGET"/release/"$BINARY" html tests/plans/image-type/plan.json -o check.html

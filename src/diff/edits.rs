@@ -50,16 +50,14 @@ impl<'a> Differ<'a> {
     }
 
     fn compare(&mut self, before: &'a Value, after: &'a Value) {
-        // Two unknowns may well differ, but only `after` holds any.
-        if before == after {
-            return;
-        }
         match (before, after) {
             (Value::Object(old), Value::Object(new)) => {
-                for (key, before, after) in old.zip(new) {
+                for (key, before, after) in old.zip(new).filter(|(_, before, after)| before != after) {
                     self.at(Step::Key(key.clone()), |differ| differ.compare(before, after));
                 }
             }
+            // Two unknowns may well differ, but only `after` holds any.
+            _ if before == after => {}
             (Value::Object(object), Value::Null) | (Value::Null, Value::Object(object)) => {
                 for (key, member) in object.members() {
                     let (old, new) = if *after == Value::Null { (member, after) } else { (before, member) };

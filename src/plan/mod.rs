@@ -2,6 +2,7 @@
 
 mod address;
 mod duration;
+mod json;
 mod path;
 mod value;
 mod version;

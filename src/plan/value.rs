@@ -1,9 +1,6 @@
 //! Attribute values, with "not known" folded in.
 
-use std::fmt;
-
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
-use serde_json::Number;
+use std::cmp::Ordering;
 
 use super::{Path, Step};
 
@@ -67,9 +64,14 @@ impl Object {
     pub fn zip<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Text, &'a Value, &'a Value)> {
         let (mut left, mut right) = (self.0.iter().peekable(), other.0.iter().peekable());
         std::iter::from_fn(move || {
-            let key = [left.peek(), right.peek()].into_iter().flatten().map(|member| &member.0).min()?;
+            let order = match (left.peek(), right.peek()) {
+                (Some(left), Some(right)) => left.0.cmp(&right.0),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
+            };
+            let (left, right) = (left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge()));
             let value = |member: Option<&'a (Text, Value)>| member.map_or(&Value::Null, |member| &member.1);
-            Some((key, value(left.next_if(|m| m.0 == *key)), value(right.next_if(|m| m.0 == *key))))
+            Some((&left.or(right)?.0, value(left), value(right)))
         })
     }
 }
@@ -93,28 +95,6 @@ impl From<&str> for Value {
 }
 
 impl Value {
-    /// Parses JSON. `None` if it is not JSON or nests deeper than [`MAX_DEPTH`].
-    pub fn from_json(json: &str) -> Option<Self> {
-        Self::parse(json).ok()
-    }
-
-    /// Parses JSON. Nesting deeper than [`MAX_DEPTH`] is a data error.
-    pub fn parse(json: &str) -> serde_json::Result<Self> {
-        let mut deserializer = serde_json::Deserializer::from_str(json);
-        deserializer.disable_recursion_limit();
-        let value = Reader { depth: 0 }.deserialize(&mut deserializer)?;
-        deserializer.end().map(|()| value)
-    }
-
-    /// The structure of a string that holds a JSON object or array.
-    pub fn embedded_json(&self) -> Option<Self> {
-        let text = self.as_str().filter(|text| text.trim_start().starts_with(['{', '[']))?;
-        // Callers recurse into strings inside it. Each such layer doubles the backslashes, unless
-        // they are spelt by number, so this bounds the layers and with them the stack.
-        let is_layered = [r"\\\\\\\\", r"\u005c", r"\u005C"].iter().any(|sign| text.contains(sign));
-        if is_layered { None } else { Self::from_json(text) }
-    }
-
     pub fn object(members: Vec<(Text, Value)>) -> Self {
         Self::Object(members.into())
     }
@@ -211,136 +191,5 @@ impl Value {
             _ => (&[], &[]),
         };
         items.iter().chain(members.iter().map(|member| &member.1))
-    }
-
-    /// Compact JSON, in which what is not known appears as a string that says so.
-    pub fn to_json(&self) -> String {
-        self.to_json_with(&|value| match value {
-            Self::Unknown => Some(UNKNOWN.into()),
-            Self::NotShown => Some("(not shown)".into()),
-            Self::Secret(number) => Some(format!("{SENSITIVE} {number})")),
-            _ => None,
-        })
-    }
-
-    /// Compact JSON, in which each value that `spell` answers for is written as that string.
-    pub fn to_json_with(&self, spell: &dyn Fn(&Self) -> Option<String>) -> String {
-        let mut json = String::new();
-        self.write_json(&mut json, spell);
-        json
-    }
-
-    fn write_json(&self, json: &mut String, spell: &dyn Fn(&Self) -> Option<String>) {
-        let quoted = |text: &str| serde_json::to_string(text).unwrap_or_default();
-        if let Some(spelling) = spell(self) {
-            return json.push_str(&quoted(&spelling));
-        }
-        match self {
-            Self::Bool(flag) => json.push_str(if *flag { "true" } else { "false" }),
-            Self::Number(digits) => json.push_str(digits),
-            Self::String(text) => json.push_str(&quoted(text)),
-            Self::List(items) => {
-                json.push('[');
-                for (index, item) in items.iter().enumerate() {
-                    json.push_str(if index > 0 { "," } else { "" });
-                    item.write_json(json, spell);
-                }
-                json.push(']');
-            }
-            Self::Object(object) => {
-                json.push('{');
-                for (index, (key, value)) in object.0.iter().enumerate() {
-                    json.push_str(if index > 0 { "," } else { "" });
-                    json.push_str(&quoted(key));
-                    json.push(':');
-                    value.write_json(json, spell);
-                }
-                json.push('}');
-            }
-            Self::Null | Self::Unknown | Self::NotShown | Self::Secret(_) => json.push_str("null"),
-        }
-    }
-}
-
-/// With `arbitrary_precision`, serde_json hands over a number that no integer type holds as a map
-/// with this one key.
-const NUMBER_KEY: &str = "$serde_json::private::Number";
-
-#[derive(Clone, Copy)]
-struct Reader {
-    depth: usize,
-}
-
-impl Reader {
-    fn deeper<E: de::Error>(self) -> Result<Self, E> {
-        if self.depth < MAX_DEPTH { Ok(Self { depth: self.depth + 1 }) } else { Err(E::custom("too deep")) }
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Reader {
-    type Value = Value;
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Reader {
-    type Value = Value;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a JSON value")
-    }
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
-        Ok(Value::Bool(flag))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
-        Ok(Value::Number(compact_str::ToCompactString::to_compact_string(&number)))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
-        Ok(Value::Number(compact_str::ToCompactString::to_compact_string(&number)))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(text.into())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Value, A::Error> {
-        let reader = self.deeper()?;
-        let mut items = Vec::new();
-        while let Some(item) = sequence.next_element_seed(reader)? {
-            // Most lists are a block of one.
-            items.reserve_exact(usize::from(items.is_empty()));
-            items.push(item);
-        }
-        Ok(Value::List(items))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        // Room for a usual resource or block, so that it is not moved while it grows.
-        let mut members = Vec::with_capacity(if self.depth == 0 { 24 } else { 8 });
-        while let Some(Value::String(key)) = map.next_key_seed(self)? {
-            let is_number = key == NUMBER_KEY && members.is_empty();
-            let reader = if is_number && self.depth == MAX_DEPTH {
-                Self { depth: MAX_DEPTH + 1 }
-            } else {
-                self.deeper()?
-            };
-            let member = map.next_value_seed(reader)?;
-            match member.as_str().filter(|_| is_number).and_then(|digits| digits.parse::<Number>().ok()) {
-                Some(number) => return Ok(Value::Number(number.as_str().into())),
-                None => members.push((key, member)),
-            }
-        }
-        self.deeper::<A::Error>()?;
-        members.shrink_to_fit();
-        Ok(Value::object(members))
     }
 }

@@ -15,6 +15,10 @@ use clap::{CommandFactory, Parser};
 
 use args::Command;
 
+/// Quicker than the system allocator with the many small values of a plan.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Clone, Copy)]
 enum Exit {
     Done = 0,

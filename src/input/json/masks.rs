@@ -14,8 +14,8 @@ pub fn parse(raw: Raw) -> Result<Value, Problem> {
 
 /// Most masks mark nothing, and need no parsing to show it.
 fn marks(mask: Raw) -> Raw {
-    // Looking for one letter is much quicker than looking for a word.
-    mask.filter(|mask| mask.get().split_inclusive('u').any(|part| part.ends_with("tru")))
+    // Masks are too short to repay the set-up of `contains`.
+    mask.filter(|mask| mask.get().as_bytes().array_windows().any(|word| word == b"true"))
 }
 
 /// The value before and after. What is marked on either side, or in `twin`, is hidden on both.

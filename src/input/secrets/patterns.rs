@@ -123,8 +123,8 @@ pub struct Matcher {
     patterns: Patterns,
     /// For the first bytes of each pattern, a bit for each length that starts with them.
     lengths: HashMap<Opening, u64>,
-    /// Turns most positions away before they reach `lengths`.
-    filter: Vec<bool>,
+    /// A bit for each opening. It turns nearly every position away before it reaches `lengths`.
+    filter: Vec<u32>,
 }
 
 impl Matcher {
@@ -136,10 +136,10 @@ impl Matcher {
                 *lengths.entry(*opening).or_default() |= 1 << (pattern.len() - DISTINCTIVE);
             }
         }
-        let mut filter = vec![false; (lengths.len() * 32).next_power_of_two()];
+        let mut filter = vec![0; (lengths.len() * 8).next_power_of_two()];
         for opening in lengths.keys() {
-            let slot = slot(opening, filter.len());
-            filter[slot] = true;
+            let (word, bit) = slot(opening, filter.len());
+            filter[word] |= bit;
         }
         (!lengths.is_empty()).then_some(Self { patterns, lengths, filter })
     }
@@ -150,7 +150,8 @@ impl Matcher {
 
     fn has_copy(&self, text: &[u8]) -> bool {
         text.array_windows().enumerate().any(|(at, opening)| {
-            self.filter[slot(opening, self.filter.len())] && self.starts_with_copy(&text[at..], opening)
+            let (word, bit) = slot(opening, self.filter.len());
+            self.filter[word] & bit != 0 && self.starts_with_copy(&text[at..], opening)
         })
     }
 
@@ -175,7 +176,8 @@ impl Matcher {
     }
 }
 
-/// Fibonacci hashing into a table whose size is a power of two.
-fn slot(opening: &Opening, size: usize) -> usize {
-    (u64::from_be_bytes(*opening).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & (size - 1)
+/// Fibonacci hashing to a word and a bit, in a table whose size is a power of two.
+fn slot(opening: &Opening, size: usize) -> (usize, u32) {
+    let hash = u64::from_le_bytes(*opening).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((hash >> 35) as usize & (size - 1), 1 << (hash >> 59))
 }
