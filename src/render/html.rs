@@ -5,8 +5,9 @@ use std::fmt::Write;
 
 use super::digest;
 use crate::pack::{self, Pack, SAVED_OPENING};
+use crate::report::labels::{self, Badge};
 use crate::report::prose::{code, count, list, spans, visible};
-use crate::report::{Group, Impact, Report, labels};
+use crate::report::{Group, Report};
 
 const START: &str = "<!--report-->";
 const END: &str = "<!--/report-->";
@@ -47,20 +48,16 @@ fn summary(report: &Report) -> String {
             paragraph(&mut html, &format!("The check on {} failed.", code(&check.address)));
         }
     }
-    report.groups.iter().for_each(|group| write_group(&mut html, report, group));
+    let causes = digest::Causes::of(report);
+    report.groups.iter().for_each(|group| write_group(&mut html, report, group, causes.badge(group)));
     html + "</main>"
 }
 
-fn write_group(html: &mut String, report: &Report, group: &Group) {
+fn write_group(html: &mut String, report: &Report, group: &Group, badge: Badge) {
     let resources = || group.members.iter().map(|member| member.resource_in(report));
     let Some((resource, member)) = resources().zip(&group.members).next() else { return };
     let finding = &resource.findings[member.finding];
-    let label = match group.impact {
-        _ if group.apply_fails => "Apply will fail",
-        Impact::None => "Note",
-        impact => labels::impact(impact),
-    };
-    write!(html, "<h2>{label}: {}</h2>", prose(&group.title)).unwrap_or_default();
+    write!(html, "<h2>{}: {}</h2>", badge.text(), prose(&group.title)).unwrap_or_default();
     let spread = if report.plans.len() > 1 {
         format!(", in {}", count(group.workspaces, "workspace"))
     } else {

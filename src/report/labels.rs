@@ -1,9 +1,11 @@
 //! The words that every front uses for the report's values.
 
+use serde::{Deserialize, Serialize};
+
 use super::prose::count;
 use super::{
-    Action, Applied, Evidence, Impact, Order, PlanReport, Report, ResourceReport, RolloutStep, Status,
-    Strategy, Summary,
+    Action, Applied, Evidence, Finding, Impact, Order, PlanReport, Report, ResourceReport, RolloutStep,
+    Status, Strategy, Summary,
 };
 
 pub fn impact(impact: Impact) -> &'static str {
@@ -41,6 +43,64 @@ pub fn tone(impact: Impact) -> Tone {
     }
 }
 
+/// The label on a finding or a resource: its impact, unless that would mislead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Badge {
+    Impact(Impact),
+    WillFail,
+    /// It touches nothing by itself, but brings another change about.
+    Cause,
+    /// A warning, such as of a timeout. Having no impact of its own does not make it good news.
+    Note,
+}
+
+impl From<Impact> for Badge {
+    fn from(impact: Impact) -> Self {
+        Self::Impact(impact)
+    }
+}
+
+impl Badge {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Impact(it) => impact(it),
+            Self::WillFail => "Apply will fail",
+            Self::Cause => "Cause",
+            Self::Note => "Note",
+        }
+    }
+
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Impact(impact) => tone(impact),
+            Self::WillFail => Tone::Danger,
+            Self::Cause | Self::Note => Tone::Neutral,
+        }
+    }
+}
+
+pub fn finding(finding: &Finding) -> Badge {
+    match finding.impact {
+        _ if finding.apply_fails => Badge::WillFail,
+        Impact::None if finding.paths.is_empty() => Badge::Note,
+        impact => Badge::Impact(impact),
+    }
+}
+
+/// The impact to show beside a caveat, if there is one. A calm impact could be taken for the answer.
+pub fn impact_beside(caveat: Option<&str>, impact: Impact) -> Option<Impact> {
+    (caveat.is_none() || tone(impact) > Tone::Calm).then_some(impact)
+}
+
+/// What has a caveat is never shown as calm.
+pub fn tone_beside(caveat: Option<&str>, impact: Impact) -> Tone {
+    if caveat.is_some() { Tone::Danger } else { tone(impact) }
+}
+
+pub fn resource_caveat(resource: &ResourceReport) -> Option<&'static str> {
+    worst_caveat(Status::Complete, resource.apply_fails, false)
+}
+
 /// What must be said before a verdict, because the verdict alone could read as safe.
 pub fn caveat(report: &Report) -> Option<&'static str> {
     let status = report.plans.iter().map(|plan| plan.status).max().unwrap_or_default();
@@ -56,7 +116,7 @@ fn worst_caveat(status: Status, apply_fails: bool, has_unread: bool) -> Option<&
         Status::Errored => Some("Plan errored"),
         _ if has_unread => Some("Input not read"),
         Status::Incomplete => Some("Plan incomplete"),
-        Status::Complete => apply_fails.then_some("Apply will fail"),
+        Status::Complete => apply_fails.then_some(Badge::WillFail.text()),
     }
 }
 

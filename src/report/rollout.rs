@@ -75,6 +75,13 @@ super::contract! {
     }
 }
 
+impl RolloutStep {
+    /// The size to quote: zones differ in size only where a pool autoscales.
+    pub(crate) fn likely_nodes(&self) -> Option<Range> {
+        self.nodes.map(|size| if self.uneven { size } else { Range::new(size.min, size.min) })
+    }
+}
+
 impl Range {
     pub const fn new(min: u32, max: u32) -> Self {
         Self { min, max }

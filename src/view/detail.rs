@@ -37,6 +37,7 @@ pub struct Detail {
     /// Without its changes, which are below.
     pub resource: Option<ResourceReport>,
     pub changes: Vec<Change>,
+    pub is_only_a_cause: bool,
     /// The changes that it brings about.
     pub effects: Vec<(String, Impact)>,
     /// What the apply log says, beside what was predicted.
@@ -55,6 +56,7 @@ impl Detail {
             title: subject.address(report).unwrap_or(tree.outline.label(report, spot.node)).into(),
             plan: subject.plan().map(|plan| report.plans[plan].name.clone()),
             is_among_plans: report.plans.len() > 1,
+            is_only_a_cause: tree.outline.nodes[spot.node].is_only_a_cause,
             ..Self::default()
         };
         let mut cutter = Cutter { items: PAGE << options.extra_pages.min(16), is_cut: false };

@@ -9,8 +9,6 @@ mod overview;
 mod rows;
 pub mod waves;
 
-use std::collections::HashSet;
-
 use serde::{Deserialize, Serialize};
 
 pub use detail::Detail;
@@ -206,16 +204,6 @@ impl Session {
         self.shown = source;
         Update { frame, detail, follow }
     }
-}
-
-/// The plan and address of each change that brings another about.
-fn causes(report: &Report) -> HashSet<(usize, &str)> {
-    let plans = report.plans.iter().enumerate();
-    let resources =
-        plans.flat_map(|(plan, entry)| entry.resources.iter().map(move |resource| (plan, resource)));
-    resources
-        .flat_map(|(plan, resource)| resource.caused_by.iter().map(move |cause| (plan, cause.as_str())))
-        .collect()
 }
 
 fn find(report: &Report, plan: usize, address: &str) -> Option<Subject> {

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Address;
+use crate::render::digest::Causes;
 use crate::report::prose::{count, shorten};
 use crate::report::{Action, Change, Impact, Report, ResourceReport, Status, labels};
 
@@ -106,7 +107,6 @@ pub struct Node {
     pub label: String,
     pub parent: usize,
     pub children: Vec<usize>,
-    /// It touches nothing by itself, but brings another change about.
     pub is_only_a_cause: bool,
 }
 
@@ -194,12 +194,11 @@ impl Outline {
     }
 
     fn mark_causes(&mut self, report: &Report) {
-        let causes = super::causes(report);
-        for node in self.nodes.iter_mut().filter(|_| !causes.is_empty()) {
+        let causes = Causes::of(report);
+        for node in &mut self.nodes {
             let resource = node.subject.plan().zip(node.subject.resource(report));
-            node.is_only_a_cause = resource.is_some_and(|(plan, resource)| {
-                resource.impact == Impact::None && causes.contains(&(plan, &resource.address))
-            });
+            node.is_only_a_cause =
+                resource.is_some_and(|(plan, resource)| causes.is_only_a_cause(plan, resource));
         }
     }
 

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::plan::Address;
 use crate::render::digest;
+use crate::report::labels::{self, Badge, Tone};
 use crate::report::prose::{code, count, list};
-use crate::report::{Evidence, Group, Impact, Member, PlanReport, Report, Summary, Unread, labels};
+use crate::report::{Evidence, Group, Impact, PlanReport, Report, Summary, Unread};
 
 /// The tree holds them all; the overview lists the worst.
 const MOST_LINES: usize = 100;
@@ -44,12 +45,10 @@ pub struct FindingLine {
     pub title: String,
     /// Where it is, when it is in several places.
     pub spread: String,
-    pub impact: Impact,
-    pub apply_fails: bool,
-    /// It warns of something on a resource that is disrupted anyway, so its own impact would mislead.
-    pub is_note: bool,
+    pub badge: Badge,
     pub likely: bool,
     pub accepted: bool,
+    /// Left out where the finding is good news.
     pub remedy: Option<String>,
 }
 
@@ -64,12 +63,9 @@ impl Overview {
             caveat: labels::plan_caveat(plan).map(Into::into),
             summary: plan.summary,
         };
-        let causes = super::causes(report);
-        let is_only_a_cause = |group: &Group| {
-            let is_cause = |at: &Member| causes.contains(&(at.plan, at.resource_in(report).address.as_str()));
-            group.impact == Impact::None && !group.apply_fails && group.members.iter().all(is_cause)
-        };
-        let groups = || report.groups.iter().enumerate().filter(|(_, group)| !is_only_a_cause(group));
+        let causes = digest::Causes::of(report);
+        let groups =
+            || report.groups.iter().enumerate().filter(|(_, group)| causes.badge(group) != Badge::Cause);
         Self {
             verdict: report.verdict,
             caveat: labels::caveat(report).map(Into::into),
@@ -111,17 +107,18 @@ fn finding_line(report: &Report, index: usize, group: &Group) -> Option<FindingL
             format!("{members} × {}.", code(Address::lenient(&resources().next()?.address).kind()))
         }
     };
+    let badge = labels::finding(finding);
     Some(FindingLine {
         group: index,
         title: group.title.clone(),
         spread,
-        impact: group.impact,
-        apply_fails: group.apply_fails,
-        is_note: group.impact == Impact::None
-            && finding.paths.is_empty()
-            && resources().any(|resource| resource.impact > Impact::Live),
+        badge,
         likely: finding.evidence == Evidence::Likely,
         accepted: resources().all(|resource| resource.accepted.is_some()),
-        remedy: finding.remedies.first().map(|remedy| remedy.title.clone()),
+        remedy: finding
+            .remedies
+            .first()
+            .filter(|_| badge.tone() > Tone::Calm)
+            .map(|remedy| remedy.title.clone()),
     })
 }

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { bigPlan, choose, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, serve, soon, verdict, write } from "./support.js";
+import { bigPlan, choose, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, serve, soon, verdict, write } from "./support.js";
 
 const site = await serve(path.join(root, "dist"));
 
@@ -90,6 +90,22 @@ test("one bad file is named and does not hide the others, nor read as safe", asy
   await says(page.locator("[role=alert]"), /broken\.json was not read/);
   await says(page.locator(".verdict"), /^Input not read/);
   assert.doesNotMatch(await page.locator(".verdict").innerText(), /No disruption/);
+});
+
+test("a dropped folder is read to its depths, without its state or hidden files", { skip: isFirefox }, async (t) => {
+  // A browser lists a hundred entries at a time.
+  for (let index = 0; index < 120; index++) write(`plans/ws-${index}.json`, fs.readFileSync(plan("labels-only")));
+  write("plans/zone/prod/plan.json", fs.readFileSync(plan("pool-destroy")));
+  for (const name of [".terraform/plan.json", "main.tf.json", "terraform.tfstate"]) write(`plans/${name}`, "{}");
+  for (const url of [offlinePage, site.url]) {
+    const page = await open(t, url);
+    await page.waitForSelector(".drop");
+    const session = await page.context().newCDPSession(page);
+    const data = { items: [], files: [path.join(scratch, "plans")], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+    await says(page.locator(".verdict h1"), /^Pools are destroyed in 1 of 121 workspaces/);
+    await says(page.locator(".plan-line").first(), /plans\/zone\/prod\/plan\.json/);
+  }
 });
 
 test("an errored plan says so first", async (t) => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { bigPlan, openPlan, plan, says, soon, verdict, write } from "./support.js";
+import { bigPlan, choose, open, openPlan, plan, says, soon, verdict, write } from "./support.js";
 
 const big = bigPlan(1000);
 const active = (page) => page.locator('[role=treeitem][aria-selected="true"]');
@@ -54,6 +54,18 @@ test("only the rows in sight are drawn, and the focus survives scrolling", async
   assert.ok(await tree.evaluate((tree) => tree === document.activeElement));
   await press(page, "ArrowDown", /^module\.team_/);
   await soon(async () => assert.ok((await tree.evaluate((tree) => tree.scrollTop)) < 100));
+});
+
+test("rows have their height as soon as they are in the page", async (t) => {
+  const page = await open(t);
+  await page.evaluate(() => {
+    // With this clock yew takes every step to be slow, and leaves its effects for later.
+    let now = 0;
+    Date.now = () => (now += 1000);
+    new MutationObserver(() => (globalThis.height ??= document.querySelector("[data-address]")?.offsetHeight)).observe(document, { subtree: true, childList: true });
+  });
+  await choose(page, big);
+  assert.equal(await page.evaluate("height"), 32);
 });
 
 test("search finds addresses, attribute names and values", async (t) => {
@@ -153,6 +165,13 @@ test("twenty workspaces are ranked, and one finding names them all", async (t) =
   await says(page.locator(".finding-line").first(), /keepers[^]*42 resources in 14 workspaces/);
   await page.locator(".finding-line").first().click();
   await says(page.locator(".facets [role=status]"), /^42 of/);
+});
+
+test("on a phone, a workspace's name keeps its line beside two labels", async (t) => {
+  const files = ["cluster-replace-protected", "surge"].map((name) => write(`${name}.json`, fs.readFileSync(plan(name))));
+  const page = await openPlan(t, files, { viewport: { width: 375, height: 700 } });
+  await says(page.locator(".plan-line").first(), /Apply will fail[^]*Cluster destroyed/);
+  assert.ok((await page.locator(".plan-line .name").first().boundingBox()).height < 30);
 });
 
 test("nothing spills sideways on a phone", async (t) => {

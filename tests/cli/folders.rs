@@ -53,6 +53,14 @@ fn a_text_that_differs_from_the_json_beside_it_is_kept() {
 }
 
 #[test]
+fn a_workspace_counts_for_each_of_its_effects() {
+    let cases = ["cluster-replace-pool-by-name", "pool-destroy", "labels-only"];
+    let report = nodequake::analyze_all(cases.map(|case| (case, fixture(case, "plan.json"))));
+    let expected = "A cluster is destroyed in 1 of 3 workspaces. Pools are destroyed in 2 of 3. No other";
+    assert!(report.headline.starts_with(expected), "{}", report.headline);
+}
+
+#[test]
 fn equal_plans_of_different_workspaces_are_all_kept() {
     let folder = Folder::new()
         .with("dev.json", fixture("image-type", "plan.json"))

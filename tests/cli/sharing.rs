@@ -1,6 +1,7 @@
 //! `link` and `html`, and that no form of output holds a secret.
 
-use nodequake::internal::input;
+use nodequake::internal::render::html;
+use nodequake::internal::{analysis, input};
 use nodequake::report::Impact;
 
 use crate::harness::{Folder, VIEWER, fixture, large_plan};
@@ -71,6 +72,17 @@ fn html_never_overwrites_an_input() {
         folder.run(&format!("html {line}")).refuses("would overwrite the input");
     }
     assert_eq!(folder.read("plan.json").as_bytes(), fixture("image-type", "plan.json"));
+}
+
+#[test]
+fn a_saved_summary_calls_neither_a_cause_nor_a_warning_harmless() {
+    let summary = |case: &str| {
+        let pack = input::read(case, &fixture(case, "plan.json")).unwrap();
+        html::page("<!--report--><!--/report-->", &pack, &analysis::report(&pack)).unwrap()
+    };
+    assert!(summary("keepers-upgrade").contains("<h2>Cause: "));
+    assert!(summary("multi-attr-v6").contains("<h2>Note: If GKE refuses"));
+    assert!(summary("image-type").contains("<h2>No disruption: "));
 }
 
 #[test]

@@ -21,7 +21,7 @@ export interface Viewer {
 export interface Bindings {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   Engine: new () => Engine;
-  mount(root: Element, host: object): Viewer;
+  mount(root: HTMLElement, host: object): Viewer;
 }
 
 export interface Input {

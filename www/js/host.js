@@ -62,10 +62,9 @@ export class Host {
   /** @type {Remote | undefined} */
   #spare;
 
-  /** Starts a worker ahead of its plan. Gives a made-up report to rehearse with, unless a real one is on its way. */
-  async prepare() {
-    const opened = await (this.#spare = new Remote()).ask("rehearse").catch(() => undefined);
-    return this.#spare && opened;
+  /** Starts a worker ahead of its plan. Gives a made-up report to rehearse with. */
+  prepare() {
+    return (this.#spare = new Remote()).ask("rehearse").catch(() => undefined);
   }
 
   /**

@@ -1,5 +1,7 @@
 // Turns whatever a caller, a drop or a paste hands over into named inputs.
 
+import { plansIn } from "./folders.js";
+
 /** @typedef {import("./built.js").Input} Input */
 
 /**
@@ -25,38 +27,13 @@ export async function toInputs(source, name = "plan") {
 }
 
 /**
- * Takes every file that could be a plan: one that is not is reported, while one left out would be missed.
- * @param {FileSystemEntry} entry
- * @returns {Promise<{name: string, content: File}[]>}
- */
-async function plansIn(entry) {
-  if (entry.isFile) {
-    if (!/\.(json|txt|log)$/i.test(entry.name) || /\.(tf|tofu|tfvars|tfstate)\./i.test(entry.name)) return [];
-    const file = /** @type {FileSystemFileEntry} */ (entry);
-    return [{ name: entry.fullPath.slice(1), content: await new Promise((...settle) => file.file(...settle)) }];
-  }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  /** @type {FileSystemEntry[]} */
-  const entries = [];
-  for (let count = -1; count < entries.length; ) {
-    count = entries.length;
-    entries.push(...(await new Promise((...settle) => reader.readEntries(...settle))));
-  }
-  const visible = entries.filter(({ name }) => !name.startsWith("."));
-  return (await Promise.all(visible.sort((a, b) => a.name.localeCompare(b.name)).map(plansIn))).flat();
-}
-
-/**
  * A transfer can be read only during its event, so everything is taken from it at once.
  * @param {DataTransfer} transfer
  */
 function transferred(transfer) {
   const files = Array.from(transfer.items).filter((item) => item.kind === "file");
   if (files.length === 0) return { name: "pasted text", content: transfer.getData("text/plain") };
-  return files.map((item) => {
-    const entry = item.webkitGetAsEntry();
-    return entry?.isDirectory ? plansIn(entry) : item.getAsFile();
-  });
+  return files.map((item) => (item.webkitGetAsEntry()?.isDirectory ? plansIn(item) : item.getAsFile()));
 }
 
 /**

@@ -61,6 +61,9 @@ class PageHost extends Host {
    * @param {string | undefined} caveat
    */
   shown(verdict, caveat) {
+    // A saved report's plain summary stays until now: where workers are blocked, that is for good.
+    document.getElementById("plain")?.remove();
+    byId("viewer").hidden = false;
     document.title = `${caveat ?? verdict.replaceAll("_", " ")} · nodequake`;
   }
 
@@ -77,7 +80,7 @@ async function startPage() {
   try {
     const bindings = await instantiate();
     const viewer = bindings.mount(byId("viewer"), host);
-    if (saved) showSaved(host, plain);
+    byId("viewer").hidden = saved !== null;
     if (hasLink()) viewer.open(new Linked());
     else if (saved) viewer.open({ name: "saved report", content: saved.outerHTML });
     else void host.prepare().then((opened) => opened && drawUnseen(bindings, opened));
@@ -87,22 +90,6 @@ async function startPage() {
     plain.hidden = false;
     throw error;
   }
-}
-
-/**
- * A saved report's plain summary stays until the viewer has something better: where workers are
- * blocked, it never does.
- * @param {PageHost} host
- * @param {HTMLElement} plain
- */
-function showSaved(host, plain) {
-  const shown = host.shown;
-  byId("viewer").hidden = true;
-  host.shown = (...parameters) => {
-    plain.remove();
-    byId("viewer").hidden = false;
-    shown(...parameters);
-  };
 }
 
 /**

@@ -1,7 +1,9 @@
 // Browsers optimise wasm only once it has run for a while. So a worker that is waiting for its plan
-// first reads a made-up one, and the reader's own plan meets fast code.
+// reads a made-up one, and the reader's own plan meets fast code.
 
-const RESOURCES = 2000;
+/** A round is short, since a plan that arrives must wait for its end. */
+const RESOURCES = 200;
+const ROUNDS = 40;
 
 /** @param {number} index */
 function entry(index) {
@@ -23,15 +25,25 @@ function entry(index) {
   return { address: `module.m${index >> 3}.${type}.r${index}`, type, change };
 }
 
-/** @param {import("./built.js").Engine} engine */
-export function rehearse(engine) {
+function madeUpPlan() {
   const changes = Array.from({ length: RESOURCES }, (_, index) => entry(index));
   const state = { root_module: { resources: changes.map(({ change }) => ({ values: change.after })) } };
   const plan = { format_version: "1.2", planned_values: state, resource_changes: changes, prior_state: { values: state } };
-  engine.append(new TextEncoder().encode(JSON.stringify(plan)));
+  return new TextEncoder().encode(JSON.stringify(plan));
+}
+
+/**
+ * Gives the first round's report, and goes on for as long as `isWaiting`.
+ * @param {import("./built.js").Bindings} bindings
+ * @param {() => boolean} isWaiting
+ */
+export function rehearse(bindings, isWaiting, plan = madeUpPlan(), rounds = ROUNDS) {
+  const engine = new bindings.Engine();
+  engine.append(plan);
   engine.end("rehearsal");
   const opened = engine.open();
   for (const query of ["r", "cos", ""]) engine.run({ Search: query });
   engine.free();
+  if (rounds > 1) setTimeout(() => isWaiting() && rehearse(bindings, isWaiting, plan, rounds - 1));
   return opened;
 }

@@ -6,6 +6,8 @@ import { rehearse } from "./rehearsal.js";
 
 /** @typedef {{bindings: import("./built.js").Bindings, engine: any}} Started */
 
+let isWaiting = true;
+
 /** @param {WebAssembly.Module} module */
 async function start(module) {
   const bindings = newBindings();
@@ -19,7 +21,8 @@ async function start(module) {
  * @param {any[]} parameters
  */
 async function call({ bindings, engine }, method, parameters) {
-  if (method === "rehearse") return rehearse(new bindings.Engine());
+  if (method === "rehearse") return rehearse(bindings, () => isWaiting);
+  isWaiting = false;
   if (method !== "load") return engine[method](...parameters);
   await readInto(engine, parameters[0], (progress) => postMessage({ progress }));
   postMessage({ progress: "Applying the rules" });

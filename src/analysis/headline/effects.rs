@@ -37,6 +37,13 @@ fn has(resource: &ResourceReport, rule: &str) -> bool {
     resource.findings.iter().any(|finding| finding.rule == rule)
 }
 
+/// A pool that goes with its cluster suffers nothing else.
+pub fn suffers(resource: &ResourceReport, impact: Impact) -> bool {
+    resource.impact == impact
+        || (resource.findings.iter().any(|finding| finding.impact == impact)
+            && !has(resource, GOES_WITH_CLUSTER))
+}
+
 fn failure(plan: &PlanReport) -> Option<String> {
     let failing = listed(plan.resources.iter().filter(|resource| resource.apply_fails).map(name));
     let lost: Vec<_> = plan.resources.iter().filter(|resource| has(resource, LOST_BEFORE_FAILURE)).collect();
@@ -49,11 +56,8 @@ fn failure(plan: &PlanReport) -> Option<String> {
 
 fn effect(plan: &PlanReport, impact: Impact) -> Option<String> {
     let of_impact = |finding: &&Finding| finding.impact == impact;
-    let is_affected = |resource: &&ResourceReport| {
-        (resource.impact == impact || resource.findings.iter().any(|finding| of_impact(&finding)))
-            && !has(resource, LOST_BEFORE_FAILURE)
-            && (resource.impact == impact || !has(resource, GOES_WITH_CLUSTER))
-    };
+    let is_affected =
+        |resource: &&ResourceReport| suffers(resource, impact) && !has(resource, LOST_BEFORE_FAILURE);
     let affected: Vec<&ResourceReport> = plan.resources.iter().filter(is_affected).collect();
     let findings: Vec<&Finding> =
         affected.iter().flat_map(|resource| &resource.findings).filter(of_impact).collect();
@@ -272,10 +276,6 @@ fn steps(resource: &ResourceReport, impact: Impact) -> impl Iterator<Item = &Rol
 
 /// A cluster stands for the pools that its calls name, or for itself if a call is about them all.
 fn targets(resource: &ResourceReport, impact: Impact) -> Vec<Target> {
-    // Zones differ in size only where a pool autoscales.
-    let size = |step: &RolloutStep| {
-        step.nodes.map(|size| if step.uneven { size } else { Range::new(size.min, size.min) })
-    };
     if !is(resource, CLUSTER) {
         // A roll that follows a resize meets other nodes than today's.
         let today = resource.rollout.as_ref().and_then(|rollout| rollout.nodes);
@@ -284,9 +284,14 @@ fn targets(resource: &ResourceReport, impact: Impact) -> Vec<Target> {
     }
     let mut whole = steps(resource, impact).filter(|step| step.pool.is_none()).peekable();
     if whole.peek().is_some() || steps(resource, impact).next().is_none() {
-        return vec![Target { name: format!("the cluster {}", name(resource)), size: whole.find_map(size) }];
+        return vec![Target {
+            name: format!("the cluster {}", name(resource)),
+            size: whole.find_map(RolloutStep::likely_nodes),
+        }];
     }
     let mut seen = HashSet::new();
     let firsts = steps(resource, impact).filter(|step| seen.insert(&step.pool));
-    firsts.filter_map(|step| Some(Target { name: code(step.pool.as_ref()?), size: size(step) })).collect()
+    firsts
+        .filter_map(|step| Some(Target { name: code(step.pool.as_ref()?), size: step.likely_nodes() }))
+        .collect()
 }

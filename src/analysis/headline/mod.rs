@@ -19,11 +19,16 @@ pub fn overall(plans: &[PlanReport], unread: usize) -> String {
 }
 
 fn of_many(plans: &[PlanReport]) -> Vec<String> {
-    let share = |holds: &dyn Fn(&PlanReport) -> bool| match plans.iter().filter(|plan| holds(plan)).count() {
-        0 => None,
-        some if some == plans.len() && some == 2 => Some("both workspaces".into()),
-        some if some == plans.len() => Some(format!("all {some} workspaces")),
-        some => Some(format!("{some} of {} workspaces", plans.len())),
+    // Only the first share needs to say of what.
+    let mut noun = " workspaces";
+    let mut share = |holds: &dyn Fn(&PlanReport) -> bool| {
+        let share = match plans.iter().filter(|plan| holds(plan)).count() {
+            0 => return None,
+            2 if plans.len() == 2 => "both".into(),
+            some if some == plans.len() => format!("all {some}"),
+            some => format!("{some} of {}", plans.len()),
+        };
+        Some(share + std::mem::take(&mut noun))
     };
     let mut sentences = Vec::new();
     sentences.extend(
@@ -50,7 +55,9 @@ fn of_many(plans: &[PlanReport]) -> Vec<String> {
                 continue;
             }
         };
-        sentences.extend(share(&|plan| plan.verdict == impact).map(|share| format!("{what} in {share}.")));
+        // A workspace counts for each of its effects, not only for its worst.
+        let has_it = |plan: &PlanReport| plan.resources.iter().any(|it| effects::suffers(it, impact));
+        sentences.extend(share(&has_it).map(|share| format!("{what} in {share}.")));
     }
     sentences.push(others(plans.iter().flat_map(|plan| &plan.resources)));
     sentences

@@ -46,7 +46,7 @@ fn main() -> Result<()> {
         .iter()
         .map(|name| source(&format!("www/css/{name}.css")))
         .collect::<Result<String>>()?;
-    let shared = built(&glue, &wasm)? + &scripts(&["runtime", "inputs", "host"])?;
+    let shared = built(&glue, &wasm)? + &scripts(&["runtime", "folders", "inputs", "host"])?;
 
     let script = format!(
         "(() => {{\n\"use strict\";\n{shared}{}{}}})();",

@@ -40,9 +40,9 @@ impl Engine {
             self.pack.add(name, Err(error));
             return false;
         }
+        // Growing wasm memory is slow, so room for the file and its plan is made in one step, not hundreds.
+        std::hint::black_box(Vec::<u8>::with_capacity(bytes as usize / 2 * 3));
         self.input = Vec::with_capacity(bytes as usize);
-        // Growing wasm memory is slow, so room for the plan is made in one step rather than hundreds.
-        std::hint::black_box(Vec::<u8>::with_capacity(bytes as usize / 2));
         true
     }
 

@@ -31,8 +31,9 @@ impl Viewer {
 }
 
 #[wasm_bindgen]
-pub fn mount(root: web_sys::Element, host: Host) -> Viewer {
-    Viewer(yew::Renderer::<App>::with_root_and_props(root, Props { host }).render())
+pub fn mount(root: web_sys::HtmlElement, host: Host) -> Viewer {
+    ui::share_sizes(&root);
+    Viewer(yew::Renderer::<App>::with_root_and_props(root.into(), Props { host }).render())
 }
 
 fn main() {}

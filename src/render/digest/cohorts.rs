@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{effect, tone};
-use crate::report::labels::{self, setting};
+use super::{Causes, effect};
+use crate::report::labels::{self, Badge, setting};
 use crate::report::prose::{code, list, spans};
 use crate::report::{Finding, Impact, PlanReport, Report, ResourceReport};
 use crate::rules;
@@ -17,7 +17,8 @@ pub struct Placed<'a> {
 
 impl Placed<'_> {
     pub fn tone(&self) -> labels::Tone {
-        tone(self.resource.impact, self.resource.apply_fails || self.has_failed())
+        let fails = self.resource.apply_fails || self.has_failed();
+        if fails { Badge::WillFail.tone() } else { labels::tone(self.resource.impact) }
     }
 
     fn has_failed(&self) -> bool {
@@ -30,17 +31,16 @@ pub struct Cohort<'a> {
     pub members: Vec<Placed<'a>>,
     /// The first member's findings, each under a title that holds for every member.
     pub findings: Vec<(&'a str, &'a Finding)>,
-    /// It touches nothing by itself, but brings another change about.
     is_only_a_cause: bool,
 }
 
 impl Cohort<'_> {
     pub fn effect(&self) -> String {
-        if self.is_only_a_cause { "Cause".into() } else { effect(self.members[0].resource) }
+        if self.is_only_a_cause { Badge::Cause.text().into() } else { effect(self.members[0].resource) }
     }
 
     pub fn tone(&self) -> labels::Tone {
-        if self.is_only_a_cause { labels::Tone::Neutral } else { self.members[0].tone() }
+        if self.is_only_a_cause { Badge::Cause.tone() } else { self.members[0].tone() }
     }
 }
 
@@ -64,32 +64,29 @@ pub fn cohorts(report: &Report, together: bool) -> Vec<Cohort<'_>> {
         group_of.extend(group.members.iter().map(|at| ((at.plan, at.resource, at.finding), index)));
     }
     let mut positions = HashMap::new();
-    let mut found: Vec<(Vec<Placed>, Vec<usize>)> = Vec::new();
+    let causes = Causes::of(report);
+    let mut found: Vec<(Vec<Placed>, Vec<usize>, bool)> = Vec::new();
     for (at_plan, plan) in report.plans.iter().enumerate() {
         for (at, resource) in plan.resources.iter().enumerate().filter(|(_, it)| !it.findings.is_empty()) {
             let placed = Placed { plan, resource };
             let groups: Vec<usize> =
                 (0..resource.findings.len()).map(|finding| group_of[&(at_plan, at, finding)]).collect();
             let apart = (!together || placed.has_failed()).then_some((at_plan, at));
-            let key = (groups.clone(), gist(resource), resource.impact, &resource.accepted, apart);
+            let is_cause = causes.is_only_a_cause(at_plan, resource);
+            let key = (groups.clone(), gist(resource), resource.impact, &resource.accepted, is_cause, apart);
             let position = *positions.entry(key).or_insert(found.len());
             if position == found.len() {
-                found.push((Vec::new(), groups));
+                found.push((Vec::new(), groups, is_cause));
             }
             found[position].0.push(placed);
         }
     }
-    found.sort_by_key(|(members, _)| Reverse((gravity(&members[0]), members.len())));
-    let resources = report.plans.iter().flat_map(|plan| &plan.resources);
-    let causes: HashSet<&String> = resources.flat_map(|resource| &resource.caused_by).collect();
-    let cohorts = found.into_iter().map(|(members, groups)| {
+    found.sort_by_key(|(members, ..)| Reverse((gravity(&members[0]), members.len())));
+    let cohorts = found.into_iter().map(|(members, groups, is_only_a_cause)| {
         let findings = members[0].resource.findings.iter().zip(groups).map(|(finding, group)| {
             let title = if members.len() > 1 { &report.groups[group].title } else { &finding.title };
             (title.as_str(), finding)
         });
-        let first = members[0].resource;
-        let is_only_a_cause =
-            first.impact == Impact::None && !first.apply_fails && causes.contains(&first.address);
         Cohort { findings: findings.collect(), members, is_only_a_cause }
     });
     cohorts.collect()
@@ -127,12 +124,12 @@ pub fn shared(report: &Report) -> Vec<Shared> {
     found.sort_by_key(|((apply_fails, impact, ..), plans)| Reverse((*apply_fails, *impact, plans.len())));
     let rules = if found.is_empty() { Vec::new() } else { rules::registry() };
     let shared = found.into_iter().map(|((apply_fails, impact, id, names), plans)| {
-        let label = if apply_fails { "Apply will fail" } else { labels::impact(impact) };
+        let badge = if apply_fails { Badge::WillFail } else { Badge::Impact(impact) };
         let summary = rules.iter().find(|rule| rule.id == id).map_or(id, |rule| rule.summary);
         let is_told = names.iter().all(|name| summary.contains(&code(name)));
         Shared {
-            tone: tone(impact, apply_fails),
-            spread: format!("{label} in {} workspaces", plans.len()),
+            tone: badge.tone(),
+            spread: format!("{} in {} workspaces", badge.text(), plans.len()),
             title: if is_told {
                 summary.into()
             } else {

@@ -1,5 +1,6 @@
 //! What the terminal, the comment and the page all say, and in which order.
 
+mod causes;
 mod cohorts;
 mod lines;
 mod rollout;
@@ -7,6 +8,7 @@ mod rollout;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+pub use causes::Causes;
 pub use cohorts::{Cohort, Placed, cohorts, ranked_resources, shared};
 pub use lines::{cause, diff_lines, ranked_changes};
 pub use rollout::{applied, rollout, size};
@@ -24,22 +26,13 @@ pub fn plan_verdict(plan: &PlanReport) -> String {
 }
 
 pub fn effect(resource: &ResourceReport) -> String {
-    let effect = qualified(resource.apply_fails.then_some("Apply will fail"), resource.impact);
+    let effect = qualified(labels::resource_caveat(resource), resource.impact);
     if resource.accepted.is_some() && !resource.apply_fails { effect + " (accepted)" } else { effect }
 }
 
-/// A calm verdict is not worth saying after a caveat, and could be taken for the answer.
 fn qualified(caveat: Option<&str>, impact: Impact) -> String {
-    match caveat {
-        None => labels::impact(impact).into(),
-        Some(caveat) if labels::tone(impact) == labels::Tone::Calm => caveat.into(),
-        Some(caveat) => format!("{caveat} · {}", labels::impact(impact)),
-    }
-}
-
-/// What has a caveat is never shown as calm.
-pub fn tone(impact: Impact, has_caveat: bool) -> labels::Tone {
-    if has_caveat { labels::Tone::Danger } else { labels::tone(impact) }
+    let impact = labels::impact_beside(caveat, impact).map(labels::impact);
+    caveat.into_iter().chain(impact).collect::<Vec<_>>().join(" · ")
 }
 
 /// Terraform's counts, over all plans.

@@ -20,7 +20,11 @@ pub fn size(resource: &ResourceReport) -> Option<Range> {
 /// `None` where there is nothing to tell: one call that recreates nothing.
 pub fn rollout(resource: &ResourceReport) -> Option<(String, Vec<String>)> {
     let rollout = resource.rollout.as_ref().filter(|it| it.rolls > 0 || it.steps.len() > 1)?;
-    Some((rollout_summary(rollout, size(resource)), rollout.steps.iter().map(step).collect()))
+    let is_resized = |step: &RolloutStep| resource.nodes.is_some() && step.nodes != rollout.nodes;
+    // One figure would not hold for a roll that follows a resize, so each roll then gives its own.
+    let sizes_differ = rollout.steps.iter().any(|step| step.recreates_nodes && is_resized(step));
+    let steps = rollout.steps.iter().map(|it| step(it, it.likely_nodes().filter(|_| sizes_differ)));
+    Some((rollout_summary(rollout, size(resource).filter(|_| !sizes_differ)), steps.collect()))
 }
 
 fn rollout_summary(rollout: &Rollout, size: Option<Range>) -> String {
@@ -48,7 +52,7 @@ fn rollout_summary(rollout: &Rollout, size: Option<Range>) -> String {
     format!("{}.{others}", commas(figures))
 }
 
-fn step(step: &RolloutStep) -> String {
+fn step(step: &RolloutStep, size: Option<Range>) -> String {
     let names = list(step.attributes.iter().map(|path| code(setting(path))));
     let effect = labels::impact(step.impact).to_lowercase();
     if !step.recreates_nodes {
@@ -58,6 +62,7 @@ fn step(step: &RolloutStep) -> String {
         step.peak_extra_gpus.filter(|&gpus| gpus > 0).map(|gpus| format!(" and {}", count(gpus, "GPU")));
     let figures = [
         Some(effect),
+        size.map(nodes),
         labels::strategy(step),
         step.waves.map(|waves| count(waves, "wave")),
         step.peak_extra_vms.map(|vms| format!("peak +{}{}", count(vms, "VM"), gpus.unwrap_or_default())),

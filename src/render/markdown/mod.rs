@@ -34,7 +34,7 @@ pub struct Options<'a> {
 }
 
 pub fn render(report: &Report, options: &Options) -> String {
-    let mark = mark(digest::tone(report.verdict, labels::caveat(report).is_some()));
+    let mark = mark(labels::tone_beside(labels::caveat(report), report.verdict));
     let budget = Budget::new(format!("### {mark} {}\n\n", digest::verdict(report)), options.max_size);
     let mut comment = Comment { budget, report };
     comment.opening(options);
@@ -111,7 +111,7 @@ impl Comment<'_> {
             digest::ranked_plans(self.report),
             (self.share(), "workspace"),
             |plan| {
-                let mark = mark(digest::tone(plan.verdict, labels::plan_caveat(plan).is_some()));
+                let mark = mark(labels::tone_beside(labels::plan_caveat(plan), plan.verdict));
                 let counts =
                     [plan.summary.add, plan.summary.change, plan.summary.destroy].map(|it| it.to_string());
                 row([code(&plan.name), format!("{mark} {}", digest::plan_verdict(plan))]

@@ -82,7 +82,7 @@ impl<'a> Page<'a> {
 
     fn verdict(&mut self) {
         let report = self.report;
-        let style = coloured(digest::tone(report.verdict, labels::caveat(report).is_some()));
+        let style = coloured(labels::tone_beside(labels::caveat(report), report.verdict));
         self.screen.line(0, &[(style.bold(), &digest::verdict(report))]);
         self.screen.paragraph(0, PLAIN, &report.headline);
         digest::counts(report).iter().for_each(|counts| self.screen.paragraph(0, DIM, counts));
@@ -110,7 +110,7 @@ impl<'a> Page<'a> {
         };
         let (verdicts, names) = (widest(&digest::plan_verdict), widest(&|plan| plan.name.clone()).min(60));
         self.some(plans, (2, 2 * ROWS, "workspace"), |page, plan| {
-            let style = coloured(digest::tone(plan.verdict, labels::plan_caveat(plan).is_some()));
+            let style = coloured(labels::tone_beside(labels::plan_caveat(plan), plan.verdict));
             let verdict = format!("{:verdicts$}  ", digest::plan_verdict(plan));
             let name = format!("{:names$}  ", plan.name);
             page.screen.line(2, &[(style, &verdict), (PLAIN, &name), (DIM, &labels::summary(plan.summary))]);
@@ -236,10 +236,7 @@ impl<'a> Page<'a> {
     }
 
     fn finding(&mut self, title: &str, finding: &'a Finding) {
-        // Having no impact of its own does not make a warning, such as of a timeout, good news.
-        let is_warning = finding.impact == Impact::None && finding.paths.is_empty();
-        let least = if is_warning { Tone::Caution } else { Tone::Calm };
-        let tone = digest::tone(finding.impact, finding.apply_fails).max(least);
+        let tone = labels::finding(finding).tone();
         self.screen.blank();
         self.screen.wrap(2, (coloured(tone), "• "), &[(BOLD, title)]);
         let evidence =

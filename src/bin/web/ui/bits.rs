@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use nodequake::internal::labels::{self, Tone};
+use nodequake::internal::labels::{self, Badge, Tone};
 use nodequake::internal::prose::spans;
 use nodequake::report::Impact;
 use wasm_bindgen::JsValue;
@@ -40,25 +40,26 @@ pub fn focus(element: &NodeRef) {
     element.cast::<HtmlElement>().map(|element| element.focus());
 }
 
-/// Sets a CSS variable. A `style` attribute would need a laxer Content Security Policy.
-pub fn set_variable(element: &NodeRef, name: &str, value: usize) {
-    element.cast::<HtmlElement>().map(|element| element.style().set_property(name, &value.to_string()));
-}
-
 pub fn span(class: &'static str, text: impl Into<String>) -> Html {
     html! { <span {class}>{text.into()}</span> }
 }
 
 pub fn prose(text: &str) -> Html {
-    spans(text)
-        .map(|(is_code, text)| {
-            if is_code {
-                html! { <code>{text}</code> }
-            } else {
-                text.into()
-            }
-        })
-        .collect()
+    let mut spans = spans(text).peekable();
+    let next = || {
+        let (is_code, text) = spans.next()?;
+        if !is_code {
+            return Some(text.into());
+        }
+        // A name goes to the next line whole, and takes its full stop or comma along.
+        let marks = spans.peek_mut().filter(|(is_code, _)| !is_code).map(|(_, after)| {
+            let marks;
+            (marks, *after) = after.split_at(after.find(|c| !".,:;)".contains(c)).unwrap_or(after.len()));
+            marks
+        });
+        Some(html! { <span class="whole"><code>{text}</code>{marks}</span> })
+    };
+    std::iter::from_fn(next).collect()
 }
 
 pub fn paragraph(class: &'static str, text: &str) -> Html {
@@ -69,8 +70,9 @@ pub fn button(class: &'static str, text: impl Into<String>, onclick: Callback<Mo
     html! { <button {class} {onclick}>{text.into()}</button> }
 }
 
-pub fn tone(impact: Impact) -> &'static str {
-    match labels::tone(impact) {
+/// The class that gives a tone its colour.
+pub fn colour(tone: Tone) -> &'static str {
+    match tone {
         Tone::Danger => "danger",
         Tone::Caution => "caution",
         Tone::Neutral => "neutral",
@@ -78,18 +80,18 @@ pub fn tone(impact: Impact) -> &'static str {
     }
 }
 
-pub fn tag(tone: &'static str, text: &str) -> Html {
-    html! { <span class={classes!("badge", tone)}>{text}</span> }
+fn tag(tone: Tone, text: &str) -> Html {
+    html! { <span class={classes!("badge", colour(tone))}>{text}</span> }
 }
 
-pub fn badge(impact: Impact) -> Html {
-    tag(tone(impact), labels::impact(impact))
+pub fn badge(badge: impl Into<Badge>) -> Html {
+    let badge = badge.into();
+    tag(badge.tone(), badge.text())
 }
 
-/// The caveat first. After one, a calm impact is left out, since it could be taken for the answer.
 pub fn badges(caveat: Option<&str>, impact: Option<Impact>) -> Html {
-    let impact = impact.filter(|&impact| caveat.is_none() || labels::tone(impact) > Tone::Calm);
-    html! { <>{caveat.map(|caveat| tag("danger", caveat))}{impact.map(badge)}</> }
+    let impact = impact.and_then(|impact| labels::impact_beside(caveat, impact));
+    html! { <>{caveat.map(|caveat| tag(Tone::Danger, caveat))}{impact.map(badge)}</> }
 }
 
 pub fn logo() -> Html {

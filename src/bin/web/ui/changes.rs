@@ -1,15 +1,16 @@
 //! Changed lines, each with what it does.
 
+use nodequake::internal::labels;
 use nodequake::internal::prose::visible;
 use nodequake::report::{Change, Line, LineKind, ValueKind};
 use yew::prelude::*;
 
-use super::bits::{prose, span, tone};
+use super::bits::{colour, prose, span};
 
 pub fn changed(changes: &[Change], marked: Option<usize>) -> Html {
     let line = |(index, change): (usize, &Change)| {
         let note = match &change.annotation {
-            Some(annotation) => Some((tone(annotation.impact), annotation.note.as_str())),
+            Some(annotation) => Some((colour(labels::tone(annotation.impact)), annotation.note.as_str())),
             None if change.forces_replacement => Some(("caution", "forces replacement")),
             None => change.remark.as_deref().map(|remark| ("neutral", remark)),
         };

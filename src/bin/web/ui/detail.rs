@@ -1,13 +1,13 @@
 //! The pane beside the tree: changed lines, cause, findings with their remedies, and the rollout.
 
-use nodequake::internal::labels;
+use nodequake::internal::labels::{self, Badge, Tone};
 use nodequake::internal::prose::{code, list, visible};
 use nodequake::internal::view::{Command, Detail};
 use nodequake::report::{Action, Cause, Finding, Impact, Remedy, ResourceReport};
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::bits::{Shared, Snippet, badge, badges, button, paragraph, prose, span, tag, tone};
+use super::bits::{Shared, Snippet, badge, badges, button, colour, paragraph, prose, span};
 use super::{changes, rollout};
 use crate::host::Host;
 
@@ -76,10 +76,10 @@ fn facts(resource: &ResourceReport, detail: &Detail) -> Html {
     let text = |name, value: Option<String>| value.map(|value| fact(name, prose(&value)));
     let effect = html! {
         <>
-            if resource.impact == Impact::None && !detail.effects.is_empty() {
-                {tag("neutral", "Cause")}
+            if detail.is_only_a_cause {
+                {badge(Badge::Cause)}
             } else {
-                {badges(resource.apply_fails.then_some("Apply will fail"), Some(resource.impact))}
+                {badges(labels::resource_caveat(resource), Some(resource.impact))}
             }
             if resource.perpetual { {span("chip", "comes back in every plan")} }
         </>
@@ -148,13 +148,16 @@ fn findings(resource: &ResourceReport, wanted: Option<(usize, &NodeRef)>, host: 
         };
         let node =
             wanted.filter(|(wanted, _)| *wanted == index).map(|(_, node)| node.clone()).unwrap_or_default();
+        // One with no impact may well be about a cause, which is no good news.
+        let least = if finding.impact == Impact::None { Tone::Neutral } else { Tone::Calm };
+        let tone = labels::finding(finding).tone().max(least);
         // The worst starts open; the rest of a long list is there to skim.
         let is_open = index == 0
             || finding.apply_fails
             || (resource.findings.len() <= 2 && finding.impact >= Impact::ControlPlane);
         html! {
             <details ref={node} key={format!("{}{index}", resource.address)} open={is_open} data-rule={finding.rule.clone()}
-                class={classes!("finding", if finding.apply_fails { "danger" } else if finding.impact == Impact::None { "neutral" } else { tone(finding.impact) })}>
+                class={classes!("finding", colour(tone))}>
                 <summary>{prose(&finding.title)}</summary>
                 {paragraph("", &finding.explanation)}
                 {for finding.remedies.iter().map(|entry| remedy(entry, host))}

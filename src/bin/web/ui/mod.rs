@@ -22,6 +22,7 @@ use yew::prelude::*;
 use crate::engine::{Opened, to_js};
 use crate::host::{Host, answer};
 use bits::Shared;
+pub use tree::share_sizes;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

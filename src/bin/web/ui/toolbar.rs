@@ -6,7 +6,7 @@ use nodequake::report::{Action, Impact};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::bits::{Shared, button, focus, span, tone};
+use super::bits::{Shared, button, colour, focus, span};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -67,7 +67,7 @@ pub fn Toolbar(Props { frame, search, tree, run }: &Props) -> Html {
     let impact = |&(impact, count): &(Impact, usize)| {
         let content = html! { <>{labels::impact(impact)}{" "}{span("count", count.to_string())}</> };
         toggle(
-            classes!("badge", tone(impact)),
+            classes!("badge", colour(labels::tone(impact))),
             filter.impacts.contains(&impact),
             Command::ToggleImpact(impact),
             content,

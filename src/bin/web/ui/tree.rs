@@ -1,12 +1,12 @@
 //! The tree. Only the rows in sight exist; the focus stays on the tree itself, which names its
 //! active row, so scrolling cannot lose it.
 
-use nodequake::internal::labels;
+use nodequake::internal::labels::{self, Badge};
 use nodequake::internal::view::{Command, Frame, Key, ROWS_IN_SIGHT, Row, RowKind};
-use web_sys::Element;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::bits::{Shared, badges, paragraph, set_variable, span, tag};
+use super::bits::{Shared, badge, badges, paragraph, span};
 
 /// In pixels. The style sheet takes it from here.
 const ROW_HEIGHT: usize = 32;
@@ -25,11 +25,13 @@ pub struct Props {
 pub fn Tree(Props { frame, moves, element, run }: &Props) -> Html {
     let typed = use_mut_ref(|| (String::new(), 0.0));
     let first = frame.rows.first().map_or(0, |row| row.index);
-    use_effect_with((element.clone(), first, frame.total_rows), |(element, first, total)| {
-        set_variable(element, "--row-pixels", ROW_HEIGHT);
-        set_variable(element, "--most-rows", ROWS_IN_SIGHT);
-        set_variable(element, "--rows-above", *first);
-        set_variable(element, "--rows", *total);
+    let all_rows = use_node_ref();
+    // A variable would be inherited, and so restyle every row on each scroll.
+    use_effect_with((all_rows.clone(), first, frame.total_rows), |(all_rows, first, total)| {
+        if let Some(all_rows) = all_rows.cast::<HtmlElement>() {
+            set_rows(&all_rows, "padding-top", *first);
+            set_rows(&all_rows, "height", *total);
+        }
     });
     use_effect_with(*moves, {
         let (element, cursor) = (element.clone(), frame.cursor.as_ref().map(|row| row.index));
@@ -57,18 +59,30 @@ pub fn Tree(Props { frame, moves, element, run }: &Props) -> Html {
         |(row, is_parked)| {
             let is_active = cursor.is_some_and(|cursor| cursor.index == row.index);
             // By place, so that new rows reuse the old ones' elements.
-        html! { <Item key={if is_parked { usize::MAX } else { row.index }} row={row.clone()} {is_active} {is_parked} {run} /> }
+            let key = if is_parked { usize::MAX } else { row.index };
+            html! { <Item {key} row={row.clone()} {is_active} {is_parked} {run} /> }
         },
     );
     html! {
         <div class="tree-pane">
             <div ref={element} class="tree" role="tree" tabindex="0" aria-label="Changes" hidden={frame.total_rows == 0}
                 aria-activedescendant={cursor.map(id)} {onscroll} {onkeydown}>
-                <div class="rows" role="presentation">{for rows}</div>
+                <div ref={all_rows} role="presentation">{for rows}</div>
             </div>
             if frame.total_rows == 0 { {paragraph("muted nothing", "Nothing matches.")} }
         </div>
     }
+}
+
+/// Must come before the first tree: an effect may run a frame late, and rows would have no height in it.
+pub fn share_sizes(root: &HtmlElement) {
+    set_rows(root, "--row", 1);
+    set_rows(root, "--tallest-tree", ROWS_IN_SIGHT);
+}
+
+/// Sets a length. A `style` attribute would need a laxer Content Security Policy.
+fn set_rows(element: &HtmlElement, property: &str, rows: usize) {
+    element.style().set_property(property, &format!("{}px", rows * ROW_HEIGHT)).unwrap_or_default();
 }
 
 fn id(row: &Row) -> String {
@@ -136,14 +150,11 @@ fn Item(ItemProps { row, is_active, is_parked, run }: &ItemProps) -> Html {
         RowKind::Attribute => "attribute",
     };
     // The end of a name tells it from its neighbours, so the start is what gives way.
-    let (start, end) = row.label.split_at(
-        row.label
-            .split('[')
-            .next()
-            .and_then(|name| name.rfind('.'))
-            .filter(|_| row.kind == RowKind::Resource)
-            .unwrap_or(0),
-    );
+    let (start, end) = row.label.split_at(match row.kind {
+        RowKind::Resource => row.label.split('[').next().and_then(|name| name.rfind('.')).unwrap_or(0),
+        RowKind::Attribute => row.label.len() - labels::setting(&row.label).len(),
+        RowKind::Branch | RowKind::Aside => 0,
+    });
     html! {
         <div id={id(row)} class={classes!("row", kind, is_parked.then_some("unseen"))} role="treeitem" {onclick}
             data-address={row.address.clone()} data-indent={row.level.min(DEEPEST_INDENT).to_string()} title={row.label.clone()}
@@ -156,7 +167,7 @@ fn Item(ItemProps { row, is_active, is_parked, run }: &ItemProps) -> Html {
             }
             <span class="label">{span("start", start)}{span("end", end)}</span>
             {span("aside", row.aside.clone())}
-            if row.is_only_a_cause { {tag("neutral", "Cause")} } else { {badges(row.caveat.as_deref(), row.impact)} }
+            if row.is_only_a_cause { {badge(Badge::Cause)} } else { {badges(row.caveat.as_deref(), row.impact)} }
         </div>
     }
 }

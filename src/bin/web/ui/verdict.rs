@@ -3,10 +3,9 @@
 use nodequake::internal::labels;
 use nodequake::internal::prose::{code, count};
 use nodequake::internal::view::{Command, FindingLine, Overview, PlanLine};
-use nodequake::report::Impact;
 use yew::prelude::*;
 
-use super::bits::{Shared, badge, badges, button, focus, paragraph, prose, span, tag, tone};
+use super::bits::{Shared, badge, badges, button, colour, focus, paragraph, prose, span};
 use super::welcome::unread;
 
 const FIRST_FINDINGS: usize = 4;
@@ -42,10 +41,11 @@ pub fn Verdict(Props { overview, takes_focus, show }: &Props) -> Html {
         overview.plans.iter().filter(|_| overview.plan_count > 1).map(|line| plan(line, show)).collect();
     html! {
         <>
-            <section class={classes!("verdict", if overview.caveat.is_some() { "danger" } else { tone(overview.verdict) })} data-verdict={overview.verdict.as_str()}>
+            <section class={classes!("verdict", colour(labels::tone_beside(overview.caveat.as_deref(), overview.verdict)))} data-verdict={overview.verdict.as_str()}>
                 <div class="badges">
                     {badges(overview.caveat.as_deref(), Some(overview.verdict))}
-                    {paragraph("muted", &format!("{scope} · {}", labels::summary(overview.summary)))}
+                    {paragraph("muted", &scope)}
+                    {paragraph("muted", &labels::summary(overview.summary))}
                 </div>
                 <h1 ref={heading} tabindex="-1">{prose(&headline)}{span("others", others)}</h1>
                 {for overview.warnings.iter().map(|warning| paragraph("warning", warning))}
@@ -62,16 +62,15 @@ pub fn Verdict(Props { overview, takes_focus, show }: &Props) -> Html {
 fn finding(line: &FindingLine, show: &Callback<Command>) -> Html {
     let group = line.group;
     let onclick = show.reform(move |_| Command::ShowFinding(group));
-    let needs_remedy = line.apply_fails || line.is_note || line.impact >= Impact::ControlPlane;
     html! {
         <button class="finding-line" {onclick}>
-            {if line.apply_fails { tag("danger", "Apply will fail") } else if line.is_note { tag("neutral", "Note") } else { badge(line.impact) }}
+            {badge(line.badge)}
             <span class="says">
-                {prose(&line.title)}{". "}
+                {prose(&format!("{}. ", line.title))}
                 <span class="muted">{prose(&line.spread)}</span>
                 if line.likely { {span("chip", "likely")} }
                 if line.accepted { {span("chip", "accepted")} }
-                if let Some(remedy) = line.remedy.as_ref().filter(|_| needs_remedy) {
+                if let Some(remedy) = &line.remedy {
                     <span class="instead">{prose(remedy)}</span>
                 }
             </span>
