@@ -67,38 +67,43 @@ async function measure(resources) {
   const plan = planOf(resources);
   const { size } = fs.statSync(plan);
   const folder = fs.mkdtempSync(path.join(work, "run-"));
-  const command = (/** @type {string[]} */ ...words) => medians(RIVAL_RUNS, () => run(words, folder)).then(([figures]) => figures);
   const rivalPage = async (/** @type {string[]} */ words, /** @type {string} */ file, /** @type {string} */ selector) => {
-    const made = await command(...words);
+    const [made] = await medians(RIVAL_RUNS, () => run(words, folder));
     if (!made.ms) return "failed";
     const [opened] = await medians(RIVAL_RUNS, () => pages.rival(path.join(folder, file), selector));
     return `${show(made.ms, " ms")} + ${show(opened.ms, " ms")}`;
   };
   const runs = size > 1e8 ? RIVAL_RUNS : RUNS;
-  const [floor, ours] = await medians(runs, () => pages.floor(plan), () => pages.nodequake(page, plan));
-  const [node, cli] = await medians(
+  const [floor, ours, cold] = await medians(runs, () => pages.floor(plan), () => pages.nodequake(page, plan), () => pages.nodequake(page, plan, 0));
+  const [node, cli, tfPeek, readThePlan] = await medians(
     runs,
     () => run([process.execPath, "-e", 'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))', plan], folder),
     () => run([binary, "explain", "--format", "json", plan], folder),
+    () => run([venv("tf-peek"), plan], folder),
+    () => run([venv("readtheplan"), "analyze", plan], folder),
   );
+  const overFloor = (/** @type {Figures} */ { ms }) => `${show(ms, " ms")} (${show(ms / floor.ms, "x", 2)})`;
+  const longest = Math.max(ours.longest, cold.longest);
   const slower = (/** @type {Figures} */ { ms }) => (ms ? `${show(ms, " ms")} (${show(ms / cli.ms, "x")})` : "failed");
   /** @type {[string, string][]} */
   const rows = [
     ["file", show(size / 1e6, " MB", 1)],
     ["browser: read and `JSON.parse`", show(floor.ms, " ms")],
-    ["**page: file chosen to verdict and tree**", `${show(ours.ms, " ms")} (${show(ours.ms / floor.ms, "x", 2)})`],
+    ["**page: file chosen to verdict and tree**", overFloor(ours)],
+    ["page: the same, chosen the moment it opens", overFloor(cold)],
     ["page: opening it, before any file", show(ours.start, " ms")],
-    ["page: longest main-thread task", ours.longest === 0 ? "under 50 ms" : show(ours.longest, " ms")],
+    ["page: longest main-thread task", longest === 0 ? "under 50 ms" : show(longest, " ms")],
     ["page: slowest search keystroke", show(ours.search, " ms")],
     ["page: slowest filter", show(ours.filter, " ms")],
     ["page: slowest opening of a row", show(ours.row, " ms")],
+    ["page: peak memory of its process", show(ours.bytes / 1e6, " MB")],
     ["terraform-visual: generate + open", await rivalPage([path.join(work, "node_modules/.bin/terraform-visual"), "--plan", plan], "terraform-visual-report/index.html", "canvas[data-drawn]")],
     ["tofui: generate + open", await rivalPage([venv("tofui"), plan, "--build-name", "report"], "report.html", ".resource-address")],
     ["Node: read and `JSON.parse`", show(node.ms, " ms")],
     ["**CLI: `explain --format json`**", `${show(cli.ms, " ms", cli.ms < 100 ? 1 : 0)} (${show(cli.ms / node.ms, "x", 2)})`],
     ["CLI: peak memory", `${show(cli.bytes / 1e6, " MB")} (${show(cli.bytes / size, "x the file", 1)})`],
-    ["tf-peek, against the CLI", slower(await command(venv("tf-peek"), plan))],
-    ["readtheplan, against the CLI", slower(await command(venv("readtheplan"), "analyze", plan))],
+    ["tf-peek, against the CLI", slower(tfPeek)],
+    ["readtheplan, against the CLI", slower(readThePlan)],
   ];
   console.error(rows.map((row) => `  ${row.join(": ")}`).join("\n"));
   fs.rmSync(folder, { recursive: true });

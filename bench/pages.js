@@ -1,5 +1,6 @@
 // Times pages, each in a new browser, so that nothing is compiled or cached from an earlier run.
 
+import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import { launch } from "../tests/browser/launch.js";
 import { LIMIT_SECONDS } from "./commands.js";
@@ -118,15 +119,26 @@ async function interact() {
 }
 
 /**
+ * The largest resident size that the page's process has had, worker included. Only Linux tells.
+ * @param {Page} page
+ */
+async function peakBytes(page) {
+  const session = await page.context().browser()?.newBrowserCDPSession();
+  if (!session || process.platform !== "linux") return NaN;
+  const renderers = (await session.send("SystemInfo.getProcessInfo")).processInfo.filter(({ type }) => type === "renderer");
+  return 1024 * Math.max(...renderers.map(({ id }) => Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${id}/status`, "utf8"))?.[1])));
+}
+
+/**
  * @param {string} file
  * @param {string} plan
  */
-export const nodequake = (file, plan) =>
+export const nodequake = (file, plan, pickingMs = PICKING_MS) =>
   inBrowser(async (page) => {
     await page.goto(pathToFileURL(file).href);
     const start = await page.evaluate('timers.drawn(() => document.querySelector(".welcome"))');
-    await page.waitForTimeout(PICKING_MS);
-    const drawn = page.evaluate('timers.drawn(() => document.querySelector("[data-verdict]") && document.querySelector("[data-address]")).then((end) => end - timers.chosen)');
+    await page.waitForTimeout(pickingMs);
+    const drawn = page.evaluate('timers.drawn(() => document.querySelector("[data-verdict]") && document.querySelector("[data-address]")?.offsetHeight).then((end) => end - timers.chosen)');
     await page.setInputFiles("input[type=file]", plan);
-    return { start, ms: await drawn, ...(await page.evaluate(interact)) };
+    return { start, ms: await drawn, ...(await page.evaluate(interact)), bytes: await peakBytes(page) };
   });
