@@ -5,9 +5,10 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import Ajv from "ajv/dist/2020.js";
 import { analyze } from "../../dist/nodequake.js";
-import { cli, open, plan, root, says, scratch, serve, soon, write } from "./support.js";
+import { bigPlan, cli, open, plan, root, says, scratch, serve, soon, write } from "./support.js";
 
 const text = (name, file) => fs.readFileSync(plan(name, file), "utf8");
 const fromCli = (file) => JSON.parse(cli("explain", "--format", "json", file));
@@ -35,6 +36,29 @@ test("analyze takes text, bytes, blobs, parsed JSON and lists", async () => {
   for (const input of [bytes, bytes.buffer, new Blob([json]), JSON.parse(json), [json]]) assert.deepEqual(await analyze(input), expected);
   const several = await analyze([json, { name: "empty", content: "" }]);
   assert.deepEqual([several.plans.length, several.errors[0].name], [1, "empty"]);
+});
+
+test("a blob that is read in parts gives the same report as its bytes", async () => {
+  const bytes = fs.readFileSync(bigPlan(1000));
+  assert.deepEqual(await analyze(new Blob([bytes])), await analyze(bytes));
+});
+
+/** A blob whose parts are whatever `deliver` makes of their text. */
+function blobOf(content, deliver) {
+  const slice = (start, end) => ({ size: 0, arrayBuffer: async () => Buffer.from(await deliver(content.slice(start, end), start)) });
+  return Object.assign(new Blob([content]), { slice });
+}
+
+test("a blob that loses a part is refused, and its late parts leave the next input alone", async () => {
+  const padding = "\n".repeat(3 << 20);
+  for (const lose of [(part) => part.slice(1), () => Promise.reject(new Error("changed"))]) {
+    // The plan is whole in the first part, so only the count of bytes can tell.
+    const broken = blobOf(text("labels-only", "plan.txt") + padding, (part, start) => (start === 0 ? setTimeout(20, part) : lose(part)));
+    const next = blobOf(text("surge") + padding, (part, start) => (start === 0 ? part : setTimeout(60, part)));
+    const report = await analyze([broken, next]);
+    assert.match(report.errors[0].message, /could not read it/);
+    assert.deepEqual(report.plans, (await analyze(text("surge"))).plans);
+  }
 });
 
 test("analyze rejects what is no plan", async () => {

@@ -2,7 +2,7 @@
 
 export interface Engine {
   begin(name: string, bytes: number): boolean;
-  append(chunk: Uint8Array): void;
+  write(chunk: Uint8Array, offset: number): void;
   end(name: string): void;
   refuse(name: string, message: string): void;
   report(): import("../report.js").Report;

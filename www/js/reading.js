@@ -1,6 +1,8 @@
 // Feeds inputs to an engine, one at a time.
 
 const CHUNK_BYTES = 1 << 20;
+/** While one stream waits for the browser, another has bytes ready. */
+const STREAMS = 4;
 const PROGRESS_BYTES = 64 << 20;
 
 /**
@@ -23,6 +25,26 @@ async function* chunksOf(blob) {
 }
 
 /**
+ * Hands over the chunks in any order, and returns whether they make the whole.
+ * @param {Blob} blob
+ * @param {(chunk: Uint8Array, offset: number) => void} take
+ */
+async function readBlob(blob, take) {
+  const length = Math.max(Math.ceil(blob.size / STREAMS), CHUNK_BYTES);
+  let missing = blob.size;
+  const readPart = async (/** @type {number} */ offset) => {
+    for await (const chunk of chunksOf(blob.slice(offset, offset + length))) {
+      take(chunk, offset);
+      offset += chunk.length;
+      missing -= chunk.length;
+    }
+  };
+  // A part that outlived a failed one would write into the next input.
+  await Promise.allSettled(Array.from({ length: Math.ceil(blob.size / length) }, (_, part) => readPart(part * length)));
+  return missing === 0;
+}
+
+/**
  * @param {import("./built.js").Engine} engine
  * @param {import("./built.js").Input[]} inputs
  * @param {(text: string) => void} onProgress
@@ -37,14 +59,13 @@ export async function readInto(engine, inputs, onProgress) {
     const label = `${place}${input.name}${size >= 1e6 ? ` (${Math.round(size / 1e6)} MB)` : ""}`;
     onProgress(`Reading ${label}`);
     let [read, told] = [0, 0];
-    try {
-      for await (const chunk of content instanceof Blob ? chunksOf(content) : [content]) {
-        engine.append(chunk);
-        read += chunk.length;
-        if (read - told < PROGRESS_BYTES) continue;
-        onProgress(`Reading ${label}, ${Math.round(((told = read) / size) * 100)}%`);
-      }
-    } catch {
+    const take = (/** @type {Uint8Array} */ chunk, /** @type {number} */ offset) => {
+      engine.write(chunk, offset);
+      read += chunk.length;
+      if (read - told >= PROGRESS_BYTES) onProgress(`Reading ${label}, ${Math.round(((told = read) / size) * 100)}%`);
+    };
+    if (!(content instanceof Blob)) take(content, 0);
+    else if (!(await readBlob(content, take))) {
       engine.refuse(input.name, "The browser could not read it. Was it moved or changed after it was chosen?");
       continue;
     }

@@ -39,7 +39,8 @@ function madeUpPlan() {
  */
 export function rehearse(bindings, isWaiting, plan = madeUpPlan(), rounds = ROUNDS) {
   const engine = new bindings.Engine();
-  engine.append(plan);
+  engine.begin("rehearsal", plan.length);
+  engine.write(plan, 0);
   engine.end("rehearsal");
   const opened = engine.open();
   for (const query of ["r", "cos", ""]) engine.run({ Search: query });

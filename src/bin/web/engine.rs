@@ -1,5 +1,6 @@
 //! Reads plans and answers the viewer's questions about them.
 
+use js_sys::Uint8Array;
 use nodequake::internal::pack::Pack;
 use nodequake::internal::view::{Overview, Session, Update};
 use nodequake::internal::{analysis, input};
@@ -42,12 +43,12 @@ impl Engine {
         }
         // Growing wasm memory is slow, so room for the file and its plan is made in one step, not hundreds.
         std::hint::black_box(Vec::<u8>::with_capacity(bytes as usize / 2 * 3));
-        self.input = Vec::with_capacity(bytes as usize);
+        self.input = vec![0; bytes as usize];
         true
     }
 
-    pub fn append(&mut self, chunk: &[u8]) {
-        self.input.extend_from_slice(chunk);
+    pub fn write(&mut self, chunk: &Uint8Array, offset: usize) {
+        chunk.copy_to(&mut self.input[offset..][..chunk.length() as usize]);
     }
 
     pub fn end(&mut self, name: &str) {
