@@ -49,14 +49,15 @@ fn summary(report: &Report) -> String {
         }
     }
     let causes = digest::Causes::of(report);
-    report.groups.iter().for_each(|group| write_group(&mut html, report, group, causes.badge(group)));
+    report.groups.iter().for_each(|group| write_group(&mut html, report, group, &causes));
     html + "</main>"
 }
 
-fn write_group(html: &mut String, report: &Report, group: &Group, badge: Badge) {
+fn write_group(html: &mut String, report: &Report, group: &Group, causes: &digest::Causes) {
     let resources = || group.members.iter().map(|member| member.resource_in(report));
     let Some((resource, member)) = resources().zip(&group.members).next() else { return };
     let finding = &resource.findings[member.finding];
+    let badge = if causes.are_only_causes(group) { Badge::Cause } else { labels::finding(finding) };
     write!(html, "<h2>{}: {}</h2>", badge.text(), prose(&group.title)).unwrap_or_default();
     let spread = if report.plans.len() > 1 {
         format!(", in {}", count(group.workspaces, "workspace"))

@@ -76,15 +76,19 @@ super::contract! {
 }
 
 impl RolloutStep {
-    /// The size to quote: zones differ in size only where a pool autoscales.
     pub(crate) fn likely_nodes(&self) -> Option<Range> {
-        self.nodes.map(|size| if self.uneven { size } else { Range::new(size.min, size.min) })
+        self.nodes.map(|size| size.likely(self.uneven))
     }
 }
 
 impl Range {
     pub const fn new(min: u32, max: u32) -> Self {
         Self { min, max }
+    }
+
+    /// The size to quote: zones differ in size only where a pool autoscales.
+    pub(crate) fn likely(self, may_be_uneven: bool) -> Self {
+        if may_be_uneven { self } else { Self::new(self.min, self.min) }
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {

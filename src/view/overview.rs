@@ -64,8 +64,7 @@ impl Overview {
             summary: plan.summary,
         };
         let causes = digest::Causes::of(report);
-        let groups =
-            || report.groups.iter().enumerate().filter(|(_, group)| causes.badge(group) != Badge::Cause);
+        let groups = || report.groups.iter().enumerate().filter(|(_, group)| !causes.are_only_causes(group));
         Self {
             verdict: report.verdict,
             caveat: labels::caveat(report).map(Into::into),

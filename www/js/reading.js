@@ -25,23 +25,20 @@ async function* chunksOf(blob) {
 }
 
 /**
- * Hands over the chunks in any order, and returns whether they make the whole.
+ * Hands over the chunks in any order. A part that cannot be read is left out.
  * @param {Blob} blob
  * @param {(chunk: Uint8Array, offset: number) => void} take
  */
 async function readBlob(blob, take) {
   const length = Math.max(Math.ceil(blob.size / STREAMS), CHUNK_BYTES);
-  let missing = blob.size;
   const readPart = async (/** @type {number} */ offset) => {
     for await (const chunk of chunksOf(blob.slice(offset, offset + length))) {
       take(chunk, offset);
       offset += chunk.length;
-      missing -= chunk.length;
     }
   };
   // A part that outlived a failed one would write into the next input.
   await Promise.allSettled(Array.from({ length: Math.ceil(blob.size / length) }, (_, part) => readPart(part * length)));
-  return missing === 0;
 }
 
 /**
@@ -64,8 +61,9 @@ export async function readInto(engine, inputs, onProgress) {
       read += chunk.length;
       if (read - told >= PROGRESS_BYTES) onProgress(`Reading ${label}, ${Math.round(((told = read) / size) * 100)}%`);
     };
-    if (!(content instanceof Blob)) take(content, 0);
-    else if (!(await readBlob(content, take))) {
+    if (content instanceof Blob) await readBlob(content, take);
+    else take(content, 0);
+    if (read !== size) {
       engine.refuse(input.name, "The browser could not read it. Was it moved or changed after it was chosen?");
       continue;
     }

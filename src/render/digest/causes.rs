@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use crate::report::labels::{self, Badge};
 use crate::report::{Group, Impact, Report, ResourceReport};
 
 /// The plan and address of each change that brings another about.
@@ -26,14 +25,7 @@ impl<'a> Causes<'a> {
             && self.all.contains(&(plan, resource.address.as_str()))
     }
 
-    /// What stands before a finding's title.
-    pub fn badge(&self, group: &Group) -> Badge {
-        let mut members = group.members.iter().map(|member| (member, member.resource_in(self.report)));
-        if members.clone().all(|(member, resource)| self.is_only_a_cause(member.plan, resource)) {
-            return Badge::Cause;
-        }
-        members.next().map_or(Badge::Impact(group.impact), |(member, resource)| {
-            labels::finding(&resource.findings[member.finding])
-        })
+    pub fn are_only_causes(&self, group: &Group) -> bool {
+        group.members.iter().all(|member| self.is_only_a_cause(member.plan, member.resource_in(self.report)))
     }
 }

@@ -58,7 +58,7 @@ impl Pool<'_> {
 
     /// The size to quote: a pool that does not autoscale has zones of equal size.
     pub fn likely_size(self) -> Option<Range> {
-        self.size().map(|size| if self.may_be_uneven() { size } else { Range::new(size.min, size.min) })
+        self.size().map(|size| size.likely(self.may_be_uneven()))
     }
 
     pub fn autoscales(self) -> Option<bool> {

@@ -1,6 +1,6 @@
 //! Changed lines, each with what it does.
 
-use nodequake::internal::labels;
+use nodequake::internal::labels::{self, Tone};
 use nodequake::internal::prose::visible;
 use nodequake::report::{Change, Line, LineKind, ValueKind};
 use yew::prelude::*;
@@ -10,12 +10,12 @@ use super::bits::{colour, prose, span};
 pub fn changed(changes: &[Change], marked: Option<usize>) -> Html {
     let line = |(index, change): (usize, &Change)| {
         let note = match &change.annotation {
-            Some(annotation) => Some((colour(labels::tone(annotation.impact)), annotation.note.as_str())),
-            None if change.forces_replacement => Some(("caution", "forces replacement")),
-            None => change.remark.as_deref().map(|remark| ("neutral", remark)),
+            Some(annotation) => Some((labels::tone(annotation.impact), annotation.note.as_str())),
+            None if change.forces_replacement => Some((Tone::Caution, "forces replacement")),
+            None => change.remark.as_deref().map(|remark| (Tone::Neutral, remark)),
         };
         html! {
-            <li class={classes!(note.map(|(tone, _)| tone), (marked == Some(index)).then_some("marked"))} data-path={change.path.clone()}>
+            <li class={classes!(note.map(|(tone, _)| colour(tone)), (marked == Some(index)).then_some("marked"))} data-path={change.path.clone()}>
                 {span("path", visible(&change.path))}
                 if change.lines.is_empty() { {values(change)} }
                 if let Some((_, text)) = note {
