@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::decode::{NotUnicode, decode};
 use crate::report::prose::code;
 use crate::report::{Impact, Report};
 
@@ -21,6 +22,8 @@ pub struct Acceptance {
 
 #[derive(Debug, thiserror::Error)]
 pub enum AcceptError {
+    #[error(transparent)]
+    Encoding(#[from] NotUnicode),
     #[error("This is not a file of accepted impacts: {0}.")]
     Shape(#[from] serde_json::Error),
     #[error("This file of accepted impacts is version {0}, and this nodequake reads version 1.")]
@@ -38,7 +41,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Acceptance>, AcceptError> {
     struct File {
         accepted: Vec<Acceptance>,
     }
-    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    let text = decode(bytes).strict()?;
     let Header { version } = serde_json::from_str(&text)?;
     if version != 1 {
         return Err(AcceptError::Version(version));

@@ -19,6 +19,7 @@
 
 mod accept;
 mod analysis;
+mod decode;
 mod diff;
 mod input;
 mod pack;
@@ -40,11 +41,11 @@ pub fn analyze(name: &str, bytes: &[u8]) -> Result<Report, InputError> {
 
 /// Analyses several named inputs together. One that cannot be read is listed in the report's `errors`.
 pub fn analyze_all<N: AsRef<str>, B: AsRef<[u8]>>(inputs: impl IntoIterator<Item = (N, B)>) -> Report {
-    let mut pack = pack::Pack::default();
+    let mut batch = input::Batch::default();
     for (name, bytes) in inputs {
-        pack.add(name.as_ref(), input::read(name.as_ref(), bytes.as_ref()));
+        batch.add(name.as_ref(), bytes.as_ref());
     }
-    analysis::report(&pack)
+    analysis::report(&batch.finish())
 }
 
 /// For the project's own binaries, tests and fuzz targets. Any release may change it.

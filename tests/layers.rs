@@ -6,8 +6,8 @@ use std::path::Path;
 
 /// Each may use only those before it. docs/architecture.md lists them in this order.
 const LAYERS: &[&str] = &[
-    "report", "plan", "diff", "rollout", "rules", "accept", "pack", "input", "analysis", "render", "view",
-    "repair",
+    "decode", "report", "plan", "diff", "rollout", "rules", "accept", "pack", "input", "analysis", "render",
+    "view", "repair",
 ];
 
 fn source(path: &Path) -> String {

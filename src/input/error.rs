@@ -1,3 +1,4 @@
+use crate::decode::NotUnicode;
 use crate::pack::PackError;
 
 /// Why an input could not be read. The message says what the input is and how to make the right
@@ -6,17 +7,15 @@ use crate::pack::PackError;
 #[error(transparent)]
 pub struct InputError(#[from] Problem);
 
-pub fn problem(error: &InputError) -> &Problem {
-    &error.0
-}
-
 const MAKE_PLAN: &str = "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`.";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
     #[error("This input is empty. {MAKE_PLAN}")]
     Empty,
-    #[error("This input is over the limit of 512 MiB a plan.")]
+    #[error(
+        "This input is over the limit of 512 MiB a plan, which keeps a report within the memory of a browser."
+    )]
     TooLarge,
     #[error("A value in this plan is nested deeper than the limit of 128 levels.")]
     TooDeep,
@@ -30,7 +29,7 @@ pub enum Problem {
          or save it as UTF-8."
     )]
     Binary,
-    #[error("This plan holds characters that are not UTF-8, as in Windows-1252. Save it as UTF-8.")]
+    #[error("{NotUnicode}")]
     Encoding,
     #[error(
         "A string in this JSON has a `\\u` escape for half a character. Make it again with \
@@ -78,11 +77,34 @@ pub enum Problem {
         "No Terraform plan was found in this text. Paste the output of `terraform plan`, or use JSON. {MAKE_PLAN}"
     )]
     NotAPlan,
+    #[error(
+        "No Terraform plan was found in this log of an apply, so its changes are unknown. Give the plan with it."
+    )]
+    OnlyApply,
+    #[error(
+        "This holds part of a plan's JSON, without its start or with other output mixed in. Make it again with \
+         `terraform show -json tfplan > plan.json`."
+    )]
+    Fragment,
+    #[error("This JSON holds a plan inside another document. Take the plan out, for example with `jq`.")]
+    Wrapped,
+    #[error("This folder holds no plan. Write one with `terraform show -json tfplan > plan.json`.")]
+    EmptyFolder,
     #[error(transparent)]
     Packed(PackError),
 }
 
 impl Problem {
+    /// A plan in a form that only Terraform can turn into a readable one.
+    pub(super) fn needs_converting(&self) -> bool {
+        matches!(self, Self::BinaryPlan | Self::Encrypted | Self::RemotePlan)
+    }
+
+    /// Whether text that fails like this as one JSON document may still be a log.
+    pub(super) fn may_be_part_of_a_log(&self) -> bool {
+        matches!(self, Self::Syntax { .. } | Self::Shape { .. } | Self::Cut | Self::Stream | Self::OtherJson)
+    }
+
     /// The same problem, in JSON that starts this many lines into a log.
     pub(super) fn after_lines(mut self, lines: usize) -> Self {
         if let Self::Syntax { line, .. } | Self::Shape { line, .. } = &mut self {

@@ -46,6 +46,7 @@ compact! {
         "c" failed_checks: Vec<(String, Vec<String>)>,
         "w" notices: Vec<WireNotice>,
         "u" unlisted: [u32; 3],
+        "x" failures: Vec<String>,
     }
     struct WireResource {
         "n" address: String,
@@ -180,6 +181,7 @@ impl WirePack {
         self.accepted.clear();
         self.errors.iter_mut().for_each(|(_, message)| *message = stand_in.into());
         for plan in &mut self.plans {
+            plan.failures.clear();
             plan.failed_checks.iter_mut().for_each(|(_, messages)| messages.clear());
             let errors =
                 plan.resources.iter_mut().filter_map(|resource| resource.applied.as_mut()?.2.as_mut());
@@ -230,6 +232,7 @@ impl From<&Plan> for WirePlan {
                 .collect(),
             notices: plan.notices.iter().map(notice).collect(),
             unlisted: counts(plan.unlisted),
+            failures: plan.failures.clone(),
         }
     }
 }
@@ -267,6 +270,7 @@ impl From<WirePlan> for Plan {
                 .collect(),
             notices: plan.notices.into_iter().map(notice).collect(),
             unlisted: summary(plan.unlisted),
+            failures: plan.failures,
         }
     }
 }

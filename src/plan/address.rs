@@ -125,9 +125,13 @@ impl fmt::Display for Address {
 
 fn name_end(text: &str, start: usize) -> Option<usize> {
     let rest = &text[start..];
-    // Identifiers may hold combining accents, which are not alphanumeric.
-    let is_part =
-        |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '\u{300}'..='\u{36f}' | '\u{fffd}');
+    // Names may hold the marks and joiners of any script. Terraform has checked them already, so
+    // everything outside ASCII counts, and no resource loses its type for the sake of its name.
+    let is_part = |c: char| {
+        c.is_ascii_alphanumeric()
+            || matches!(c, '_' | '-')
+            || !(c.is_ascii() || c.is_whitespace() || c.is_control())
+    };
     let length = rest.find(|c| !is_part(c)).unwrap_or(rest.len());
     (length > 0).then_some(start + length)
 }

@@ -27,6 +27,8 @@ pub struct Plan {
     pub outputs: Vec<Output>,
     pub failed_checks: Vec<Check>,
     pub notices: Vec<Notice>,
+    /// The errors that stopped Terraform, in its own words. Only text has them, and a link carries none.
+    pub failures: Vec<String>,
     /// Counts of the changes that a link had no room to list.
     pub unlisted: Summary,
 }
@@ -134,6 +136,11 @@ pub enum Notice {
 }
 
 impl Notice {
+    /// Whether the input lost part of what Terraform wrote.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Trimmed | Self::Miscounted(_) | Self::Cut | Self::Unreadable(_))
+    }
+
     pub fn status(&self) -> Status {
         match self {
             Self::Errored => Status::Errored,

@@ -6,6 +6,7 @@ mod state;
 
 pub use decide::{Decision, Left};
 
+use crate::decode::decode;
 use crate::input::{self, InputError};
 use crate::pack;
 use crate::plan::{Address, Notice, Plan, Resource, Status};
@@ -60,7 +61,7 @@ impl Repair {
             .plans
             .try_into()
             .map_err(|plans: Vec<_>| RepairError::SeveralPlans(plans.len()))?;
-        let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+        let text = decode(bytes).text;
         if plan.notices.contains(&Notice::FromText) || pack::find(text.trim_start()).is_some() {
             return Err(RepairError::NotJson);
         }
@@ -76,10 +77,7 @@ impl Repair {
 
     /// `None` if the state matches and there is nothing to change in it.
     pub fn apply(&self, state: &[u8]) -> Result<Option<Repaired>, RepairError> {
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(state);
-        if is_malformed {
-            return Err(RepairError::NotAState);
-        }
+        let text = decode(state).strict().map_err(|_| RepairError::NotAState)?;
         let state = State::read(&text)?;
         let mut edits = Vec::new();
         for decision in &self.decisions {

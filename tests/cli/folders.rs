@@ -30,7 +30,9 @@ fn a_working_folder_gives_its_one_plan() {
         .with("policy.json", r#"{"bindings": []}"#)
         .with(".terraform/modules/gke/test/plan.json", fixture("destroy-all", "plan.json"));
     assert_eq!(names(&folder), (vec!["plan.json".into()], vec![]));
-    folder.run("explain .").warns("holding no plan: explanation.txt, plan.sh, policy.json, state.json");
+    folder
+        .run("explain .")
+        .warns("hold no plan: explanation.txt, plan.sh, plan.tfvars.json, policy.json, state.json");
 }
 
 #[test]
@@ -66,7 +68,7 @@ fn equal_plans_of_different_workspaces_are_all_kept() {
         .with("dev.json", fixture("image-type", "plan.json"))
         .with("prod.txt", fixture("image-type", "plan.txt"))
         .with("eu/plan.json", fixture("image-type", "plan.json"));
-    assert_eq!(names(&folder).0, ["dev.json", "prod.txt", "eu/plan.json"]);
+    assert_eq!(names(&folder).0, ["dev.json", "eu/plan.json", "prod.txt"]);
 }
 
 #[test]

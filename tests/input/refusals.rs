@@ -69,7 +69,7 @@ fn half_a_surrogate_pair_is_not_called_too_deep() {
 
 #[test]
 fn windows_1252_is_refused_inside_a_plan_and_ignored_around_it() {
-    let in_1252 = |text: String| encoding_rs::WINDOWS_1252.encode(&text).0.into_owned();
+    let in_1252 = |text: String| text.chars().map(|c| u8::try_from(c).unwrap()).collect::<Vec<u8>>();
     let accents = make::plan(&[make::update(json!({"a": "é"}), json!({"a": "è"}))]);
     assert!(refusal(in_1252(accents)).contains("Save it as UTF-8"));
     let log = format!("Démarrage\n{}", make::text_update("thing.a", "      ~ a = 1 -> 2"));

@@ -13,6 +13,9 @@ use crate::Outcome;
 pub const SHARED: u32 = 0o666;
 pub const OWNER_ONLY: u32 = 0o600;
 
+/// A pipe that gives more than this gets room for the whole limit at once.
+const SMALL_BYTES: u64 = 16 << 20;
+
 /// The path as the user would type it, with forward slashes everywhere.
 pub fn name(path: &Path) -> String {
     let path = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path);
@@ -28,8 +31,15 @@ pub fn read(path: &Path) -> Outcome<Vec<u8>> {
 
 /// Stops at the limit, since a pipe has no size to check beforehand.
 pub fn read_stream(stream: impl Read, expected: usize) -> Outcome<Vec<u8>> {
+    let mut stream = stream.take(MAX_BYTES + 1);
     let mut bytes = Vec::with_capacity(expected);
-    stream.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
+    let first = SMALL_BYTES.max(expected as u64 + 1);
+    stream.by_ref().take(first).read_to_end(&mut bytes).map_err(cannot_read)?;
+    if bytes.len() as u64 == first {
+        // A growing buffer is copied each time it doubles. Memory that is only reserved costs nothing.
+        bytes.reserve_exact(stream.limit() as usize);
+        stream.read_to_end(&mut bytes).map_err(cannot_read)?;
+    }
     check_size(bytes.len() as u64).map_err(|error| error.to_string())?;
     Ok(bytes)
 }

@@ -3,8 +3,9 @@
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
+use nodequake::internal::accept::{self, Acceptance};
+use nodequake::internal::input::Batch;
 use nodequake::internal::pack::Pack;
-use nodequake::internal::{accept, input};
 
 use crate::args::{Inputs, is_url};
 use crate::progress::Progress;
@@ -20,45 +21,46 @@ pub struct Loaded {
 
 /// Reports each unreadable input on standard error, and in the pack.
 pub fn load(inputs: &Inputs, accepted: Option<&Path>) -> Outcome<Loaded> {
-    let mut loaded = Loaded { pack: Pack::default(), files: Vec::new(), own_acceptances: 0 };
-    if let Some(path) = accepted {
-        let read =
-            files::read(path).and_then(|bytes| accept::read(&bytes).map_err(|error| error.to_string()));
-        loaded.pack.accepted = read.map_err(|message| format!("{}: {message}", files::name(path)))?;
-    }
-    loaded.own_acceptances = loaded.pack.accepted.len();
-    loaded.pack.minutes_per_wave = inputs.minutes_per_wave;
+    let acceptances = match accepted {
+        Some(path) => {
+            read_acceptances(path).map_err(|message| format!("{}: {message}", files::name(path)))?
+        }
+        None => Vec::new(),
+    };
 
     let progress = Progress::start();
-    let mut passed_over = Vec::new();
+    let mut batch = Batch::default();
+    let mut files = Vec::new();
     for path in &inputs.plans {
         if path.is_dir() {
-            let found = folder::read(path, &progress);
-            loaded.files.extend(found.repeats);
-            passed_over.extend(found.passed_over);
-            for (file, read) in found.plans {
-                loaded.pack.add(&files::name(&file), read);
-                loaded.files.push(file);
-            }
+            files.extend(folder::read(path, &mut batch, &progress));
         } else {
-            let (name, bytes) = fetch(path, &progress);
-            let read = bytes.and_then(|bytes| input::read(&name, &bytes).map_err(|error| error.to_string()));
-            loaded.pack.add(&name, read);
-            loaded.files.push(path.clone());
+            add_named(path, &mut batch, &progress);
+            files.push(path.clone());
         }
     }
+    let finished = batch.finish_with_files();
     drop(progress);
 
-    folder::note_passed_over(&passed_over);
-    for unread in &loaded.pack.errors {
+    folder::note_skipped(&finished.skipped);
+    let mut pack = finished.pack;
+    for unread in &pack.errors {
         output::error(&format!("{}: {}", unread.name, unread.message));
     }
-    Ok(loaded)
+    let own_acceptances = acceptances.len();
+    pack.accepted.splice(0..0, acceptances);
+    pack.minutes_per_wave = inputs.minutes_per_wave.or(pack.minutes_per_wave);
+    Ok(Loaded { pack, files, own_acceptances })
 }
 
-fn fetch(path: &Path, progress: &Progress) -> (String, Outcome<Vec<u8>>) {
+fn read_acceptances(path: &Path) -> Outcome<Vec<Acceptance>> {
+    accept::read(&files::read(path)?).map_err(|error| error.to_string())
+}
+
+/// Adds a file, standard input or a link.
+fn add_named(path: &Path, batch: &mut Batch, progress: &Progress) {
     let text = path.to_string_lossy();
-    if text == "-" {
+    let (name, bytes) = if text == "-" {
         if !stdin().is_terminal() {
             progress.show("Reading standard input");
         }
@@ -69,5 +71,9 @@ fn fetch(path: &Path, progress: &Progress) -> (String, Outcome<Vec<u8>>) {
         let name = files::name(path);
         progress.show(&format!("Reading {name}"));
         (name, files::read(path))
+    };
+    match bytes {
+        Ok(bytes) => batch.add(&name, &bytes),
+        Err(message) => batch.refuse(&name, message),
     }
 }

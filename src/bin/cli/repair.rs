@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use nodequake::internal::input::{self, Batch};
 use nodequake::internal::prose::{code, count, list, visible};
 use nodequake::internal::repair::{Decision, Repair};
 
@@ -87,21 +88,29 @@ fn commands(target: &Path) -> Outcome<[String; 3]> {
 
 /// `prod` for `prod/plan.json`, `prod.json`, `prod/before.tfstate` and `prod.tfstate`.
 fn workspace(root: &Path, file: &Path) -> PathBuf {
-    let (folder, name) = folder::workspace(file.strip_prefix(root).unwrap_or(file));
-    let words: Vec<_> = name.split('-').filter(|word| !STATE_WORDS.contains(word)).collect();
-    folder.join(words.join("-"))
+    let workspace = input::folder::workspace(&folder::relative(root, file));
+    let words: Vec<_> = workspace.name.split('-').filter(|word| !STATE_WORDS.contains(word)).collect();
+    Path::new(&workspace.folder).join(words.join("-"))
 }
 
 fn many(args: &RepairState) -> Outcome {
     let mut states: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
-    for (path, _) in
-        folder::walk(&args.state).filter(|(path, _)| path.extension() == Some("tfstate".as_ref()))
-    {
-        states.entry(workspace(&args.state, &path)).or_default().push(path);
+    for folder::Entry { path, .. } in folder::walk(&args.state) {
+        if path.extension() == Some("tfstate".as_ref()) {
+            states.entry(workspace(&args.state, &path)).or_default().push(path);
+        }
     }
-    let found = folder::read(&args.plan, &Progress::start());
-    folder::note_passed_over(&found.passed_over);
-    let plans: Vec<_> = found.plans.into_iter().map(|(path, read)| (path, read.map(drop))).collect();
+    let mut batch = Batch::default();
+    let opened = folder::read(&args.plan, &mut batch, &Progress::start());
+    let mut opened: HashMap<_, _> = opened.into_iter().map(|path| (files::name(&path), path)).collect();
+    let found = batch.finish_with_files();
+    folder::note_skipped(&found.skipped);
+    let mut plans: Vec<(PathBuf, Outcome<()>)> = Vec::new();
+    for unread in found.pack.errors {
+        plans.push((opened.remove(&unread.name).unwrap_or_else(|| unread.name.into()), Err(unread.message)));
+    }
+    plans.extend(found.sources.iter().filter_map(|name| opened.remove(name)).map(|path| (path, Ok(()))));
+    plans.sort();
     let inputs = || plans.iter().map(|(path, _)| path).chain(states.values().flatten());
 
     let repair_pair = |plan: &Path| {

@@ -1,7 +1,7 @@
 //! Reads plans and answers the viewer's questions about them.
 
 use js_sys::Uint8Array;
-use nodequake::internal::pack::Pack;
+use nodequake::internal::input::Batch;
 use nodequake::internal::view::{Overview, Session, Update};
 use nodequake::internal::{analysis, input};
 use nodequake::report::Unread;
@@ -24,7 +24,7 @@ pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
 #[derive(Default)]
 pub struct Engine {
     input: Vec<u8>,
-    pack: Pack,
+    batch: Batch,
     session: Option<Session>,
 }
 
@@ -38,7 +38,7 @@ impl Engine {
     /// Starts an input, unless it is too large: then it is noted as refused.
     pub fn begin(&mut self, name: &str, bytes: f64) -> bool {
         if let Err(error) = input::check_size(bytes as u64) {
-            self.pack.add(name, Err(error));
+            self.batch.refuse(name, error);
             return false;
         }
         // Growing wasm memory is slow, so room for the file and its plan is made in one step, not hundreds.
@@ -52,22 +52,22 @@ impl Engine {
     }
 
     pub fn end(&mut self, name: &str) {
-        self.pack.add(name, input::read(name, &std::mem::take(&mut self.input)));
+        self.batch.add(name, &std::mem::take(&mut self.input));
     }
 
     pub fn refuse(&mut self, name: &str, message: &str) {
-        self.pack.add(name, Err(message));
+        self.batch.refuse(name, message);
     }
 
-    pub fn report(&self) -> Result<JsValue, JsError> {
+    pub fn report(&mut self) -> Result<JsValue, JsError> {
         match &self.session {
             Some(session) => to_js(session.report()),
-            None => to_js(&analysis::report(&self.pack)),
+            None => to_js(&analysis::report(&std::mem::take(&mut self.batch).finish())),
         }
     }
 
     pub fn open(&mut self) -> Result<JsValue, JsError> {
-        let pack = std::mem::take(&mut self.pack);
+        let pack = std::mem::take(&mut self.batch).finish();
         if pack.plans.is_empty() {
             return to_js(&Opened::Refused(pack.errors));
         }

@@ -1,111 +1,195 @@
-//! Finds JSON plans among the lines of a log. Terragrunt writes one for each unit.
+//! Finds the JSON among the lines of a log: plans, event streams, and what is left of broken ones.
 
+use serde::de::IgnoredAny;
+
+use super::events::{Event, Events};
 use super::wire::Document;
 use crate::input::Problem;
-use crate::input::secrets::Censor;
-use crate::plan::Plan;
+use crate::input::part::{Content, Form};
+use crate::input::secrets::Vault;
 
 /// What opens a plan as Terraform writes it, or with its keys sorted.
 const FIRST_KEYS: &[&str] = &[
     "format_version",
+    "plan_format_version",
     "terraform_version",
     "resource_changes",
     "action_invocations",
     "applyable",
     "checks",
     "configuration",
+    "@level",
+    "@module",
+];
+/// Keys that only a plan or its event stream has. Outside any whole document, they are the remains
+/// of one. The last ones are what a plan keeps when it loses all but its end.
+const TELLING_KEYS: &[&str] = &[
+    "format_version",
+    "resource_changes",
+    "planned_values",
+    "after_unknown",
+    "after_sensitive",
+    "@module",
+    "prior_state",
+    "root_module",
+    "constant_value",
+    "relevant_attributes",
+    "applyable",
+    "errored",
 ];
 /// The values inside a text plan are indented at least this far.
 const VALUE_INDENT: &str = "      ";
 
 #[derive(Default)]
 pub struct Documents {
-    pub plans: Vec<(Plan, Censor)>,
-    /// A plan that is broken, and so missing from `plans`.
-    pub broken: Option<Problem>,
-    /// Whole JSON that is no plan.
-    pub look_alike: Option<Problem>,
+    pub contents: Vec<Content>,
     /// The log without its JSON plans.
     pub rest: String,
+    /// Whole JSON that is easily mistaken for a plan, such as state.
+    pub look_alike: Option<Problem>,
 }
 
-pub fn in_log(log: &str) -> Documents {
-    let mut found = Documents::default();
+struct Scanner<'a> {
+    log: &'a str,
+    is_lossy: bool,
+    vault: &'a mut Vault,
+    found: Documents,
+    /// Only the first broken document is reported, since its remains would be reported again.
+    has_broken: bool,
+    /// Other JSON is not tried before this offset, so that no text is parsed over and over.
+    tried_until: usize,
+}
+
+pub fn in_log(log: &str, is_lossy: bool, vault: &mut Vault) -> Documents {
     let log = log.trim_end();
-    let mut rest = log;
-    while !rest.is_empty() {
-        let at = log.len() - rest.len();
-        let (length, is_plan) = match opening(rest) {
-            Some(start) => {
-                let (length, is_plan) = found.read(&rest[start..], &log[..at]);
-                (start + length, is_plan)
-            }
-            None => (length_of_lines(rest, 1), false),
-        };
-        if !is_plan {
-            found.rest.push_str(&rest[..length]);
-        }
-        rest = &rest[length..];
+    let found = Documents::default();
+    let mut scanner = Scanner { log, is_lossy, vault, found, has_broken: false, tried_until: 0 };
+    let mut at = 0;
+    while at < log.len() {
+        at = scanner.read_from(at);
     }
-    found
+    scanner.found
 }
 
-impl Documents {
-    /// Returns how much of the text was read, and whether that was a plan.
-    fn read(&mut self, text: &str, preceding: &str) -> (usize, bool) {
+pub fn has_key_of_a_plan(text: &str) -> bool {
+    let is_key = |before: &str| TELLING_KEYS.iter().any(|key| is_quoted_at_end(before, key));
+    text.match_indices("\":").any(|(at, _)| is_key(&text[..at]))
+}
+
+/// A quote with a backslash before it is inside a string, so its key is not matched here.
+fn is_quoted_at_end(text: &str, key: &str) -> bool {
+    text.strip_suffix(key).is_some_and(|before| before.ends_with('"'))
+}
+
+impl Scanner<'_> {
+    /// Reads a document or a line, and returns where it ends.
+    fn read_from(&mut self, at: usize) -> usize {
+        let line = self.log[at..].split_inclusive('\n').next().unwrap_or_default();
+        if !line.starts_with(VALUE_INDENT) {
+            if let Some(start) = self.opening(at, line)
+                && let Some(end) = self.document(start)
+            {
+                return end;
+            }
+            if has_key_of_a_plan(line) && !is_in_text_plan(line) {
+                self.note_broken(Problem::Fragment);
+            }
+        }
+        self.found.rest.push_str(line);
+        at + line.len()
+    }
+
+    /// Where JSON opens on this line: at its start, or for a plan, after any prefix.
+    fn opening(&self, at: usize, line: &str) -> Option<usize> {
+        let first = at + line.len() - line.trim_start_matches([' ', '\t', ',', '[']).len();
+        if self.log[first..].starts_with('{') && first >= self.tried_until {
+            return Some(first);
+        }
+        let mut braces = line.match_indices('{').map(|(offset, _)| at + offset);
+        braces.find(|&brace| opens_plan(&self.log[brace..]) && !is_in_text_plan(line))
+    }
+
+    /// Returns where the document ends, or `None` if its lines should be read as text.
+    fn document(&mut self, start: usize) -> Option<usize> {
+        let text = &self.log[start..];
         let mut documents = serde_json::Deserializer::from_str(text).into_iter::<Document>();
-        match documents.next() {
-            Some(Ok(document)) => {
-                let is_plan = match super::plan(&document) {
-                    Ok(plan) => {
-                        self.plans.push(plan);
-                        true
-                    }
-                    Err(problem) => self.note(problem),
-                };
-                (documents.byte_offset(), is_plan)
+        match documents.next()? {
+            Ok(document) => {
+                let json = &text[..documents.byte_offset()];
+                self.whole(&document, json);
+                Some(start + json.len())
             }
-            Some(Err(error)) => {
-                let length = if error.is_eof() { text.len() } else { length_of_lines(text, error.line()) };
-                if self.broken.is_none() && (opens_plan(text) || error.is_eof()) {
-                    self.broken = Some(Problem::from(error).after_lines(preceding.matches('\n').count()));
+            Err(error) if opens_plan(text) => {
+                // A cut plan ends on its own line, and the next line may open another.
+                let last_line =
+                    if error.is_eof() { usize::MAX } else { error.line().saturating_sub(1).max(1) };
+                let length: usize = text.split_inclusive('\n').take(last_line).map(str::len).sum();
+                if !self.has_broken {
+                    let lines_before = self.log[..start].matches('\n').count();
+                    self.note_broken(Problem::from(error).after_lines(lines_before));
                 }
-                (length, false)
+                Some(start + length)
             }
-            None => (text.len(), false),
+            Err(_) => {
+                let mut others = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+                let lines = match others.next()? {
+                    Err(error) if error.is_eof() => usize::MAX,
+                    Err(error) => error.line().saturating_sub(1),
+                    Ok(_) => text[..others.byte_offset()].lines().count(),
+                };
+                self.tried_until =
+                    start + text.split_inclusive('\n').take(lines).map(str::len).sum::<usize>();
+                None
+            }
         }
     }
 
-    /// Returns whether the problem is that of a plan.
-    fn note(&mut self, problem: Problem) -> bool {
-        let is_plan =
-            matches!(problem, Problem::TooDeep | Problem::NewerFormat | Problem::Escape | Problem::NoAddress);
-        let slot = if is_plan { &mut self.broken } else { &mut self.look_alike };
-        if matches!(slot, None | Some(Problem::Stream)) && !matches!(problem, Problem::OtherJson) {
-            *slot = Some(problem);
+    fn whole(&mut self, document: &Document, json: &str) {
+        let is_lossy = self.is_lossy && json.contains(char::REPLACEMENT_CHARACTER);
+        match super::plan(document, is_lossy, self.vault) {
+            Ok(plan) => self.found.contents.push(Content::plan(plan, Form::Json)),
+            Err(Problem::Stream) => self.event(serde_json::from_str(json).unwrap_or_default()),
+            Err(Problem::OtherJson) if wraps_a_plan(json) => self.note_broken(Problem::Wrapped),
+            Err(Problem::OtherJson) => {}
+            Err(problem @ (Problem::State | Problem::ShownState)) => {
+                self.found.look_alike.get_or_insert(problem);
+            }
+            Err(problem) => self.found.contents.push(Content::Unread(problem)),
         }
-        is_plan
+    }
+
+    fn event(&mut self, event: Event) {
+        let continues =
+            matches!(self.found.contents.last(), Some(Content::Events(_))) && !event.opens_a_run();
+        if !continues {
+            self.found.contents.push(Content::Events(Events::default()));
+        }
+        if let Some(Content::Events(events)) = self.found.contents.last_mut() {
+            events.add(event);
+        }
+    }
+
+    fn note_broken(&mut self, problem: Problem) {
+        if !self.has_broken {
+            self.has_broken = true;
+            self.found.contents.push(Content::Unread(problem));
+        }
     }
 }
 
-/// Where JSON opens on the first line: at its start, or for a plan, after a log's prefix.
-fn opening(text: &str) -> Option<usize> {
-    let content = text.trim_start_matches([' ', '\t', ',', '[']);
-    if text.starts_with(VALUE_INDENT) {
-        None
-    } else if content.starts_with('{') {
-        Some(text.len() - content.len())
-    } else {
-        let braces = text.match_indices(['{', '\n']).take_while(|(_, found)| *found == "{");
-        braces.map(|(at, _)| at).find(|&at| text[at..].starts_with("{\"format_version\":"))
-    }
+/// Whether other JSON holds a plan, as an object or as a string.
+pub fn wraps_a_plan(json: &str) -> bool {
+    ["\"resource_changes\"", "\\\"resource_changes\\\"", "will perform the following actions"]
+        .iter()
+        .any(|mark| json.contains(mark))
+}
+
+/// A changed value, or a line of a heredoc, whose symbol a comment moved to the margin.
+fn is_in_text_plan(line: &str) -> bool {
+    matches!(line.trim_start().as_bytes(), [b'+' | b'-' | b'~' | b'!', b' ', ..])
 }
 
 fn opens_plan(text: &str) -> bool {
-    let key = text[1..].trim_start().strip_prefix('"').and_then(|rest| rest.split_once('"'));
-    key.is_some_and(|(key, _)| FIRST_KEYS.contains(&key))
-}
-
-fn length_of_lines(text: &str, count: usize) -> usize {
-    text.split_inclusive('\n').take(count.max(1)).map(str::len).sum()
+    let Some(key) = text[1..].trim_start().strip_prefix('"') else { return false };
+    FIRST_KEYS.iter().any(|first| key.strip_prefix(first).is_some_and(|rest| rest.starts_with('"')))
 }

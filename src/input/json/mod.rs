@@ -1,6 +1,7 @@
 //! Reads the output of `terraform show -json PLAN`.
 
 mod documents;
+mod events;
 mod masks;
 mod provider;
 mod wire;
@@ -8,9 +9,10 @@ mod wire;
 use std::collections::HashMap;
 
 pub use documents::in_log;
+pub use events::Events;
 
 use super::Problem;
-use super::secrets::{Censor, Vault};
+use super::secrets::Vault;
 use crate::plan::{
     Action, Address, CLUSTER, Check, Notice, Order, Output, POOL, Path, Plan, Reason, Resource,
 };
@@ -18,15 +20,27 @@ use masks::parse;
 use wire::{Document, Entry, Module};
 
 /// Reads text that is one JSON document and nothing else.
-pub fn read(text: &str) -> Result<Plan, Problem> {
-    plan(&serde_json::from_str(text)?).map(|(plan, _)| plan)
+pub fn read(text: &str, is_lossy: bool, vault: &mut Vault) -> Result<Plan, Problem> {
+    match serde_json::from_str(text) {
+        Ok(document) => plan(&document, is_lossy, vault),
+        // Editors and linters keep their settings in JSON with comments, which is no broken plan.
+        Err(error) if !error.is_eof() && !mentions_a_plan(text) => Err(Problem::OtherJson),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn mentions_a_plan(text: &str) -> bool {
+    ["format_version", "resource_changes", "planned_values"].iter().any(|key| text.contains(key))
 }
 
 fn recognise(document: &Document) -> Result<(), Problem> {
-    let version = document.format_version.map(|raw| raw.get().trim_matches('"'));
+    let version =
+        document.format_version.or(document.plan_format_version).map(|raw| raw.get().trim_matches('"'));
     let major = version.and_then(|version| version.split('.').next()?.parse::<u32>().ok());
     let has_plan_section = document.resource_changes.is_some()
         || document.planned_values.is_some()
+        // HCP Terraform leaves out every empty section, so a plan with no changes has only this.
+        || document.plan_format_version.is_some()
         || (version.is_some()
             && (document.output_changes.is_some()
                 || document.resource_drift.is_some()
@@ -44,9 +58,11 @@ fn recognise(document: &Document) -> Result<(), Problem> {
     })
 }
 
-fn plan(document: &Document) -> Result<(Plan, Censor), Problem> {
+fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, Problem> {
     recognise(document)?;
-    let mut vault = Vault::default();
+    if is_lossy {
+        return Err(Problem::Encoding);
+    }
     let mut plan = Plan { notices: notices(document), ..Plan::default() };
     let configuration = document.configuration.as_ref();
     let root_module = configuration.and_then(|configuration| configuration.root_module.as_ref());
@@ -55,10 +71,10 @@ fn plan(document: &Document) -> Result<(Plan, Censor), Problem> {
 
     for entry in document.resource_changes.iter().flatten() {
         if is_idle(entry) {
-            masks::remember_idle(&entry.change, &mut vault)?;
+            masks::remember_idle(&entry.change, vault)?;
             continue;
         }
-        let mut resource = resource(entry, None, &mut vault)?;
+        let mut resource = resource(entry, None, vault)?;
         resource.editable = is_own_module(&resource.address, root_module);
         let provider = entry.provider_name.as_ref().map_or("google", |name| &name.0);
         versions.add(provider, plan.resources.len(), &resource);
@@ -75,7 +91,7 @@ fn plan(document: &Document) -> Result<(Plan, Censor), Problem> {
             .map(|entry| (entry.address(), &entry.change))
             .collect();
         for entry in drift {
-            plan.drift.push(resource(entry, planned.get(&entry.address()).copied(), &mut vault)?);
+            plan.drift.push(resource(entry, planned.get(&entry.address()).copied(), vault)?);
         }
     }
     for deferred in document.deferred_changes.iter().flatten() {
@@ -102,13 +118,12 @@ fn plan(document: &Document) -> Result<(Plan, Censor), Problem> {
     }
     document.checks.iter().flatten().for_each(|check| add_failures(check, &mut plan.failed_checks));
 
-    masks::remember_variables(document.variables, root_module.and_then(|root| root.variables), &mut vault)?;
-    masks::remember_providers(&providers, &mut vault);
+    masks::remember_variables(document.variables, root_module.and_then(|root| root.variables), vault)?;
+    masks::remember_providers(&providers, vault);
     if let Some(module) = state.and_then(|values| values.root_module.as_ref()) {
-        masks::remember_state(module, &mut vault)?;
+        masks::remember_state(module, vault)?;
     }
-    let censor = vault.redact(&mut plan);
-    Ok((plan, censor))
+    Ok(plan)
 }
 
 fn notices(document: &Document) -> Vec<Notice> {

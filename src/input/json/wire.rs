@@ -14,6 +14,7 @@ pub type Raw<'a> = Option<&'a RawValue>;
 pub struct Document<'a> {
     #[serde(borrow)]
     pub format_version: Raw<'a>,
+    pub plan_format_version: Raw<'a>,
     pub planned_values: Option<PlannedValues<'a>>,
     pub resource_changes: Option<Vec<Entry<'a>>>,
     pub resource_drift: Option<Vec<Entry<'a>>>,

@@ -8,10 +8,11 @@ mod patterns;
 
 use std::collections::HashMap;
 
+use crate::pack::Pack;
 use crate::plan::{Notice, Object, Plan, SENSITIVE, Value};
 use patterns::{Matcher, Patterns};
 
-/// Holds a plan's secrets while it is read. Deliberately neither `Debug` nor `Serialize`.
+/// Holds the secrets of a run while its inputs are read. Deliberately neither `Debug` nor `Serialize`.
 #[derive(Default)]
 pub struct Vault {
     numbers: HashMap<Value, u32>,
@@ -104,38 +105,53 @@ impl Vault {
     }
 
     /// Masks everything that the marks did not.
-    pub fn redact(mut self, plan: &mut Plan) -> Censor {
-        for resource in plan.resources.iter_mut().chain(&mut plan.drift) {
-            mirrors::mask(resource, &mut self);
+    pub fn redact(mut self, pack: &mut Pack) {
+        for plan in &mut pack.plans {
+            for resource in plan.resources.iter_mut().chain(&mut plan.drift) {
+                mirrors::mask(resource, &mut self);
+            }
         }
-        let differed: Vec<bool> = plan.resources.iter().map(|r| r.before != r.after).collect();
+        let resources = pack.plans.iter().flat_map(|plan| &plan.resources);
+        let differed: Vec<bool> = resources.map(|r| r.before != r.after).collect();
         // Copies go first: masking by name rewrites text, which could hide a copy from the search.
-        let marked = self.mask_copies(plan);
-        for resource in plan.resources.iter_mut().chain(&mut plan.drift) {
-            for side in [&mut resource.before, &mut resource.after] {
-                names::mask_known_attributes(resource.address.kind(), side, &mut self);
-                names::mask(side, &mut self);
-            }
+        self.mask_copies(pack);
+        for plan in &mut pack.plans {
+            self.mask_named(plan);
         }
-        for output in &mut plan.outputs {
-            for side in [&mut output.before, &mut output.after] {
-                names::mask_member(&output.name, side, &mut self);
-            }
-        }
-        for message in messages(plan) {
-            *message = names::mask_text(message, &mut self).unwrap_or(std::mem::take(message));
-        }
-        let named = self.mask_copies(plan);
-        for (resource, differed) in plan.resources.iter_mut().zip(differed) {
+        self.mask_copies(pack);
+        let resources = pack.plans.iter_mut().flat_map(|plan| &mut plan.resources);
+        for (resource, differed) in resources.zip(differed) {
             copies::cut_paths_at_secrets(resource);
             // Masking inside embedded JSON rewrites it, which can erase a change of layout.
             resource.partial |= differed && resource.before == resource.after;
         }
-        Censor([marked, named])
     }
 
-    fn mask_copies(&mut self, plan: &mut Plan) -> Option<Matcher> {
-        let matcher = Matcher::new(std::mem::take(&mut self.patterns))?;
+    fn mask_named(&mut self, plan: &mut Plan) {
+        for resource in plan.resources.iter_mut().chain(&mut plan.drift) {
+            for side in [&mut resource.before, &mut resource.after] {
+                names::mask_known_attributes(resource.address.kind(), side, self);
+                names::mask(side, self);
+            }
+        }
+        for output in &mut plan.outputs {
+            for side in [&mut output.before, &mut output.after] {
+                names::mask_member(&output.name, side, self);
+            }
+        }
+        for message in messages(plan) {
+            *message = names::mask_text(message, self).unwrap_or(std::mem::take(message));
+        }
+    }
+
+    fn mask_copies(&mut self, pack: &mut Pack) {
+        let Some(matcher) = Matcher::new(std::mem::take(&mut self.patterns)) else { return };
+        for plan in &mut pack.plans {
+            self.mask_copies_in(plan, &matcher);
+        }
+    }
+
+    fn mask_copies_in(&mut self, plan: &mut Plan, matcher: &Matcher) {
         for resource in plan.resources.iter_mut().chain(&mut plan.drift) {
             matcher.mask_resource(resource, self);
         }
@@ -156,22 +172,14 @@ impl Vault {
         for message in messages(plan).filter(|message| matcher.finds(message)) {
             *message = self.placeholder(message);
         }
-        Some(matcher)
-    }
-}
-
-/// Knows a plan's secrets, for messages that join the plan after it was read.
-pub struct Censor([Option<Matcher>; 2]);
-
-impl Censor {
-    pub fn mask(&self, message: &mut String) {
-        if self.0.iter().flatten().any(|matcher| matcher.finds(message)) {
-            *message = format!("{SENSITIVE})");
-        }
     }
 }
 
 fn messages(plan: &mut Plan) -> impl Iterator<Item = &mut String> {
     let errors = plan.resources.iter_mut().filter_map(|resource| resource.applied.as_mut()?.error.as_mut());
-    plan.failed_checks.iter_mut().flat_map(|check| &mut check.messages).chain(errors)
+    plan.failed_checks
+        .iter_mut()
+        .flat_map(|check| &mut check.messages)
+        .chain(errors)
+        .chain(&mut plan.failures)
 }

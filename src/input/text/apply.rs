@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Lines;
-use crate::plan::{Action, Address, Applied, Resource, seconds};
+use crate::plan::{Action, Address, Applied, Plan, Resource, seconds};
 
 #[derive(Clone, Copy)]
 pub enum Event {
@@ -48,6 +48,17 @@ pub struct ApplyLog {
 impl ApplyLog {
     pub fn has_begun(&self) -> bool {
         !self.progress.is_empty()
+    }
+
+    pub fn first_address(&self) -> &str {
+        self.progress.keys().min().map_or("", String::as_str)
+    }
+
+    /// Whether the plan lists every resource that was applied.
+    pub fn belongs_to(&self, plan: &Plan) -> bool {
+        let listed = plan.resources.iter().filter(|resource| resource.is_listed());
+        let listed: BTreeSet<&str> = listed.map(|resource| resource.address.as_str()).collect();
+        self.progress.keys().all(|address| listed.contains(address.as_str()))
     }
 
     pub fn record(&mut self, address: Address, event: Event) {

@@ -2,13 +2,11 @@
 
 use super::apply::ApplyLog;
 use super::header::Totals;
-use crate::input::secrets::Vault;
 use crate::plan::{Action, Notice, Plan, Resource};
 
 #[derive(Default)]
 pub struct Draft {
     pub plan: Plan,
-    pub vault: Vault,
     pub apply_log: ApplyLog,
     /// The list of actions has begun.
     pub listing: bool,
@@ -66,7 +64,6 @@ impl Draft {
         }
         self.note(Notice::FromText);
         self.apply_log.attach(&mut self.plan.resources);
-        self.vault.redact(&mut self.plan);
         self.plan
     }
 }

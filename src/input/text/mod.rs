@@ -7,7 +7,10 @@ mod header;
 mod legacy;
 mod token;
 
+pub use apply::ApplyLog;
+
 use super::Problem;
+use super::secrets::Vault;
 use crate::plan::{Action, Check, Notice, Output, Plan, Resource};
 use body::Body;
 use draft::Draft;
@@ -41,9 +44,10 @@ fn without_box(line: &str) -> &str {
 
 /// Every plan in the text, in order. A unit of a larger run is known to be Terraform's output, so
 /// any error in it counts.
-pub fn read(text: &str, is_unit: bool) -> Result<Vec<Plan>, Problem> {
+pub fn read(text: &str, is_unit: bool, vault: &mut Vault) -> Result<Vec<Plan>, Problem> {
     let lines = Lines { lines: text.lines().collect(), at: 0 };
-    let mut reader = Reader { lines, drafts: Vec::new(), is_unit, announced: 0, in_other_comment: false };
+    let mut reader =
+        Reader { lines, vault, drafts: Vec::new(), is_unit, announced: 0, in_other_comment: false };
     while let Some(line) = reader.lines.peek() {
         reader.lines.advance();
         reader.line(line)?;
@@ -56,6 +60,7 @@ pub fn read(text: &str, is_unit: bool) -> Result<Vec<Plan>, Problem> {
 
 struct Reader<'a> {
     lines: Lines<'a>,
+    vault: &'a mut Vault,
     drafts: Vec<Draft>,
     is_unit: bool,
     /// How many plans there must be, by the opening lines of Atlantis's comments.
@@ -130,7 +135,7 @@ impl Reader<'_> {
                 (_, None) => {}
             }
         } else if let Some(draft) = self.drafts.last_mut().filter(|draft| !draft.ended)
-            && let Some(resource) = legacy::read(line, draft.listing, &mut self.lines, &mut draft.vault)?
+            && let Some(resource) = legacy::read(line, draft.listing, &mut self.lines, self.vault)?
         {
             draft.plan.resources.push(resource);
         } else if legacy::is_header_with_attributes(line, &self.lines) {
@@ -169,7 +174,7 @@ impl Reader<'_> {
         }
         self.draft(|draft| draft.ended && !(draft.in_drift && header.kind == Kind::Drift));
         let Some(draft) = self.drafts.last_mut() else { return Ok(()) };
-        if !read_body(&mut resource, header.has_body, &mut self.lines, draft)? {
+        if !read_body(&mut resource, header.has_body, &mut self.lines, self.vault)? {
             let cut = self.lines.peek().is_none();
             draft.note(if cut { Notice::Cut } else { Notice::Unreadable(resource.address.clone()) });
         }
@@ -186,7 +191,7 @@ impl Reader<'_> {
         self.draft(|draft| draft.ended && (draft.totals.is_none() || !draft.plan.outputs.is_empty()));
         let Some(draft) = self.drafts.last_mut() else { return Ok(()) };
         draft.in_drift = false;
-        let mut body = Body::new(&mut self.lines, &mut draft.vault);
+        let mut body = Body::new(&mut self.lines, self.vault);
         while let Some((name, action, sides)) = body.output()? {
             draft.plan.outputs.push(Output { name, action, before: sides.before, after: sides.after });
         }
@@ -234,12 +239,12 @@ fn read_body(
     resource: &mut Resource,
     has_body: bool,
     lines: &mut Lines,
-    draft: &mut Draft,
+    vault: &mut Vault,
 ) -> Result<bool, Problem> {
     if !has_body {
         return Ok(false);
     }
-    let mut body = Body::new(lines, &mut draft.vault);
+    let mut body = Body::new(lines, vault);
     let sides = body.resource()?;
     let whole = body.whole;
     resource.replace_paths = body.forced;

@@ -1,0 +1,77 @@
+//! The event stream of `terraform plan -json`. It names each change but holds no values, so it can
+//! only confirm a plan that is there in another form.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
+use crate::input::forms::Listing;
+use crate::plan::{Action, Plan, Status};
+
+#[derive(Default)]
+pub struct Events {
+    changes: BTreeSet<(String, Action)>,
+    failed: bool,
+    /// Its closing summary was seen.
+    ended: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Event {
+    #[serde(rename = "@level")]
+    level: String,
+    #[serde(rename = "type")]
+    kind: String,
+    change: EventChange,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct EventChange {
+    resource: EventResource,
+    action: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct EventResource {
+    addr: String,
+}
+
+impl Event {
+    /// Every run opens with the version of Terraform.
+    pub fn opens_a_run(&self) -> bool {
+        self.kind == "version"
+    }
+}
+
+impl Events {
+    pub fn add(&mut self, event: Event) {
+        self.failed |= event.level == "error";
+        self.ended |= event.kind == "change_summary";
+        if event.kind != "planned_change" {
+            return;
+        }
+        let action = match event.change.action.as_str() {
+            "create" => Action::Create,
+            "update" => Action::Update,
+            "replace" => Action::Replace,
+            "delete" => Action::Delete,
+            "read" => Action::Read,
+            "remove" | "forget" => Action::Forget,
+            "noop" | "move" | "import" => Action::NoOp,
+            _ => Action::Unrecognised,
+        };
+        self.changes.insert((event.change.resource.addr, action));
+    }
+
+    pub fn listing(&self) -> Listing {
+        self.changes.iter().cloned().collect()
+    }
+
+    /// For a plan with the same listing: whether the stream ended as that plan did.
+    pub fn adds_nothing_to(&self, plan: &Plan) -> bool {
+        if self.failed { plan.status() == Status::Errored } else { self.ended }
+    }
+}
