@@ -11,4 +11,5 @@ mod markdown;
 mod repair;
 mod repair_for_real;
 mod sharing;
+mod snapshots;
 mod terminal;
