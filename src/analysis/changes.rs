@@ -50,7 +50,7 @@ fn text(value: &Value) -> (Option<String>, ValueKind) {
         Value::Number(digits) => (Some(digits.to_string()), ValueKind::Number),
         Value::Bool(flag) => (Some(flag.to_string()), ValueKind::Bool),
         Value::Unknown => (Some(UNKNOWN.into()), ValueKind::Unknown),
-        Value::Secret(_) => (Some(format!("{SENSITIVE})")), ValueKind::Sensitive),
+        Value::Secret(_) => (Some(SENSITIVE.into()), ValueKind::Sensitive),
         Value::List(_) | Value::Object(_) => (Some(value.to_json()), ValueKind::Json),
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Number;
 
-use super::{MAX_DEPTH, SENSITIVE, Text, UNKNOWN, Value};
+use super::{MAX_DEPTH, Text, UNKNOWN, Value, placeholder};
 
 impl Value {
     /// Parses JSON. `None` if it is not JSON or nests deeper than [`MAX_DEPTH`].
@@ -36,7 +36,7 @@ impl Value {
         self.to_json_with(&|value| match value {
             Self::Unknown => Some(UNKNOWN.into()),
             Self::NotShown => Some("(not shown)".into()),
-            Self::Secret(number) => Some(format!("{SENSITIVE} {number})")),
+            Self::Secret(number) => Some(placeholder(*number)),
             _ => None,
         })
     }

@@ -10,7 +10,7 @@ mod version;
 pub use address::{Address, hcl_string};
 pub use duration::seconds;
 pub use path::{Path, Step};
-pub use value::{MAX_DEPTH, Object, SENSITIVE, Text, UNKNOWN, Value};
+pub use value::{MAX_DEPTH, Object, PLACEHOLDER_START, SENSITIVE, Text, UNKNOWN, Value, placeholder};
 pub use version::{Bracket, Version};
 
 pub use crate::report::{Action, Applied, FailedCheck as Check, Order, Status, Summary};

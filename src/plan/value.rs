@@ -7,8 +7,16 @@ use super::{Path, Step};
 pub type Text = compact_str::CompactString;
 
 pub const MAX_DEPTH: usize = 128;
-pub const SENSITIVE: &str = "(sensitive value";
+/// How a report shows a value that is masked whole.
+pub const SENSITIVE: &str = "(sensitive value)";
+/// What [`SENSITIVE`] and every [`placeholder`] start with.
+pub const PLACEHOLDER_START: &str = "(sensitive value";
 pub const UNKNOWN: &str = "(known after apply)";
+
+/// Stands for a secret inside a text or a key. The number keeps two different secrets different.
+pub fn placeholder(number: u32) -> String {
+    format!("{PLACEHOLDER_START} {number})")
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -179,7 +187,7 @@ impl Value {
     pub fn is_masked(&self) -> bool {
         match self {
             Self::Secret(_) => true,
-            Self::String(text) => text.contains(SENSITIVE),
+            Self::String(text) => text.contains(PLACEHOLDER_START),
             _ => self.children().any(Self::is_masked),
         }
     }

@@ -12,6 +12,5 @@ mod logs;
 mod make;
 mod properties;
 mod refusals;
-mod secrets;
 mod text;
 mod view;

@@ -1,9 +1,9 @@
-//! Folds `after_unknown` and the sensitivity masks into values, and gathers the secrets that sit in
-//! sections which are never shown.
+//! Folds `after_unknown` and the sensitivity masks into values.
 
-use super::wire::{Change, Raw, StateModule};
+use super::carry::carried_mask;
+use super::wire::{Change, Raw};
 use crate::input::Problem;
-use crate::input::secrets::Vault;
+use crate::input::secrets::Mark;
 use crate::plan::Value;
 
 pub fn parse(raw: Raw) -> Result<Value, Problem> {
@@ -13,27 +13,58 @@ pub fn parse(raw: Raw) -> Result<Value, Problem> {
 }
 
 /// Most masks mark nothing, and need no parsing to show it.
-fn marks(mask: Raw) -> Raw {
-    // Masks are too short to repay the set-up of `contains`.
-    mask.filter(|mask| mask.get().as_bytes().array_windows().any(|word| word == b"true"))
+pub fn has_marks(mask: Raw) -> bool {
+    mask.is_some_and(|mask| mask.get().contains("true"))
+}
+
+pub fn parse_mask(mask: Raw) -> Result<Value, Problem> {
+    if has_marks(mask) { parse(mask) } else { Ok(Value::Null) }
+}
+
+/// One side of a change, with its sensitivity mask.
+struct Side {
+    value: Value,
+    mask: Value,
+}
+
+impl Side {
+    fn both(change: &Change) -> Result<[Self; 2], Problem> {
+        let before = Self { value: parse(change.before)?, mask: parse_mask(change.before_sensitive)? };
+        let mut after = Self { value: parse(change.after)?, mask: parse_mask(change.after_sensitive)? };
+        add_unknowns(&mut after.value, &parse_mask(change.after_unknown)?);
+        Ok([before, after])
+    }
+
+    /// The masks that the marks of the other sides amount to on this one.
+    fn masks_from<'a>(&self, others: impl Iterator<Item = &'a Self>) -> Vec<Value> {
+        others.map(|other| carried_mask(&other.mask, &other.value, &self.value, &self.mask)).collect()
+    }
+
+    fn hidden(mut self, carried: &[Value], hide: &mut dyn FnMut(Mark, &mut Value)) -> Value {
+        visit_marked(&mut self.value, &self.mask, hide);
+        for mask in carried {
+            visit_marked(&mut self.value, mask, hide);
+        }
+        self.value
+    }
 }
 
 /// The value before and after. What is marked on either side, or in `twin`, is hidden on both.
 pub fn sides(
     change: &Change,
     twin: Option<&Change>,
-    hide: &mut dyn FnMut(&mut Value),
+    hide: &mut dyn FnMut(Mark, &mut Value),
 ) -> Result<(Value, Value), Problem> {
-    let (mut before, mut after) = (parse(change.before)?, parse(change.after)?);
-    add_unknowns(&mut after, &parse(marks(change.after_unknown))?);
-    for marked in [change].into_iter().chain(twin) {
-        for mask in [marked.before_sensitive, marked.after_sensitive] {
-            let mask = parse(marks(mask))?;
-            for_each_marked(&mut before, &mask, hide);
-            for_each_marked(&mut after, &mask, hide);
+    let [before, after] = Side::both(change)?;
+    let twin_sides = match twin {
+        Some(twin) if has_marks(twin.before_sensitive) || has_marks(twin.after_sensitive) => {
+            Vec::from(Side::both(twin)?)
         }
-    }
-    Ok((before, after))
+        _ => Vec::new(),
+    };
+    let onto_before = before.masks_from(twin_sides.iter().chain([&after]));
+    let onto_after = after.masks_from(twin_sides.iter().chain([&before]));
+    Ok((before.hidden(&onto_before, hide), after.hidden(&onto_after, hide)))
 }
 
 /// An unknown member is missing from `after`, and an unknown element is null.
@@ -45,7 +76,9 @@ fn add_unknowns(value: &mut Value, mask: &Value) {
         (_, Value::Bool(_)) => Value::Unknown,
         (Value::List(mut items), Value::List(masks)) => {
             items.resize(items.len().max(masks.len()), Value::Null);
-            items.iter_mut().zip(masks).for_each(|(item, mask)| add_unknowns(item, mask));
+            for (item, mask) in items.iter_mut().zip(masks) {
+                add_unknowns(item, mask);
+            }
             Value::List(items)
         }
         (Value::Object(mut object), Value::Object(masks)) => {
@@ -74,76 +107,33 @@ fn unknowns_alone(mask: &Value) -> Value {
     value
 }
 
-fn is_marked(mask: &Value) -> bool {
+pub fn is_marked(mask: &Value) -> bool {
     matches!(mask, Value::Bool(true)) || mask.children().any(is_marked)
 }
 
-fn for_each_marked(value: &mut Value, mask: &Value, visit: &mut dyn FnMut(&mut Value)) {
+/// Calls `visit` with each part of a resource or an output that the mask marks.
+pub fn visit_marked(value: &mut Value, mask: &Value, visit: &mut dyn FnMut(Mark, &mut Value)) {
+    visit_below(Mark::default(), value, mask, visit);
+}
+
+fn visit_below(mark: Mark, value: &mut Value, mask: &Value, visit: &mut dyn FnMut(Mark, &mut Value)) {
     match (value, mask) {
         (Value::List(items), Value::List(masks)) => {
-            items.iter_mut().zip(masks).for_each(|(item, mask)| for_each_marked(item, mask, visit));
+            for (item, mask) in items.iter_mut().zip(masks) {
+                visit_below(Mark { is_element: true, ..mark }, item, mask, visit);
+            }
         }
         (Value::Object(object), Value::Object(masks)) => {
-            for (key, mask) in masks.members() {
-                object.get_mut(key).into_iter().for_each(|member| for_each_marked(member, mask, visit));
+            // The resource itself and its blocks have attributes. Any other object is a map.
+            let is_attribute = mark.name.is_empty() || (mark.is_attribute && mark.is_element);
+            for (name, mask) in masks.members() {
+                if let Some(member) = object.get_mut(name) {
+                    visit_below(Mark { name, is_attribute, is_element: false }, member, mask, visit);
+                }
             }
         }
         // Where the shapes disagree, a mark anywhere beneath covers the whole value.
-        (value, mask) if is_marked(mask) => visit(value),
+        (value, mask) if is_marked(mask) => visit(mark, value),
         _ => {}
-    }
-}
-
-fn remember_marked(values: Raw, mask: Raw, vault: &mut Vault) -> Result<(), Problem> {
-    if let mask @ Some(_) = marks(mask) {
-        for_each_marked(&mut parse(values)?, &parse(mask)?, &mut |value| vault.remember(value));
-    }
-    Ok(())
-}
-
-/// An unchanged resource is not shown, but a copy of its secret may be.
-pub fn remember_idle(change: &Change, vault: &mut Vault) -> Result<(), Problem> {
-    if change.before_sensitive.is_none() {
-        // Plans before 0.15 mark nothing.
-        vault.remember_named(parse(change.before)?);
-    }
-    remember_marked(change.before, change.before_sensitive, vault)?;
-    let after_mask = change
-        .after_sensitive
-        .filter(|after| change.before_sensitive.is_none_or(|before| before.get() != after.get()));
-    remember_marked(change.after, after_mask, vault)
-}
-
-pub fn remember_state(module: &StateModule, vault: &mut Vault) -> Result<(), Problem> {
-    for resource in module.resources.iter().flatten() {
-        remember_marked(resource.values, resource.sensitive_values, vault)?;
-    }
-    module.child_modules.iter().flatten().try_for_each(|child| remember_state(child, vault))
-}
-
-/// A variable's value is in one section, and its `sensitive` flag in another.
-pub fn remember_variables(values: Raw, declarations: Raw, vault: &mut Vault) -> Result<(), Problem> {
-    let (Value::Object(values), declarations) = (parse(values)?, parse(declarations)?) else { return Ok(()) };
-    let mut named = Vec::new();
-    for (name, variable) in values.members() {
-        let value = variable.get("value").cloned().unwrap_or_default();
-        if declarations.get(name).and_then(|declaration| declaration.flag("sensitive")) == Some(true) {
-            vault.remember(&value);
-        }
-        named.push((name.clone(), value));
-    }
-    vault.remember_named(Value::object(named));
-    Ok(())
-}
-
-/// Provider blocks hold literal credentials, with no mask.
-pub fn remember_providers(providers: &Value, vault: &mut Vault) {
-    for expressions in providers.children().filter_map(|provider| provider.get("expressions")) {
-        if let Value::Object(expressions) = expressions {
-            let constants = expressions.members().iter().filter_map(|(name, expression)| {
-                Some((name.clone(), expression.get("constant_value")?.clone()))
-            });
-            vault.remember_named(Value::object(constants.collect()));
-        }
     }
 }

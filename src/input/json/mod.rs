@@ -1,8 +1,10 @@
 //! Reads the output of `terraform show -json PLAN`.
 
+mod carry;
 mod documents;
 mod events;
 mod masks;
+mod originals;
 mod provider;
 mod wire;
 
@@ -71,7 +73,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
 
     for entry in document.resource_changes.iter().flatten() {
         if is_idle(entry) {
-            masks::remember_idle(&entry.change, vault)?;
+            originals::remember_idle(&entry.change, vault)?;
             continue;
         }
         let mut resource = resource(entry, None, vault)?;
@@ -95,7 +97,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
         }
     }
     for deferred in document.deferred_changes.iter().flatten() {
-        masks::sides(&deferred.resource_change.change, None, &mut |value| vault.hide(value))?;
+        masks::sides(&deferred.resource_change.change, None, &mut |mark, value| vault.remember(mark, value))?;
     }
     let state = document.prior_state.as_ref().and_then(|state| state.values.as_ref());
     // Before 0.15 an output's change has no mask, and only these say that it is sensitive.
@@ -105,11 +107,12 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
         root_module.and_then(|root| root.outputs.as_ref()),
     ];
     for (name, change) in document.output_changes.iter().flatten() {
-        let (mut before, mut after) = masks::sides(change, None, &mut |value| vault.hide_output(value))?;
+        let (mut before, mut after) =
+            masks::sides(change, None, &mut |_, value| vault.hide_output(name, value))?;
         let mut flags = declarations.iter().flatten().filter_map(|outputs| outputs.get(name));
         if flags.any(|output| output.sensitive == Some(true)) {
-            vault.hide_output(&mut before);
-            vault.hide_output(&mut after);
+            vault.hide_output(name, &mut before);
+            vault.hide_output(name, &mut after);
         }
         let (action, ..) = action(change);
         if action != Action::NoOp {
@@ -118,10 +121,10 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
     }
     document.checks.iter().flatten().for_each(|check| add_failures(check, &mut plan.failed_checks));
 
-    masks::remember_variables(document.variables, root_module.and_then(|root| root.variables), vault)?;
-    masks::remember_providers(&providers, vault);
+    originals::remember_variables(document.variables, root_module, vault)?;
+    originals::remember_providers(&providers, vault);
     if let Some(module) = state.and_then(|values| values.root_module.as_ref()) {
-        masks::remember_state(module, vault)?;
+        originals::remember_state(module, vault)?;
     }
     Ok(plan)
 }
@@ -215,8 +218,9 @@ fn resource(entry: &Entry, twin: Option<&wire::Change>, vault: &mut Vault) -> Re
         partial: action == Action::Update && (entry.change.before.is_none() || entry.change.after.is_none()),
         ..Resource::default()
     };
-    let hide = if resource.is_gke() { Vault::hide_inside_blocks } else { Vault::hide };
-    (resource.before, resource.after) = masks::sides(&entry.change, twin, &mut |value| hide(vault, value))?;
+    let kind = resource.address.kind();
+    (resource.before, resource.after) =
+        masks::sides(&entry.change, twin, &mut |mark, value| vault.hide_in_resource(kind, mark, value))?;
     Ok(resource)
 }
 

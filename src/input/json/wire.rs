@@ -174,5 +174,6 @@ pub struct Module<'a> {
 pub struct ModuleCall<'a> {
     #[serde(borrow)]
     pub source: Option<Name<'a>>,
+    pub expressions: Raw<'a>,
     pub module: Option<Module<'a>>,
 }

@@ -6,54 +6,82 @@ use std::collections::HashSet;
 use super::Vault;
 use crate::plan::{Resource, Text, Value};
 
-/// Attributes into which providers copy others.
-const MIRRORS: &[(&[&str], &[&str])] = &[
-    (&["input"], &["output"]),
-    (&["labels", "resource_labels"], &["effective_labels", "terraform_labels"]),
-    (&["annotations"], &["effective_annotations"]),
-    (&["manifest"], &["object"]),
-    (&["tags"], &["tags_all"]),
-];
-/// Copies whose original a text plan may leave out as unchanged. They say nothing new.
-const WHOLE_COPIES: &[(&str, &[&str])] = &[
-    ("terraform_data", &["output"]),
-    ("helm_release", &["metadata", "values"]),
-    ("helm_release", &["metadata", "notes"]),
+/// Attributes that repeat others key by key.
+struct Mirror {
+    originals: &'static [&'static str],
+    copies: &'static [&'static str],
+}
+
+const MIRRORS: &[Mirror] = &[
+    Mirror { originals: &["input"], copies: &["output"] },
+    Mirror { originals: &["labels", "resource_labels"], copies: &["effective_labels", "terraform_labels"] },
+    Mirror { originals: &["annotations"], copies: &["effective_annotations"] },
+    Mirror { originals: &["manifest"], copies: &["object"] },
+    Mirror { originals: &["tags"], copies: &["tags_all"] },
 ];
 
-/// Keys from an attribute down to a secret.
+/// An attribute that the provider derives from others, which a text plan may leave out as unchanged.
+struct Derived {
+    resource_type: &'static str,
+    keys: &'static [&'static str],
+}
+
+const DERIVED: &[Derived] = &[
+    Derived { resource_type: "terraform_data", keys: &["output"] },
+    Derived { resource_type: "helm_release", keys: &["manifest"] },
+    Derived { resource_type: "helm_release", keys: &["metadata", "values"] },
+    Derived { resource_type: "helm_release", keys: &["metadata", "notes"] },
+];
+
+/// The keys from an attribute down to a secret.
 type Keys = Vec<Text>;
 
-pub fn mask(resource: &mut Resource, vault: &mut Vault) {
-    for (sources, mirrors) in MIRRORS {
-        let mut places = HashSet::new();
-        for side in [&resource.before, &resource.after] {
-            let values = sources.iter().filter_map(|source| side.get(source));
-            values.for_each(|value| find_secrets(value, &mut Vec::new(), &mut places));
-        }
-        for side in [&mut resource.before, &mut resource.after].into_iter().filter(|_| !places.is_empty()) {
-            let Value::Object(body) = side else { continue };
-            for (_, mirror) in body.iter_mut().filter(|(key, _)| mirrors.contains(key)) {
-                hide_at(mirror, &mut Vec::new(), &places, vault);
-            }
-        }
+pub fn hide_copies(resource: &mut Resource, vault: &mut Vault) {
+    for mirror in MIRRORS {
+        hide_mirror(mirror, resource, vault);
     }
-    for (kind, keys) in WHOLE_COPIES {
-        if resource.is(kind)
+    for derived in DERIVED {
+        if resource.is(derived.resource_type)
             && (resource.partial || resource.before.is_masked() || resource.after.is_masked())
         {
-            seal_at(&mut resource.before, keys, vault);
-            seal_at(&mut resource.after, keys, vault);
+            seal_at(&mut resource.before, derived.keys, vault);
+            seal_at(&mut resource.after, derived.keys, vault);
+        }
+    }
+}
+
+fn hide_mirror(mirror: &Mirror, resource: &mut Resource, vault: &mut Vault) {
+    let mut places = HashSet::new();
+    for side in [&resource.before, &resource.after] {
+        for original in mirror.originals.iter().filter_map(|name| side.get(name)) {
+            find_secrets(original, &mut Vec::new(), &mut places);
+        }
+    }
+    if places.is_empty() {
+        return;
+    }
+    for side in [&mut resource.before, &mut resource.after] {
+        let Value::Object(body) = side else { continue };
+        for name in mirror.copies {
+            if let Some(copy) = body.get_mut(name) {
+                hide_places(copy, &mut Vec::new(), &places, vault);
+            }
         }
     }
 }
 
 fn seal_at(value: &mut Value, keys: &[&str], vault: &mut Vault) {
     match (value, keys) {
-        (value, []) => vault.seal(value),
-        (Value::List(items), _) => items.iter_mut().for_each(|item| seal_at(item, keys, vault)),
+        (value, []) => vault.numbering.seal(value),
+        (Value::List(items), _) => {
+            for item in items {
+                seal_at(item, keys, vault);
+            }
+        }
         (Value::Object(object), [key, rest @ ..]) => {
-            object.get_mut(key).into_iter().for_each(|member| seal_at(member, rest, vault));
+            if let Some(member) = object.get_mut(key) {
+                seal_at(member, rest, vault);
+            }
         }
         _ => {}
     }
@@ -61,7 +89,9 @@ fn seal_at(value: &mut Value, keys: &[&str], vault: &mut Vault) {
 
 fn find_secrets(value: &Value, keys: &mut Keys, places: &mut HashSet<Keys>) {
     match value {
-        Value::Secret(_) => drop(places.insert(keys.clone())),
+        Value::Secret(_) => {
+            places.insert(keys.clone());
+        }
         Value::Object(object) => {
             for (key, member) in object.members() {
                 keys.push(key.clone());
@@ -69,18 +99,27 @@ fn find_secrets(value: &Value, keys: &mut Keys, places: &mut HashSet<Keys>) {
                 keys.pop();
             }
         }
-        _ => value.children().for_each(|item| find_secrets(item, keys, places)),
+        Value::List(items) => {
+            for item in items {
+                find_secrets(item, keys, places);
+            }
+        }
+        _ => {}
     }
 }
 
-fn hide_at(value: &mut Value, keys: &mut Keys, places: &HashSet<Keys>, vault: &mut Vault) {
+fn hide_places(value: &mut Value, keys: &mut Keys, places: &HashSet<Keys>, vault: &mut Vault) {
     match value {
         _ if places.contains(keys) => vault.hide(value),
-        Value::List(items) => items.iter_mut().for_each(|item| hide_at(item, keys, places, vault)),
+        Value::List(items) => {
+            for item in items {
+                hide_places(item, keys, places, vault);
+            }
+        }
         Value::Object(object) => {
             for (key, member) in object.iter_mut() {
                 keys.push(key.into());
-                hide_at(member, keys, places, vault);
+                hide_places(member, keys, places, vault);
                 keys.pop();
             }
         }

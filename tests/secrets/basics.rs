@@ -6,26 +6,10 @@ use nodequake::report::Impact;
 use serde_json::{Value, json};
 
 use crate::make::{self, POOL, entry, plan, plan_with, text_update, update, with};
+use crate::outputs::{assert_hidden, sensitive_variable, set_to};
 use crate::{support, view};
 
 const SECRET: &str = "CANARY-51ab9e";
-
-#[track_caller]
-fn assert_hidden(input: &str, secret: &str) {
-    assert!(input.contains(secret), "the input lacks the secret");
-    assert!(!view::every_output(input).contains(secret), "{secret} got out of {:.1500}", input);
-}
-
-fn sensitive_variable(value: impl Into<Value>) -> Value {
-    json!({
-        "variables": {"v": {"value": value.into()}},
-        "configuration": {"root_module": {"variables": {"v": {"sensitive": true}}}},
-    })
-}
-
-fn set_to(value: impl Into<Value>) -> Value {
-    update(json!({"a": null}), json!({"a": value.into()}))
-}
 
 #[test]
 fn real_plans_leak_nothing() {
@@ -195,11 +179,15 @@ fn a_sensitive_output_that_passes_on_a_pool_leaves_the_pool_readable() {
 }
 
 #[test]
-fn a_zone_or_version_beside_a_secret_is_not_hunted() {
-    let public = ["europe-west4-a", "asia-northeast1", "1.33.1-gke.100", "BLUE_GREEN"];
-    let changes =
-        view::changes(plan_with(&[set_to(json!(public))], sensitive_variable(json!([public, SECRET]))));
-    assert!(changes.iter().zip(public).all(|(change, value)| change.ends_with(value)), "{changes:?}");
+fn a_zone_or_version_beside_a_secret_stays_readable() {
+    let public = ["europe-west4-a", "eastus2", "1.33.1-gke.100", "Standard_D2s_v3", "10.0.0.0/8", "BLUE_GREEN"];
+    let body = json!({
+        "a_zone": public[0], "b_region": public[1], "c_version": public[2], "d_size": public[3],
+        "e_cidr": public[4], "f": public[5], "g": public,
+    });
+    let changes = view::changes(plan_with(&[set_to(body)], sensitive_variable(json!([public, SECRET]))));
+    assert_eq!(changes.len(), 2 * public.len());
+    assert!(changes.iter().all(|change| !change.contains("sensitive")), "{changes:?}");
     assert_hidden(&plan_with(&[set_to(public[0])], sensitive_variable(public[0])), public[0]);
 }
 

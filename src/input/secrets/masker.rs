@@ -1,0 +1,280 @@
+//! Rewrites plans so that they hold no copy of a known secret, and no secret inside a text.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::known::{KnownSecrets, Origin};
+use super::numbering::Numbering;
+use super::search::{Context, Copies, Search, add_span, blanked};
+use super::structure::{self, Position};
+use super::{attributes, ordinary, text};
+use crate::plan::{Address, Notice, Object, Path, Plan, Resource, Step, Value};
+
+pub struct Masker {
+    origins: BTreeMap<String, Origin>,
+    marked: Search,
+    named: Search,
+    numbering: Numbering,
+}
+
+impl Masker {
+    pub fn new(known: KnownSecrets, numbering: Numbering, plans: &[Plan]) -> Self {
+        let origins = known.into_origins();
+        let secrets = origins.iter().map(|(secret, origin)| (secret.as_str(), *origin));
+        let (named, marked): (Vec<_>, Vec<_>) = secrets.partition(|(_, origin)| *origin == Origin::Named);
+        let (mut named, mut marked) = (Search::new(&named), Search::new(&marked));
+        if named.depends_on_structure() || marked.depends_on_structure() {
+            for plan in plans {
+                structure::visit_all(plan, &mut |text| {
+                    named.note_structure(text);
+                    marked.note_structure(text);
+                });
+            }
+        }
+        Self { origins, marked, named, numbering }
+    }
+
+    pub fn mask_plan(&mut self, plan: &mut Plan) {
+        self.mask_name(&mut plan.name);
+        for resource in plan.resources.iter_mut().chain(&mut plan.drift) {
+            self.mask_resource(resource);
+        }
+        for output in &mut plan.outputs {
+            self.mask_value(&mut output.before, Position::default(), true);
+            self.mask_value(&mut output.after, Position::default(), true);
+        }
+        for notice in &mut plan.notices {
+            if let Notice::Deferred(address) | Notice::Unreadable(address) = notice {
+                self.mask_address(address);
+            }
+        }
+        for check in &mut plan.failed_checks {
+            self.mask_printed_address(&mut check.address);
+            for message in &mut check.messages {
+                self.mask_message(message);
+            }
+        }
+        for failure in &mut plan.failures {
+            self.mask_message(failure);
+        }
+    }
+
+    pub fn mask_printed_address(&mut self, printed: &mut String) {
+        let mut address = Address::lenient(printed);
+        self.mask_address(&mut address);
+        *printed = address.to_string();
+    }
+
+    pub fn mask_message(&mut self, message: &mut String) {
+        let secrets = self.secrets_in(message, Context::FreeText);
+        *message = self.rewritten(message, secrets);
+    }
+
+    /// Masks the name of a plan, a unit or an input.
+    pub fn mask_name(&mut self, name: &mut String) {
+        let secrets = self.copies_in(name, Vec::new(), Context::Structure);
+        *name = self.rewritten(name, secrets);
+    }
+
+    fn mask_resource(&mut self, resource: &mut Resource) {
+        let differed = resource.before != resource.after;
+        self.mask_value(&mut resource.before, Position::default(), false);
+        self.mask_value(&mut resource.after, Position::default(), false);
+        // Masking inside embedded JSON rewrites it, which can erase a change of layout.
+        resource.partial |= differed && resource.before == resource.after;
+        self.mask_address(&mut resource.address);
+        if let Some(address) = &mut resource.moved_from {
+            self.mask_address(address);
+        }
+        for path in &mut resource.replace_paths {
+            self.mask_path(path);
+            cut_at_secret(path, [&resource.before, &resource.after]);
+        }
+        if let Some(error) = resource.applied.as_mut().and_then(|applied| applied.error.as_mut()) {
+            self.mask_message(error);
+        }
+    }
+
+    fn mask_address(&mut self, address: &mut Address) {
+        if address.kind().is_empty() {
+            // It could not be parsed, so its keys cannot be told from the rest.
+            let secrets = self.secrets_in(address.as_str(), Context::Structure);
+            *address = Address::lenient(&self.rewritten(address.as_str(), secrets));
+        } else if address.as_str().contains("[\"") {
+            *address = address.with_keys_replaced(|key| {
+                let is_plain = self.secrets_in(key, Context::Structure).is_empty();
+                if is_plain { None } else { Some(self.numbering.placeholder(key)) }
+            });
+        }
+    }
+
+    fn mask_path(&mut self, path: &mut Path) {
+        let mut in_map = false;
+        let mut in_structural_block = false;
+        for step in &mut path.0 {
+            let Step::Key(key) = step else {
+                in_map = false;
+                continue;
+            };
+            if self.is_secret_key(key, in_map && !in_structural_block) {
+                *key = self.numbering.placeholder(key).into();
+            }
+            in_map = true;
+            in_structural_block |= Position::default().under(key).is_in_structural_block();
+        }
+    }
+
+    /// An object directly under a key is a map, whose keys the user chooses. One in a list is a block.
+    /// Returns whether anything was masked.
+    fn mask_value(&mut self, value: &mut Value, position: Position, is_map: bool) -> bool {
+        match value {
+            Value::List(items) => {
+                let mut has_masked = false;
+                for item in items {
+                    has_masked |= self.mask_value(item, position, false);
+                }
+                has_masked
+            }
+            Value::Object(object) => self.mask_object(object, position, is_map),
+            Value::String(_) | Value::Number(_) => self.mask_leaf(value, position),
+            _ => false,
+        }
+    }
+
+    fn mask_object(&mut self, object: &mut Object, position: Position, is_map: bool) -> bool {
+        let is_map = is_map && !position.is_in_structural_block();
+        let mut has_masked = false;
+        let mut has_secret_key = false;
+        for (key, member) in object.iter_mut() {
+            has_masked |= self.mask_value(member, position.under(key), true);
+            has_secret_key |= self.is_secret_key(key, is_map);
+        }
+        if has_secret_key {
+            let mut members = std::mem::take(object).into_members();
+            for (key, _) in &mut members {
+                if self.is_secret_key(key, is_map) {
+                    *key = self.numbering.placeholder(key).into();
+                }
+            }
+            *object = members.into();
+        }
+        has_masked || has_secret_key
+    }
+
+    /// A key is structure, unless it is a key of a map and spells a whole secret.
+    fn is_secret_key(&self, key: &str, is_map: bool) -> bool {
+        let is_providers = !is_map || key.contains('_') || structure::is_structural_key(key);
+        let context = if !is_providers && self.origins.contains_key(key) {
+            Context::FreeText
+        } else {
+            Context::Structure
+        };
+        if self.secrets_in(key, context).is_empty() {
+            return false;
+        }
+        // A marked name such as `node` is also a word of the provider's attributes.
+        !(is_providers && ordinary::is_attribute_name(key))
+    }
+
+    fn mask_leaf(&mut self, value: &mut Value, position: Position) -> bool {
+        if let Some(document) = value.embedded_json() {
+            return self.mask_document(value, document, position);
+        }
+        let text = value.as_str_or_digits().unwrap_or_default();
+        let mut secrets = self.secrets_in(text, Context::FreeText);
+        if !secrets.is_empty() && position.is_structure(text) {
+            secrets = self.secrets_in(text, Context::Structure);
+        }
+        match &secrets {
+            Copies::At(spans) if spans.is_empty() => return false,
+            Copies::At(spans) if spans[0] != (0..text.len()) => {
+                *value = self.rewritten(text, secrets).as_str().into();
+            }
+            _ => self.numbering.seal(value),
+        }
+        true
+    }
+
+    /// Masks the leaves of JSON inside a string, and keeps their neighbours readable.
+    fn mask_document(&mut self, value: &mut Value, mut document: Value, position: Position) -> bool {
+        let mut has_masked = false;
+        if !self.origins.contains_key(value.as_str().unwrap_or_default().trim()) {
+            has_masked |=
+                attributes::seal_named(&mut document, &mut KnownSecrets::default(), &mut self.numbering);
+            has_masked |= self.mask_value(&mut document, position, true);
+            if has_masked {
+                *value = document.to_json().as_str().into();
+            }
+            // A secret can span several leaves.
+            if self.copies_in(value.as_str().unwrap_or_default(), Vec::new(), Context::Structure).is_empty() {
+                return has_masked;
+            }
+        }
+        self.numbering.seal(value);
+        true
+    }
+
+    fn secrets_in(&self, text: &str, context: Context) -> Copies {
+        self.copies_in(text, text::find_named(text).spans, context)
+    }
+
+    /// The spans that names gave away, together with the copies in the text.
+    fn copies_in(&self, text: &str, named_spans: Vec<Range<usize>>, context: Context) -> Copies {
+        let mut spans = joined(named_spans);
+        // A named secret would otherwise be found as a copy of itself.
+        let of_named = match spans.is_empty() {
+            true => self.named.copies(text, context),
+            false => self.named.copies(&blanked(text, &spans), context),
+        };
+        for copies in [of_named, self.marked.copies(text, context)] {
+            let Copies::At(more) = copies else { return Copies::Somewhere };
+            spans.extend(more);
+        }
+        Copies::At(joined(spans))
+    }
+
+    fn rewritten(&mut self, text: &str, secrets: Copies) -> String {
+        let Copies::At(spans) = secrets else { return self.numbering.placeholder(text) };
+        let mut masked = String::with_capacity(text.len());
+        let mut copied = 0;
+        for span in spans {
+            masked.push_str(&text[copied..span.start]);
+            copied = span.end;
+            // Each line gets its own placeholder, so that a diff shows which lines change.
+            for line in text[span].split_inclusive('\n') {
+                let content = line.trim();
+                let indent = line.len() - line.trim_start().len();
+                masked.push_str(&line[..indent]);
+                if text::is_placeholder(content) {
+                    masked.push_str(content);
+                } else if !content.is_empty() {
+                    masked.push_str(&self.numbering.placeholder(content));
+                }
+                masked.push_str(&line[indent + content.len()..]);
+            }
+        }
+        masked + &text[copied..]
+    }
+}
+
+/// The spans in order, with those that overlap joined into one.
+fn joined(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    spans.sort_by_key(|span| span.end);
+    let mut joined = Vec::new();
+    for span in spans.into_iter().filter(|span| !span.is_empty()) {
+        add_span(&mut joined, span);
+    }
+    joined
+}
+
+/// A replace path may name a key inside a map that is sensitive as a whole.
+fn cut_at_secret(path: &mut Path, sides: [&Value; 2]) {
+    let mut walked = Path::default();
+    for step in &path.0 {
+        if sides.iter().any(|side| matches!(side.at(&walked), Some(Value::Secret(_)))) {
+            break;
+        }
+        walked.0.push(step.clone());
+    }
+    *path = walked;
+}
