@@ -180,7 +180,8 @@ fn a_sensitive_output_that_passes_on_a_pool_leaves_the_pool_readable() {
 
 #[test]
 fn a_zone_or_version_beside_a_secret_stays_readable() {
-    let public = ["europe-west4-a", "eastus2", "1.33.1-gke.100", "Standard_D2s_v3", "10.0.0.0/8", "BLUE_GREEN"];
+    let public =
+        ["europe-west4-a", "eastus2", "1.33.1-gke.100", "Standard_D2s_v3", "10.0.0.0/8", "BLUE_GREEN"];
     let body = json!({
         "a_zone": public[0], "b_region": public[1], "c_version": public[2], "d_size": public[3],
         "e_cidr": public[4], "f": public[5], "g": public,

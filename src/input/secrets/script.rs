@@ -135,7 +135,7 @@ fn word(text: &str, start: usize) -> Range<usize> {
             Some(_) => {}
             // A quote in the middle of a word, or after a closed one, mostly closes the string around it.
             None if offset == first && QUOTES.contains(&c) => {
-open_quote = Some(c);
+                open_quote = Some(c);
                 has_quotes = true;
             }
             None if ends_word => return start..start + offset,

@@ -136,7 +136,8 @@ impl Search {
             add_span(&mut spans, found.range());
         }
         // One secret may be in the text both plain and encoded.
-        let has_both = !spans.is_empty() && self.has_encoded_copy(&blanked(text, &spans), context, &HashSet::new());
+        let has_both =
+            !spans.is_empty() && self.has_encoded_copy(&blanked(text, &spans), context, &HashSet::new());
         if has_both || self.has_encoded_copy(text, context, &plain_secrets) {
             return Copies::Somewhere;
         }
@@ -144,7 +145,9 @@ impl Search {
     }
 
     fn has_encoded_copy(&self, text: &str, context: Context, ignored: &HashSet<usize>) -> bool {
-        let has_copy = |text: &str| self.matches(text, context).any(|found| !ignored.contains(&self.patterns[found.pattern()].secret));
+        let has_copy = |text: &str| {
+            self.matches(text, context).any(|found| !ignored.contains(&self.patterns[found.pattern()].secret))
+        };
         let has_wrapped_copy = |text: &str| text.contains('\n') && has_copy(&without_white_space(text));
         has_wrapped_copy(text) || decodings(text).iter().any(|text| has_copy(text) || has_wrapped_copy(text))
     }
