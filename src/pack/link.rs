@@ -30,43 +30,63 @@ pub struct Link {
     pub shed: bool,
 }
 
+/// How much a link leaves out. Each level includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Shed {
     Nothing,
-    /// The values of drift, outputs and resources that touch nothing.
+    /// The values of drift, outputs and resources whose impact is `none`.
     HarmlessValues,
+    /// Every value that no rule reads.
     UnreadValues,
+    /// Drift, outputs and resources whose impact is `none`. Only their counts stay.
     HarmlessResources,
+}
+
+/// A resource that stays in the link with its values.
+struct Carried {
+    index_in_plan: usize,
+    index_in_link: usize,
 }
 
 pub fn link(pack: &Pack, options: &LinkOptions) -> Link {
     let base = options.viewer_url.split('#').next().unwrap_or_default();
     let assessed: Vec<Assessed> =
         pack.plans.iter().map(|plan| rules::assess(plan, MINUTES_PER_WAVE)).collect();
-    let first = if options.minimal { Shed::UnreadValues } else { Shed::Nothing };
-    let mut link = Link { url: String::new(), fits: false, shed: false };
-    for shed in [Shed::Nothing, Shed::HarmlessValues, Shed::UnreadValues, Shed::HarmlessResources] {
-        if shed < first || link.fits {
+    let least = if options.minimal { Shed::UnreadValues } else { Shed::Nothing };
+    let link_at = |shed: Shed| {
+        let reduced = reduce_pack(pack, &assessed, shed, options.minimal);
+        let url = format!("{base}#{}", encode(&reduced, Medium::Link));
+        Link { fits: url.len() <= options.budget, url, shed: shed > least }
+    };
+    let mut shortest = link_at(least);
+    for shed in [Shed::HarmlessValues, Shed::UnreadValues, Shed::HarmlessResources] {
+        if shed <= least || shortest.fits {
             continue;
         }
-        let plans = pack.plans.iter().zip(&assessed).enumerate().map(|(index, (plan, assessed))| {
-            let focus =
-                pack.focus.as_ref().filter(|(plan, _)| *plan == index).map(|(_, address)| address.as_str());
-            reduce(plan, assessed, shed, focus, options.minimal)
-        });
-        let reduced = Pack {
-            plans: plans.collect(),
-            errors: pack.errors.clone(),
-            accepted: Vec::new(),
-            focus: pack.focus.clone(),
-            ..*pack
-        };
-        let url = format!("{base}#{}", encode(&reduced, Medium::Link));
-        if link.url.is_empty() || url.len() < link.url.len() {
-            link = Link { fits: url.len() <= options.budget, url, shed: shed > first };
+        let link = link_at(shed);
+        if link.url.len() < shortest.url.len() {
+            shortest = link;
         }
     }
-    link
+    shortest
+}
+
+fn reduce_pack(pack: &Pack, assessed: &[Assessed], shed: Shed, minimal: bool) -> Pack {
+    let mut plans = Vec::new();
+    for (index, plan) in pack.plans.iter().enumerate() {
+        let focus = match &pack.focus {
+            Some((focused_plan, address)) if *focused_plan == index => Some(address.as_str()),
+            _ => None,
+        };
+        plans.push(reduce(plan, &assessed[index], shed, focus, minimal));
+    }
+    Pack {
+        plans,
+        errors: pack.errors.clone(),
+        minutes_per_wave: pack.minutes_per_wave,
+        focus: pack.focus.clone(),
+        ..Pack::default()
+    }
 }
 
 fn reduce(plan: &Plan, all: &Assessed, shed: Shed, focus: Option<&str>, minimal: bool) -> Plan {
@@ -78,50 +98,54 @@ fn reduce(plan: &Plan, all: &Assessed, shed: Shed, focus: Option<&str>, minimal:
         unlisted: plan.unlisted,
         ..Plan::default()
     };
-    let (mut emptied, mut dropped) = (0, 0);
-    // For each resource kept: its index in the plan, and whether its values are kept too.
-    let mut origins = Vec::new();
+    let mut emptied = 0;
+    let mut dropped = 0;
+    let mut carried = Vec::new();
     for (index, (assessment, leaves)) in all.assessments.iter().zip(&all.leaves).enumerate() {
         let resource = assessment.resource;
-        let (is_cause, is_focus) = (causes.contains(&index), focus == Some(resource.address.as_str()));
+        let is_cause = causes.contains(&index);
+        let is_focus = focus == Some(resource.address.as_str());
         let is_needed = rules::reads_values(assessment) || is_cause || (is_focus && !minimal);
         let is_harmless = assessment.impact() == Impact::None;
         if is_needed || shed == Shed::Nothing || (shed == Shed::HarmlessValues && !is_harmless) {
+            carried.push(Carried { index_in_plan: index, index_in_link: reduced.resources.len() });
             reduced.resources.push(prune::to_leaves(resource, leaves, &rules::context(resource, is_cause)));
-            origins.push((index, true));
         } else if shed == Shed::HarmlessResources && is_harmless && !is_focus {
             resource.count_into(&mut reduced.unlisted);
             dropped += 1;
         } else {
             reduced.resources.push(prune::without_values(resource));
-            origins.push((index, false));
-            emptied += u32::from(!leaves.is_empty());
+            if !leaves.is_empty() {
+                emptied += 1;
+            }
         }
     }
-    restore_what_differs(&mut reduced, all, &origins);
+    restore_what_differs(&mut reduced, all, &carried);
 
-    let asides = (plan.drift.len() + plan.outputs.len()) as u32;
+    let drift_and_outputs = (plan.drift.len() + plan.outputs.len()) as u32;
     match shed {
         Shed::Nothing => {
             reduced.drift = plan.drift.iter().map(prune_drift).collect();
             reduced.outputs.clone_from(&plan.outputs);
         }
-        Shed::HarmlessResources => dropped += asides,
-        _ => {
+        Shed::HarmlessValues | Shed::UnreadValues => {
             reduced.drift = plan.drift.iter().map(prune::without_values).collect();
-            let bare = |output: &Output| Output {
-                name: output.name.clone(),
-                before: Value::Null,
-                after: Value::Null,
-                ..*output
-            };
-            reduced.outputs = plan.outputs.iter().map(bare).collect();
-            emptied += asides;
+            reduced.outputs = plan.outputs.iter().map(output_without_values).collect();
+            emptied += drift_and_outputs;
         }
+        Shed::HarmlessResources => dropped += drift_and_outputs,
     }
-    reduced.notices.extend((emptied > 0).then_some(Notice::ValuesLeftOut(emptied)));
-    reduced.notices.extend((dropped > 0).then_some(Notice::ResourcesLeftOut(dropped)));
+    if emptied > 0 {
+        reduced.notices.push(Notice::ValuesLeftOut(emptied));
+    }
+    if dropped > 0 {
+        reduced.notices.push(Notice::ResourcesLeftOut(dropped));
+    }
     reduced
+}
+
+fn output_without_values(output: &Output) -> Output {
+    Output { name: output.name.clone(), action: output.action, before: Value::Null, after: Value::Null }
 }
 
 fn prune_drift(drifted: &Resource) -> Resource {
@@ -134,17 +158,20 @@ fn prune_drift(drifted: &Resource) -> Resource {
 }
 
 /// Pruning must not change what a resource means. Where it would, the resource goes in whole.
-fn restore_what_differs(reduced: &mut Plan, original: &Assessed, origins: &[(usize, bool)]) {
+fn restore_what_differs(reduced: &mut Plan, original: &Assessed, carried: &[Carried]) {
     let again = rules::assess(reduced, MINUTES_PER_WAVE);
-    let differs = |&position: &usize| {
-        let (index, has_values) = origins[position];
-        has_values
-            && !(is_same_judgement(&again.assessments[position], &original.assessments[index])
-                && are_same_leaves(&again.leaves[position], &original.leaves[index]))
-    };
-    let differing: Vec<usize> = (0..origins.len()).filter(differs).collect();
-    for position in differing {
-        reduced.resources[position] = original.assessments[origins[position].0].resource.clone();
+    let mut differing = Vec::new();
+    for resource in carried {
+        let (old, new) = (resource.index_in_plan, resource.index_in_link);
+        let is_same = is_same_judgement(&again.assessments[new], &original.assessments[old])
+            && are_same_leaves(&again.leaves[new], &original.leaves[old]);
+        if !is_same {
+            differing.push(resource);
+        }
+    }
+    for resource in differing {
+        let whole = original.assessments[resource.index_in_plan].resource;
+        reduced.resources[resource.index_in_link] = whole.clone();
     }
 }
 

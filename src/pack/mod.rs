@@ -29,10 +29,16 @@ impl Pack {
     pub fn add(&mut self, name: &str, read: Result<Self, impl ToString>) {
         let other = match read {
             Ok(other) => other,
-            Err(error) => return self.errors.push(Unread { name: name.into(), message: error.to_string() }),
+            Err(error) => {
+                self.errors.push(Unread { name: name.into(), message: error.to_string() });
+                return;
+            }
         };
-        let offset = self.plans.len();
-        self.focus = self.focus.take().or(other.focus.map(|(plan, address)| (offset + plan, address)));
+        if self.focus.is_none()
+            && let Some((plan, address)) = other.focus
+        {
+            self.focus = Some((self.plans.len() + plan, address));
+        }
         self.minutes_per_wave = self.minutes_per_wave.or(other.minutes_per_wave);
         self.errors.extend(other.errors);
         self.accepted.extend(other.accepted);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::diff::Leaf;
-use crate::plan::{Resource, Value};
+use crate::plan::{Action, Resource, Value};
 
 /// The keys to keep. Indexes do not count, so every element of a list keeps the same keys.
 #[derive(Default)]
@@ -14,20 +14,26 @@ struct Keep<'a> {
 
 impl<'a> Keep<'a> {
     fn add(&mut self, keys: impl Iterator<Item = &'a str>) {
-        keys.fold(self, |keep, key| keep.children.entry(key).or_default()).whole = true;
+        let mut keep = self;
+        for key in keys {
+            keep = keep.children.entry(key).or_default();
+        }
+        keep.whole = true;
     }
 
     fn apply(&self, value: &Value, is_among_several: bool) -> Value {
         match value {
             Value::Object(object) if !self.whole => {
-                let kept = object.members().iter().filter_map(|(key, member)| {
-                    match self.children.get(key.as_str()) {
-                        Some(keep) => Some((key.clone(), keep.apply(member, false))),
-                        // The diff matches blocks by name.
-                        None => (is_among_several && key == "name").then(|| (key.clone(), member.clone())),
+                let mut kept = Vec::new();
+                for (key, member) in object.members() {
+                    if let Some(keep) = self.children.get(key.as_str()) {
+                        kept.push((key.clone(), keep.apply(member, false)));
+                    } else if is_among_several && key == "name" {
+                        // The diff needs the name, because it matches the blocks of a list by it.
+                        kept.push((key.clone(), member.clone()));
                     }
-                });
-                Value::object(kept.collect())
+                }
+                Value::object(kept)
             }
             Value::List(items) if !self.whole => {
                 Value::List(items.iter().map(|item| self.apply(item, items.len() > 1)).collect())
@@ -37,26 +43,46 @@ impl<'a> Keep<'a> {
     }
 }
 
+/// The resource with only its changed leaves and the dotted paths in `context`.
 pub fn to_leaves(resource: &Resource, leaves: &[Leaf], context: &[String]) -> Resource {
     let mut keep = Keep::default();
-    leaves.iter().for_each(|leaf| keep.add(leaf.path.keys()));
-    context.iter().for_each(|path| keep.add(path.split('.')));
+    for leaf in leaves {
+        keep.add(leaf.path.keys());
+    }
+    for path in context {
+        keep.add(path.split('.'));
+    }
     Resource {
         before: keep.apply(&resource.before, false),
         after: keep.apply(&resource.after, false),
+        partial: resource.partial,
         ..without_values(resource)
     }
 }
 
+/// The resource with its values "not shown". They must not be null, which a rule reads as "not set".
+/// Only a side that the action does not have is null: a creation's old side and a deletion's new one.
 pub fn without_values(resource: &Resource) -> Resource {
+    let (before, after) = match resource.action {
+        Action::Create | Action::Read => (Value::Null, Value::NotShown),
+        Action::Delete | Action::Forget => (Value::NotShown, Value::Null),
+        _ => (Value::NotShown, Value::NotShown),
+    };
     Resource {
         address: resource.address.clone(),
         deposed: resource.deposed.clone(),
         moved_from: resource.moved_from.clone(),
-        before: Value::Null,
-        after: Value::Null,
+        before,
+        after,
         replace_paths: resource.replace_paths.clone(),
+        partial: true,
         applied: resource.applied.clone(),
         ..*resource
     }
+}
+
+/// Whether neither side holds a value. Terraform always gives one, so the values were left out.
+pub fn has_no_values(resource: &Resource) -> bool {
+    let is_absent = |side: &Value| matches!(side, Value::Null | Value::NotShown);
+    is_absent(&resource.before) && is_absent(&resource.after)
 }

@@ -1,11 +1,13 @@
 //! Version 1 of the stored form. Every later release must read it, so nothing here is ever renamed
 //! or given a new meaning; docs/formats.md describes it.
 
+use std::num::ParseIntError;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Pack;
 use super::codec::Medium;
+use super::{Pack, prune};
 use crate::accept::Acceptance;
 use crate::plan::{
     Action, Address, Applied, Bracket, Check, Notice, Order, Output, Path, Plan, Reason, Resource, Step,
@@ -78,13 +80,29 @@ enum WireReason {
     KeyGone,
 }
 
-const REASONS: [(Reason, WireReason); 5] = [
-    (Reason::Tainted, WireReason::Tainted),
-    (Reason::Requested, WireReason::Requested),
-    (Reason::Triggered, WireReason::Triggered),
-    (Reason::NotInConfiguration, WireReason::NotInConfiguration),
-    (Reason::KeyGone, WireReason::KeyGone),
-];
+impl From<Reason> for WireReason {
+    fn from(reason: Reason) -> Self {
+        match reason {
+            Reason::Tainted => Self::Tainted,
+            Reason::Requested => Self::Requested,
+            Reason::Triggered => Self::Triggered,
+            Reason::NotInConfiguration => Self::NotInConfiguration,
+            Reason::KeyGone => Self::KeyGone,
+        }
+    }
+}
+
+impl From<WireReason> for Reason {
+    fn from(reason: WireReason) -> Self {
+        match reason {
+            WireReason::Tainted => Self::Tainted,
+            WireReason::Requested => Self::Requested,
+            WireReason::Triggered => Self::Triggered,
+            WireReason::NotInConfiguration => Self::NotInConfiguration,
+            WireReason::KeyGone => Self::KeyGone,
+        }
+    }
+}
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -121,27 +139,37 @@ impl Serialize for WireValue {
 
 impl<'de> Deserialize<'de> for WireValue {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = Value::from_json(<&RawValue>::deserialize(deserializer)?.get());
-        let restored = value.and_then(|mut value| restore(&mut value).map(|()| Self(value)));
-        restored.ok_or_else(|| serde::de::Error::custom("not a value"))
+        let json = <&RawValue>::deserialize(deserializer)?.get();
+        let mut value = Value::parse(json).map_err(serde::de::Error::custom)?;
+        restore(&mut value).map_err(serde::de::Error::custom)?;
+        Ok(Self(value))
     }
 }
 
-fn restore(value: &mut Value) -> Option<()> {
+/// Turns the strings that start with `~` back into what they stand for.
+fn restore(value: &mut Value) -> Result<(), ParseIntError> {
     match value {
-        Value::List(items) => items.iter_mut().try_for_each(restore)?,
-        Value::Object(object) => object.iter_mut().try_for_each(|(_, member)| restore(member))?,
+        Value::List(items) => {
+            for item in items {
+                restore(item)?;
+            }
+        }
+        Value::Object(object) => {
+            for (_, member) in object.iter_mut() {
+                restore(member)?;
+            }
+        }
         Value::String(text) if text.starts_with('~') => {
             *value = match &text[1..] {
                 "?" => Value::Unknown,
                 "." => Value::NotShown,
                 escaped if escaped.starts_with('~') => escaped.into(),
-                number => Value::Secret(number.parse().ok()?),
+                number => Value::Secret(number.parse()?),
             }
         }
         _ => {}
     }
-    Some(())
+    Ok(())
 }
 
 pub fn write(pack: &Pack, medium: Medium) -> String {
@@ -167,7 +195,10 @@ pub fn read(json: &[u8], medium: Medium) -> Option<Pack> {
     let is_valid = !(wire.plans.is_empty() && wire.errors.is_empty())
         && wire.minutes_per_wave.is_none_or(|(min, max)| 0 < min && min <= max)
         && wire.focus.as_ref().is_none_or(|(plan, _)| *plan < wire.plans.len());
-    is_valid.then(|| Pack {
+    if !is_valid {
+        return None;
+    }
+    Some(Pack {
         plans: wire.plans.into_iter().map(Plan::from).collect(),
         errors: wire.errors.into_iter().map(|(name, message)| Unread { name, message }).collect(),
         accepted: wire.accepted,
@@ -177,15 +208,22 @@ pub fn read(json: &[u8], medium: Medium) -> Option<Pack> {
 }
 
 impl WirePack {
+    /// Anyone can forge a link, so it carries no sentence that the report would show as its own.
     fn replace_prose(&mut self, stand_in: &str) {
         self.accepted.clear();
-        self.errors.iter_mut().for_each(|(_, message)| *message = stand_in.into());
+        for (_, message) in &mut self.errors {
+            *message = stand_in.into();
+        }
         for plan in &mut self.plans {
             plan.failures.clear();
-            plan.failed_checks.iter_mut().for_each(|(_, messages)| messages.clear());
-            let errors =
-                plan.resources.iter_mut().filter_map(|resource| resource.applied.as_mut()?.2.as_mut());
-            errors.for_each(|error| *error = stand_in.into());
+            for (_, messages) in &mut plan.failed_checks {
+                messages.clear();
+            }
+            for resource in &mut plan.resources {
+                if let Some((_, _, Some(error))) = &mut resource.applied {
+                    *error = stand_in.into();
+                }
+            }
         }
     }
 }
@@ -281,7 +319,11 @@ impl From<&Resource> for WireResource {
             Step::Key(key) => WireValue(Value::String(key.clone())),
             Step::Index(index) => WireValue(Value::Number(index.to_string().into())),
         };
-        let is_same_after = resource.before == resource.after && resource.before != Value::Null;
+        // A resource without values is stored with neither side, which says all that there is to say.
+        let has_values = !prune::has_no_values(resource);
+        let is_same_after = has_values && resource.before == resource.after;
+        let before = if has_values { resource.before.clone() } else { Value::Null };
+        let after = if has_values && !is_same_after { resource.after.clone() } else { Value::Null };
         let Bracket { from, below } = resource.provider;
         Self {
             address: resource.address.to_string(),
@@ -291,16 +333,16 @@ impl From<&Resource> for WireResource {
             moved_from: resource.moved_from.as_ref().map(ToString::to_string),
             imported: resource.imported,
             forgets_old: resource.forgets_old,
-            reason: REASONS.iter().find(|pair| Some(pair.0) == resource.reason).map(|pair| pair.1),
-            before: WireValue(resource.before.clone()),
-            after: WireValue(if is_same_after { Value::Null } else { resource.after.clone() }),
+            reason: resource.reason.map(WireReason::from),
+            before: WireValue(before),
+            after: WireValue(after),
             is_same_after,
             replace_paths: resource
                 .replace_paths
                 .iter()
                 .map(|path| path.0.iter().map(step).collect())
                 .collect(),
-            partial: resource.partial,
+            partial: has_values && resource.partial,
             provider: (resource.provider != Bracket::ANY)
                 .then_some([from.0, from.1, from.2, below.0, below.1, below.2]),
             editable: resource.editable,
@@ -316,7 +358,7 @@ impl From<WireResource> for Resource {
     fn from(wire: WireResource) -> Self {
         let path = |steps: Vec<WireValue>| Path::from_steps(steps.iter().map(|step| &step.0));
         let bracket = |[a, b, c, d, e, f]: [u16; 6]| Bracket::between(Version(a, b, c), Version(d, e, f));
-        Self {
+        let resource = Self {
             address: Address::lenient(&wire.address),
             deposed: wire.deposed,
             moved_from: wire.moved_from.as_deref().map(Address::lenient),
@@ -324,7 +366,7 @@ impl From<WireResource> for Resource {
             action: wire.action,
             order: wire.order,
             forgets_old: wire.forgets_old,
-            reason: REASONS.iter().find(|pair| Some(pair.1) == wire.reason).map(|pair| pair.0),
+            reason: wire.reason.map(Reason::from),
             after: if wire.is_same_after { wire.before.0.clone() } else { wire.after.0 },
             before: wire.before.0,
             replace_paths: wire.replace_paths.into_iter().map(path).collect(),
@@ -332,6 +374,7 @@ impl From<WireResource> for Resource {
             provider: wire.provider.map_or(Bracket::ANY, bracket),
             editable: wire.editable,
             applied: wire.applied.map(|(seconds, finished, error)| Applied { seconds, finished, error }),
-        }
+        };
+        if prune::has_no_values(&resource) { prune::without_values(&resource) } else { resource }
     }
 }

@@ -1,7 +1,9 @@
 //! Version 1 data as it was stored. The links and the report in frozen/ are never made again. The text
 //! beside each may change only to correct a wrong result.
 
-use nodequake::report::Report;
+use nodequake::internal::input;
+use nodequake::internal::plan::{self, Action};
+use nodequake::report::{Impact, Report};
 use serde_json::{Value, json};
 
 use crate::support;
@@ -50,5 +52,61 @@ fn stored_links_and_reports_still_open_whole() {
         let report = nodequake::analyze(file, &support::read(folder.join(file))).unwrap();
         let expected = String::from_utf8(support::read(folder.join(file).with_extension("txt"))).unwrap();
         assert_eq!(facts(&report), expected.lines().collect::<Vec<_>>(), "{file}");
+    }
+}
+
+/// Made with `--minimal` by a release that had no rules for EKS, Cloud SQL or IAM.
+fn minimal_link() -> Vec<u8> {
+    support::read(support::root().join("tests/links/frozen/minimal-without-rules.link"))
+}
+
+#[test]
+fn an_update_whose_values_were_shed_never_reads_as_calm() {
+    let report = nodequake::analyze("link", &minimal_link()).unwrap();
+    let mut updated = Vec::new();
+    for resource in &report.plans[0].resources {
+        if resource.action == Action::Update {
+            let is_calm = matches!(resource.impact, Impact::None | Impact::Live | Impact::NodesAdded);
+            assert!(!is_calm, "{} reads as {}", resource.address, resource.impact);
+            updated.push(resource.address.as_str());
+        }
+    }
+    assert_eq!(
+        updated,
+        [
+            "aws_eks_cluster.main",
+            "aws_eks_node_group.web",
+            "aws_launch_template.web",
+            "aws_db_instance.orders",
+            "azurerm_kubernetes_cluster_node_pool.web",
+            "google_sql_database_instance.orders",
+            "google_project_iam_binding.nodes",
+            "google_project_iam_policy.project",
+        ]
+    );
+}
+
+#[test]
+fn shed_values_are_not_shown_and_never_null() {
+    let pack = input::read("link", &minimal_link()).unwrap();
+    let mut actions = Vec::new();
+    for resource in &pack.plans[0].resources {
+        let (before, after) = match resource.action {
+            Action::Create => (plan::Value::Null, plan::Value::NotShown),
+            Action::Delete => (plan::Value::NotShown, plan::Value::Null),
+            _ => (plan::Value::NotShown, plan::Value::NotShown),
+        };
+        assert_eq!((&resource.before, &resource.after), (&before, &after), "{}", resource.address);
+        assert!(resource.partial, "{}", resource.address);
+        actions.push(resource.action);
+    }
+    actions.dedup();
+    assert_eq!(actions, [Action::Update, Action::Create, Action::Delete, Action::Replace]);
+
+    // The same must hold after the link has been saved as a report, or made into a link again.
+    let saved = format!("#{}", nodequake::internal::pack::saved(&pack));
+    for stored in [saved, crate::link(&pack, usize::MAX, false).url] {
+        let again = input::read("link", stored.as_bytes()).unwrap();
+        assert_eq!(again.plans[0].resources, pack.plans[0].resources);
     }
 }
