@@ -52,6 +52,21 @@ fn a_sensitive_variable_that_spells_a_setting_leaves_the_setting() {
     assert_eq!(view::one_plan(plan.to_string()).verdict, Impact::NodesRecreated);
 }
 
+#[test]
+fn a_secret_that_spells_a_duration_or_a_key_changes_no_answer() {
+    for (case, word) in [
+        ("blue-green", "1800s"),
+        ("image-type", "cloud.google.com/neg"),
+        ("image-type", "ingress"),
+        ("legacy-endpoints", "disable-legacy-endpoints"),
+    ] {
+        let plan = document(case);
+        assert!(plan.to_string().contains(word));
+        let expected = answer(&view::one_plan(plan.to_string()));
+        assert_eq!(answer(&view::one_plan(with_secret(plan, word))), expected, "{word}");
+    }
+}
+
 /// The strings of a value, their parts between separators, and its keys.
 fn add_words(value: &Value, words: &mut BTreeSet<String>) {
     match value {

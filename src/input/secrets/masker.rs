@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::known::{KnownSecrets, Origin};
 use super::numbering::Numbering;
-use super::search::{Context, Copies, Search, add_span, blanked};
+use super::search::{Context, Copies, Search};
+use super::spans::{blanked, joined};
 use super::structure::{self, Position};
 use super::{attributes, ordinary, text};
 use crate::plan::{Address, Notice, Object, Path, Plan, Resource, Step, Value};
@@ -161,9 +162,9 @@ impl Masker {
         has_masked || has_secret_key
     }
 
-    /// A key is structure, unless it is a key of a map and spells a whole secret.
+    /// A key is structure, unless it is a key of a map, no compound name, and spells a whole secret.
     fn is_secret_key(&self, key: &str, is_map: bool) -> bool {
-        let is_providers = !is_map || key.contains('_') || structure::is_structural_key(key);
+        let is_providers = !is_map || key.contains(['_', '-', '.', '/']) || structure::is_structural_key(key);
         let context = if !is_providers && self.origins.contains_key(key) {
             Context::FreeText
         } else {
@@ -201,7 +202,7 @@ impl Masker {
         if !self.origins.contains_key(value.as_str().unwrap_or_default().trim()) {
             has_masked |=
                 attributes::seal_named(&mut document, &mut KnownSecrets::default(), &mut self.numbering);
-            has_masked |= self.mask_value(&mut document, position, true);
+            has_masked |= self.mask_value(&mut document, position, false);
             if has_masked {
                 *value = document.to_json().as_str().into();
             }
@@ -255,16 +256,6 @@ impl Masker {
         }
         masked + &text[copied..]
     }
-}
-
-/// The spans in order, with those that overlap joined into one.
-fn joined(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    spans.sort_by_key(|span| span.end);
-    let mut joined = Vec::new();
-    for span in spans.into_iter().filter(|span| !span.is_empty()) {
-        add_span(&mut joined, span);
-    }
-    joined
 }
 
 /// A replace path may name a key inside a map that is sensitive as a whole.

@@ -136,5 +136,6 @@ fn telling_by(name: &str, terms: &[&str]) -> Telling {
 }
 
 fn ends_in(letters: &str, term: &str) -> bool {
-    term.rsplit(' ').try_fold(letters, |rest, word| rest.strip_suffix(word)).is_some()
+    let mut letters = letters.bytes().rev();
+    term.bytes().rev().all(|byte| byte == b' ' || letters.next() == Some(byte))
 }

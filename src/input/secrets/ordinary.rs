@@ -27,7 +27,7 @@ pub fn is_ordinary(text: &str) -> bool {
         if !part.chars().all(char::is_alphanumeric) {
             return false;
         }
-        if part.len() <= LONGEST_CODE || is_words_then_digits(part) {
+        if part.len() <= LONGEST_CODE || is_words_then_digits(part) || is_amount(part) {
             continue;
         }
         if parts.len() == 1 || part.len() > LONGEST_GENERATED_PART || part.contains(char::is_uppercase) {
@@ -36,6 +36,12 @@ pub fn is_ordinary(text: &str) -> bool {
         generated_parts += 1;
     }
     generated_parts <= MOST_GENERATED_PARTS
+}
+
+/// Like `300s` or `512Mi`.
+fn is_amount(part: &str) -> bool {
+    let unit = part.trim_start_matches(char::is_numeric);
+    matches!(unit, "ms" | "s" | "m" | "h" | "d" | "Ki" | "Mi" | "Gi" | "Ti" | "MB" | "GB" | "TB")
 }
 
 fn is_words_then_digits(part: &str) -> bool {

@@ -1,0 +1,56 @@
+//! Finds every occurrence of any of very many texts.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+/// The automaton holds only this many bytes of each pattern, and a table confirms the rest. With
+/// whole patterns, the automaton for 50,000 secrets takes over 600 MB.
+const OPENING_LENGTH: usize = 8;
+
+/// Texts, each with the labels that it was given.
+pub struct Patterns<Label> {
+    labels: HashMap<String, Vec<Label>>,
+    openings: AhoCorasick,
+    /// For each opening, the lengths of the patterns that start with it.
+    lengths: Vec<Vec<usize>>,
+}
+
+pub struct Occurrence<'a, Label> {
+    pub label: &'a Label,
+    pub span: Range<usize>,
+}
+
+impl<Label> Patterns<Label> {
+    /// `None` if the automaton would be too large, which takes gigabytes of patterns.
+    pub fn new(labels: HashMap<String, Vec<Label>>) -> Option<Self> {
+        let mut by_opening: BTreeMap<&[u8], BTreeSet<usize>> = BTreeMap::new();
+        for pattern in labels.keys() {
+            let opening = &pattern.as_bytes()[..pattern.len().min(OPENING_LENGTH)];
+            by_opening.entry(opening).or_default().insert(pattern.len());
+        }
+        // The other kinds search faster, but take longer to build than a plan takes to search.
+        let kind = Some(AhoCorasickKind::NoncontiguousNFA);
+        let openings = AhoCorasick::builder().kind(kind).build(by_opening.keys()).ok()?;
+        let lengths = by_opening.into_values().map(Vec::from_iter).collect();
+        Some(Self { labels, openings, lengths })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.labels.is_empty()
+    }
+
+    /// Calls `visit` with every occurrence, including those that overlap.
+    pub fn find_in<'a>(&'a self, text: &str, visit: &mut dyn FnMut(Occurrence<'a, Label>)) {
+        for opening in self.openings.find_overlapping_iter(text) {
+            for length in &self.lengths[opening.pattern()] {
+                let span = opening.start()..opening.start() + length;
+                let labels = text.get(span.clone()).and_then(|candidate| self.labels.get(candidate));
+                for label in labels.into_iter().flatten() {
+                    visit(Occurrence { label, span: span.clone() });
+                }
+            }
+        }
+    }
+}
