@@ -61,6 +61,10 @@ class Terraform:
         return result.stdout
 
     def load(self, case: Path, side: str) -> None:
+        self.copy_configuration(case, side)
+        self.init()
+
+    def copy_configuration(self, case: Path, side: str) -> None:
         """Swap in the `before` or `after` configuration, keeping the state."""
         for path in self.directory.iterdir():
             if path.is_dir():
@@ -71,7 +75,6 @@ class Terraform:
             shutil.copytree(case / side, self.directory, dirs_exist_ok=True)
         else:
             shutil.copy(case / f"{side}.tf", self.directory / "main.tf")
-        self.init()
 
     def init(self) -> None:
         self.run("init", "-no-color", f"-plugin-dir={self.plugin_dir}")
