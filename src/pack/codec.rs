@@ -2,15 +2,20 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use super::{Pack, wire};
 
-/// In a saved report, the data follows this and ends at the next quote.
-pub const SAVED_OPENING: &str = "<div id=\"saved-report\" data-report=\"";
+// A value can take two bytes as JSON, a thousandth of that deflated, and 600 bytes in a report. So
+// the number of values is limited too, in proportion to the size of the link or the saved report.
 
-/// An empty object takes three bytes in a link and hundreds in memory, so size alone is no guard.
-const MOST_OBJECTS: usize = 1_000_000;
+/// Data of any size may hold this many values.
+const FREE_VALUES: usize = 250_000;
+/// Ten thousand copies of one node pool come to about 8 values for each deflated byte.
+const VALUES_PER_DEFLATED_BYTE: usize = 16;
+/// A value and its key take about this many bytes, which turns the limit in MiB into one in values.
+const BYTES_PER_VALUE: usize = 12;
 
 /// Where data comes from. Anyone can forge a link, so only a saved report carries prose.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,20 +26,35 @@ pub enum Medium {
 
 impl Medium {
     fn limit_mib(self) -> usize {
-        if self == Self::Link { 64 } else { 512 }
+        match self {
+            Self::Link => 64,
+            Self::Saved => 512,
+        }
+    }
+
+    fn most_values(self, deflated_bytes: usize) -> usize {
+        let in_proportion = deflated_bytes.saturating_mul(VALUES_PER_DEFLATED_BYTE);
+        FREE_VALUES + in_proportion.min((self.limit_mib() << 20) / BYTES_PER_VALUE)
     }
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PackError {
-    #[error("This link or saved report is cut off. Copy all of it, or make it again from the plan.")]
+    #[error(
+        "This link or saved report is damaged: it is cut off. Copy all of it, or make it again from the plan."
+    )]
     Cut,
-    #[error("This link or saved report is corrupt. Copy it again, or make it again from the plan.")]
+    #[error(
+        "This link or saved report is damaged: its data is corrupt. Copy it again, or make it again from the plan."
+    )]
     Corrupt,
     #[error("This link or saved report is over the limit of {0} MiB once inflated.")]
     TooLarge(usize),
-    #[error("This link is over the limit of a million objects.")]
-    TooMany,
+    #[error(
+        "This link or saved report is over the limit of {0} values for data of its size, and could use up \
+         the memory. Open the plan itself, or make it again from the plan."
+    )]
+    TooManyValues(usize),
     #[error("This link or saved report was made by a newer nodequake. Upgrade to open it.")]
     Newer,
     #[error(
@@ -46,8 +66,7 @@ pub enum PackError {
 pub fn encode(pack: &Pack, medium: Medium) -> String {
     let mut json = wire::write(pack, medium);
     loop {
-        let level = if medium == Medium::Link { 9 } else { 4 };
-        let data = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), level));
+        let data = URL_SAFE_NO_PAD.encode(deflate(json.as_bytes(), medium));
         // Chat and Markdown take a final `_` or `-` for punctuation and drop it from the link.
         if medium == Medium::Saved || !data.ends_with(['_', '-']) {
             return format!("v1.{data}");
@@ -61,62 +80,70 @@ pub fn saved(pack: &Pack) -> String {
     encode(pack, Medium::Saved)
 }
 
-fn split_version(data: &str) -> Option<(&str, &str)> {
-    let (version, rest) = data.strip_prefix('v')?.split_once('.')?;
-    (!version.is_empty() && version.bytes().all(|byte| byte.is_ascii_digit())).then_some((version, rest))
+fn deflate(json: &[u8], medium: Medium) -> Vec<u8> {
+    let level = if medium == Medium::Link { 9 } else { 4 };
+    let deflated = compress_to_vec_zlib(json, level);
+    if count_values(json) <= medium.most_values(deflated.len()) {
+        return deflated;
+    }
+    // A plan that is this repetitive would be refused when it is read, so it is stored uncompressed.
+    compress_to_vec_zlib(json, 0)
 }
 
-fn decode(data: &str, medium: Medium) -> Result<Pack, PackError> {
-    let (version, text) = split_version(data).ok_or(PackError::Cut)?;
-    if version != "1" {
+/// An estimate that errs on the high side. Strings count too, because the diff takes them apart by
+/// line or as JSON, in which `\u002c` is a comma.
+fn count_values(json: &[u8]) -> usize {
+    let mut count = 0;
+    let mut previous = b' ';
+    for &byte in json {
+        if matches!((previous, byte), (_, b',' | b'[' | b'{') | (b'\\', b'n' | b'u')) {
+            count += 1;
+        }
+        previous = byte;
+    }
+    count
+}
+
+pub fn decode(data: &str, medium: Medium) -> Result<Pack, PackError> {
+    let (version, text) = data.split_once('.').ok_or(PackError::Cut)?;
+    if !is_version(version) {
+        return Err(PackError::Corrupt);
+    }
+    if version != "v1" {
         return Err(PackError::Newer);
     }
+    let deflated = from_base64(text)?;
+    let json = inflate(&deflated, medium)?;
+    let most_values = medium.most_values(deflated.len());
+    if count_values(&json) > most_values {
+        return Err(PackError::TooManyValues(most_values));
+    }
+    wire::read(&json, medium).ok_or(PackError::Corrupt)
+}
+
+/// Whether the text is `v` and a number.
+pub fn is_version(text: &str) -> bool {
+    let digits = text.strip_prefix('v').unwrap_or_default();
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn from_base64(text: &str) -> Result<Vec<u8>, PackError> {
     // Mail wraps long lines.
     let text: String = text.split_whitespace().collect();
-    let whole = URL_SAFE_NO_PAD.decode(&text);
+    if let Ok(bytes) = URL_SAFE_NO_PAD.decode(&text) {
+        return Ok(bytes);
+    }
     // Whole groups of four always decode, which lets the inflater tell cut from corrupt.
-    let bytes = whole
-        .or_else(|_| URL_SAFE_NO_PAD.decode(&text.as_bytes()[..text.len() / 4 * 4]))
-        .map_err(|_| PackError::Corrupt)?;
-    let json = decompress_to_vec_zlib_with_limit(&bytes, medium.limit_mib() << 20).map_err(|error| {
+    let whole_groups = &text.as_bytes()[..text.len() / 4 * 4];
+    URL_SAFE_NO_PAD.decode(whole_groups).map_err(|_| PackError::Corrupt)
+}
+
+fn inflate(deflated: &[u8], medium: Medium) -> Result<Vec<u8>, PackError> {
+    decompress_to_vec_zlib_with_limit(deflated, medium.limit_mib() << 20).map_err(|error| {
         match error.status {
             TINFLStatus::HasMoreOutput => PackError::TooLarge(medium.limit_mib()),
             TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => PackError::Cut,
             _ => PackError::Corrupt,
         }
-    })?;
-    if medium == Medium::Link && json.iter().filter(|&&byte| byte == b'{').count() > MOST_OBJECTS {
-        return Err(PackError::TooMany);
-    }
-    wire::read(&json, medium).ok_or(PackError::Corrupt)
-}
-
-/// Reads a link or a saved report. `None` if the text is neither.
-pub fn find(text: &str) -> Option<Result<Pack, PackError>> {
-    if text.starts_with("<!") || text.starts_with("<div") {
-        // The viewer's own code never spells out the opening, as it is compressed.
-        let data = &text[text.find(SAVED_OPENING)? + SAVED_OPENING.len()..];
-        return Some(
-            data.split_once('"').ok_or(PackError::Cut).and_then(|(data, _)| decode(data, Medium::Saved)),
-        );
-    }
-    let text = text.trim_end().trim_start_matches(['<', '"']).trim_end_matches(['>', '"', '.']);
-    let is_url = ["http://", "https://", "file:"].iter().any(|scheme| text.starts_with(scheme));
-    if !is_url && !text.starts_with(['#', '/', '.']) {
-        return None;
-    }
-    let first_word = text.split_whitespace().next()?;
-    let is_alone = first_word.len() == text.len();
-    let data = first_word
-        .find('#')
-        .map(|hash| &text[hash + 1..])
-        .filter(|data| split_version(data).is_some() || *data == "v1");
-    let is_wrapped = |data: &str| {
-        data.bytes().skip(3).all(|byte| byte.is_ascii_alphanumeric() || b"-_ \r\n".contains(&byte))
-    };
-    match data {
-        Some(data) if is_alone || is_wrapped(data) => Some(decode(data, Medium::Link)),
-        None if is_url && is_alone => Some(Err(PackError::NoData)),
-        _ => None,
-    }
+    })
 }

@@ -2,11 +2,13 @@
 //! saved reports.
 
 mod codec;
+mod find;
 mod link;
 mod prune;
 mod wire;
 
-pub use codec::{PackError, SAVED_OPENING, find, saved};
+pub use codec::{PackError, saved};
+pub use find::{SAVED_OPENING, find};
 pub use link::{DEFAULT_BUDGET, Link, LinkOptions, link};
 
 use crate::accept::Acceptance;

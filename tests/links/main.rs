@@ -1,6 +1,7 @@
 //! Links and saved reports.
 
 mod frozen;
+mod proportion;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -181,6 +182,12 @@ fn a_link_opens_as_people_paste_it() {
         format!("<{url}>"),
         format!("\"{url}\""),
         format!("{url}."),
+        format!("{url})"),
+        format!("{url},"),
+        format!("({url})."),
+        format!("`{url}`"),
+        format!("[Open the plan (prod)]({url})"),
+        format!("**[{url}](<{url}>)**,"),
         wrapped,
         url.replace(VIEWER, ""),
     ] {
@@ -192,7 +199,7 @@ fn a_link_opens_as_people_paste_it() {
 fn a_log_that_starts_with_an_address_is_still_a_log() {
     let text = String::from_utf8(support::read(support::case_file("surge", "plan.txt"))).unwrap();
     let url = link(&pack_of("no-changes", "plan.json"), DEFAULT_BUDGET, false).url;
-    for first_line in ["https://ci.example.com/jobs/1", &url] {
+    for first_line in ["https://ci.example.com/jobs/1", "#", &url, &format!("[earlier plan]({url})")] {
         assert_eq!(open(&format!("{first_line}\n{text}")).verdict, Impact::NodesRecreated);
     }
 }
@@ -200,7 +207,7 @@ fn a_log_that_starts_with_an_address_is_still_a_log() {
 #[test]
 fn a_link_cut_anywhere_says_so() {
     let url = link(&pack_of("image-type", "plan.json"), DEFAULT_BUDGET, false).url;
-    for end in url.find("#v1").unwrap() + 3..url.len() {
+    for end in url.find("#v1").unwrap() + 1..url.len() {
         assert!(refusal(&url[..end]).contains("cut off"), "{end}: {}", refusal(&url[..end]));
     }
     assert!(refusal(VIEWER).contains("no plan after"));
@@ -221,13 +228,59 @@ fn a_changed_character_never_gives_another_report() {
 fn newer_oversized_and_empty_links_are_refused() {
     assert!(refusal("#v2.abcd").contains("newer"));
     assert!(refusal(&forged(&vec![b' '; (64 << 20) + 1])).contains("limit of 64 MiB"));
-    assert!(
-        refusal(&forged(format!(r#"{{"p":[{}{{}}]}}"#, "{},".repeat(1_000_000)).as_bytes()))
-            .contains("million")
-    );
     for json in ["{}", "[]", r#"{"p":[]}"#, r#"{"p":[{"w":["unheard_of"]}]}"#, r#"{"p":[{}],"f":[1,"a.b"]}"#]
     {
         assert!(refusal(&forged(json.as_bytes())).contains("corrupt"), "{json}");
+    }
+}
+
+fn as_saved_report(data: &str) -> String {
+    format!("<!doctype html>{}{data}\"></div>", pack::SAVED_OPENING)
+}
+
+#[test]
+fn small_data_that_would_fill_the_memory_is_refused() {
+    let creation =
+        |value: String| format!(r#"{{"p":[{{"r":[{{"n":"a_b.x","x":"create","a":{{"l":{value}}}}}]}}]}}"#);
+    let many = 1_000_000;
+    for json in [
+        format!(r#"{{"p":[{}{{}}]}}"#, "{},".repeat(many)),
+        creation(format!("[{}0]", "0,".repeat(many))),
+        creation(format!(r#""[{}0]""#, "0,".repeat(many))),
+        creation(format!(r#""[{}0]""#, r"0\u002c".repeat(many))),
+        creation(format!(r#""{}""#, r"\n".repeat(many))),
+    ] {
+        let data = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), 6));
+        assert!(refusal(&format!("#v1.{data}")).contains("values for data of its size"));
+        assert!(refusal(&as_saved_report(&format!("v1.{data}"))).contains("values for data of its size"));
+    }
+}
+
+#[test]
+fn a_saved_report_opens_however_repetitive_its_plan() {
+    let change = json!({"actions": ["delete"], "before": {"list": vec![0; 400_000]}, "after": null});
+    let plan = json!({"format_version": "1.2", "resource_changes": [{"address": "a_b.x", "change": change}]});
+    let pack = input::read("plan", plan.to_string().as_bytes()).unwrap();
+    assert!(input::read("saved", as_saved_report(&pack::saved(&pack)).as_bytes()).unwrap() == pack);
+}
+
+#[test]
+fn thousands_of_identical_pools_are_within_the_limit_on_values() {
+    let mut pack = pack_of("surge", "plan.json");
+    let pool =
+        pack.plans[0].resources.iter().find(|it| it.action == nodequake::report::Action::Update).unwrap();
+    pack.plans[0].resources = vec![pool.clone(); 3000];
+    let saved = pack::saved(&pack);
+    assert!(saved.len() < 200_000, "it is stored deflated");
+    assert!(input::read("saved", as_saved_report(&saved).as_bytes()).unwrap() == pack);
+}
+
+#[test]
+fn a_damaged_saved_report_says_so() {
+    let whole = as_saved_report(&pack::saved(&pack_of("surge", "plan.json")));
+    for damaged in [&whole[..200], &whole.replace("data-report", "data-x"), &whole.replace("v1.", "v1.AAAA")]
+    {
+        assert!(refusal(damaged).contains("is damaged"), "{}", refusal(damaged));
     }
 }
 
