@@ -1,6 +1,7 @@
 //! The edits that turn one value into another.
 
-use super::align::{Alignment, align};
+use super::LONGEST_PATH;
+use super::align::{Alignment, Pair, align};
 use crate::plan::{Path, Step, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,13 +24,19 @@ pub struct Edit<'a> {
 
 /// Null, `""`, `[]` and `{}` count as equal, except as the value of a map key that comes or goes.
 pub fn edits<'a>(before: &'a Value, after: &'a Value) -> Vec<Edit<'a>> {
-    let mut differ = Differ { path: Path::default(), edits: Vec::new() };
+    edits_within(before, after, LONGEST_PATH)
+}
+
+/// The same, except that a value whose path is longer than `longest_path` is edited whole.
+pub(super) fn edits_within<'a>(before: &'a Value, after: &'a Value, longest_path: usize) -> Vec<Edit<'a>> {
+    let mut differ = Differ { path: Path::default(), longest_path, edits: Vec::new() };
     differ.compare(before, after);
     differ.edits
 }
 
 struct Differ<'a> {
     path: Path,
+    longest_path: usize,
     edits: Vec<Edit<'a>>,
 }
 
@@ -38,62 +45,67 @@ impl<'a> Differ<'a> {
         self.edits.push(Edit { kind, path: self.path.clone(), before, after });
     }
 
-    fn at(&mut self, step: Step, work: impl FnOnce(&mut Self)) {
+    fn add_at(&mut self, step: Step, kind: EditKind, before: &'a Value, after: &'a Value) {
         self.path.0.push(step);
-        work(self);
+        self.add(kind, before, after);
         self.path.0.pop();
     }
 
-    /// An empty label or keeper is still a label or keeper.
-    fn is_map_entry(&self) -> bool {
-        matches!(self.path.0.as_slice(), [.., Step::Key(_), Step::Key(_)])
+    fn compare_at(&mut self, step: Step, before: &'a Value, after: &'a Value) {
+        self.path.0.push(step);
+        self.compare(before, after);
+        self.path.0.pop();
     }
 
     fn compare(&mut self, before: &'a Value, after: &'a Value) {
+        // Two unknowns could differ, but only `after` holds any.
+        if before == after {
+            return;
+        }
+        if before.is_empty() && after.is_empty() {
+            // An empty label or keeper is still a label or keeper.
+            if self.path.is_map_entry() && (before.as_str().is_some() || after.as_str().is_some()) {
+                self.add(EditKind::Changed, before, after);
+            }
+            return;
+        }
         match (before, after) {
+            _ if self.path.byte_length() > self.longest_path => self.add(EditKind::Changed, before, after),
             (Value::Object(old), Value::Object(new)) => {
-                for (key, before, after) in old.zip(new).filter(|(_, before, after)| before != after) {
-                    self.at(Step::Key(key.clone()), |differ| differ.compare(before, after));
+                for (key, before, after) in old.zip(new) {
+                    self.compare_at(Step::Key(key.clone()), before, after);
                 }
             }
-            // Two unknowns may well differ, but only `after` holds any.
-            _ if before == after => {}
-            (Value::Object(object), Value::Null) | (Value::Null, Value::Object(object)) => {
-                for (key, member) in object.members() {
-                    let (old, new) = if *after == Value::Null { (member, after) } else { (before, member) };
-                    self.at(Step::Key(key.clone()), |differ| differ.compare(old, new));
+            (Value::Object(old), Value::Null) => {
+                for (key, member) in old.members() {
+                    self.compare_at(Step::Key(key.clone()), member, after);
+                }
+            }
+            (Value::Null, Value::Object(new)) => {
+                for (key, member) in new.members() {
+                    self.compare_at(Step::Key(key.clone()), before, member);
                 }
             }
             (Value::List(old), Value::List(new)) => self.compare_lists(before, old, after, new),
-            _ if before.is_empty() && after.is_empty() => {
-                if self.is_map_entry() && (before.as_str().is_some() || after.as_str().is_some()) {
-                    self.add(EditKind::Changed, before, after);
-                }
-            }
             _ => self.add(EditKind::Changed, before, after),
         }
     }
 
     fn compare_lists(&mut self, before: &'a Value, old: &'a [Value], after: &'a Value, new: &'a [Value]) {
         let Alignment { pairs, reordered } = align(self.path.last_key(), old, new);
-        let count = self.edits.len();
+        let edits_so_far = self.edits.len();
         for pair in pairs {
             match pair {
-                (Some(from), Some(to)) => {
-                    self.at(Step::Index(from), |differ| differ.compare(&old[from], &new[to]))
+                Pair::Both { from, to } => self.compare_at(Step::Index(from), &old[from], &new[to]),
+                Pair::Removed { from } => {
+                    self.add_at(Step::Index(from), EditKind::Removed, &old[from], &Value::Null);
                 }
-                (Some(from), None) => {
-                    self.at(Step::Index(from), |differ| {
-                        differ.add(EditKind::Removed, &old[from], &Value::Null)
-                    });
+                Pair::Inserted { to } => {
+                    self.add_at(Step::Index(to), EditKind::Inserted, &Value::Null, &new[to]);
                 }
-                (None, Some(to)) => {
-                    self.at(Step::Index(to), |differ| differ.add(EditKind::Inserted, &Value::Null, &new[to]));
-                }
-                (None, None) => {}
             }
         }
-        if reordered && self.edits.len() == count {
+        if reordered && self.edits.len() == edits_so_far {
             self.add(EditKind::Reordered, before, after);
         }
     }

@@ -10,76 +10,107 @@ use crate::plan::{Path, Resource, Step, Value};
 pub fn outermost(paths: &[Path]) -> Vec<&Path> {
     let all: HashSet<&[Step]> = paths.iter().map(|path| path.0.as_slice()).collect();
     let mut seen = HashSet::new();
-    let is_nested = |path: &Path| (1..path.0.len()).any(|length| all.contains(&path.0[..length]));
-    paths.iter().filter(|path| !path.0.is_empty() && !is_nested(path) && seen.insert(*path)).collect()
+    let mut outermost = Vec::new();
+    for path in paths {
+        let is_nested = (1..path.0.len()).any(|length| all.contains(&path.0[..length]));
+        if !path.0.is_empty() && !is_nested && seen.insert(path) {
+            outermost.push(path);
+        }
+    }
+    outermost
 }
 
-/// Paths are compared without indexes, since the provider counts by position and the diff does not.
-/// A path may stop at a whole block; then the likeliest leaves beneath it are marked.
+/// How likely a leaf is to be the reason why its block forces the replacement, least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likelihood {
+    SideEffect,
+    Edited,
+    InAddedOrRemovedElement,
+}
+
+/// A leaf beneath a block that forces the replacement.
+struct Candidate<'a> {
+    leaf: usize,
+    block: &'a [&'a str],
+    likelihood: Likelihood,
+}
+
+/// Paths are compared by their keys alone, because the provider counts list elements by position and
+/// the diff does not. A path may stop at a whole block; then the likeliest leaves beneath it are marked.
 pub fn mark<'a>(leaves: &mut Vec<Leaf<'a>>, resource: &'a Resource) {
-    let paths = &resource.replace_paths;
-    if paths.is_empty() {
+    if resource.replace_paths.is_empty() {
         return;
     }
-    let dotted: Vec<Vec<String>> = paths.iter().map(prefixes).collect();
-    let mut best: HashMap<&str, Option<u8>> =
-        dotted.iter().filter_map(|path| Some((path.last()?.as_str(), None))).collect();
-    let above: HashSet<&str> = dotted.iter().flatten().map(String::as_str).collect();
+    let forcing_keys: Vec<Vec<&str>> =
+        resource.replace_paths.iter().map(|path| path.keys().collect()).collect();
+    let forcing: HashSet<&[&str]> = forcing_keys.iter().map(Vec::as_slice).collect();
+    let at_or_above_forcing: HashSet<&[&str]> = forcing_keys.iter().flat_map(|keys| prefixes(keys)).collect();
 
+    let mut exact_leaves = Vec::new();
+    let mut exact_paths: HashSet<&[&str]> = HashSet::new();
     let mut candidates = Vec::new();
-    let mut reached: HashSet<&str> = HashSet::new();
+    let mut best_beneath: HashMap<&[&str], Likelihood> = HashMap::new();
     for (index, leaf) in leaves.iter().enumerate() {
-        let mut blocks = prefixes(&leaf.path);
-        if let Some(&path) = blocks.pop().and_then(|whole| above.get(whole.as_str())) {
-            reached.insert(path);
-            candidates.push((index, None));
+        let keys: Vec<&str> = leaf.path.keys().collect();
+        if let Some(&path) = at_or_above_forcing.get(keys.as_slice()) {
+            exact_leaves.push(index);
+            exact_paths.insert(path);
         }
-        for (depth, block) in blocks.iter().enumerate() {
-            if let Some((&path, _)) = best.get_key_value(block.as_str()) {
-                let rank = Some(rank(leaf, blocks.len() - depth));
-                best.entry(path).and_modify(|best| *best = rank.max(*best));
-                candidates.push((index, Some((path, rank))));
-            }
+        for length in 1..keys.len() {
+            let Some(&block) = forcing.get(&keys[..length]) else { continue };
+            let likelihood = likelihood(leaf, keys.len() - length);
+            let best = best_beneath.entry(block).or_insert(likelihood);
+            *best = likelihood.max(*best);
+            candidates.push(Candidate { leaf: index, block, likelihood });
         }
     }
-    for (index, beneath) in candidates {
-        leaves[index].forces |= beneath.is_none_or(|(path, rank)| best[path] == rank);
-    }
+    let likeliest = candidates.iter().filter(|it| it.likelihood == best_beneath[it.block]);
+    exact_leaves.extend(likeliest.map(|candidate| candidate.leaf));
 
-    // Null against empty is folded away, unless it is what forces the replacement.
-    for (path, blocks) in paths.iter().zip(&dotted) {
-        let is_shown = blocks.last().is_none_or(|whole| best[whole.as_str()].is_some())
-            || blocks.iter().any(|block| reached.contains(block.as_str()));
-        let side = |value: &'a Value| Cow::Borrowed(value.at(path).unwrap_or(&Value::Null));
-        let (before, after) = (side(&resource.before), side(&resource.after));
-        if !is_shown && before != after && before.is_empty() && after.is_empty() {
-            leaves.push(Leaf {
-                path: path.clone(),
-                before,
-                after,
-                forces: true,
-                whole_element_at: None,
-                remark: None,
-            });
+    let mut folded = Vec::new();
+    for (path, keys) in resource.replace_paths.iter().zip(&forcing_keys) {
+        let is_shown = keys.is_empty()
+            || best_beneath.contains_key(keys.as_slice())
+            || prefixes(keys).any(|prefix| exact_paths.contains(prefix));
+        if !is_shown {
+            folded.extend(change_between_empty_values(resource, path));
         }
+    }
+    for index in exact_leaves {
+        leaves[index].forces = true;
+    }
+    leaves.extend(folded);
+}
+
+/// The first key of a path, the first two, and so on.
+fn prefixes<'a>(keys: &'a [&'a str]) -> impl Iterator<Item = &'a [&'a str]> {
+    (1..=keys.len()).map(|length| &keys[..length])
+}
+
+fn likelihood(leaf: &Leaf, keys_beneath_block: usize) -> Likelihood {
+    let is_map_entry = keys_beneath_block == 1 && leaf.path.is_map_entry();
+    if leaf.is_side_effect() && !is_map_entry {
+        Likelihood::SideEffect
+    } else if leaf.whole_element_at.is_some() {
+        Likelihood::InAddedOrRemovedElement
+    } else {
+        Likelihood::Edited
     }
 }
 
-/// The first key of a path, the first two, and so on, each joined into one string.
-fn prefixes(path: &Path) -> Vec<String> {
-    let extend = |joined: &mut String, key: &str| {
-        joined.extend([key, "\0"]);
-        Some(joined.clone())
-    };
-    path.keys().scan(String::new(), extend).collect()
-}
-
-fn rank(leaf: &Leaf, keys_beneath: usize) -> u8 {
-    let is_map_entry =
-        keys_beneath == 1 && matches!(leaf.path.0.as_slice(), [.., Step::Key(_), Step::Key(_)]);
-    match (leaf.is_side_effect() && !is_map_entry, leaf.whole_element_at.is_some()) {
-        (true, _) => 0,
-        (false, false) => 1,
-        (false, true) => 2,
+/// The diff takes null and empty as equal, but that difference can be what forces a replacement.
+fn change_between_empty_values<'a>(resource: &'a Resource, path: &Path) -> Option<Leaf<'a>> {
+    let before = resource.before.at(path).unwrap_or(&Value::Null);
+    let after = resource.after.at(path).unwrap_or(&Value::Null);
+    if before == after || !before.is_empty() || !after.is_empty() {
+        return None;
     }
+    Some(Leaf {
+        path: path.clone(),
+        before: Cow::Borrowed(before),
+        after: Cow::Borrowed(after),
+        forces: true,
+        whole_element_at: None,
+        remark: None,
+    })
 }

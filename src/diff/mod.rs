@@ -4,6 +4,7 @@ mod align;
 mod edits;
 mod forcing;
 mod lines;
+mod subsequence;
 
 use std::borrow::Cow;
 
@@ -12,6 +13,11 @@ pub use forcing::outermost;
 pub use lines::changed_lines;
 
 use crate::plan::{Action, Path, Resource, Step, Value};
+
+/// In bytes. Every leaf repeats its whole path, so the work beneath a long key or a deep nest would
+/// not stay in proportion to the plan. A value with a longer path is therefore one leaf. The paths in
+/// a Kubernetes resource definition, the deepest that plans hold, come to a few hundred bytes.
+const LONGEST_PATH: usize = 512;
 
 /// One changed leaf. An element of a set, such as a taint, counts as one.
 #[derive(Clone, Debug)]
@@ -51,86 +57,122 @@ pub fn leaves(resource: &Resource) -> Vec<Leaf<'_>> {
 }
 
 pub fn between<'a>(before: &'a Value, after: &'a Value) -> Vec<Leaf<'a>> {
-    let mut leaves = Vec::new();
-    for mut edit in edits(before, after) {
-        match edit.kind {
-            EditKind::Changed if edit.before == &Value::Null || edit.after == &Value::Null => {
-                flatten(&mut edit, &mut leaves);
-            }
-            EditKind::Changed => add_changed(edit, &mut leaves),
-            EditKind::Reordered => {
-                leaves.push(Leaf { remark: Some("only the order changes"), ..leaf(&edit) })
-            }
-            EditKind::Inserted | EditKind::Removed => {
-                let count = leaves.len();
-                flatten(&mut edit, &mut leaves);
-                leaves[count..].iter_mut().for_each(|leaf| leaf.whole_element_at = Some(edit.path.0.len()));
-            }
-        }
-    }
-    leaves
+    between_within(before, after, LONGEST_PATH)
 }
 
-fn leaf<'a>(edit: &Edit<'a>) -> Leaf<'a> {
+fn between_within<'a>(before: &'a Value, after: &'a Value, longest_path: usize) -> Vec<Leaf<'a>> {
+    let mut collector = Collector { longest_path, leaves: Vec::new() };
+    for edit in edits::edits_within(before, after, longest_path) {
+        collector.add_edit(edit);
+    }
+    collector.leaves
+}
+
+fn leaf<'a>(path: Path, before: &'a Value, after: &'a Value) -> Leaf<'a> {
     Leaf {
-        path: edit.path.clone(),
-        before: Cow::Borrowed(edit.before),
-        after: Cow::Borrowed(edit.after),
+        path,
+        before: Cow::Borrowed(before),
+        after: Cow::Borrowed(after),
         forces: false,
         whole_element_at: None,
         remark: None,
     }
 }
 
-/// JSON inside a string is compared by structure.
-fn add_changed<'a>(edit: Edit<'a>, leaves: &mut Vec<Leaf<'a>>) {
-    let Some((before, after)) = edit.before.embedded_json().zip(edit.after.embedded_json()) else {
-        return leaves.push(leaf(&edit));
-    };
-    let inner = between(&before, &after);
-    if inner.is_empty() {
-        let remark = if before == after {
-            "only the formatting of the JSON changes"
-        } else {
-            "only empty values change"
-        };
-        leaves.push(Leaf { remark: Some(remark), ..leaf(&edit) });
-    }
-    leaves.extend(inner.into_iter().map(|inner| Leaf {
-        path: Path([edit.path.0.as_slice(), &inner.path.0].concat()),
-        before: Cow::Owned(inner.before.into_owned()),
-        after: Cow::Owned(inner.after.into_owned()),
-        whole_element_at: None,
-        ..inner
-    }));
+/// The side of a change that holds a value, when the other is null.
+#[derive(Clone, Copy)]
+enum Side {
+    Before,
+    After,
 }
 
-/// Lists the leaves of a value that is on one side only.
-fn flatten<'a>(edit: &mut Edit<'a>, leaves: &mut Vec<Leaf<'a>>) {
-    let added = edit.before == &Value::Null;
-    let whole = if added { edit.after } else { edit.before };
-    let in_set = matches!(edit.path.0.last(), Some(Step::Index(_))) && align::is_set(edit.path.last_key());
-    let count = leaves.len();
-    let mut visit = |step: Step, child: &'a Value| {
-        if !child.is_empty() && *child != Value::NotShown {
-            *(if added { &mut edit.after } else { &mut edit.before }) = child;
-            edit.path.0.push(step);
-            flatten(edit, leaves);
-            edit.path.0.pop();
+/// Turns edits into leaves.
+struct Collector<'a> {
+    longest_path: usize,
+    leaves: Vec<Leaf<'a>>,
+}
+
+impl<'a> Collector<'a> {
+    fn add_edit(&mut self, Edit { kind, mut path, before, after }: Edit<'a>) {
+        let first = self.leaves.len();
+        let element_depth = path.0.len();
+        if kind == EditKind::Reordered {
+            self.leaves.push(Leaf { remark: Some("only the order changes"), ..leaf(path, before, after) });
+        } else if *before == Value::Null {
+            self.add_one_side(&mut path, after, Side::After);
+        } else if *after == Value::Null {
+            self.add_one_side(&mut path, before, Side::Before);
+        } else {
+            self.add_changed(path, before, after);
         }
-    };
-    match whole {
-        _ if in_set => {}
-        Value::Object(object) => {
-            object.members().iter().for_each(|(key, member)| visit(Step::Key(key.clone()), member))
+        if matches!(kind, EditKind::Inserted | EditKind::Removed) {
+            for leaf in &mut self.leaves[first..] {
+                leaf.whole_element_at = Some(element_depth);
+            }
         }
-        Value::List(items) => {
-            items.iter().enumerate().for_each(|(index, item)| visit(Step::Index(index), item))
-        }
-        _ => {}
     }
-    *(if added { &mut edit.after } else { &mut edit.before }) = whole;
-    if leaves.len() == count && !edit.path.0.is_empty() {
-        leaves.push(leaf(edit));
+
+    /// JSON inside a string is compared by structure.
+    fn add_changed(&mut self, path: Path, before: &'a Value, after: &'a Value) {
+        let room = self.longest_path.checked_sub(path.byte_length());
+        let (Some(room), Some(old), Some(new)) = (room, before.embedded_json(), after.embedded_json()) else {
+            self.leaves.push(leaf(path, before, after));
+            return;
+        };
+        let inner_leaves = between_within(&old, &new, room);
+        if inner_leaves.is_empty() {
+            let remark = if old == new {
+                "only the formatting of the JSON changes"
+            } else {
+                "only empty values change"
+            };
+            self.leaves.push(Leaf { remark: Some(remark), ..leaf(path, before, after) });
+            return;
+        }
+        for inner in inner_leaves {
+            self.leaves.push(Leaf {
+                path: Path([path.0.as_slice(), &inner.path.0].concat()),
+                before: Cow::Owned(inner.before.into_owned()),
+                after: Cow::Owned(inner.after.into_owned()),
+                forces: false,
+                whole_element_at: None,
+                remark: inner.remark,
+            });
+        }
+    }
+
+    /// Lists the leaves of a value that is on one side only. A value with none is a leaf itself.
+    fn add_one_side(&mut self, path: &mut Path, value: &'a Value, side: Side) {
+        let first = self.leaves.len();
+        let is_in_set = matches!(path.0.last(), Some(Step::Index(_))) && align::is_set(path.last_key());
+        match value {
+            _ if is_in_set || path.byte_length() > self.longest_path => {}
+            Value::Object(object) => {
+                for (key, member) in object.members() {
+                    self.add_child(path, Step::Key(key.clone()), member, side);
+                }
+            }
+            Value::List(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    self.add_child(path, Step::Index(index), item, side);
+                }
+            }
+            _ => {}
+        }
+        if self.leaves.len() == first && !path.0.is_empty() {
+            self.leaves.push(match side {
+                Side::Before => leaf(path.clone(), value, &Value::Null),
+                Side::After => leaf(path.clone(), &Value::Null, value),
+            });
+        }
+    }
+
+    fn add_child(&mut self, path: &mut Path, step: Step, child: &'a Value, side: Side) {
+        if child.is_empty() || *child == Value::NotShown {
+            return;
+        }
+        path.0.push(step);
+        self.add_one_side(path, child, side);
+        path.0.pop();
     }
 }

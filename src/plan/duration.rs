@@ -1,24 +1,34 @@
-/// Reads a duration as Go and Google's APIs write it, such as `1h30m` or `3600s`, in whole seconds.
-pub fn seconds(mut text: &str) -> Option<u32> {
-    let mut total = None;
-    while !text.is_empty() {
-        let (number, rest) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
-        let (unit, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len()));
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let scale: u64 = match unit {
-            "h" => 3600,
-            "m" => 60,
-            "s" => 1,
-            "ms" => 0,
-            _ => return None,
-        };
-        let thousandths: u64 = format!("{whole}{fraction:0<3.3}").parse().ok()?;
-        total = Some(
-            total.unwrap_or(0u32).checked_add((thousandths.checked_mul(scale)? / 1000).try_into().ok()?)?,
-        );
-        text = rest;
+//! Durations as Go and Google's APIs write them.
+
+/// Reads a duration such as `1h30m` or `3600s`, in whole seconds.
+pub fn seconds(text: &str) -> Option<u32> {
+    if text.is_empty() {
+        return None;
     }
-    total
+    let mut total: u32 = 0;
+    let mut rest = text;
+    while !rest.is_empty() {
+        let unit_start = rest.find(|c: char| c.is_ascii_alphabetic())?;
+        let (number, from_unit) = rest.split_at(unit_start);
+        rest = from_unit.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let unit = &from_unit[..from_unit.len() - rest.len()];
+        total = total.checked_add(seconds_in(number, unit)?)?;
+    }
+    Some(total)
+}
+
+fn seconds_in(number: &str, unit: &str) -> Option<u32> {
+    let seconds_per_unit: u64 = match unit {
+        "h" => 3600,
+        "m" => 60,
+        "s" => 1,
+        "ms" => 0,
+        _ => return None,
+    };
+    // Counting in thousandths keeps a fraction such as `1.1h` exact.
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let thousandths: u64 = format!("{whole}{fraction:0<3.3}").parse().ok()?;
+    (thousandths.checked_mul(seconds_per_unit)? / 1000).try_into().ok()
 }
 
 #[cfg(test)]

@@ -24,11 +24,14 @@ impl Value {
 
     /// The structure of a string that holds a JSON object or array.
     pub fn embedded_json(&self) -> Option<Self> {
-        let text = self.as_str().filter(|text| text.trim_start().starts_with(['{', '[']))?;
-        // Callers recurse into strings inside it. Each such layer doubles the backslashes, unless
-        // they are spelt by number, so this bounds the layers and with them the stack.
-        let is_layered = [r"\\\\\\\\", r"\u005c", r"\u005C"].iter().any(|sign| text.contains(sign));
-        if is_layered { None } else { Self::from_json(text) }
+        let text = self.as_str()?;
+        if !text.trim_start().starts_with(['{', '[']) {
+            return None;
+        }
+        // Callers recurse into JSON inside this JSON, so the layers must be few. Each layer doubles the
+        // backslashes, unless it writes them by number, and eight in a row mean more than three layers.
+        let has_many_layers = [r"\\\\\\\\", r"\u005c", r"\u005C"].iter().any(|sign| text.contains(sign));
+        if has_many_layers { None } else { Self::from_json(text) }
     }
 
     /// Compact JSON, in which what is not known appears as a string that says so.
@@ -51,7 +54,8 @@ impl Value {
     fn write_json(&self, json: &mut String, spell: &dyn Fn(&Self) -> Option<String>) {
         let quoted = |text: &str| serde_json::to_string(text).unwrap_or_default();
         if let Some(spelling) = spell(self) {
-            return json.push_str(&quoted(&spelling));
+            json.push_str(&quoted(&spelling));
+            return;
         }
         match self {
             Self::Bool(flag) => json.push_str(if *flag { "true" } else { "false" }),
@@ -60,7 +64,9 @@ impl Value {
             Self::List(items) => {
                 json.push('[');
                 for (index, item) in items.iter().enumerate() {
-                    json.push_str(if index > 0 { "," } else { "" });
+                    if index > 0 {
+                        json.push(',');
+                    }
                     item.write_json(json, spell);
                 }
                 json.push(']');
@@ -68,7 +74,9 @@ impl Value {
             Self::Object(object) => {
                 json.push('{');
                 for (index, (key, value)) in object.members().iter().enumerate() {
-                    json.push_str(if index > 0 { "," } else { "" });
+                    if index > 0 {
+                        json.push(',');
+                    }
                     json.push_str(&quoted(key));
                     json.push(':');
                     value.write_json(json, spell);
@@ -139,8 +147,10 @@ impl<'de> Visitor<'de> for Reader<'_> {
         self.check_depth()?;
         let mut items = Vec::new();
         while let Some(item) = sequence.next_element_seed(self.inner())? {
-            // Most lists are a block of one.
-            items.reserve_exact(usize::from(items.is_empty()));
+            // Most lists hold one block, and a first push would make room for four.
+            if items.is_empty() {
+                items.reserve_exact(1);
+            }
             items.push(item);
         }
         Ok(Value::List(items))
@@ -150,15 +160,18 @@ impl<'de> Visitor<'de> for Reader<'_> {
         let start = self.members.len();
         while let Some(Value::String(key)) = map.next_key_seed(self.inner())? {
             let is_number = key == NUMBER_KEY && self.members.len() == start;
-            // A number is no level of its own.
+            // A number arrives as a map, but it does not count as a level of nesting.
             if !is_number || self.depth > MAX_DEPTH {
                 self.check_depth()?;
             }
             let member = map.next_value_seed(self.inner())?;
-            match member.as_str().filter(|_| is_number).and_then(|digits| digits.parse::<Number>().ok()) {
-                Some(number) => return Ok(Value::Number(number.as_str().into())),
-                None => self.members.push((key, member)),
+            if is_number
+                && let Some(digits) = member.as_str()
+                && let Ok(number) = digits.parse::<Number>()
+            {
+                return Ok(Value::Number(number.as_str().into()));
             }
+            self.members.push((key, member));
         }
         self.check_depth()?;
         Ok(Value::object(self.members.split_off(start)))

@@ -14,7 +14,7 @@ pub enum Step {
 pub struct Path(pub Vec<Step>);
 
 impl Path {
-    /// A step into a set is the element itself, which is no place to point at, so the path ends there.
+    /// Terraform names an element of a set by its whole value. The path ends before such a step.
     pub fn from_steps<'a>(steps: impl Iterator<Item = &'a Value>) -> Self {
         let step = |step: &Value| match step {
             Value::String(key) => Some(Step::Key(key.clone())),
@@ -46,8 +46,18 @@ impl Path {
         Self(self.0.get(steps..).unwrap_or_default().to_vec())
     }
 
-    pub fn join(&self, step: Step) -> Self {
-        Self(self.0.iter().cloned().chain([step]).collect())
+    /// Whether the path ends at a key of a map. A block has an index between its name and its keys.
+    pub fn is_map_entry(&self) -> bool {
+        matches!(self.0.as_slice(), [.., Step::Key(_), Step::Key(_)])
+    }
+
+    /// Roughly how many bytes the path takes when it is printed.
+    pub fn byte_length(&self) -> usize {
+        let length = |step: &Step| match step {
+            Step::Key(key) => ".".len() + key.len(),
+            Step::Index(_) => "[0]".len(),
+        };
+        self.0.iter().map(length).sum()
     }
 }
 

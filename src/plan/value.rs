@@ -6,6 +6,7 @@ use super::{Path, Step};
 
 pub type Text = compact_str::CompactString;
 
+/// Code that walks a value recurses, so nesting is limited to what a small stack holds.
 pub const MAX_DEPTH: usize = 128;
 /// How a report shows a value that is masked whole.
 pub const SENSITIVE: &str = "(sensitive value)";
@@ -30,7 +31,7 @@ pub enum Value {
     Object(Object),
     /// Known after apply.
     Unknown,
-    /// A list element that a text plan hid as unchanged.
+    /// A list element that a text plan hid as unchanged, or values that a link left out.
     NotShown,
     /// A masked value. Equal secrets in one plan have equal numbers; the secret itself is gone.
     Secret(u32),
@@ -42,10 +43,7 @@ pub struct Object(Vec<(Text, Value)>);
 
 impl Object {
     fn position(&self, key: &str) -> Option<usize> {
-        // Keys mostly differ in their first byte, which is far cheaper to compare than the whole.
-        let (first, key) = (key.as_bytes().first(), key.as_bytes());
-        let order = |name: &[u8]| name.first().cmp(&first).then_with(|| name.cmp(key));
-        self.0.binary_search_by(|(name, _)| order(name.as_bytes())).ok()
+        self.0.binary_search_by(|(name, _)| name.as_str().cmp(key)).ok()
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
@@ -77,9 +75,15 @@ impl Object {
                 (Some(_), None) => Ordering::Less,
                 (None, _) => Ordering::Greater,
             };
-            let (left, right) = (left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge()));
-            let value = |member: Option<&'a (Text, Value)>| member.map_or(&Value::Null, |member| &member.1);
-            Some((&left.or(right)?.0, value(left), value(right)))
+            match order {
+                Ordering::Less => left.next().map(|(key, value)| (key, value, &Value::Null)),
+                Ordering::Greater => right.next().map(|(key, value)| (key, &Value::Null, value)),
+                Ordering::Equal => {
+                    let (key, left_value) = left.next()?;
+                    let (_, right_value) = right.next()?;
+                    Some((key, left_value, right_value))
+                }
+            }
         })
     }
 }
@@ -109,20 +113,30 @@ impl Value {
 
     /// Looks up `a.b.c`, stepping into the first element of each block on the way.
     pub fn get(&self, dotted: &str) -> Option<&Self> {
-        dotted.split('.').try_fold(self, |value, key| match value {
-            Self::Object(object) => object.get(key),
-            Self::List(blocks) => blocks.first().map_or(Some(&Self::Null), |block| block.get(key)),
-            Self::Null | Self::Unknown | Self::Secret(_) => Some(value),
-            _ => None,
-        })
+        let mut value = self;
+        for key in dotted.split('.') {
+            value = match value {
+                Self::Object(object) => object.get(key)?,
+                Self::List(blocks) if blocks.is_empty() => &Self::Null,
+                Self::List(blocks) => blocks[0].get(key)?,
+                // Whatever lies inside one of these is null, unknown or secret too.
+                Self::Null | Self::Unknown | Self::Secret(_) => value,
+                _ => return None,
+            };
+        }
+        Some(value)
     }
 
     pub fn at(&self, path: &Path) -> Option<&Self> {
-        path.0.iter().try_fold(self, |value, step| match (value, step) {
-            (Self::Object(object), Step::Key(key)) => object.get(key),
-            (Self::List(items), Step::Index(index)) => items.get(*index),
-            _ => None,
-        })
+        let mut value = self;
+        for step in &path.0 {
+            value = match (value, step) {
+                (Self::Object(object), Step::Key(key)) => object.get(key)?,
+                (Self::List(items), Step::Index(index)) => items.get(*index)?,
+                _ => return None,
+            };
+        }
+        Some(value)
     }
 
     pub fn text(&self, dotted: &str) -> Option<&str> {
