@@ -23,16 +23,57 @@ pub fn spans(prose: &str) -> impl Iterator<Item = (bool, &str)> {
         .filter(|(_, text)| !text.is_empty())
 }
 
-/// Spells out characters that would move the cursor, break the line or reverse the text.
+/// Spells out characters that cannot be seen, that would move the cursor, break the line or reverse
+/// the text, or that would make a CI runner take the text for a command. The escapes are HCL's, so a
+/// quoted string in a remedy keeps its meaning.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    let is_hidden = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(is_hidden) {
+    if !text.contains(is_invisible) && !text.contains("##") {
         return text.into();
     }
-    text.chars().map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.into() }).collect()
+    let mut shown = String::new();
+    for (at, c) in text.char_indices() {
+        let starts_command = c == '#' && text[..at].ends_with('#') && is_command_name(&text[at + 1..]);
+        match c {
+            '\n' | '\r' | '\t' => shown.extend(c.escape_default()),
+            _ if starts_command || is_invisible(c) => shown.push_str(&escaped(c)),
+            _ => shown.push(c),
+        }
+    }
+    shown.into()
+}
+
+/// [`visible`] for text that starts a line, where GitHub Actions also takes `::` for a command.
+pub fn visible_line(text: &str) -> Cow<'_, str> {
+    let text = visible(text);
+    if text.trim_start().starts_with("::") { text.replacen(':', &escaped(':'), 1).into() } else { text }
+}
+
+/// Runners look for `##[`, `##vso[` or `##teamcity[` anywhere in a line. This is what follows the `##`.
+fn is_command_name(text: &str) -> bool {
+    text.trim_start_matches(|c: char| c.is_ascii_alphabetic()).starts_with('[')
+}
+
+fn is_invisible(c: char) -> bool {
+    match c {
+        ' '..='~' => false,
+        // Unicode's default ignorable code points, such as joiners, fillers and marks of direction.
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}' => true,
+        '\u{115f}'..='\u{1160}' | '\u{17b4}'..='\u{17b5}' | '\u{180b}'..='\u{180f}' => true,
+        '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' => true,
+        '\u{fe00}'..='\u{fe0f}' | '\u{fff0}'..='\u{fff8}' | '\u{1bca0}'..='\u{1bca3}' => true,
+        '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}' => true,
+        // The blank Braille pattern, and the other characters that only mark up their neighbours.
+        '\u{2800}' | '\u{fff9}'..='\u{fffc}' | '\u{13430}'..='\u{1343f}' => true,
+        // Any other space, such as the one that does not break, looks like a plain one.
+        _ => c.is_control() || c.is_whitespace(),
+    }
+}
+
+fn escaped(c: char) -> String {
+    match u32::from(c) {
+        number @ ..=0xffff => format!("\\u{number:04x}"),
+        number => format!("\\U{number:08x}"),
+    }
 }
 
 pub fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {

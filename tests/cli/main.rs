@@ -13,3 +13,4 @@ mod repair_for_real;
 mod sharing;
 mod snapshots;
 mod terminal;
+mod text_stays_text;

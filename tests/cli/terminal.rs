@@ -143,11 +143,11 @@ fn no_text_from_a_plan_emits_a_control_code() {
     for all in [false, true] {
         let text = plain(&report_full_of(HOSTILE), all);
         assert!(
-            text.contains("\\u{1b}[2J") && !text.contains(is_hidden) && !text.contains("\nforged"),
+            text.contains("\\u001b[2J") && !text.contains(is_hidden) && !text.contains("\nforged"),
             "{text}"
         );
     }
     let errors =
         Folder::new().command("explain").arg(HOSTILE).env("CLICOLOR_FORCE", "1").output().unwrap().stderr;
-    assert!(String::from_utf8(errors).unwrap().contains("a\\u{1b}[2J"));
+    assert!(String::from_utf8(errors).unwrap().contains("a\\u001b[2J"));
 }

@@ -37,9 +37,9 @@ pub fn explain(args: &Explain) -> Outcome {
         _ if pack.plans.is_empty() => {}
         Format::Json => output::stream(|out| {
             if stdout().is_terminal() {
-                serde_json::to_writer_pretty(&mut *out, &*report)?;
+                serde_json::to_writer_pretty(output::JsonWriter::new(&mut *out), &*report)?;
             } else {
-                serde_json::to_writer(&mut *out, &*report)?;
+                serde_json::to_writer(output::JsonWriter::new(&mut *out), &*report)?;
             }
             writeln!(out)
         })?,

@@ -22,6 +22,34 @@ pub fn print(text: impl AsRef<[u8]>) -> Outcome<()> {
     stream(|out| out.write_all(text.as_ref()))
 }
 
+/// Writes JSON with each `#` that follows another escaped. It means the same, but a CI runner no longer
+/// finds a command such as `##[error]` in it.
+pub struct JsonWriter<W> {
+    out: W,
+    follows_hash: bool,
+}
+
+impl<W> JsonWriter<W> {
+    pub fn new(out: W) -> Self {
+        Self { out, follows_hash: false }
+    }
+}
+
+impl<W: Write> Write for JsonWriter<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for piece in bytes.split_inclusive(|&byte| byte == b'#') {
+            let is_second_hash = self.follows_hash && piece == b"#";
+            self.out.write_all(if is_second_hash { br"\u0023" } else { piece })?;
+            self.follows_hash = piece.ends_with(b"#");
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
 /// Follows `NO_COLOR` and `CLICOLOR_FORCE`, and turns escape codes on in a Windows console.
 pub fn has_colour() -> bool {
     AutoStream::auto(io::stdout()).current_choice() != ColorChoice::Never

@@ -1,7 +1,7 @@
 //! Keeps text as text in Markdown. GitHub and GitLab find mentions after parsing, and only outside
 //! code, so whatever comes from a plan is written as code.
 
-use crate::report::prose::{shorten, spans, visible};
+use crate::report::prose::{shorten, spans, visible, visible_line};
 
 const LONGEST: usize = 400;
 const ZERO_WIDTH_SPACE: &str = "&#8203;";
@@ -19,7 +19,7 @@ pub fn prose(text: &str) -> String {
 
 fn words(text: &str) -> String {
     let mut escaped = String::new();
-    for c in visible(text).chars() {
+    for c in visible_line(text).chars() {
         match c {
             '@' | '#' => escaped.extend([&format!("&#{};", u32::from(c)), ZERO_WIDTH_SPACE]),
             '\\' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '~' | '$' => escaped.extend(['\\', c]),
@@ -51,7 +51,7 @@ pub fn row(cells: impl IntoIterator<Item = String>) -> String {
 }
 
 pub fn fence<L: AsRef<str>>(language: &str, lines: impl IntoIterator<Item = L>) -> String {
-    let body: String = lines.into_iter().map(|line| format!("{}\n", visible(line.as_ref()))).collect();
+    let body: String = lines.into_iter().map(|line| format!("{}\n", visible_line(line.as_ref()))).collect();
     let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}{language}\n{body}{fence}\n\n")

@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use crate::report::labels::Tone;
-use crate::report::prose::visible;
+use crate::report::prose::{visible, visible_line};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -35,7 +36,9 @@ impl Screen {
     /// One line that is never wrapped, so that it can be copied and searched.
     pub fn line(&mut self, indent: usize, parts: &[(Style, &str)]) {
         self.pad(indent);
-        parts.iter().for_each(|(style, text)| self.put(*style, text));
+        for (style, text) in parts {
+            self.put(*style, text);
+        }
         self.end_line();
     }
 
@@ -43,12 +46,12 @@ impl Screen {
     pub fn wrap(&mut self, indent: usize, lead: (Style, &str), parts: &[(Style, &str)]) {
         self.pad(indent);
         self.put(lead.0, lead.1);
-        let margin = indent + lead.1.chars().count();
+        let margin = indent + lead.1.width();
         let mut column = margin;
         for (style, text) in parts {
             let mut run = String::new();
             for word in words(text) {
-                let length = word.chars().count();
+                let length = visible(word).width();
                 if column > margin && column + 1 + length > self.width {
                     self.put(*style, &std::mem::take(&mut run));
                     self.end_line();
@@ -75,8 +78,12 @@ impl Screen {
     }
 
     fn put(&mut self, style: Style, text: &str) {
-        let style = if self.colour && !text.is_empty() { style } else { PLAIN };
-        write!(self.text, "{style}{}{style:#}", visible(text)).unwrap_or_default();
+        // Spaces get no colour, so that it is plain to see where the line's text starts.
+        let style = if self.colour && !text.trim_start_matches(' ').is_empty() { style } else { PLAIN };
+        let written = self.text.trim_end_matches(' ');
+        let starts_line = written.is_empty() || written.ends_with('\n');
+        let text = if starts_line { visible_line(text) } else { visible(text) };
+        write!(self.text, "{style}{text}{style:#}").unwrap_or_default();
     }
 
     fn end_line(&mut self) {
