@@ -74,7 +74,7 @@ async function measure(resources) {
     return `${show(made.ms, " ms")} + ${show(opened.ms, " ms")}`;
   };
   const runs = size > 1e8 ? RIVAL_RUNS : RUNS;
-  const [floor, ours, cold] = await medians(runs, () => pages.floor(plan), () => pages.nodequake(page, plan), () => pages.nodequake(page, plan, 0));
+  const [floor, ours] = await medians(runs, () => pages.floor(plan), () => pages.nodequake(page, plan));
   const [node, cli, tfPeek, readThePlan] = await medians(
     runs,
     () => run([process.execPath, "-e", 'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))', plan], folder),
@@ -83,16 +83,14 @@ async function measure(resources) {
     () => run([venv("readtheplan"), "analyze", plan], folder),
   );
   const overFloor = (/** @type {Figures} */ { ms }) => `${show(ms, " ms")} (${show(ms / floor.ms, "x", 2)})`;
-  const longest = Math.max(ours.longest, cold.longest);
   const slower = (/** @type {Figures} */ { ms }) => (ms ? `${show(ms, " ms")} (${show(ms / cli.ms, "x")})` : "failed");
   /** @type {[string, string][]} */
   const rows = [
     ["file", show(size / 1e6, " MB", 1)],
     ["browser: read and `JSON.parse`", show(floor.ms, " ms")],
     ["**page: file chosen to verdict and tree**", overFloor(ours)],
-    ["page: the same, chosen the moment it opens", overFloor(cold)],
     ["page: opening it, before any file", show(ours.start, " ms")],
-    ["page: longest main-thread task", longest === 0 ? "under 50 ms" : show(longest, " ms")],
+    ["page: longest main-thread task", ours.longest === 0 ? "under 50 ms" : show(ours.longest, " ms")],
     ["page: slowest search keystroke", show(ours.search, " ms")],
     ["page: slowest filter", show(ours.filter, " ms")],
     ["page: slowest opening of a row", show(ours.row, " ms")],

@@ -10,8 +10,6 @@ import { LIMIT_SECONDS } from "./commands.js";
 
 /** Long enough for the browser's own start to die down. */
 const SETTLE_MS = 1000;
-/** A person takes at least this long to pick a file. */
-const PICKING_MS = 2000;
 
 /**
  * @param {(page: Page) => Promise<Figures>} measure
@@ -130,14 +128,14 @@ async function peakBytes(page) {
 }
 
 /**
+ * The plan is chosen as soon as the page has drawn itself.
  * @param {string} file
  * @param {string} plan
  */
-export const nodequake = (file, plan, pickingMs = PICKING_MS) =>
+export const nodequake = (file, plan) =>
   inBrowser(async (page) => {
     await page.goto(pathToFileURL(file).href);
     const start = await page.evaluate('timers.drawn(() => document.querySelector(".welcome"))');
-    await page.waitForTimeout(pickingMs);
     const drawn = page.evaluate('timers.drawn(() => document.querySelector("[data-verdict]") && document.querySelector("[data-address]")?.offsetHeight).then((end) => end - timers.chosen)');
     await page.setInputFiles("input[type=file]", plan);
     return { start, ms: await drawn, ...(await page.evaluate(interact)), bytes: await peakBytes(page) };

@@ -28,7 +28,10 @@ export interface PlanElementEvents {
 export type PlanElement = {
   /** While it is null, the element shows a drop zone. */
   plan: Input | Iterable<Input> | null;
-  /** The report of the plan that is shown. Call it after `load`. */
+  /**
+   * Waits for the current plan and gives its report. It rejects if there is no plan, if the plan cannot be
+   * read, or if it is replaced or the element is removed before the report is ready.
+   */
   report(): Promise<Report>;
   addEventListener<Type extends keyof PlanElementEvents>(
     type: Type,

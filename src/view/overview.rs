@@ -71,7 +71,7 @@ impl Overview {
             headline: report.headline.clone(),
             summary: report.total(),
             warnings: warnings(report),
-            errors: report.errors.iter().take(MOST_LINES).cloned().collect(),
+            errors: report.errors.clone(),
             plans: ranked.into_iter().take(MOST_LINES).map(line).collect(),
             plan_count: report.plans.len(),
             findings: groups()

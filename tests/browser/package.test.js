@@ -1,14 +1,13 @@
 // The npm module, in Node and in a plain page. scripts/check-installs tries it in a Vite app.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import Ajv from "ajv/dist/2020.js";
 import { analyze } from "../../dist/nodequake.js";
-import { bigPlan, cli, open, plan, root, says, scratch, serve, soon, write } from "./support.js";
+import { bigPlan, cli, dropFolder, open, plan, program, root, says, scratch, serve, soon, write } from "./support.js";
 
 const text = (name, file) => fs.readFileSync(plan(name, file), "utf8");
 const fromCli = (file) => JSON.parse(cli("explain", "--format", "json", file));
@@ -38,24 +37,17 @@ test("analyze takes text, bytes, blobs, parsed JSON and lists", async () => {
   assert.deepEqual([several.plans.length, several.errors[0].name], [1, "empty"]);
 });
 
-test("a blob that is read in parts gives the same report as its bytes", async () => {
+test("a blob that is read in chunks gives the same report as its bytes", async () => {
   const bytes = fs.readFileSync(bigPlan(1000));
   assert.deepEqual(await analyze(new Blob([bytes])), await analyze(bytes));
 });
 
-/** A blob whose parts are whatever `deliver` makes of their text. */
-function blobOf(content, deliver) {
-  const slice = (start, end) => ({ size: 0, arrayBuffer: async () => Buffer.from(await deliver(content.slice(start, end), start)) });
-  return Object.assign(new Blob([content]), { slice });
-}
-
-test("a blob that loses a part is refused, and its late parts leave the next input alone", async () => {
-  const padding = "\n".repeat(3 << 20);
-  for (const lose of [(part) => part.slice(1), () => Promise.reject(new Error("changed"))]) {
-    // The plan is whole in the first part, so only the count of bytes can tell.
-    const broken = blobOf(text("labels-only", "plan.txt") + padding, (part, start) => (start === 0 ? setTimeout(20, part) : lose(part)));
-    const next = blobOf(text("surge") + padding, (part, start) => (start === 0 ? part : setTimeout(60, part)));
-    const report = await analyze([broken, next]);
+test("a blob that cannot be read to its end is refused, and the next input is still read", async () => {
+  // The plan is whole in what arrives, so only the count of bytes can tell.
+  const arrived = text("labels-only", "plan.txt");
+  for (const arrayBuffer of [async () => Buffer.from(arrived), () => Promise.reject(new Error("changed"))]) {
+    const broken = Object.assign(new Blob([arrived, "\n"]), { arrayBuffer });
+    const report = await analyze([broken, text("surge")]);
     assert.match(report.errors[0].message, /could not read it/);
     assert.deepEqual(report.plans, (await analyze(text("surge"))).plans);
   }
@@ -123,4 +115,74 @@ test("the element leaves the host's focus and keys alone, takes its colours, and
   await soon(() => assert.equal(page.workers().length, 1));
   await element.evaluate((element) => document.body.append(element));
   await says(page.locator("#a .verdict h1"), /all 12 nodes/);
+});
+
+test("the element's report() gives the newest plan's report or rejects, and always settles", async (t) => {
+  const page = await open(t, site.url);
+  await page.waitForSelector("#a .verdict");
+  const outcomes = await page.evaluate(async ([calm, destroying]) => {
+    const element = document.body.appendChild(document.createElement("nodequake-plan"));
+    const outcome = () => element.report().then(({ verdict }) => verdict, ({ message }) => `rejected: ${message}`);
+    const after = (plan) => {
+      element.plan = plan;
+      return outcome();
+    };
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 100));
+    const outcomes = {};
+    outcomes.beforeItStarts = await after(destroying);
+    outcomes.afterAnother = await after(calm);
+    outcomes.unreadable = await after("{");
+    outcomes.afterAnError = await outcome();
+    outcomes.rejectedPromise = await after(Promise.reject("offline"));
+    outcomes.noPlan = await after(null);
+
+    let failLate;
+    const replaced = after(new Promise((_, reject) => (failLate = reject)));
+    await pause();
+    outcomes.replacement = await after(destroying);
+    outcomes.replaced = await replaced;
+    failLate(new Error("late"));
+    await pause();
+    outcomes.stillShown = element.shadowRoot.querySelector("[data-verdict]").dataset.verdict;
+
+    const removed = after(new Promise(() => {}));
+    await pause();
+    element.remove();
+    outcomes.removed = await removed;
+    return outcomes;
+  }, [text("labels-only"), text("pool-destroy")]);
+
+  const { unreadable, afterAnError, ...rest } = outcomes;
+  assert.match(unreadable, /^rejected: .*cut off/);
+  assert.equal(afterAnError, unreadable);
+  assert.deepEqual(rest, {
+    beforeItStarts: "pool_destroyed",
+    afterAnother: "live",
+    rejectedPromise: "rejected: offline",
+    noPlan: "rejected: No plan is open.",
+    replacement: "pool_destroyed",
+    replaced: "rejected: The plan was closed or replaced.",
+    stillShown: "pool_destroyed",
+    removed: "rejected: The plan was closed or replaced.",
+  });
+});
+
+test("a folder dropped on the element gives the command line's report", async (t) => {
+  write("stack/prod/plan.json", text("pool-destroy"));
+  write("stack/prod/plan.txt", text("pool-destroy", "plan.txt"));
+  write("stack/.terragrunt-stack/dev/plan.out", text("surge", "plan.txt"));
+  write("stack/prod.tf.plan.json", text("labels-only"));
+  write("stack/test/tfplan", "PK\x03\x04");
+  write("stack/renovate.json", "{}");
+  write("stack/node_modules/other/plan.json", text("surge"));
+  const page = await open(t, site.url);
+  await page.waitForSelector("#a .verdict");
+  await page.evaluate(() => (globalThis.a.plan = null));
+  await dropFolder(page, path.join(scratch, "stack"));
+  await page.waitForSelector("#a .verdict");
+
+  const report = await page.evaluate(() => globalThis.a.report());
+  assert.deepEqual([report.plans.length, report.errors.map(({ name }) => name)], [3, ["stack/test/tfplan"]]);
+  const { stdout } = spawnSync(program, ["explain", "--format", "json", "stack"], { cwd: scratch });
+  assert.deepEqual(report, JSON.parse(stdout));
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { bigPlan, choose, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, serve, soon, verdict, write } from "./support.js";
+import { bigPlan, choose, dropFolder, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, serve, soon, verdict, write } from "./support.js";
 
 const site = await serve(path.join(root, "dist"));
 
@@ -92,20 +92,49 @@ test("one bad file is named and does not hide the others, nor read as safe", asy
   assert.doesNotMatch(await page.locator(".verdict").innerText(), /No disruption/);
 });
 
-test("a dropped folder is read to its depths, without its state or hidden files", { skip: isFirefox }, async (t) => {
+test("a dropped folder is read to its depths, without its state or other projects' files", { skip: isFirefox }, async (t) => {
   // A browser lists a hundred entries at a time.
   for (let index = 0; index < 120; index++) write(`plans/ws-${index}.json`, fs.readFileSync(plan("labels-only")));
   write("plans/zone/prod/plan.json", fs.readFileSync(plan("pool-destroy")));
   for (const name of [".terraform/plan.json", "main.tf.json", "terraform.tfstate"]) write(`plans/${name}`, "{}");
   for (const url of [offlinePage, site.url]) {
     const page = await open(t, url);
-    await page.waitForSelector(".drop");
-    const session = await page.context().newCDPSession(page);
-    const data = { items: [], files: [path.join(scratch, "plans")], dragOperationsMask: 1 };
-    for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+    await dropFolder(page, path.join(scratch, "plans"));
     await says(page.locator(".verdict h1"), /^Pools are destroyed in 1 of 121 workspaces/);
     await says(page.locator(".plan-line").first(), /plans\/zone\/prod\/plan\.json/);
   }
+});
+
+test("a folder's skipped files are folded, and every unread one is named", { skip: isFirefox }, async (t) => {
+  write("calm/plan.json", fs.readFileSync(plan("labels-only")));
+  write("calm/plan.txt", fs.readFileSync(plan("labels-only", "plan.txt")));
+  for (let index = 0; index < 105; index++) write(`calm/renovate-${index}.json`, "{}");
+  const page = await open(t);
+  await dropFolder(page, path.join(scratch, "calm"));
+  await says(page.locator(".verdict"), /calm\/plan\.json/);
+  assert.equal(await page.locator("[role=alert]").count(), 0);
+  const [skipped, repeats] = await page.locator("details.folded").all();
+  assert.equal(await skipped.innerText(), "Skipped 105 files with no plan");
+  assert.equal(await skipped.locator("p").count(), 105);
+  await repeats.locator("summary").click();
+  await says(repeats, /calm\/plan\.txt/);
+
+  for (let index = 0; index < 105; index++) write(`calm/ws-${index}/tfplan`, "PK\x03\x04");
+  await page.locator(".brand").click();
+  await dropFolder(page, path.join(scratch, "calm"));
+  await says(page.locator("[role=alert]"), /binary plan[^]*100 more inputs not read/);
+  assert.equal(await page.locator("[role=alert] p").count(), 105);
+
+  write("nothing/main.tf", "");
+  await page.locator(".brand").click();
+  await dropFolder(page, path.join(scratch, "nothing"));
+  await says(page.locator("[role=alert]"), /nothing was not read.*holds no plan/);
+});
+
+test("an invisible character in a value is spelt out", async (t) => {
+  const change = { actions: ["update"], before: { env: "prod" }, after: { env: "pr\u200bod" } };
+  const page = await openPlan(t, write("invisible.json", JSON.stringify({ format_version: "1.2", resource_changes: [{ address: "a_b.x", change }] })));
+  await says(page.locator(".changes ins"), /"pr\\u200bod"/);
 });
 
 test("an errored plan says so first", async (t) => {

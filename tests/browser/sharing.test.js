@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { choose, cli, isFirefox, open, openPlan, plan, root, says, scratch, serve, soon, verdict } from "./support.js";
+import { choose, cli, hand, isFirefox, open, openPlan, plan, root, says, scratch, serve, soon, verdict } from "./support.js";
 
 const site = await serve(path.join(root, "dist"));
 const linkOf = (...parameters) => cli("link", "--viewer-url", site.url, ...parameters).trim();
@@ -35,6 +35,46 @@ test("a cut, corrupt or newer link says so", async (t) => {
   for (const [url, message] of [[link.slice(0, -60), /cut off/], [flipped, /corrupt/], [link.replace("#v1.", "#v2."), /newer/]]) {
     await says((await open(t, url)).locator("[role=alert]"), message);
   }
+});
+
+async function assertNoVerdict(page, message) {
+  await says(page.locator("[role=alert]"), message);
+  assert.equal(await page.locator("[data-verdict]:visible").count(), 0);
+  assert.equal(await page.title(), "nodequake");
+}
+
+test("a link cut at its # or #v says so, and takes the last verdict down", async (t) => {
+  for (const cut of ["#", "#v", "#v1"]) {
+    await assertNoVerdict(await open(t, site.url + cut), /cut off/);
+    const page = await open(t, linkOf(plan("labels-only")));
+    assert.equal(await verdict(page), "live");
+    await page.evaluate((url) => (location.href = url), site.url + cut);
+    await assertNoVerdict(page, /cut off/);
+  }
+});
+
+test("a link pasted with punctuation or as Markdown opens", async (t) => {
+  const link = linkOf(plan("surge"));
+  for (const pasted of [`${link})`, `${link},`, `[the plan](${link})`]) {
+    const page = await open(t);
+    await hand(page, "paste", pasted);
+    assert.equal(await verdict(page), "nodes_recreated");
+  }
+});
+
+test("a saved report never shows its own summary for a cut link or for damaged data", async (t) => {
+  const file = saved("calm.html", plan("no-changes"));
+  const cutLink = new URL(linkOf(plan("pool-destroy"))).hash.slice(0, -60);
+  await assertNoVerdict(await open(t, pathToFileURL(file).href + cutLink), /damaged: it is cut off/);
+
+  const damaged = path.join(scratch, "damaged.html");
+  for (const [from, to] of [['data-report="v1.', 'data-report="v1.AAAA'], [/(data-report="v1\..{20})[^"]*/, "$1"], ["data-report=", "data-lost="]]) {
+    fs.writeFileSync(damaged, fs.readFileSync(file, "utf8").replace(from, to));
+    await assertNoVerdict(await open(t, pathToFileURL(damaged).href), /is damaged/);
+  }
+
+  const withoutWorkers = await serve(scratch, { "content-security-policy": "worker-src 'none'" });
+  await assertNoVerdict(await open(t, `${withoutWorkers.url}calm.html${cutLink}`), /could not start its worker/);
 });
 
 test("Copy link gives a link that the command line reads, and says who can read it", async (t) => {

@@ -37,8 +37,9 @@ export function bigPlan(resources) {
   return write(`big-${resources}.json`, execFileSync("python3", [script, resources], { maxBuffer: 2 ** 30 }));
 }
 
+export const program = process.env.NODEQUAKE_BIN ?? path.join(root, "target/debug/nodequake");
+
 export function cli(...parameters) {
-  const program = process.env.NODEQUAKE_BIN ?? path.join(root, "target/debug/nodequake");
   return execFileSync(program, parameters, { encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 30 });
 }
 
@@ -97,6 +98,14 @@ export async function hand(page, type, content, name) {
     },
     [type, content, name],
   );
+}
+
+/** Drops a real folder on the drop zone. Only Chromium can be made to. */
+export async function dropFolder(page, folder) {
+  const { x, y } = await page.locator(".drop").first().boundingBox();
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: x + 20, y: y + 20, data });
 }
 
 export const verdict = (page) => page.locator(".verdict").getAttribute("data-verdict");

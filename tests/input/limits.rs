@@ -102,9 +102,11 @@ fn json_inside_strings_is_followed_only_so_far() {
             view::one_resource(plan).changes[0].path.split('.').count()
         };
         assert_eq!(path_steps(1, 128), 2 * 128);
-        assert_eq!(path_steps(4, 128), 5 * 128);
+        assert_eq!(path_steps(4, 10), 128 + 4 * 10);
+        // A path ends once it is longer than 512 bytes.
+        assert_eq!(path_steps(4, 128), 257);
         // Anything deeper is compared as text.
         assert_eq!(path_steps(1, 129), 128);
-        assert_eq!(path_steps(5, 128), 128);
+        assert_eq!(path_steps(5, 10), 128);
     });
 }

@@ -2,15 +2,21 @@
 
 export interface Engine {
   begin(name: string, bytes: number): boolean;
-  write(chunk: Uint8Array, offset: number): void;
-  end(name: string): void;
+  write(chunk: Uint8Array): void;
+  end(name: string, isInFolder: boolean): void;
+  end_folder(name: string, files: number): void;
   refuse(name: string, message: string): void;
   report(): import("../report.js").Report;
-  open(): unknown;
+  open(): Opened;
   run(command: unknown): unknown;
   link(viewerUrl: string, minimal: boolean, toSelection: boolean): unknown;
   saved(page: string): string;
   free(): void;
+}
+
+/** Only the viewer reads the rest of it. */
+export interface Opened {
+  Refused?: import("../report.js").Unread[];
 }
 
 export interface Viewer {
@@ -22,11 +28,19 @@ export interface Bindings {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   Engine: new () => Engine;
   mount(root: HTMLElement, host: object): Viewer;
+  is_worth_entering(relativePath: string): boolean;
+  is_worth_opening(relativePath: string): boolean;
 }
 
 export interface Input {
   name: string;
-  content: Blob | Uint8Array | string;
+  /** Null if the browser could not read it. */
+  content: Blob | Uint8Array | string | null;
+}
+
+export interface Folder {
+  name: string;
+  files: Input[];
 }
 
 export interface Example {

@@ -49,6 +49,8 @@ function elementClass() {
     #plan = null;
     /** @type {import("./built.js").Viewer | undefined} */
     #viewer;
+    /** @type {Promise<void> | undefined} */
+    #started;
 
     get plan() {
       return this.#plan;
@@ -56,14 +58,28 @@ function elementClass() {
 
     set plan(plan) {
       this.#plan = plan ?? null;
+      // The `error` event reports a rejected promise, but the viewer may not have started yet.
+      if (plan instanceof Promise) plan.catch(() => {});
       this.#viewer?.open(this.#plan);
     }
 
-    report() {
-      return this.#host.ask("report");
+    async report() {
+      // The element may be moved while it waits, and then it starts again.
+      let started;
+      do {
+        started = this.#started;
+        await started;
+        // The viewer takes up a new plan in a microtask, so by the next task the host has the newest.
+        await new Promise((resolve) => setTimeout(resolve));
+      } while (started !== this.#started);
+      return this.#host.report();
     }
 
-    async connectedCallback() {
+    connectedCallback() {
+      this.#started = this.#start();
+    }
+
+    async #start() {
       // A plan set before the element was defined hides the accessor.
       if (Object.hasOwn(this, "plan")) {
         this.#plan = this.plan;

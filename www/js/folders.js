@@ -1,22 +1,36 @@
-// Lists the plans in a dropped folder.
+// Lists a dropped folder. The library chooses which of its files to open, as it does for the command line.
 
-/** @typedef {{name: string, list: () => Promise<Item[]>} | {name: string, read: () => Promise<File>}} Item */
+import { instantiate } from "./runtime.js";
+
+/** @typedef {{name: string, list: () => Promise<Item[]>}} Directory */
+/** @typedef {Directory | {name: string, read: () => Promise<File>}} Item */
+
+export class Folder {
+  /** @type {import("./built.js").Input[]} */
+  files = [];
+
+  /** @param {string} name */
+  constructor(name) {
+    this.name = name;
+  }
+}
 
 /**
  * @param {any} entry A FileSystemEntry.
  * @returns {Item}
  */
 function fromEntry(entry) {
-  if (entry.isFile) return { name: entry.name, read: () => new Promise((...settle) => entry.file(...settle)) };
+  if (entry.isFile) return { name: entry.name, read: () => new Promise((resolve, reject) => entry.file(resolve, reject)) };
   const list = async () => {
     const reader = entry.createReader();
-    /** @type {FileSystemEntry[]} */
-    const entries = [];
-    for (let count = -1; count < entries.length; ) {
-      count = entries.length;
-      entries.push(...(await new Promise((...settle) => reader.readEntries(...settle))));
+    /** @type {Item[]} */
+    const items = [];
+    // A browser gives a hundred entries at a time, and then none.
+    while (true) {
+      const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+      if (entries.length === 0) return items;
+      items.push(...entries.map(fromEntry));
     }
-    return entries.map(fromEntry);
   };
   return { name: entry.name, list };
 }
@@ -36,30 +50,40 @@ function fromHandle(handle) {
 }
 
 /**
- * Takes every file that could be a plan: one that is not is reported, while one left out would be missed.
- * @param {Item} item
- * @returns {Promise<{name: string, content: File}[]>}
+ * Adds the files in the command line's order. What cannot be read is added without content, so that the report names it.
+ * @param {Folder} folder
+ * @param {Directory} directory
+ * @param {string} prefix The directory's path within the folder, with a final slash unless it is empty.
+ * @param {import("./built.js").Bindings} library
  */
-async function plansUnder(item, name = item.name) {
-  if ("read" in item) {
-    const mayBePlan = /\.(json|txt|log)$/i.test(item.name) && !/\.(tf|tofu|tfvars|tfstate)\./i.test(item.name);
-    return mayBePlan ? [{ name, content: await item.read() }] : [];
+async function addFiles(folder, directory, prefix, library) {
+  let items;
+  try {
+    items = await directory.list();
+  } catch {
+    folder.files.push({ name: `${folder.name}/${prefix}`, content: null });
+    return;
   }
-  const visible = (await item.list()).filter((child) => !child.name.startsWith("."));
-  visible.sort((a, b) => a.name.localeCompare(b.name));
-  return (await Promise.all(visible.map((child) => plansUnder(child, `${name}/${child.name}`)))).flat();
+  items.sort((a, b) => (a.name < b.name ? -1 : 1));
+  for (const item of items) {
+    const path = prefix + item.name;
+    if ("list" in item) {
+      if (library.is_worth_entering(path)) await addFiles(folder, item, `${path}/`, library);
+    } else if (library.is_worth_opening(path)) {
+      folder.files.push({ name: `${folder.name}/${path}`, content: await item.read().catch(() => null) });
+    }
+  }
 }
 
 /**
  * Must be called during the drop.
- * @param {DataTransferItem & {getAsFileSystemHandle?: () => Promise<unknown>}} folder
+ * @param {DataTransferItem & {getAsFileSystemHandle?: () => Promise<unknown>}} dropped
  */
-export async function plansIn(folder) {
+export async function listFolder(dropped) {
   // On a page opened from disk Chromium cannot list an entry, and other browsers have no handles.
-  const handle = location.protocol === "file:" && folder.getAsFileSystemHandle?.();
-  try {
-    return await plansUnder(handle ? fromHandle(await handle) : fromEntry(folder.webkitGetAsEntry()));
-  } catch (cause) {
-    throw new Error("The browser could not list all of that folder. Choose its files instead.", { cause });
-  }
+  const handle = location.protocol === "file:" && dropped.getAsFileSystemHandle?.();
+  const root = handle ? fromHandle(await handle) : fromEntry(dropped.webkitGetAsEntry());
+  const folder = new Folder(root.name);
+  await addFiles(folder, /** @type {Directory} */ (root), "", await instantiate());
+  return folder;
 }

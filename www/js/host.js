@@ -7,49 +7,87 @@ import { wasmModule } from "./runtime.js";
 /** @type {string | undefined} */
 let workerUrl;
 
-/** One worker. Once it is ended, what was asked of it is never answered. */
+export class WorkerBlocked extends Error {
+  constructor() {
+    super("nodequake could not start its worker. The page must allow `worker-src blob:`.");
+  }
+}
+
+/** One worker. Every question to it settles, even if it fails or is ended. */
 class Remote {
-  #worker = new Worker((workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }))));
-  #ready = wasmModule().then((module) => this.#worker.postMessage(module));
+  /** @type {Worker} */
+  #worker;
+  /** @type {Promise<void>} */
+  #ready;
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
-  #asked = 0;
+  #lastId = 0;
   /** @type {Error | undefined} */
   #failure;
   /** @type {(text: string) => void} */
   onProgress = () => {};
 
   constructor() {
-    this.#worker.onerror = () => {
-      const failure = new Error("nodequake could not start its worker. The page must allow `worker-src blob:`.");
-      this.#failure = failure;
-      this.#waiting.forEach(({ reject }) => reject(failure));
-    };
-    this.#worker.onmessage = ({ data: { id, progress, result, error } }) => {
-      if (progress) return this.onProgress(progress);
-      const waiting = this.#waiting.get(id);
-      this.#waiting.delete(id);
-      if (error) waiting?.reject(new Error(`nodequake stopped, perhaps out of memory, and has no verdict (${error}).`));
-      else waiting?.resolve(result);
-    };
+    workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+    try {
+      this.#worker = new Worker(workerUrl);
+    } catch {
+      throw new WorkerBlocked();
+    }
+    this.#worker.onerror = () => this.#fail(new WorkerBlocked());
+    this.#worker.onmessage = ({ data }) => this.#receive(data);
+    this.#ready = wasmModule().then((module) => this.#worker.postMessage(module));
   }
 
   /**
    * @param {string} method
-   * @param {unknown[]} parameters
+   * @param {unknown[]} parameters Each may be a promise.
+   * @returns {Promise<any>}
    */
-  async ask(method, ...parameters) {
-    parameters = await Promise.all(parameters);
-    await this.#ready;
-    if (this.#failure) throw this.#failure;
-    const id = ++this.#asked;
-    this.#worker.postMessage({ id, method, parameters });
-    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  ask(method, ...parameters) {
+    if (this.#failure) return Promise.reject(this.#failure);
+    const id = ++this.#lastId;
+    return new Promise((resolve, reject) => {
+      this.#waiting.set(id, { resolve, reject });
+      this.#send(id, method, parameters).catch((error) => reject(error instanceof Error ? error : new Error(String(error))));
+    });
   }
 
   end() {
-    this.#worker.onmessage = this.#worker.onerror = null;
+    this.#worker.onmessage = null;
+    this.#worker.onerror = null;
     this.#worker.terminate();
+    this.#fail(new Error("The plan was closed or replaced."));
+  }
+
+  /**
+   * @param {number} id
+   * @param {string} method
+   * @param {unknown[]} promised
+   */
+  async #send(id, method, promised) {
+    const parameters = await Promise.all(promised);
+    await this.#ready;
+    this.#worker.postMessage({ id, method, parameters });
+  }
+
+  /** @param {{id: number, progress?: string, result?: unknown, error?: string}} message */
+  #receive({ id, progress, result, error }) {
+    if (progress) {
+      this.onProgress(progress);
+      return;
+    }
+    const waiting = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    if (error) waiting?.reject(new Error(`nodequake stopped, perhaps out of memory, and has no verdict (${error}).`));
+    else waiting?.resolve(result);
+  }
+
+  /** @param {Error} failure */
+  #fail(failure) {
+    this.#failure = failure;
+    for (const { reject } of this.#waiting.values()) reject(failure);
+    this.#waiting.clear();
   }
 }
 
@@ -57,36 +95,48 @@ export class Host {
   isPage = false;
   /** @type {import("./built.js").Example[]} */
   examples = [];
-  /** @type {Remote | undefined} */
+  /** @type {{remote: Remote, opened: Promise<import("./built.js").Opened>} | undefined} */
   #current;
   /** @type {Remote | undefined} */
   #spare;
 
-  /** Starts a worker ahead of its plan. Gives a made-up report to rehearse with. */
+  /** Starts a worker while the user is still choosing a plan. */
   prepare() {
-    return (this.#spare = new Remote()).ask("rehearse").catch(() => undefined);
+    this.#spare ??= new Remote();
   }
 
   /**
-   * Each plan gets a new worker: ending the last is the only way to cancel it and free its memory.
+   * Each plan gets a new worker, because ending the last is the only way to cancel it and free its memory.
    * @param {unknown} source
    * @param {(text: string) => void} onProgress
    */
   async load(source, onProgress) {
-    this.#current?.end();
-    this.#current = this.#spare ?? new Remote();
+    this.#endWorker();
+    const remote = this.#spare ?? new Remote();
     this.#spare = undefined;
-    this.#current.onProgress = onProgress;
-    return this.ask("load", toInputs(source));
+    remote.onProgress = onProgress;
+    const opened = remote.ask("load", toInputs(source));
+    this.#current = { remote, opened };
+    return this.#whileCurrent(remote, opened);
   }
 
   /**
+   * Asks the engine on the viewer's behalf.
    * @param {string} method
    * @param {unknown[]} parameters
    * @returns {Promise<any>}
    */
-  ask(method, ...parameters) {
-    return this.#current?.ask(method, ...parameters) ?? Promise.reject(new Error("No plan is open."));
+  async ask(method, ...parameters) {
+    const { remote } = this.#openPlan();
+    return this.#whileCurrent(remote, remote.ask(method, ...parameters));
+  }
+
+  /** Waits until the open plan is read. Rejects if it cannot be read, or is closed or replaced first. */
+  async report() {
+    const { remote, opened } = this.#openPlan();
+    const { Refused: errors } = await opened;
+    if (errors) throw new Error(errors.map(({ message }) => message).join("\n"));
+    return remote.ask("report");
   }
 
   /** @param {unknown} command */
@@ -94,18 +144,32 @@ export class Host {
     return this.ask("run", command);
   }
 
-  /** Resolves once the next frame is on screen. */
-  painted() {
-    return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  }
-
   close() {
-    this.#current?.end();
-    this.#current = undefined;
+    this.#endWorker();
   }
 
   /** @param {string} text */
   async copy(text) {
     await navigator.clipboard.writeText(text);
+  }
+
+  #openPlan() {
+    if (!this.#current) throw new Error("No plan is open.");
+    return this.#current;
+  }
+
+  #endWorker() {
+    this.#current?.remote.end();
+    this.#current = undefined;
+  }
+
+  /**
+   * The viewer must not hear about a plan that it no longer shows, so such an answer never arrives.
+   * @param {Remote} remote
+   * @param {Promise<any>} answer
+   */
+  async #whileCurrent(remote, answer) {
+    await Promise.allSettled([answer]);
+    return remote === this.#current?.remote ? answer : new Promise(() => {});
   }
 }

@@ -1,15 +1,16 @@
 // Turns whatever a caller, a drop or a paste hands over into named inputs.
 
-import { plansIn } from "./folders.js";
+import { Folder, listFolder } from "./folders.js";
 
 /** @typedef {import("./built.js").Input} Input */
 
 /**
  * @param {any} source
- * @returns {Promise<Input[]>}
+ * @returns {Promise<(Input | Folder)[]>}
  */
 export async function toInputs(source, name = "plan") {
   source = await source;
+  if (source instanceof Folder) return [source];
   if (typeof source === "string") return [{ name, content: source }];
   if (source instanceof Blob) return [{ name: /** @type {File} */ (source).name ?? name, content: source }];
   if (source instanceof ArrayBuffer) return [{ name, content: new Uint8Array(source) }];
@@ -21,7 +22,7 @@ export async function toInputs(source, name = "plan") {
   }
   if (typeof source?.name === "string" && "content" in source) {
     const inputs = await toInputs(source.content);
-    return inputs.map(({ content }) => ({ name: source.name, content }));
+    return inputs.map((input) => ({ ...input, name: source.name }));
   }
   return [{ name, content: JSON.stringify(source) ?? "" }];
 }
@@ -33,7 +34,7 @@ export async function toInputs(source, name = "plan") {
 function transferred(transfer) {
   const files = Array.from(transfer.items).filter((item) => item.kind === "file");
   if (files.length === 0) return { name: "pasted text", content: transfer.getData("text/plain") };
-  return files.map((item) => (item.webkitGetAsEntry()?.isDirectory ? plansIn(item) : item.getAsFile()));
+  return files.map((item) => (item.webkitGetAsEntry()?.isDirectory ? listFolder(item) : item.getAsFile()));
 }
 
 /**

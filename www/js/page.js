@@ -1,18 +1,34 @@
 // Starts the viewer as a whole page, which alone may use the URL and listen on the document.
 
 import { EXAMPLES } from "./built.js";
-import { Host } from "./host.js";
+import { Host, WorkerBlocked } from "./host.js";
 import { listenForPlans } from "./inputs.js";
 import { instantiate } from "./runtime.js";
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-const hasLink = () => /^#v\d/.test(location.hash);
+/** A link that was cut after its `#` or `#v` counts too, so that the page can say so. */
+const hasLink = () => location.href.endsWith("#") || /^#v(\d|$)/.test(location.hash);
 
 /** A link in the address bar. It is told from other sources by its class. */
 class Linked {
   name = "link";
-  content = location.hash;
+  content = location.hash || "#";
+}
+
+/** The data of the saved report that this page is. */
+class Saved {
+  name = "saved report";
+  content = byId("saved-report").outerHTML;
+}
+
+/**
+ * Shows either the viewer or the plain text that stands in for it: a saved report's summary, or what the page needs.
+ * @param {"plain" | "viewer"} part
+ */
+function showOnly(part) {
+  byId("plain").hidden = part !== "plain";
+  byId("viewer").hidden = part !== "viewer";
 }
 
 class PageHost extends Host {
@@ -21,14 +37,26 @@ class PageHost extends Host {
   /** The page as it was before the viewer drew on it, from which a saved report is made. */
   #untouched = document.documentElement.cloneNode(true);
 
+  /** Whether what the viewer shows came from the address bar. */
+  showsLink = false;
+
   /** @type {Host["load"]} */
-  load(source, onProgress) {
-    if (!(source instanceof Linked)) this.#forgetLink();
+  async load(source, onProgress) {
+    this.showsLink = source instanceof Linked;
+    if (!this.showsLink) this.#forgetLink();
     document.title = "nodequake";
-    return super.load(source, onProgress);
+    showOnly("viewer");
+    try {
+      return await super.load(source, onProgress);
+    } catch (error) {
+      // The summary may stand in for its own report where workers are blocked, but never for another plan.
+      if (source instanceof Saved && error instanceof WorkerBlocked) showOnly("plain");
+      throw error;
+    }
   }
 
   close() {
+    this.showsLink = false;
     this.#forgetLink();
     document.title = "nodequake";
     super.close();
@@ -36,7 +64,7 @@ class PageHost extends Host {
 
   /** The address must not go on describing a plan that is no longer shown. */
   #forgetLink() {
-    if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
+    if (location.href.includes("#")) history.replaceState(null, "", location.href.split("#")[0]);
   }
 
   /**
@@ -61,53 +89,48 @@ class PageHost extends Host {
    * @param {string | undefined} caveat
    */
   shown(verdict, caveat) {
-    // A saved report's plain summary stays until now: where workers are blocked, that is for good.
-    document.getElementById("plain")?.remove();
-    byId("viewer").hidden = false;
     document.title = `${caveat ?? verdict.replaceAll("_", " ")} · nodequake`;
   }
 
   selected() {}
 
-  failed() {}
+  failed() {
+    document.title = "nodequake";
+  }
+}
+
+/** @param {PageHost} host */
+async function startViewer(host) {
+  const viewer = (await instantiate()).mount(byId("viewer"), host);
+  const openAddress = () => {
+    if (hasLink()) viewer.open(new Linked());
+    else if (document.getElementById("saved-report")) viewer.open(new Saved());
+    else if (host.showsLink) viewer.open(null);
+    else host.prepare();
+  };
+  openAddress();
+  addEventListener("hashchange", () => {
+    if (hasLink() || host.showsLink) openAddress();
+  });
+  listenForPlans(document.documentElement, (source) => viewer.open(source));
+}
+
+/** A saved report's summary says nothing about a link that it is opened with. */
+function showPlainText() {
+  if (hasLink()) byId("plain").textContent = "This link was not read, because nodequake could not start. It needs WebAssembly.";
+  showOnly("plain");
 }
 
 async function startPage() {
   const host = new PageHost();
-  const plain = byId("plain");
-  const saved = document.getElementById("saved-report");
-  plain.hidden = !saved;
+  showOnly("viewer");
   try {
-    const bindings = await instantiate();
-    const viewer = bindings.mount(byId("viewer"), host);
-    byId("viewer").hidden = saved !== null;
-    if (hasLink()) viewer.open(new Linked());
-    else if (saved) viewer.open({ name: "saved report", content: saved.outerHTML });
-    else void host.prepare().then((opened) => opened && drawUnseen(bindings, opened));
-    addEventListener("hashchange", () => hasLink() && viewer.open(new Linked()));
-    listenForPlans(document.documentElement, (source) => viewer.open(source));
+    await startViewer(host);
   } catch (error) {
-    plain.hidden = false;
+    showPlainText();
+    addEventListener("hashchange", showPlainText);
     throw error;
   }
-}
-
-/**
- * Draws a report where nobody sees it, so that code is compiled and fonts are loaded before the first real one.
- * @param {import("./built.js").Bindings} bindings
- * @param {unknown} opened
- */
-function drawUnseen(bindings, opened) {
-  const stage = document.body.appendChild(document.createElement("div"));
-  Object.assign(stage.style, { position: "fixed", inset: "0", visibility: "hidden" });
-  const root = Object.assign(document.createElement("div"), { className: "nodequake" });
-  stage.attachShadow({ mode: "closed" }).append(byId("styles").cloneNode(true), root);
-  const clear = () => {
-    viewer.destroy();
-    stage.remove();
-  };
-  const viewer = bindings.mount(root, { load: async () => opened, painted: async () => {}, shown: () => setTimeout(clear, 100) });
-  viewer.open(opened);
 }
 
 void startPage();

@@ -1,73 +1,89 @@
 // Feeds inputs to an engine, one at a time.
 
+/** @typedef {import("./built.js").Engine} Engine */
+/** @typedef {import("./built.js").Input} Input */
+/** @typedef {(text: string) => void} OnProgress */
+
 const CHUNK_BYTES = 1 << 20;
-/** While one stream waits for the browser, another has bytes ready. */
-const STREAMS = 4;
 const PROGRESS_BYTES = 64 << 20;
+const UNREADABLE = "The browser could not read it. Was it moved or changed after it was chosen?";
 
 /**
- * Passing a file through one small buffer is quicker than reading it whole, and halves the memory.
+ * A large file passes through one small buffer, so that the memory does not hold it twice.
+ * The chunks end early if the browser cannot read the rest.
  * @param {Blob} blob
  * @returns {AsyncGenerator<Uint8Array, void, void>}
  */
 async function* chunksOf(blob) {
-  // Older versions of Safari cannot reuse a buffer.
-  if (blob.size <= CHUNK_BYTES || !("ReadableStreamBYOBReader" in globalThis)) {
-    return yield new Uint8Array(await blob.arrayBuffer());
-  }
-  const reader = blob.stream().getReader({ mode: "byob" });
-  for (let buffer = new ArrayBuffer(CHUNK_BYTES); ; ) {
-    const { value, done } = await reader.read(new Uint8Array(buffer));
-    if (done) return;
-    yield value;
-    buffer = value.buffer;
-  }
-}
-
-/**
- * Hands over the chunks in any order. A part that cannot be read is left out.
- * @param {Blob} blob
- * @param {(chunk: Uint8Array, offset: number) => void} take
- */
-async function readBlob(blob, take) {
-  const length = Math.max(Math.ceil(blob.size / STREAMS), CHUNK_BYTES);
-  const readPart = async (/** @type {number} */ offset) => {
-    for await (const chunk of chunksOf(blob.slice(offset, offset + length))) {
-      take(chunk, offset);
-      offset += chunk.length;
+  try {
+    // Older versions of Safari cannot reuse a buffer.
+    if (blob.size <= CHUNK_BYTES || !("ReadableStreamBYOBReader" in globalThis)) {
+      yield new Uint8Array(await blob.arrayBuffer());
+      return;
     }
-  };
-  // A part that outlived a failed one would write into the next input.
-  await Promise.allSettled(Array.from({ length: Math.ceil(blob.size / length) }, (_, part) => readPart(part * length)));
+    const reader = blob.stream().getReader({ mode: "byob" });
+    let buffer = new ArrayBuffer(CHUNK_BYTES);
+    while (true) {
+      const { value, done } = await reader.read(new Uint8Array(buffer));
+      if (done) return;
+      yield value;
+      buffer = value.buffer;
+    }
+  } catch {
+    // The caller counts the bytes, and refuses a file that comes up short.
+  }
 }
 
 /**
- * @param {import("./built.js").Engine} engine
- * @param {import("./built.js").Input[]} inputs
- * @param {(text: string) => void} onProgress
+ * @param {Engine} engine
+ * @param {Input} input
+ * @param {{isInFolder: boolean, place: string, onProgress: OnProgress}} options
+ */
+async function readFile(engine, { name, content }, { isInFolder, place, onProgress }) {
+  if (content === null) {
+    engine.refuse(name, UNREADABLE);
+    return;
+  }
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  const size = bytes instanceof Blob ? bytes.size : bytes.length;
+  if (!engine.begin(name, size)) return;
+  const label = size >= 1e6 ? `${place}${name} (${Math.round(size / 1e6)} MB)` : `${place}${name}`;
+  onProgress(`Reading ${label}`);
+
+  let bytesRead = 0;
+  let bytesReported = 0;
+  for await (const chunk of bytes instanceof Blob ? chunksOf(bytes) : [bytes]) {
+    engine.write(chunk);
+    bytesRead += chunk.length;
+    if (bytesRead - bytesReported >= PROGRESS_BYTES) {
+      bytesReported = bytesRead;
+      onProgress(`Reading ${label}, ${Math.round((bytesRead / size) * 100)}%`);
+    }
+  }
+  if (bytesRead !== size) {
+    engine.refuse(name, UNREADABLE);
+    return;
+  }
+  if (bytesReported > 0) onProgress(`Parsing ${label}`);
+  engine.end(name, isInFolder);
+}
+
+/**
+ * @param {Engine} engine
+ * @param {(Input | import("./built.js").Folder)[]} inputs
+ * @param {OnProgress} onProgress
  */
 export async function readInto(engine, inputs, onProgress) {
   if (inputs.length === 0) engine.refuse("", "No plan was found there.");
-  for (const [index, input] of inputs.entries()) {
-    const content = typeof input.content === "string" ? new TextEncoder().encode(input.content) : input.content;
-    const size = content instanceof Blob ? content.size : content.length;
-    if (!engine.begin(input.name, size)) continue;
-    const place = inputs.length > 1 ? `${index + 1} of ${inputs.length}: ` : "";
-    const label = `${place}${input.name}${size >= 1e6 ? ` (${Math.round(size / 1e6)} MB)` : ""}`;
-    onProgress(`Reading ${label}`);
-    let [read, told] = [0, 0];
-    const take = (/** @type {Uint8Array} */ chunk, /** @type {number} */ offset) => {
-      engine.write(chunk, offset);
-      read += chunk.length;
-      if (read - told >= PROGRESS_BYTES) onProgress(`Reading ${label}, ${Math.round(((told = read) / size) * 100)}%`);
-    };
-    if (content instanceof Blob) await readBlob(content, take);
-    else take(content, 0);
-    if (read !== size) {
-      engine.refuse(input.name, "The browser could not read it. Was it moved or changed after it was chosen?");
-      continue;
+  const total = inputs.flatMap((input) => ("files" in input ? input.files : [input])).length;
+  let position = 0;
+  for (const input of inputs) {
+    const isInFolder = "files" in input;
+    for (const file of isInFolder ? input.files : [input]) {
+      position += 1;
+      const place = total > 1 ? `${position} of ${total}: ` : "";
+      await readFile(engine, file, { isInFolder, place, onProgress });
     }
-    if (told > 0) onProgress(`Parsing ${label}`);
-    engine.end(input.name);
+    if (isInFolder) engine.end_folder(input.name, input.files.length);
   }
 }

@@ -2,27 +2,20 @@
 
 import { newBindings } from "./built.js";
 import { readInto } from "./reading.js";
-import { rehearse } from "./rehearsal.js";
-
-/** @typedef {{bindings: import("./built.js").Bindings, engine: any}} Started */
-
-let isWaiting = true;
 
 /** @param {WebAssembly.Module} module */
-async function start(module) {
+async function startEngine(module) {
   const bindings = newBindings();
   await bindings({ module_or_path: module });
-  return { bindings, engine: new bindings.Engine() };
+  return new bindings.Engine();
 }
 
 /**
- * @param {Started} started
+ * @param {any} engine
  * @param {string} method
  * @param {any[]} parameters
  */
-async function call({ bindings, engine }, method, parameters) {
-  if (method === "rehearse") return rehearse(bindings, () => isWaiting);
-  isWaiting = false;
+async function call(engine, method, parameters) {
   if (method !== "load") return engine[method](...parameters);
   await readInto(engine, parameters[0], (progress) => postMessage({ progress }));
   postMessage({ progress: "Applying the rules" });
@@ -30,10 +23,10 @@ async function call({ bindings, engine }, method, parameters) {
 }
 
 self.onmessage = ({ data: module }) => {
-  const started = start(module);
+  const engine = startEngine(module);
   self.onmessage = async ({ data: { id, method, parameters } }) => {
     try {
-      postMessage({ id, result: await call(await started, method, parameters) });
+      postMessage({ id, result: await call(await engine, method, parameters) });
     } catch (error) {
       postMessage({ id, error: String(error) });
     }

@@ -82,10 +82,17 @@ fn source(path: &str) -> Result<String> {
 }
 
 /// Joins modules into one scope, since a page opened from a file cannot import. Each import must be on one line.
+///
+/// esbuild would do this better, but `cargo install --git` runs this code and must not need Node.
 fn scripts(names: &[&str]) -> Result<String> {
     let joined = names.iter().map(|name| source(&format!("www/js/{name}.js"))).collect::<Result<String>>()?;
-    let lines = joined.split_inclusive('\n').filter(|line| !line.starts_with("import "));
-    Ok(lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect())
+    let mut script = String::new();
+    for line in joined.split_inclusive('\n') {
+        if !line.starts_with("import ") {
+            script.push_str(line.strip_prefix("export ").unwrap_or(line));
+        }
+    }
+    Ok(script)
 }
 
 fn constant(name: &str, value: &impl Serialize) -> Result<String> {
@@ -98,8 +105,7 @@ fn built(glue: &str, wasm: &[u8]) -> Result<String> {
     let glue: String =
         glue.split_inclusive('\n').map(|line| line.trim_start_matches(' ')).filter(is_code).collect();
     let factory = format!("function newBindings() {{\n{glue}\nreturn wasm_bindgen;\n}}\n");
-    let worker =
-        constant("WORKER_SOURCE", &(factory.clone() + &scripts(&["reading", "rehearsal", "worker"])?))?;
+    let worker = constant("WORKER_SOURCE", &(factory.clone() + &scripts(&["reading", "worker"])?))?;
     let mut deflated = Vec::new();
     // More rounds gain little, and each takes seconds.
     let options = zopfli::Options { iteration_count: 2.try_into()?, ..zopfli::Options::default() };
@@ -141,6 +147,6 @@ fn page(script: &str, styles: &str) -> Result<String> {
             "<!--policy-->",
             &format!("<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">"),
         )
-        .replace("<!--styles-->", &format!("<style id=\"styles\">{styles}</style>"))
+        .replace("<!--styles-->", &format!("<style>{styles}</style>"))
         .replace("<!--script-->", &format!("<script>{script}</script>")))
 }

@@ -1,4 +1,7 @@
 //! The report's JSON Schema and TypeScript types, both from the Rust types.
+//!
+//! The types are made from the schema, so that the two cannot disagree. The libraries that convert a
+//! schema run on Node, which `cargo install --git` must not need.
 
 use nodequake::report::Report;
 use schemars::generate::SchemaSettings;
@@ -9,10 +12,15 @@ pub fn schema() -> Value {
 }
 
 pub fn typescript(schema: &Value) -> String {
-    let definitions =
-        schema["$defs"].as_object().into_iter().flatten().map(|(name, schema)| (name.as_str(), schema));
-    let declare = |(name, schema)| format!("{}export type {name} = {};\n", comment(schema), type_of(schema));
-    [("Report", schema)].into_iter().chain(definitions).map(declare).collect::<Vec<_>>().join("\n")
+    let mut declarations = vec![declaration("Report", schema)];
+    for (name, definition) in schema["$defs"].as_object().into_iter().flatten() {
+        declarations.push(declaration(name, definition));
+    }
+    declarations.join("\n")
+}
+
+fn declaration(name: &str, schema: &Value) -> String {
+    format!("{}export type {name} = {};\n", comment(schema), type_of(schema))
 }
 
 fn comment(schema: &Value) -> String {
@@ -42,21 +50,27 @@ fn type_of(schema: &Value) -> String {
 fn of_kind(kind: &Value, schema: &Value) -> String {
     match kind.as_str().unwrap_or("unknown") {
         "integer" => "number".into(),
-        "array" => format!("Array<{}>", type_of(&schema["items"])),
-        "object" => {
-            let is_required =
-                |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
-            let field = |(name, field): (&String, &Value)| {
-                format!(
-                    "{}{name}{}: {};\n",
-                    comment(field),
-                    if is_required(name) { "" } else { "?" },
-                    type_of(field)
-                )
-            };
-            let fields: String = schema["properties"].as_object().into_iter().flatten().map(field).collect();
-            format!("{{\n{}}}", fields.lines().flat_map(|line| ["  ", line, "\n"]).collect::<String>())
+        "array" => match schema["prefixItems"].as_array() {
+            Some(items) => format!("[{}]", items.iter().map(type_of).collect::<Vec<_>>().join(", ")),
+            None => format!("Array<{}>", type_of(&schema["items"])),
+        },
+        "object" if schema["additionalProperties"].is_object() => {
+            format!("Record<string, {}>", type_of(&schema["additionalProperties"]))
         }
+        "object" => object_type(schema),
         other => other.into(),
     }
+}
+
+fn object_type(schema: &Value) -> String {
+    let mut text = String::from("{\n");
+    for (name, field) in schema["properties"].as_object().into_iter().flatten() {
+        let is_required =
+            schema["required"].as_array().is_some_and(|names| names.contains(&name.as_str().into()));
+        let mark = if is_required { "" } else { "?" };
+        for line in format!("{}{name}{mark}: {};", comment(field), type_of(field)).lines() {
+            text.push_str(&format!("  {line}\n"));
+        }
+    }
+    text + "}"
 }

@@ -10,9 +10,33 @@ use wasm_bindgen::prelude::*;
 
 #[derive(Serialize, Deserialize)]
 pub enum Opened {
-    Report(Box<(Overview, Update)>),
+    Report(Box<FirstView>),
     /// No input held a plan.
     Refused(Vec<Unread>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FirstView {
+    pub overview: Overview,
+    pub update: Update,
+    pub unused: UnusedFiles,
+}
+
+/// The files of a dropped folder that were opened and gave no plan of their own.
+#[derive(Serialize, Deserialize)]
+pub struct UnusedFiles {
+    pub skipped: Vec<String>,
+    pub repeats: Vec<String>,
+}
+
+#[wasm_bindgen]
+pub fn is_worth_entering(relative_path: &str) -> bool {
+    input::folder::is_worth_entering(relative_path)
+}
+
+#[wasm_bindgen]
+pub fn is_worth_opening(relative_path: &str) -> bool {
+    input::folder::is_worth_opening(relative_path)
 }
 
 /// Gives the same shapes as `JSON.parse` of the CLI's output.
@@ -41,18 +65,27 @@ impl Engine {
             self.batch.refuse(name, error);
             return false;
         }
-        // Growing wasm memory is slow, so room for the file and its plan is made in one step, not hundreds.
-        std::hint::black_box(Vec::<u8>::with_capacity(bytes as usize / 2 * 3));
-        self.input = vec![0; bytes as usize];
+        self.input = Vec::with_capacity(bytes as usize);
         true
     }
 
-    pub fn write(&mut self, chunk: &Uint8Array, offset: usize) {
-        chunk.copy_to(&mut self.input[offset..][..chunk.length() as usize]);
+    pub fn write(&mut self, chunk: &Uint8Array) {
+        let start = self.input.len();
+        self.input.resize(start + chunk.length() as usize, 0);
+        chunk.copy_to(&mut self.input[start..]);
     }
 
-    pub fn end(&mut self, name: &str) {
-        self.batch.add(name, &std::mem::take(&mut self.input));
+    pub fn end(&mut self, name: &str, is_in_folder: bool) {
+        let bytes = std::mem::take(&mut self.input);
+        if is_in_folder {
+            self.batch.add_found(name, &bytes);
+        } else {
+            self.batch.add(name, &bytes);
+        }
+    }
+
+    pub fn end_folder(&mut self, name: &str, files: usize) {
+        self.batch.end_folder(name, files);
     }
 
     pub fn refuse(&mut self, name: &str, message: &str) {
@@ -67,12 +100,14 @@ impl Engine {
     }
 
     pub fn open(&mut self) -> Result<JsValue, JsError> {
-        let pack = std::mem::take(&mut self.batch).finish();
-        if pack.plans.is_empty() {
-            return to_js(&Opened::Refused(pack.errors));
+        let finished = std::mem::take(&mut self.batch).finish_with_files();
+        if finished.pack.plans.is_empty() {
+            return to_js(&Opened::Refused(finished.pack.errors));
         }
-        let session = self.session.insert(Session::new(pack));
-        to_js(&Opened::Report(Box::new((session.overview(), session.start()))))
+        let unused = UnusedFiles { skipped: finished.skipped, repeats: finished.repeats };
+        let session = self.session.insert(Session::new(finished.pack));
+        let first = FirstView { overview: session.overview(), update: session.start(), unused };
+        to_js(&Opened::Report(Box::new(first)))
     }
 
     pub fn run(&mut self, command: JsValue) -> Result<JsValue, JsError> {

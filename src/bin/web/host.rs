@@ -25,9 +25,6 @@ extern "C" {
     pub fn run(this: &Host, command: &JsValue) -> Promise;
 
     #[wasm_bindgen(method)]
-    pub fn painted(this: &Host) -> Promise;
-
-    #[wasm_bindgen(method)]
     pub fn close(this: &Host);
 
     #[wasm_bindgen(method)]

@@ -19,7 +19,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use crate::engine::{Opened, to_js};
+use crate::engine::{FirstView, Opened, UnusedFiles, to_js};
 use crate::host::{Host, answer};
 use bits::Shared;
 pub use tree::share_sizes;
@@ -33,7 +33,6 @@ pub enum Message {
     Open(JsValue),
     Progress(String),
     Opened(Result<Opened, String>),
-    Painted,
     Run(Command),
     Updated(Result<Box<Update>, String>),
     Close,
@@ -51,8 +50,7 @@ struct Shown {
     detail: Shared<Detail>,
     /// Counts the times that the cursor was moved, so that the tree knows when to scroll to it.
     moves: u32,
-    /// The detail waits one frame, so that the verdict comes sooner and neither task is long.
-    is_painted: bool,
+    unused: UnusedFiles,
 }
 
 pub struct App {
@@ -102,7 +100,7 @@ impl Component for App {
             }
             Message::Progress(text) => self.stage = Stage::Loading(text),
             Message::Opened(Ok(Opened::Report(opened))) => {
-                let (overview, update) = *opened;
+                let FirstView { overview, update, unused } = *opened;
                 host.shown(overview.verdict.as_str(), overview.caveat.as_deref(), &overview.headline);
                 let (frame, detail) =
                     (Shared(Rc::new(update.frame)), Shared(Rc::new(update.detail.unwrap_or_default())));
@@ -111,12 +109,7 @@ impl Component for App {
                     frame,
                     detail,
                     moves: 0,
-                    is_painted: false,
-                });
-                let painted = answer::<()>(host.painted());
-                link.send_future(async {
-                    painted.await.ok();
-                    Message::Painted
+                    unused,
                 });
             }
             Message::Opened(Ok(Opened::Refused(errors))) => self.fail(host, errors),
@@ -124,11 +117,6 @@ impl Component for App {
                 let mut unread = Unread::default();
                 unread.message = message;
                 self.fail(host, vec![unread]);
-            }
-            Message::Painted => {
-                if let Stage::Shown(shown) = &mut self.stage {
-                    shown.is_painted = true;
-                }
             }
             Message::Run(command) => {
                 if let Ok(command) = to_js(&command) {
@@ -154,16 +142,15 @@ impl Component for App {
                 html! { <welcome::Welcome host={host.clone()} errors={errors.clone()} open={&self.open} /> }
             }
             Stage::Loading(text) => welcome::loading(text, close.clone()),
-            Stage::Shown(Shown { overview, frame, detail, moves, is_painted }) => html! {
+            Stage::Shown(Shown { overview, frame, detail, moves, unused }) => html! {
                 <>
                     <verdict::Verdict overview={overview.clone()} takes_focus={host.is_page()} show={&self.show} />
+                    {welcome::unused_files(unused)}
                     if frame.facets.total > 0 || frame.total_rows > 0 || frame.filter.is_active() {
                         <toolbar::Toolbar frame={frame.clone()} search={&self.search} tree={&self.tree} run={&self.run} />
                         <div class="panes">
                             <tree::Tree frame={frame.clone()} moves={*moves} element={&self.tree} run={&self.run} />
-                            if *is_painted {
-                                <detail::Pane detail={detail.clone()} host={host.clone()} run={&self.run} />
-                            }
+                            <detail::Pane detail={detail.clone()} host={host.clone()} run={&self.run} />
                         </div>
                     }
                 </>

@@ -1,14 +1,17 @@
 //! The viewer before it has a plan.
 
-use nodequake::internal::prose::code;
+use nodequake::internal::prose::{code, count};
 use nodequake::report::Unread;
 use wasm_bindgen::JsValue;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::bits::{Snippet, button, file_input, paragraph, prose, span};
+use crate::engine::UnusedFiles;
 use crate::host::{Example, Host};
 
+/// Any more unread inputs are folded, so that they do not push the findings off the screen.
+const FIRST_UNREAD: usize = 5;
 const MAKE_PLAN: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
 
 #[derive(PartialEq, Properties)]
@@ -40,7 +43,7 @@ pub fn Welcome(Props { host, errors, open }: &Props) -> Html {
             <div class="drop">
                 <label>
                     {file_input(open)}
-                    <strong>{"Drop plans here, or "}{span("like-link", "choose files")}</strong>
+                    <strong>{"Drop plans or a folder here, or "}{span("like-link", "choose files")}</strong>
                     {span("muted", "Plan JSON, plan text or a CI log. One workspace or many.")}
                 </label>
                 <div class="paste">
@@ -65,7 +68,27 @@ pub fn unread(errors: &[Unread]) -> Html {
             html! { <p><strong>{prose(&code(name))}{" was not read. "}</strong>{prose(&unread.message)}</p> }
         }
     };
-    html! { if !errors.is_empty() { <div class="notice danger" role="alert">{for errors.iter().map(line)}</div> } }
+    let (first, rest) = errors.split_at(errors.len().min(FIRST_UNREAD));
+    html! {
+        if !errors.is_empty() {
+            <div class="notice danger" role="alert">
+                {for first.iter().map(line)}
+                {folded(format!("{} not read", count(rest.len(), "more input")), rest.iter().map(line).collect())}
+            </div>
+        }
+    }
+}
+
+pub fn unused_files(UnusedFiles { skipped, repeats }: &UnusedFiles) -> Html {
+    let list = |names: &[String], reason: &str| {
+        let lines = names.iter().map(|name| paragraph("", &code(name))).collect();
+        folded(format!("Skipped {} {reason}", count(names.len(), "file")), lines)
+    };
+    html! { <>{list(skipped, "with no plan")}{list(repeats, "with another form of a plan that is shown")}</> }
+}
+
+fn folded(summary: String, lines: Vec<Html>) -> Html {
+    html! { if !lines.is_empty() { <details class="folded"><summary>{summary}</summary>{for lines}</details> } }
 }
 
 pub fn loading(text: &str, cancel: Callback<MouseEvent>) -> Html {
