@@ -1,8 +1,6 @@
 //! A saved report: the viewer's page with the redacted plans in it, and a plain summary for readers
 //! whose browser blocks scripts.
 
-use std::fmt::Write;
-
 use super::digest;
 use crate::pack::{self, Pack, SAVED_OPENING};
 use crate::report::labels::{self, Badge};
@@ -24,13 +22,19 @@ fn escape(text: &str) -> String {
 }
 
 fn prose(text: &str) -> String {
-    spans(text)
-        .map(|(is_code, text)| if is_code { format!("<code>{}</code>", escape(text)) } else { escape(text) })
-        .collect()
+    let mut html = String::new();
+    for (is_code, text) in spans(text) {
+        if is_code {
+            html.push_str(&format!("<code>{}</code>", escape(text)));
+        } else {
+            html.push_str(&escape(text));
+        }
+    }
+    html
 }
 
 fn paragraph(html: &mut String, text: &str) {
-    write!(html, "<p>{}</p>", prose(text)).unwrap_or_default();
+    html.push_str(&format!("<p>{}</p>", prose(text)));
 }
 
 fn summary(report: &Report) -> String {
@@ -40,7 +44,9 @@ fn summary(report: &Report) -> String {
     for unread in &report.errors {
         paragraph(&mut html, &format!("{}: {}", code(&unread.name), unread.message));
     }
-    digest::warnings(report).iter().for_each(|warning| paragraph(&mut html, warning));
+    for warning in digest::warnings(report) {
+        paragraph(&mut html, &warning);
+    }
     for plan in digest::ranked_plans(report) {
         let headline = if report.plans.len() > 1 { &plan.headline } else { "" };
         paragraph(&mut html, &format!("{}: {}. {headline}", code(&plan.name), labels::summary(plan.summary)));
@@ -49,7 +55,9 @@ fn summary(report: &Report) -> String {
         }
     }
     let causes = digest::Causes::of(report);
-    report.groups.iter().for_each(|group| write_group(&mut html, report, group, &causes));
+    for group in &report.groups {
+        write_group(&mut html, report, group, &causes);
+    }
     html + "</main>"
 }
 
@@ -58,7 +66,7 @@ fn write_group(html: &mut String, report: &Report, group: &Group, causes: &diges
     let Some((resource, member)) = resources().zip(&group.members).next() else { return };
     let finding = &resource.findings[member.finding];
     let badge = if causes.are_only_causes(group) { Badge::Cause } else { labels::finding(finding) };
-    write!(html, "<h2>{}: {}</h2>", badge.text(), prose(&group.title)).unwrap_or_default();
+    html.push_str(&format!("<h2>{}: {}</h2>", badge.text(), prose(&group.title)));
     let spread = if report.plans.len() > 1 {
         format!(", in {}", count(group.workspaces, "workspace"))
     } else {
@@ -66,16 +74,17 @@ fn write_group(html: &mut String, report: &Report, group: &Group, causes: &diges
     };
     paragraph(html, &format!("On {}{spread}.", list(resources().map(|resource| code(&resource.address)))));
     paragraph(html, &format!("{} Evidence: {}.", finding.explanation, labels::evidence(finding.evidence)));
-    for (resource, reason) in resources().filter_map(|resource| Some((resource, resource.accepted.as_ref()?)))
-    {
-        write!(html, "<p>Accepted on <code>{}</code>: {}</p>", escape(&resource.address), escape(reason))
-            .unwrap_or_default();
+    for resource in resources() {
+        if let Some(reason) = &resource.accepted {
+            let address = escape(&resource.address);
+            html.push_str(&format!("<p>Accepted on <code>{address}</code>: {}</p>", escape(reason)));
+        }
     }
     for remedy in &finding.remedies {
         paragraph(html, &format!("{}. {}", remedy.title, remedy.text));
         if let Some(code) = &remedy.code {
-            write!(html, "<pre>{}</pre>", code.lines().map(escape).collect::<Vec<_>>().join("\n"))
-                .unwrap_or_default();
+            let lines: Vec<String> = code.lines().map(escape).collect();
+            html.push_str(&format!("<pre>{}</pre>", lines.join("\n")));
         }
     }
 }
