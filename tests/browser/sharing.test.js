@@ -39,7 +39,7 @@ test("a cut, corrupt or newer link says so", async (t) => {
 
 async function assertNoVerdict(page, message) {
   await says(page.locator("[role=alert]"), message);
-  assert.equal(await page.locator("[data-verdict]:visible").count(), 0);
+  assert.equal(await page.locator("[data-verdict]").count(), 0);
   assert.equal(await page.title(), "nodequake");
 }
 

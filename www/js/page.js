@@ -7,6 +7,10 @@ import { instantiate } from "./runtime.js";
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** What stands in for the viewer: a saved report's summary, or a note of what the page needs. */
+const plain = byId("plain");
+const savedReport = document.getElementById("saved-report")?.outerHTML;
+
 /** A link that was cut after its `#` or `#v` counts too, so that the page can say so. */
 const hasLink = () => location.href.endsWith("#") || /^#v(\d|$)/.test(location.hash);
 
@@ -19,15 +23,16 @@ class Linked {
 /** The data of the saved report that this page is. */
 class Saved {
   name = "saved report";
-  content = byId("saved-report").outerHTML;
+  content = savedReport;
 }
 
 /**
- * Shows either the viewer or the plain text that stands in for it: a saved report's summary, or what the page needs.
+ * The summary is removed and not just hidden, so that a script cannot find its `data-verdict` either.
  * @param {"plain" | "viewer"} part
  */
 function showOnly(part) {
-  byId("plain").hidden = part !== "plain";
+  if (part === "plain") document.body.prepend(plain);
+  else plain.remove();
   byId("viewer").hidden = part !== "viewer";
 }
 
@@ -104,7 +109,7 @@ async function startViewer(host) {
   const viewer = (await instantiate()).mount(byId("viewer"), host);
   const openAddress = () => {
     if (hasLink()) viewer.open(new Linked());
-    else if (document.getElementById("saved-report")) viewer.open(new Saved());
+    else if (savedReport) viewer.open(new Saved());
     else if (host.showsLink) viewer.open(null);
     else host.prepare();
   };
@@ -117,7 +122,7 @@ async function startViewer(host) {
 
 /** A saved report's summary says nothing about a link that it is opened with. */
 function showPlainText() {
-  if (hasLink()) byId("plain").textContent = "This link was not read, because nodequake could not start. It needs WebAssembly.";
+  if (hasLink()) plain.textContent = "This link was not read, because nodequake could not start. It needs WebAssembly.";
   showOnly("plain");
 }
 
