@@ -4,9 +4,12 @@ use crate::plan::{Notice, Plan};
 use crate::report::labels;
 use crate::report::prose::{code, count, list};
 
+/// A provider's error can hold a whole API response. Its start says what went wrong.
+const LONGEST_ERROR: usize = 300;
+
 pub fn of(plan: &Plan) -> Vec<String> {
-    let mut warnings: Vec<String> = plan.notices.iter().filter_map(|notice| sentence(notice, plan)).collect();
-    let (mut deferred, mut unreadable) = (Vec::new(), Vec::new());
+    let mut deferred = Vec::new();
+    let mut unreadable = Vec::new();
     for notice in &plan.notices {
         match notice {
             Notice::Deferred(address) => deferred.push(code(address)),
@@ -14,49 +17,74 @@ pub fn of(plan: &Plan) -> Vec<String> {
             _ => {}
         }
     }
-    if !unreadable.is_empty() {
-        warnings.insert(
-            0,
-            format!("Some lines of {} could not be read, so changes may be missing.", list(unreadable)),
-        );
-    }
+    let mut warnings = Vec::new();
     if !deferred.is_empty() {
-        warnings.insert(
-            0,
-            format!("Terraform deferred {} to a later plan; that is not assessed.", list(deferred)),
-        );
+        warnings
+            .push(format!("Terraform deferred {} to a later plan; that is not assessed.", list(deferred)));
     }
+    if !unreadable.is_empty() {
+        warnings.push(format!(
+            "Some lines of {} could not be read, so changes may be missing.",
+            list(unreadable)
+        ));
+    }
+    warnings.extend(plan.notices.iter().filter_map(|notice| sentence(notice, plan)));
     warnings
 }
 
 fn sentence(notice: &Notice, plan: &Plan) -> Option<String> {
-    Some(match notice {
-        Notice::Errored => "Terraform stopped with an error. It lists only what it had planned by then.".into(),
-        Notice::Targeted => {
-            "The plan is marked as not complete, as with `-target`. The next full plan may hold more changes.".into()
-        }
+    let sentence = match notice {
+        Notice::Errored => failure(plan),
+        Notice::Targeted => "The plan is marked as not complete, as with `-target`. \
+                             The next full plan may hold more changes."
+            .into(),
         Notice::Trimmed => "The JSON plans resources but has no `resource_changes`. Use it unfiltered.".into(),
         Notice::Miscounted(stated) if *stated == plan.summary() => {
-            "The entries to import or forget do not come to what the `Plan:` line says. Part of the text is missing.".into()
+            "The entries to import or forget do not come to what the `Plan:` line says. \
+             Part of the text is missing."
+                .into()
         }
         Notice::Miscounted(stated) => format!(
             "The `Plan:` line says {}, but the entries come to {}. Part of the text is missing or repeated.",
             labels::summary(*stated),
             labels::summary(plan.summary())
         ),
-        Notice::Cut => "The text ends before the plan does, so changes may be missing.".into(),
-        Notice::FromText => {
-            "Read from text, which hides unchanged values. `terraform show -json tfplan` would add node counts, \
-             surge settings and the pools that do not change."
-                .into()
+        Notice::Cut => "The text ends before the plan does, or starts after it, so changes may be missing.".into(),
+        // JSON would add nothing to a run that failed before it planned anything.
+        Notice::FromText if plan.resources.is_empty() && plan.notices.contains(&Notice::Errored) => return None,
+        Notice::FromText => "Read from text, which hides unchanged values such as node counts, surge settings \
+                             and the pools that do not change. The JSON from `terraform show -json tfplan` has \
+                             them, and may change the verdict."
+            .into(),
+        Notice::Invokes(actions) => {
+            format!("The apply also invokes {}, which no rule assesses.", count(*actions, "action"))
         }
-        Notice::Invokes(actions) => format!("The apply also invokes {}, which no rule assesses.", count(*actions, "action")),
-        Notice::ValuesLeftOut(entries) => {
-            format!("This link leaves out the values of {} that no rule reads. Every finding is here.", count(*entries, "change"))
-        }
+        Notice::ValuesLeftOut(entries) => format!(
+            "This link leaves out the values of {} that no rule reads. Every finding is here.",
+            count(*entries, "change")
+        ),
         Notice::ResourcesLeftOut(entries) => {
             format!("This link had no room for {}. Every finding is here.", count(*entries, "harmless change"))
         }
         Notice::Deferred(_) | Notice::Unreadable(_) => return None,
-    })
+    };
+    Some(sentence)
+}
+
+fn failure(plan: &Plan) -> String {
+    let what_happened = if plan.failures.is_empty() {
+        "Terraform stopped with an error, which is in the output of `terraform plan`.".into()
+    } else {
+        let errors: Vec<String> = plan.failures.iter().map(|error| code(shortened(error))).collect();
+        format!("Terraform stopped with an error: {}.", errors.join("; "))
+    };
+    format!("{what_happened} Changes may be missing. Fix the error, then plan again.")
+}
+
+/// Errors are shortened only here, after masking, since half a secret would not be found.
+fn shortened(error: &str) -> String {
+    if error.len() <= LONGEST_ERROR {
+        return error.into();
+    }
+    format!("{}…", &error[..error.floor_char_boundary(LONGEST_ERROR)])
 }

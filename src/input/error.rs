@@ -86,6 +86,11 @@ pub enum Problem {
          `terraform show -json tfplan > plan.json`."
     )]
     Fragment,
+    #[error(
+        "Some of Terraform's lines stand behind a prefix that changes from line to line, and were not read. \
+         Remove the prefix, or use JSON. {MAKE_PLAN}"
+    )]
+    VaryingPrefix,
     #[error("This JSON holds a plan inside another document. Take the plan out, for example with `jq`.")]
     Wrapped,
     #[error("This folder holds no plan. Write one with `terraform show -json tfplan > plan.json`.")]

@@ -5,6 +5,7 @@ use super::secrets::Vault;
 use super::{MAX_BYTES, Part, Problem, forms, json, log, text};
 use crate::decode::decode;
 use crate::pack::{self, Pack};
+use crate::plan::{Notice, Plan, Status};
 
 pub enum Read {
     /// Terraform's output. There is at least one part.
@@ -51,31 +52,53 @@ pub fn read(file: usize, bytes: &[u8], vault: &mut Vault) -> Result<Read, Proble
 }
 
 fn read_log(file: usize, log: &str, is_lossy: bool, vault: &mut Vault) -> Vec<Part> {
+    let mentions_terraform = text::mentions_terraform(log);
     let mut parts = Vec::new();
-    for stream in log::streams(log) {
-        let unit = Unit { is_workspace: !stream.unit.is_empty(), name: stream.unit };
-        let found = json::in_log(&stream.text, is_lossy, vault);
+    let mut reported_failure = None;
+    for log::Stream { unit, text, has_hidden_lines } in log::streams(log) {
         let parts_before = parts.len();
-        for content in found.contents {
-            parts.push(Part { file, unit: unit.clone(), content });
+        let part = |content| Part { file, unit: unit.clone(), content };
+        let json = json::in_log(&text, is_lossy, vault);
+        drop(text);
+        parts.extend(json.contents.into_iter().map(part));
+        let context = text::Context { is_workspace: unit.is_workspace, mentions_terraform, is_lossy };
+        let found = text::read(&json.rest, context, vault).unwrap_or_else(|problem| {
+            parts.push(part(Content::Unread(problem)));
+            text::Found::default()
+        });
+        for text::Run { project, contents } in found.runs {
+            let unit =
+                if project.is_empty() { unit.clone() } else { Unit { name: project, is_workspace: true } };
+            parts.extend(contents.into_iter().map(|content| Part { file, unit: unit.clone(), content }));
         }
-        match text::read(&found.rest, unit.is_workspace, vault) {
-            Ok(plans) => {
-                for mut plan in plans {
-                    let mut unit = unit.clone();
-                    if !plan.name.is_empty() {
-                        unit = Unit { name: std::mem::take(&mut plan.name), is_workspace: true };
-                    }
-                    parts.push(Part { file, unit, content: Content::plan(plan, Form::Shown) });
-                }
-            }
-            Err(problem) => parts.push(Part { file, unit: unit.clone(), content: Content::Unread(problem) }),
+        if has_hidden_lines {
+            parts.push(part(Content::Unread(Problem::VaryingPrefix)));
         }
-        if let Some(problem) = found.look_alike
+        // State beside a plan is some other command's output. Alone, it was meant to be the plan.
+        if let Some(problem) = json.look_alike
             && parts.len() == parts_before
         {
-            parts.push(Part { file, unit, content: Content::Unread(problem) });
+            parts.push(part(Content::Unread(problem)));
+        }
+        if let Some(message) = found.reported_failure {
+            let plan = Plan { notices: vec![Notice::Errored], failures: vec![message], ..Plan::default() };
+            reported_failure.get_or_insert(part(Content::plan(plan, Form::Planned)));
         }
     }
+    // What a runner says of a failure is news only if Terraform's own error is not in the log.
+    if !parts.iter().any(shows_failure) {
+        parts.extend(reported_failure);
+    }
     parts
+}
+
+fn shows_failure(part: &Part) -> bool {
+    match &part.content {
+        Content::Plan(plan, _) => {
+            let mut results = plan.resources.iter().filter_map(|resource| resource.applied.as_ref());
+            plan.status() == Status::Errored || results.any(|applied| applied.error.is_some())
+        }
+        Content::Apply(log) => log.has_failed(),
+        Content::Events(_) | Content::Unread(_) => false,
+    }
 }

@@ -85,15 +85,15 @@ fn a_log_that_holds_only_an_apply_is_no_workspace_beside_its_plan() {
         let log = fixture(case, "apply.txt");
         let folder = Folder::of(case).with("apply.txt", &log);
         assert_eq!(names(&folder).0, ["plan.json"]);
-        folder.run("explain .").warns("holding no plan: apply.txt");
-        // Alone, or called a plan, it may be a run that failed while planning.
-        let others = Folder::of(case).with("plan.txt", &log).with("prod/apply.txt", &log);
-        assert_eq!(names(&others).0, ["plan.json", "plan.txt", "prod/apply.txt"]);
+        folder.run("explain .").says("Apply: ");
+        // Without its plan, nothing says what it changed.
+        let elsewhere = Folder::of(case).with("prod/apply.txt", &log);
+        assert_eq!(names(&elsewhere), (vec!["plan.json".into()], vec!["prod/apply.txt".into()]));
     }
 }
 
 #[test]
-fn no_broken_plan_is_passed_over() {
+fn no_broken_plan_is_skipped() {
     let json = fixture("image-type", "plan.json");
     for (name, content) in [
         ("prod.json", &json[..500]),

@@ -120,7 +120,9 @@ fn repeats(part: &Part, kept: &Kept, scope: Scope) -> bool {
             is_likely && have_same_outcome(kept_plan, plan) && changes::agree(kept_plan, plan)
         }
         Content::Events(events) => events.adds_nothing_to(kept_plan),
-        Content::Apply(log) => log.belongs_to(kept_plan),
+        Content::Apply(log) => {
+            log.belongs_to(kept_plan) && kept_plan.resources.iter().all(|resource| resource.applied.is_none())
+        }
         Content::Unread(_) => false,
     }
 }

@@ -68,10 +68,11 @@ pub fn in_log(log: &str, is_lossy: bool, vault: &mut Vault) -> Documents {
     while at < log.len() {
         at = scanner.read_from(at);
     }
+    scanner.found.contents.retain(|it| !matches!(it, Content::Events(events) if events.is_only_init()));
     scanner.found
 }
 
-pub fn has_key_of_a_plan(text: &str) -> bool {
+fn has_key_of_a_plan(text: &str) -> bool {
     let is_key = |before: &str| TELLING_KEYS.iter().any(|key| is_quoted_at_end(before, key));
     text.match_indices("\":").any(|(at, _)| is_key(&text[..at]))
 }
@@ -105,8 +106,11 @@ impl Scanner<'_> {
         if self.log[first..].starts_with('{') && first >= self.tried_until {
             return Some(first);
         }
+        if is_in_text_plan(line) {
+            return None;
+        }
         let mut braces = line.match_indices('{').map(|(offset, _)| at + offset);
-        braces.find(|&brace| opens_plan(&self.log[brace..]) && !is_in_text_plan(line))
+        braces.find(|&brace| opens_plan(&self.log[brace..]))
     }
 
     /// Returns where the document ends, or `None` if its lines should be read as text.
@@ -159,6 +163,9 @@ impl Scanner<'_> {
     }
 
     fn event(&mut self, event: Event) {
+        if event.is_debug_log() {
+            return;
+        }
         let continues =
             matches!(self.found.contents.last(), Some(Content::Events(_))) && !event.opens_a_run();
         if !continues {
@@ -178,7 +185,7 @@ impl Scanner<'_> {
 }
 
 /// Whether other JSON holds a plan, as an object or as a string.
-pub fn wraps_a_plan(json: &str) -> bool {
+fn wraps_a_plan(json: &str) -> bool {
     ["\"resource_changes\"", "\\\"resource_changes\\\"", "will perform the following actions"]
         .iter()
         .any(|mark| json.contains(mark))
@@ -191,5 +198,9 @@ fn is_in_text_plan(line: &str) -> bool {
 
 fn opens_plan(text: &str) -> bool {
     let Some(key) = text[1..].trim_start().strip_prefix('"') else { return false };
-    FIRST_KEYS.iter().any(|first| key.strip_prefix(first).is_some_and(|rest| rest.starts_with('"')))
+    // The line may end inside the first key.
+    let start =
+        key[..key.floor_char_boundary("format_version\n".len())].split('\n').next().unwrap_or_default();
+    "format_version".starts_with(start)
+        || FIRST_KEYS.iter().any(|first| key.strip_prefix(first).is_some_and(|rest| rest.starts_with('"')))
 }

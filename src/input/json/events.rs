@@ -14,6 +14,7 @@ pub struct Events {
     failed: bool,
     /// Its closing summary was seen.
     ended: bool,
+    is_init: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -21,6 +22,8 @@ pub struct Events {
 pub struct Event {
     #[serde(rename = "@level")]
     level: String,
+    #[serde(rename = "@module")]
+    module: String,
     #[serde(rename = "type")]
     kind: String,
     change: EventChange,
@@ -40,6 +43,11 @@ struct EventResource {
 }
 
 impl Event {
+    /// The lines of `TF_LOG=json` look much the same, but come from other modules.
+    pub fn is_debug_log(&self) -> bool {
+        !self.module.is_empty() && !self.module.ends_with(".ui")
+    }
+
     /// Every run opens with the version of Terraform.
     pub fn opens_a_run(&self) -> bool {
         self.kind == "version"
@@ -50,6 +58,7 @@ impl Events {
     pub fn add(&mut self, event: Event) {
         self.failed |= event.level == "error";
         self.ended |= event.kind == "change_summary";
+        self.is_init |= event.kind == "init_output";
         if event.kind != "planned_change" {
             return;
         }
@@ -64,6 +73,11 @@ impl Events {
             _ => Action::Unrecognised,
         };
         self.changes.insert((event.change.resource.addr, action));
+    }
+
+    /// Whether these are the events of a `terraform init -json` that went well.
+    pub fn is_only_init(&self) -> bool {
+        self.is_init && !self.failed && self.changes.is_empty()
     }
 
     pub fn listing(&self) -> Listing {

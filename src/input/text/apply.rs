@@ -2,32 +2,34 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Lines;
+use super::lines::Lines;
 use crate::plan::{Action, Address, Applied, Plan, Resource, seconds};
 
 #[derive(Clone, Copy)]
 pub enum Event {
-    Refreshing,
     Started,
     Running(u32),
     Finished(u32),
 }
 
-pub fn event(line: &str) -> Option<(Address, Event)> {
+/// Reads `ADDRESS: Creating...` and the like. A refresh has no event, since it is part of a plan.
+pub fn event(line: &str) -> Option<(Address, Option<Event>)> {
     let (address, rest) = Address::parse_start(line).filter(|(address, _)| !address.is_data())?;
     // The old half of a create-first replacement is logged as deposed.
     let (_, rest) =
         rest.split_once(": ").filter(|(note, _)| note.is_empty() || note.starts_with(" (deposed"))?;
     let event = if rest.starts_with("Refreshing state") {
-        Event::Refreshing
+        return Some((address, None));
     } else if ["Creating...", "Modifying...", "Destroying..."].iter().any(|verb| rest.starts_with(verb)) {
         Event::Started
     } else if rest.starts_with("Still ") {
-        Event::Running(seconds(rest.rsplit_once(" elapsed")?.0.rsplit([' ', '[', '(']).next()?)?)
+        let (until_time, _) = rest.rsplit_once(" elapsed")?;
+        Event::Running(seconds(until_time.rsplit([' ', '[', '(']).next()?)?)
     } else {
-        Event::Finished(seconds(rest.split_once(" complete after ")?.1.split(' ').next()?)?)
+        let (_, from_time) = rest.split_once(" complete after ")?;
+        Event::Finished(seconds(from_time.split(' ').next()?)?)
     };
-    Some((address, event))
+    Some((address, Some(event)))
 }
 
 #[derive(Default)]
@@ -43,11 +45,22 @@ struct Progress {
 pub struct ApplyLog {
     progress: HashMap<String, Progress>,
     running: BTreeSet<String>,
+    has_failed: bool,
+    /// "Apply complete!" was seen.
+    pub has_ended: bool,
 }
 
 impl ApplyLog {
     pub fn has_begun(&self) -> bool {
         !self.progress.is_empty()
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.running.is_empty() && !self.has_failed
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
     }
 
     pub fn first_address(&self) -> &str {
@@ -73,19 +86,26 @@ impl ApplyLog {
                 return;
             }
             Event::Running(seconds) => progress.running_seconds = Some(seconds),
-            Event::Started | Event::Refreshing => {}
+            Event::Started => {}
         }
         self.running.insert(address.to_string());
     }
 
     /// An error names its resource from 0.15 on; before that, it belongs to the one still running.
-    pub fn fail(&mut self, message: &str, following: &Lines) {
-        let nearby = following.ahead(30).take_while(|line| !line.starts_with("Error: "));
-        let named = nearby.filter_map(|line| Address::parse_start(line.strip_prefix("with ")?)).next();
-        let only_running = || self.running.first().filter(|_| self.running.len() == 1).cloned();
-        if let Some(address) = named.map(|(address, _)| address.to_string()).or_else(only_running) {
-            self.progress.entry(address).or_default().error.get_or_insert_with(|| message.into());
-        }
+    /// Returns whether a resource took the error.
+    pub fn fail(&mut self, message: &str, following: &Lines) -> bool {
+        let mut nearby = following.ahead(30).take_while(|line| !line.starts_with("Error: "));
+        let address = match nearby.find_map(|line| Address::parse_start(line.strip_prefix("with ")?)) {
+            Some((named, _)) => named.to_string(),
+            None if self.running.len() == 1 => self.running.first().cloned().unwrap_or_default(),
+            None => return false,
+        };
+        // An error about a resource that the apply never began may come from the next run.
+        let Some(progress) = self.progress.get_mut(&address) else { return false };
+        progress.error.get_or_insert_with(|| message.into());
+        self.running.remove(&address);
+        self.has_failed = true;
+        true
     }
 
     pub fn attach(mut self, resources: &mut [Resource]) {

@@ -5,12 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use super::Lines;
-use super::header::{self, Header};
-use super::token::{self, Mark};
+use super::lines::Lines;
+use super::mark::Mark;
+use super::token::{self, Symbol};
 use crate::input::Problem;
 use crate::input::secrets::Vault;
-use crate::plan::{Action, MAX_DEPTH, Path, Step, Text, UNKNOWN, Value};
+use crate::plan::{Action, MAX_DEPTH, Path, Resource, Step, Text, UNKNOWN, Value};
 
 /// Hidden elements are kept as placeholders, because the length of a list of zones matters.
 const MAX_HIDDEN: usize = 32;
@@ -46,7 +46,7 @@ pub struct Body<'a, 'r> {
     /// The length of the path at which embedded JSON began.
     json_at: Option<usize>,
     encodings: usize,
-    pub forced: Vec<Path>,
+    forced: Vec<Path>,
     /// Every line was understood and every bracket closed.
     pub whole: bool,
 }
@@ -65,8 +65,17 @@ impl<'a, 'r> Body<'a, 'r> {
         }
     }
 
-    pub fn resource(&mut self) -> Result<Sides, Problem> {
-        Ok(self.object(Mark::Changed)?.0)
+    /// Reads the values of an entry. Returns whether they were whole.
+    pub fn read_into(mut self, resource: &mut Resource) -> Result<bool, Problem> {
+        let (sides, _) = self.object(Symbol::Changed)?;
+        resource.replace_paths = self.forced;
+        if resource.action != Action::Create || resource.forgets_old {
+            resource.before = sides.before;
+        }
+        if !matches!(resource.action, Action::Delete | Action::Forget) {
+            resource.after = sides.after;
+        }
+        Ok(self.whole)
     }
 
     /// The next entry under `Changes to Outputs:`.
@@ -79,30 +88,26 @@ impl<'a, 'r> Body<'a, 'r> {
             self.lines.advance();
         }
         let Some(line) = self.lines.peek() else { return Ok(None) };
-        let (mark, content) = token::mark(line);
-        let action = match mark {
-            Mark::Added => Action::Create,
-            Mark::Removed => Action::Delete,
-            Mark::Changed => Action::Update,
-            Mark::Same => return Ok(None),
+        let (symbol, content) = token::symbol(line);
+        let action = match symbol {
+            Symbol::Added => Action::Create,
+            Symbol::Removed => Action::Delete,
+            Symbol::Changed => Action::Update,
+            Symbol::Same => return Ok(None),
         };
         let Some((name, value)) = assignment(content) else { return Ok(None) };
         self.lines.advance();
-        Ok(self.change(value, mark, column(line, content))?.map(|sides| (name.into(), action, sides)))
+        Ok(self.change(value, symbol, column(line, content))?.map(|sides| (name.into(), action, sides)))
     }
 
     /// The next line with content, unless the body was cut short.
     fn next_line(&mut self) -> Option<&'a str> {
         while let Some(line) = self.lines.peek() {
-            let content = line.trim();
-            if Header::starts(content)
-                || header::totals(content).is_some()
-                || content.ends_with("following actions:")
-            {
+            if is_outside_any_entry(line) {
                 break;
             }
             self.lines.advance();
-            if !content.is_empty() {
+            if !line.trim().is_empty() {
                 return Some(line);
             }
         }
@@ -117,13 +122,13 @@ impl<'a, 'r> Body<'a, 'r> {
     }
 
     /// Reads `VALUE` or `OLD -> NEW`, over as many lines as it takes.
-    fn change(&mut self, text: &'a str, mark: Mark, column: usize) -> Result<Option<Sides>, Problem> {
-        let Some((mut sides, mut rest)) = self.value(text, mark, column)? else {
+    fn change(&mut self, text: &'a str, symbol: Symbol, column: usize) -> Result<Option<Sides>, Problem> {
+        let Some((mut sides, mut rest)) = self.value(text, symbol, column)? else {
             self.whole = false;
             return Ok(None);
         };
         if let Some(new) = rest.trim_start().strip_prefix("->") {
-            let new = self.value(new.trim_start(), Mark::Added, column)?;
+            let new = self.value(new.trim_start(), Symbol::Added, column)?;
             self.whole &= new.is_some();
             (sides.after, rest) = new.map_or((Value::Unknown, ""), |(new, rest)| (new.after, rest));
             if matches!(sides.after, Value::Secret(_)) || matches!(sides.before, Value::Secret(_)) {
@@ -133,46 +138,48 @@ impl<'a, 'r> Body<'a, 'r> {
                 && sides.before.as_str().is_some_and(|text| !text.is_empty())
             {
                 // CI wrote `***` or the like over the part that changes.
-                sides = self.secret(Mark::Changed);
+                sides = self.secret(Symbol::Changed);
             }
-        } else if mark == Mark::Changed && sides.before == Value::Unknown {
+        } else if symbol == Symbol::Changed && sides.before == Value::Unknown {
             sides.before = Value::Null;
         }
         self.note_forcing(rest);
-        match mark {
-            Mark::Added => sides.before = Value::Null,
-            Mark::Removed if sides.after != Value::Unknown => sides.after = Value::Null,
+        match symbol {
+            Symbol::Added => sides.before = Value::Null,
+            Symbol::Removed if sides.after != Value::Unknown => sides.after = Value::Null,
             _ => {}
         }
         Ok(Some(sides))
     }
 
-    fn value(&mut self, text: &'a str, mark: Mark, column: usize) -> Parsed<'a> {
+    fn value(&mut self, text: &'a str, symbol: Symbol, column: usize) -> Parsed<'a> {
         if let Some(rest) = text.strip_prefix(UNKNOWN) {
             return Ok(Some((Sides::both(Value::Unknown), rest)));
         }
         if let Some(rest) = SECRETS.iter().find_map(|placeholder| text.strip_prefix(placeholder)) {
-            return Ok(Some((self.secret(mark), rest)));
+            return Ok(Some((self.secret(symbol), rest)));
         }
         if let Some(rest) = text.strip_prefix("<<") {
             self.note_forcing(rest);
-            return Ok(self.heredoc(mark, column));
+            return Ok(self.heredoc(symbol, column));
         }
         // GitHub Actions writes `***` over a secret number, and over braces when a secret is JSON on
         // several lines. Only a brace has deeper lines after it.
-        if let Some(rest) =
-            text.strip_prefix("***").filter(|rest| !rest.starts_with('*') && !self.goes_deeper(column))
+        if let Some(rest) = text.strip_prefix("***")
+            && !rest.starts_with('*')
+            && !self.goes_deeper(column)
         {
-            return Ok(Some((self.secret(mark), rest)));
+            return Ok(Some((self.secret(symbol), rest)));
         }
         let opener = ["jsonencode(", "{", "***", "["].into_iter().find(|opener| text.starts_with(opener));
         let rest = &text[opener.map_or(0, str::len)..];
         if opener.is_some() && self.depth.max(self.path.0.len()) >= MAX_DEPTH {
             return Err(Problem::TooDeep);
         }
-        let Some(opener) = opener.filter(|_| !rest.starts_with([']', '}']) || opener == Some("jsonencode("))
-        else {
-            return Ok(token::literal(text).map(|(value, rest)| (Sides::both(value), rest)));
+        let is_empty_collection = rest.starts_with([']', '}']) && opener != Some("jsonencode(");
+        let opener = match opener {
+            Some(opener) if !is_empty_collection => opener,
+            _ => return Ok(token::literal(text).map(|(value, rest)| (Sides::both(value), rest))),
         };
         if let Some(rest) = rest.strip_prefix("***") {
             return Ok(Some((Sides::both(Value::object(Vec::new())), rest)));
@@ -180,32 +187,32 @@ impl<'a, 'r> Body<'a, 'r> {
         self.note_forcing(rest);
         self.depth += 1;
         let parsed = match opener {
-            "jsonencode(" => self.json(rest, mark)?,
+            "jsonencode(" => self.json(rest, symbol)?,
             "[" => Some(self.list()?),
-            _ => Some(self.object(mark)?),
+            _ => Some(self.object(symbol)?),
         };
         self.depth -= 1;
         Ok(parsed)
     }
 
     fn goes_deeper(&self, than: usize) -> bool {
-        let mut following = self.lines.lines[self.lines.at..].iter().take(2);
+        let mut following = self.lines.following().take(2);
         let next = following.find(|line| !line.trim().is_empty());
-        next.is_some_and(|line| column(line, token::mark(line).1) > than)
+        next.is_some_and(|line| column(line, token::symbol(line).1) > than)
     }
 
-    fn secret(&mut self, mark: Mark) -> Sides {
+    fn secret(&mut self, symbol: Symbol) -> Sides {
         let before = self.vault.unseen();
-        let after = if mark == Mark::Changed { self.vault.unseen() } else { before.clone() };
+        let after = if symbol == Symbol::Changed { self.vault.unseen() } else { before.clone() };
         Sides { before, after }
     }
 
-    fn object(&mut self, mark: Mark) -> Result<(Sides, &'a str), Problem> {
+    fn object(&mut self, symbol: Symbol) -> Result<(Sides, &'a str), Problem> {
         let mut members: BTreeMap<Text, Sides> = BTreeMap::new();
         let (mut sensitive, mut value_unchanged) = (false, false);
         let mut rest = "";
         while let Some(line) = self.next_line() {
-            let (member_mark, content) = token::mark(line);
+            let (member_symbol, content) = token::symbol(line);
             if let Some(after) = content.strip_prefix('}').or_else(|| content.strip_prefix("***")) {
                 rest = after;
                 break;
@@ -215,11 +222,12 @@ impl<'a, 'r> Body<'a, 'r> {
                 value_unchanged |= content.contains("The value is unchanged");
                 continue;
             }
-            let member_mark = if std::mem::take(&mut value_unchanged) { Mark::Same } else { member_mark };
+            let member_symbol =
+                if std::mem::take(&mut value_unchanged) { Symbol::Same } else { member_symbol };
             if let Some((key, value)) = assignment(content) {
                 self.path.0.push(Step::Key(key.clone()));
                 members.extend(
-                    self.change(value, member_mark, column(line, content))?.map(|sides| (key, sides)),
+                    self.change(value, member_symbol, column(line, content))?.map(|sides| (key, sides)),
                 );
                 self.path.0.pop();
             } else if let Some((name, opening)) = token::key(content) {
@@ -227,7 +235,7 @@ impl<'a, 'r> Body<'a, 'r> {
                 self.block(
                     name.clone(),
                     opening.trim_start(),
-                    member_mark,
+                    member_symbol,
                     members.entry(name).or_insert_with(empty),
                 )?;
             } else {
@@ -235,7 +243,7 @@ impl<'a, 'r> Body<'a, 'r> {
             }
         }
         if sensitive {
-            return Ok((self.secret(mark), rest));
+            return Ok((self.secret(symbol), rest));
         }
         let (before, after): (Vec<_>, Vec<_>) =
             members.into_iter().map(|(key, sides)| ((key.clone(), sides.before), (key, sides.after))).unzip();
@@ -243,15 +251,21 @@ impl<'a, 'r> Body<'a, 'r> {
     }
 
     /// Adds one block to the list of those with its name.
-    fn block(&mut self, name: Text, opening: &'a str, mark: Mark, blocks: &mut Sides) -> Result<(), Problem> {
-        // A map of blocks has a label, which is passed over.
+    fn block(
+        &mut self,
+        name: Text,
+        opening: &'a str,
+        symbol: Symbol,
+        blocks: &mut Sides,
+    ) -> Result<(), Problem> {
+        // A map of blocks has a label, which no rule reads.
         let opening = token::quoted(opening).map_or(opening, |(_, rest)| rest.trim_start());
         self.path.0.push(Step::Key(name));
         if let Some(rest) = opening.strip_prefix(UNKNOWN) {
             blocks.after = Value::Unknown;
             self.note_forcing(rest);
         } else if opening.starts_with(['{', '*']) {
-            self.element(opening, mark, 0, blocks)?;
+            self.element(opening, symbol, 0, blocks)?;
         } else {
             self.whole = false;
         }
@@ -259,16 +273,22 @@ impl<'a, 'r> Body<'a, 'r> {
         Ok(())
     }
 
-    fn element(&mut self, text: &'a str, mark: Mark, column: usize, list: &mut Sides) -> Result<(), Problem> {
-        let index = match if mark == Mark::Added { &list.after } else { &list.before } {
+    fn element(
+        &mut self,
+        text: &'a str,
+        symbol: Symbol,
+        column: usize,
+        list: &mut Sides,
+    ) -> Result<(), Problem> {
+        let index = match if symbol == Symbol::Added { &list.after } else { &list.before } {
             Value::List(items) => items.len(),
             _ => 0,
         };
         self.path.0.push(Step::Index(index));
-        let element = self.change(text, mark, column)?;
+        let element = self.change(text, symbol, column)?;
         self.path.0.pop();
         if let Some(element) = element {
-            push_element(list, mark, element);
+            push_element(list, symbol, element);
         }
         Ok(())
     }
@@ -276,24 +296,24 @@ impl<'a, 'r> Body<'a, 'r> {
     fn list(&mut self) -> Result<(Sides, &'a str), Problem> {
         let mut list = Sides::both(Value::List(Vec::new()));
         while let Some(line) = self.next_line() {
-            let (mark, content) = token::mark(line);
+            let (symbol, content) = token::symbol(line);
             if let Some(rest) = content.strip_prefix(']') {
                 return Ok((list, rest));
             }
             if let Some(comment) = content.strip_prefix('#') {
                 let hidden = comment.strip_prefix(" (").and_then(|rest| rest.split(' ').next()?.parse().ok());
                 for _ in 0..hidden.unwrap_or(0).min(MAX_HIDDEN) {
-                    push_element(&mut list, Mark::Same, Sides::both(Value::NotShown));
+                    push_element(&mut list, Symbol::Same, Sides::both(Value::NotShown));
                 }
             } else {
-                self.element(content, mark, column(line, content), &mut list)?;
+                self.element(content, symbol, column(line, content), &mut list)?;
             }
         }
         Ok((list, ""))
     }
 
     /// Reads the inside of `jsonencode(...)` back into the string that it stands for.
-    fn json(&mut self, opening: &'a str, mark: Mark) -> Parsed<'a> {
+    fn json(&mut self, opening: &'a str, symbol: Symbol) -> Parsed<'a> {
         let outer = self.json_at;
         self.encodings += 1;
         self.json_at = outer.or(Some(self.path.0.len()));
@@ -311,8 +331,10 @@ impl<'a, 'r> Body<'a, 'r> {
             }
             other => other,
         });
-        if let (Value::String(after), Mark::Changed, true) =
-            (&mut sides.after, mark, opening.contains("whitespace"))
+        // Text shows the document once when only its layout changes, yet the sides must differ.
+        if symbol == Symbol::Changed
+            && opening.contains("whitespace")
+            && let Value::String(after) = &mut sides.after
         {
             after.push(' ');
         }
@@ -321,47 +343,65 @@ impl<'a, 'r> Body<'a, 'r> {
 
     fn json_lines(&mut self) -> Parsed<'a> {
         let Some(line) = self.next_line() else { return Ok(None) };
-        let (mark, content) = token::mark(line);
-        let document = self.change(content, mark, column(line, content))?;
+        let (symbol, content) = token::symbol(line);
+        let document = self.change(content, symbol, column(line, content))?;
         Ok(document.zip(self.next_line()))
     }
 
     /// Content is indented four columns past the attribute, and its symbols two. Only the column
     /// tells a symbol from a YAML dash, or the end from a line that reads `EOT`.
-    fn heredoc(&mut self, mark: Mark, name_column: usize) -> Option<(Sides, &'a str)> {
+    fn heredoc(&mut self, symbol: Symbol, name_column: usize) -> Option<(Sides, &'a str)> {
         let (mut before, mut after) = (Text::default(), Text::default());
         let margin = name_column + 4;
         loop {
             let line = self.lines.peek()?;
-            self.lines.advance();
             let indent = line.len() - line.trim_start().len();
-            if let Some(rest) = line.trim_start().strip_prefix("EOT").filter(|_| indent <= name_column) {
+            // A heredoc that was cut must not swallow the next plan.
+            if indent == 0 && name_column > 0 && is_outside_any_entry(line) {
+                return None;
+            }
+            self.lines.advance();
+            if indent <= name_column
+                && let Some(rest) = line.trim_start().strip_prefix("EOT")
+            {
                 return Some((Sides { before: Value::String(before), after: Value::String(after) }, rest));
             }
-            let (line_mark, content) =
-                if indent < margin { token::mark(line) } else { (Mark::Same, line.trim()) };
+            let (line_symbol, content) =
+                if indent < margin { token::symbol(line) } else { (Symbol::Same, line.trim()) };
             let mut text = " ".repeat(column(line, content).saturating_sub(margin)) + content + "\n";
             // Atlantis moves dashes to the margin too. Text that is not being changed has no symbols.
-            let moved_dash = mark != Mark::Changed && line_mark == Mark::Removed && text.starts_with("  ");
+            let moved_dash =
+                symbol != Symbol::Changed && line_symbol == Symbol::Removed && text.starts_with("  ");
             if moved_dash {
                 let dash = text.len() - content.len() - 3;
                 text.replace_range(dash..=dash, "-");
             }
-            if line_mark != Mark::Added {
+            if line_symbol != Symbol::Added {
                 before.push_str(&text);
             }
-            if line_mark != Mark::Removed || moved_dash {
+            if line_symbol != Symbol::Removed || moved_dash {
                 after.push_str(&text);
             }
         }
     }
 }
 
-fn push_element(list: &mut Sides, mark: Mark, element: Sides) {
-    if let (Value::List(items), false) = (&mut list.before, mark == Mark::Added) {
+/// Whether the line shows that the entry before it was cut short.
+fn is_outside_any_entry(line: &str) -> bool {
+    // Nearly every line of an entry ends here, and so is not compared with each mark.
+    let is_value = line.starts_with("      ") && !line.trim_start().starts_with(['#', 'P', 'T', 'O']);
+    !is_value && !matches!(Mark::of(line), None | Some(Mark::Diff))
+}
+
+fn push_element(list: &mut Sides, symbol: Symbol, element: Sides) {
+    if symbol != Symbol::Added
+        && let Value::List(items) = &mut list.before
+    {
         items.push(element.before);
     }
-    if let (Value::List(items), false) = (&mut list.after, mark == Mark::Removed) {
+    if symbol != Symbol::Removed
+        && let Value::List(items) = &mut list.after
+    {
         items.push(element.after);
     }
 }

@@ -1,6 +1,6 @@
 //! The lines that introduce an entry or sum up a plan.
 
-use super::Lines;
+use super::lines::Lines;
 use crate::plan::{Action, Address, Order, Reason, Resource, Summary, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,23 +36,48 @@ const PHRASES: &[(&str, Kind, Action, Option<Reason>)] = &[
     ("will be invoked", Kind::Invoked, Action::NoOp, None),
 ];
 
+/// An import by identity has a line for each part of that identity.
+const MOST_NOTES: usize = 32;
+
 impl Header {
     /// Reads `# ADDRESS will be ...`, its notes, and the `resource "TYPE" "NAME" {` line after them.
     pub fn read(line: &str, lines: &mut Lines) -> Option<Self> {
         let (mut header, recognised) = Self::from_line(line)?;
-        let notes = lines.ahead(8).take_while(|line| is_note(line)).count();
+        let notes = lines.ahead(MOST_NOTES).take_while(|line| is_note(line)).count();
         let opening = lines.ahead(notes + 1).nth(notes).and_then(opening_symbol);
         if !recognised && opening.is_none() {
             return None;
         }
-        lines.ahead(notes).for_each(|note| header.add_note(note));
+        for note in lines.ahead(notes) {
+            header.add_note(note);
+        }
         header.has_body = opening.is_some();
-        lines.at += notes + usize::from(header.has_body);
+        for _ in 0..notes + usize::from(header.has_body) {
+            lines.advance();
+        }
         if header.resource.action == Action::Replace {
             let create_first = opening == Some("+/-");
             header.resource.order = Some(if create_first { Order::CreateFirst } else { Order::DestroyFirst });
         }
         Some(header)
+    }
+
+    /// Reads an entry from its `~ resource "TYPE" "NAME" {` line alone, as people quote one.
+    pub fn from_opening(line: &str) -> Option<Self> {
+        let (symbol, rest) = line.split_once(' ')?;
+        let (action, order) = match symbol {
+            "+" => (Action::Create, None),
+            "-" => (Action::Delete, None),
+            "~" | "!" => (Action::Update, None),
+            "-/+" => (Action::Replace, Some(Order::DestroyFirst)),
+            "+/-" => (Action::Replace, Some(Order::CreateFirst)),
+            _ => return None,
+        };
+        let labels = rest.trim_start().strip_prefix("resource \"")?.strip_suffix("\" {")?;
+        let (kind, name) = labels.split_once("\" \"")?;
+        let address = Address::parse(&format!("{kind}.{name}"))?;
+        let resource = Resource { action, order, editable: false, ..blank(address) };
+        Some(Self { kind: Kind::Planned, resource, has_body: true })
     }
 
     pub fn starts(line: &str) -> bool {
@@ -69,12 +94,15 @@ impl Header {
             resource.deposed = Some(key.into());
             phrase = rest;
         }
-        let known = PHRASES.iter().find(|(start, ..)| phrase.starts_with(start));
-        let kind;
-        (kind, resource.action, resource.reason) = known
-            .map_or((Kind::Planned, Action::Unrecognised, None), |&(_, kind, action, reason)| {
-                (kind, action, reason)
-            });
+        let mut kind = Kind::Planned;
+        resource.action = Action::Unrecognised;
+        if let Some(&(_, known_kind, action, reason)) =
+            PHRASES.iter().find(|(start, ..)| phrase.starts_with(start))
+        {
+            kind = known_kind;
+            resource.action = action;
+            resource.reason = reason;
+        }
         if phrase.contains("not be destroyed") {
             resource.forgets_old = phrase.contains("replaced");
             resource.action = if resource.forgets_old { Action::Create } else { Action::Forget };
@@ -114,7 +142,8 @@ pub fn blank(address: Address) -> Resource {
 }
 
 fn is_note(line: &str) -> bool {
-    line.is_empty() || line.starts_with("# (") || line.starts_with("# Warning") || line.starts_with('(')
+    let starts = ["# (", "(", "# Warning", "# imported ", "# will be imported", "#  ", "# }"];
+    line.is_empty() || starts.iter().any(|start| line.starts_with(start))
 }
 
 /// The action symbol of a line such as `-/+ resource "a" "b" {`.
@@ -152,16 +181,4 @@ pub fn totals(line: &str) -> Option<Totals> {
         }
     }
     reached_end.then_some(totals)
-}
-
-/// Reads ``Ran Plan for dir: `gke` workspace: `default` `` and ``### 1. project: `a` dir: ...``.
-pub fn atlantis_project(line: &str) -> Option<String> {
-    let rest = line.strip_prefix("Ran Plan for ").or_else(|| line.strip_prefix("### "))?;
-    let field = |name: &str| Some(rest.split_once(name)?.1.split_once('`')?.0);
-    let directory = field("dir: `")?;
-    Some(match (field("project: `"), field("workspace: `")) {
-        (Some(project), _) => project.into(),
-        (None, Some(workspace)) if workspace != "default" => format!("{directory} ({workspace})"),
-        _ => directory.into(),
-    })
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Lines, header, token};
+use super::lines::Lines;
+use super::{header, token};
 use crate::input::Problem;
 use crate::input::secrets::Vault;
 use crate::plan::{Action, Address, MAX_DEPTH, Order, Path, Reason, Resource, Step, Text, Value};
@@ -39,10 +40,6 @@ fn attribute(line: &str) -> Option<(&str, &str)> {
         .then_some((name, value))
 }
 
-pub fn is_header_with_attributes(line: &str, lines: &Lines) -> bool {
-    read_header(line).is_some() && lines.peek().and_then(attribute).is_some()
-}
-
 /// Outside a list of actions, a line of this shape is an entry only if attributes follow it.
 pub fn read(
     line: &str,
@@ -50,8 +47,10 @@ pub fn read(
     lines: &mut Lines,
     vault: &mut Vault,
 ) -> Result<Option<Resource>, Problem> {
-    let header = read_header(line).filter(|_| listing || is_header_with_attributes(line, lines));
-    let Some(mut resource) = header else { return Ok(None) };
+    let Some(mut resource) = read_header(line) else { return Ok(None) };
+    if !listing && lines.peek().and_then(attribute).is_none() {
+        return Ok(None);
+    }
     let mut root = Node::default();
     while let Some((name, text)) = lines.peek().and_then(attribute) {
         lines.advance();

@@ -3,7 +3,7 @@
 use crate::plan::{Text, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
+pub enum Symbol {
     Same,
     Added,
     Removed,
@@ -11,16 +11,16 @@ pub enum Mark {
 }
 
 /// Splits off the change symbol. Atlantis writes `!` for `~`.
-pub fn mark(line: &str) -> (Mark, &str) {
+pub fn symbol(line: &str) -> (Symbol, &str) {
     let line = line.trim();
-    let (symbol, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-    let mark = match symbol {
-        "+" => Mark::Added,
-        "-" => Mark::Removed,
-        "~" | "!" | "!~" | "-/+" | "+/-" => Mark::Changed,
-        _ => return (Mark::Same, line),
+    let (word, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+    let symbol = match word {
+        "+" => Symbol::Added,
+        "-" => Symbol::Removed,
+        "~" | "!" | "!~" | "-/+" | "+/-" => Symbol::Changed,
+        _ => return (Symbol::Same, line),
     };
-    (mark, rest.trim_start())
+    (symbol, rest.trim_start())
 }
 
 /// Reads a string with Go's escapes, and returns what follows it.
