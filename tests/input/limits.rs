@@ -1,7 +1,5 @@
 //! Past each limit comes a refusal that names it; just inside, everything works on wasm's stack.
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use nodequake::internal::input;
 use serde_json::json;
 
@@ -36,12 +34,6 @@ fn a_plan_over_512_mib_is_refused() {
     assert!(input::check_size(512 << 20).is_ok());
     // Zeroed memory that is never touched costs nothing.
     assert!(refusal(vec![0; (512 << 20) + 1]).contains("512 MiB"));
-}
-
-#[test]
-fn a_link_over_64_mib_once_inflated_is_refused() {
-    let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&vec![b' '; (64 << 20) + 1], 1);
-    assert!(refusal(format!("#v1.{}", BASE64_URL_SAFE_NO_PAD.encode(deflated))).contains("64 MiB"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod beside_calm;
 mod corpus;
 mod diff;
 mod field_reports;
@@ -10,7 +11,10 @@ mod json;
 mod limits;
 mod logs;
 mod make;
+mod messy;
+mod outcome;
 mod properties;
 mod refusals;
+mod samples;
 mod text;
 mod view;

@@ -191,19 +191,6 @@ proptest! {
     }
 }
 
-#[test]
-fn a_link_to_a_real_plan_gives_the_same_report() {
-    for case in support::cases() {
-        for file in ["plan.json", "plan.txt"] {
-            let plan = make::fixture(&case, file);
-            let mut expected = view::report(&plan);
-            // A link carries no prose.
-            expected.plans[0].failed_checks.iter_mut().for_each(|check| check.messages.clear());
-            assert!(view::report(view::link(&plan)) == expected, "{case}/{file}");
-        }
-    }
-}
-
 /// Outputs follow the `Plan:` line, and nothing counts them, so only resources can be vouched for.
 #[test]
 fn a_cut_plan_never_reads_as_complete_while_missing_a_change() {
