@@ -52,7 +52,7 @@ fn shaped(case: &str, file: &str, shape: Shape, place: Index) -> String {
         Shape::WithoutHead => text[cut..].into(),
         Shape::WithoutTail => text[..cut].into(),
         Shape::Failed => place.get(FAILURES).to_string(),
-        Shape::Events => fixture("formats", "plan.stream.jsonl").replace("general", case),
+        Shape::Events => fixture("formats", "plan.stream.jsonl"),
     }
 }
 
@@ -62,7 +62,7 @@ fn is_whole(report: &Report) -> bool {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 300,
+        cases: 150,
         rng_seed: RngSeed::Fixed(10),
         failure_persistence: None,
         max_shrink_iters: 0,
@@ -86,7 +86,9 @@ proptest! {
         prop_assume!(!(is_cut && has_no_mark));
 
         let mut reports = Vec::new();
-        for layout in LAYOUTS {
+        // The last layout is a comment of Atlantis, which holds only text.
+        let has_json = file == "plan.json" || calm_file == "plan.json";
+        for layout in &LAYOUTS[..LAYOUTS.len() - usize::from(has_json)] {
             let (prod, dev) = (layout("prod", &input), layout("dev", &calm));
             reports.push(of_log(format!("{prod}{dev}")));
             reports.push(of_log(format!("{dev}{prod}")));

@@ -7,16 +7,16 @@ use serde_json::{Value, json};
 
 use crate::{support, view};
 
-/// Labelled as touching no node, but the contract does not vouch for a type that has no rules.
-const WITHOUT_RULES: &[&str] = &["helm_release.gateway", "google_sql_user.app", "kubernetes_secret.db"];
-
 fn file(name: &str) -> Vec<u8> {
     support::read(support::root().join("tests/field-reports").join(name))
 }
 
-fn impact(address: &str, effect: &str) -> Option<Impact> {
-    Some(match effect {
-        "none" if WITHOUT_RULES.contains(&address) => Impact::NotAssessed,
+/// The impact that a label states, or else the one that follows from its effect on the nodes.
+fn impact(expected: &Value) -> Impact {
+    if let Some(stated) = expected.get("impact") {
+        return serde_json::from_value(stated.clone()).unwrap();
+    }
+    match expected["effect"].as_str().unwrap() {
         "none" => Impact::None,
         "nodes_added" => Impact::NodesAdded,
         "nodes_recreated_rolling" => Impact::NodesRecreated,
@@ -25,9 +25,8 @@ fn impact(address: &str, effect: &str) -> Option<Impact> {
         }
         "cluster_destroyed" => Impact::ClusterDestroyed,
         "uncertain" => Impact::Unknown,
-        "apply_fails" => return None,
-        other => panic!("{other} is no effect"),
-    })
+        other => panic!("{other} needs an impact"),
+    }
 }
 
 fn without_indexes(path: &str) -> String {
@@ -45,7 +44,7 @@ fn assert_resource(name: &str, found: &ResourceReport, expected: &Value) {
             expected["forces_replacement"],
             expected["perpetual"] == true,
             effect == "apply_fails",
-            impact(&found.address, effect).unwrap_or(found.impact),
+            impact(expected),
         ]),
         "{name}: {}",
         found.address

@@ -3,7 +3,7 @@
 use nodequake::internal::input;
 use serde_json::json;
 
-use crate::make::{plan, text_update, update};
+use crate::make::{plan, text_plan, text_update, update};
 use crate::view::{self, refusal};
 
 fn on_a_1_mib_stack(work: impl FnOnce() + Send + 'static) {
@@ -63,8 +63,8 @@ fn text_may_nest_128_levels() {
             assert!(refusal(nested_text(opening, closing, most + 1)).contains("128 levels"));
         }
         let flat = |levels| {
-            text_update("a.b", "")
-                .replace("  # a.b", &format!("~ a.b\n a{}: \"1\" => \"2\"\n#", ".0".repeat(levels)))
+            let entry = format!("~ a.b\n a{}: \"1\" => \"2\"", ".0".repeat(levels));
+            text_plan(&entry, "0 to add, 1 to change, 0 to destroy")
         };
         assert_one_change_everywhere(&flat(127));
         assert!(refusal(flat(128)).contains("128 levels"));

@@ -8,8 +8,8 @@ const INIT: &str = "Initializing the backend...\n\nTerraform has been successful
 const LOCK: &str = "Acquiring state lock. This may take a few moments...\n";
 const REFRESH: &str = "google_container_cluster.main: Refreshing state... [id=prod]\n";
 const SAVED: &str = "\nSaved the plan to: tfplan\n";
-const APPLY: &str = "google_container_node_pool.general: Modifying... [id=a]\n\
-    google_container_node_pool.general: Modifications complete after 9m1s [id=a]\n\nApply complete!\n";
+const APPLY: &str = "google_container_cluster.main: Modifying... [id=a]\n\
+    google_container_cluster.main: Modifications complete after 9m1s [id=a]\n\nApply complete!\n";
 const DENIED: &str = "\nError: storage: permission denied on the bucket\n\n";
 const INVALID: &str = "╷\n│ Error: Unsupported argument\n│\n│   on gke.tf line 9, in module \"gke\":\n╵\n";
 
@@ -128,11 +128,7 @@ fn a_run_that_failed_or_stopped_is_never_calm() {
         ),
         ("no program", format!("{calm}./ci.sh: line 9: terraform: command not found"), CALM_THEN_FAILED),
         ("an unknown clock", format!("{calm}{counted}"), "log #1=complete live; log=unread"),
-        (
-            "the apply of another plan",
-            format!("{calm}{}", APPLY.replace("general", "other")),
-            "log #1=complete live; log=unread",
-        ),
+        ("the apply of another plan", format!("{calm}{}", APPLY), "log #1=complete live; log=unread"),
     ]);
 }
 

@@ -58,12 +58,14 @@ struct Scanner<'a> {
     has_broken: bool,
     /// Other JSON is not tried before this offset, so that no text is parsed over and over.
     tried_until: usize,
+    /// Kept so that a long line of many documents is searched for its end only once.
+    line_end: usize,
 }
 
 pub fn in_log(log: &str, is_lossy: bool, vault: &mut Vault) -> Documents {
     let log = log.trim_end();
     let found = Documents::default();
-    let mut scanner = Scanner { log, is_lossy, vault, found, has_broken: false, tried_until: 0 };
+    let mut scanner = Scanner { log, is_lossy, vault, found, has_broken: false, tried_until: 0, line_end: 0 };
     let mut at = 0;
     while at < log.len() {
         at = scanner.read_from(at);
@@ -85,7 +87,10 @@ fn is_quoted_at_end(text: &str, key: &str) -> bool {
 impl Scanner<'_> {
     /// Reads a document or a line, and returns where it ends.
     fn read_from(&mut self, at: usize) -> usize {
-        let line = self.log[at..].split_inclusive('\n').next().unwrap_or_default();
+        if at >= self.line_end {
+            self.line_end = self.log[at..].find('\n').map_or(self.log.len(), |length| at + length + 1);
+        }
+        let line = &self.log[at..self.line_end];
         if !line.starts_with(VALUE_INDENT) {
             if let Some(start) = self.opening(at, line)
                 && let Some(end) = self.document(start)

@@ -1,7 +1,7 @@
 //! The event stream of `terraform plan -json`. It names each change but holds no values, so it can
 //! only confirm a plan that is there in another form.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Deserialize;
 
@@ -11,6 +11,8 @@ use crate::plan::{Action, Plan, Status};
 #[derive(Default)]
 pub struct Events {
     changes: BTreeSet<(String, Action)>,
+    /// The id of each object that was refreshed, by address.
+    ids: HashMap<String, String>,
     failed: bool,
     /// Its closing summary was seen.
     ended: bool,
@@ -27,6 +29,7 @@ pub struct Event {
     #[serde(rename = "type")]
     kind: String,
     change: EventChange,
+    hook: EventChange,
 }
 
 #[derive(Default, Deserialize)]
@@ -34,6 +37,7 @@ pub struct Event {
 struct EventChange {
     resource: EventResource,
     action: String,
+    id_value: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -59,6 +63,9 @@ impl Events {
         self.failed |= event.level == "error";
         self.ended |= event.kind == "change_summary";
         self.is_init |= event.kind == "init_output";
+        if event.kind == "refresh_start" && !event.hook.id_value.is_empty() {
+            self.ids.insert(event.hook.resource.addr, event.hook.id_value);
+        }
         if event.kind != "planned_change" {
             return;
         }
@@ -84,8 +91,16 @@ impl Events {
         self.changes.iter().cloned().collect()
     }
 
-    /// For a plan with the same listing: whether the stream ended as that plan did.
+    /// For a plan with the same listing: whether the stream is of the same objects, and ended as it did.
     pub fn adds_nothing_to(&self, plan: &Plan) -> bool {
+        for resource in &plan.resources {
+            if let (Some(own), Some(planned)) =
+                (self.ids.get(resource.address.as_str()), resource.before.text("id"))
+                && own != planned
+            {
+                return false;
+            }
+        }
         if self.failed { plan.status() == Status::Errored } else { self.ended }
     }
 }

@@ -22,12 +22,14 @@ pub fn whole_log(log: &str) -> Cow<'_, str> {
 }
 
 /// A paste through a web form loses the escape character and keeps the rest of each colour code.
+/// A log in JSON has not lost it, but spells it out.
 fn restore_escapes(log: &str) -> String {
     let mut parts = log.split('[');
     let mut restored = String::from(parts.next().unwrap_or_default());
     for part in parts {
         let after_digits = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
-        if after_digits.len() < part.len() && after_digits.starts_with('m') {
+        if after_digits.len() < part.len() && after_digits.starts_with('m') && !restored.ends_with("\\u001b")
+        {
             restored.push('\x1b');
         }
         restored.push('[');

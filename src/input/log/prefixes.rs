@@ -86,6 +86,11 @@ impl<'a> Prefixes<'a> {
             let is_label = prefix.ends_with([']', ':', '|', '>']);
             let is_certain = match Mark::of(rest) {
                 Some(mark) if mark.is_unmistakable() => true,
+                Some(Mark::Diff | Mark::Totals(_) | Mark::Legend | Mark::Trailer)
+                    if prefix.ends_with([']', '|']) =>
+                {
+                    true
+                }
                 Some(Mark::Listing { .. } | Mark::NoChanges | Mark::Outputs) => false,
                 Some(Mark::Header | Mark::Error { .. } | Mark::Initializing) if is_label => false,
                 None if is_label && rest.trim_start().starts_with("\"format_version\":") => false,

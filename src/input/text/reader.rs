@@ -217,7 +217,8 @@ impl<'a> Reader<'a> {
         // comes before its trailer, so it is known even when the rest of its plan is lost.
         let is_terraforms = matches!(self.previous, "}" | "]")
             || self.lines.ahead(5).any(|line| matches!(Mark::of(line), Some(Mark::Trailer)));
-        let is_summary = !is_terraforms && std::mem::take(&mut self.follows_other_text);
+        let is_summary = !is_terraforms && self.follows_other_text;
+        self.follows_other_text = false;
         if is_summary && self.draft.totals == Some(totals) {
             return;
         }
@@ -340,7 +341,7 @@ impl<'a> Reader<'a> {
     fn error(&mut self, summary: &str, is_boxed: bool) {
         let place = failure::place(&self.lines);
         // Without colour, Terraform sets each error apart with blank lines.
-        let is_set_apart = self.follows_blank && self.lines.ahead(1).any(str::is_empty);
+        let is_set_apart = self.follows_blank && self.lines.ahead(1).all(str::is_empty);
         let is_terraforms = is_boxed
             || failure::is_terraforms_wording(summary)
             || (!failure::is_lint(summary)
