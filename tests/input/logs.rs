@@ -80,11 +80,18 @@ fn wrapped_json_gives_the_same_report() {
         format!("[{json}]"),
         prefixed("2026-01-12T09:14:07Z ", &json),
         prefixed("Step #2: ", &json),
-        fixture("formats", "plan.stream.jsonl") + &json,
         fixture("image-type", "plan.txt") + &json,
     ] {
         assert!(report(&wrapped) == report(&json), "{}", &wrapped[..100]);
     }
+}
+
+#[test]
+fn an_event_stream_counts_once_only_with_the_plan_of_the_same_objects() {
+    let [events, own] = ["plan.stream.jsonl", "plan.json"].map(|file| fixture("formats", file));
+    assert!(report(events.clone() + &own) == report(&own));
+    // The same addresses and actions, but another pool.
+    assert!(report(events + &fixture("image-type", "plan.json")).errors[0].message.contains("event stream"));
 }
 
 #[test]
