@@ -91,6 +91,8 @@ pub enum Problem {
          Remove the prefix, or use JSON. {MAKE_PLAN}"
     )]
     VaryingPrefix,
+    #[error("Terraform did not run: the shell could not find it. Install it, then plan again.")]
+    MissingProgram,
     #[error("This JSON holds a plan inside another document. Take the plan out, for example with `jq`.")]
     Wrapped,
     #[error("This folder holds no plan. Write one with `terraform show -json tfplan > plan.json`.")]

@@ -71,6 +71,9 @@ fn read_log(file: usize, log: &str, is_lossy: bool, vault: &mut Vault) -> Vec<Pa
                 if project.is_empty() { unit.clone() } else { Unit { name: project, is_workspace: true } };
             parts.extend(contents.into_iter().map(|content| Part { file, unit: unit.clone(), content }));
         }
+        if found.is_program_missing {
+            parts.push(part(Content::Unread(Problem::MissingProgram)));
+        }
         if has_hidden_lines {
             parts.push(part(Content::Unread(Problem::VaryingPrefix)));
         }

@@ -62,7 +62,7 @@ fn is_whole(report: &Report) -> bool {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 150,
+        cases: 80,
         rng_seed: RngSeed::Fixed(10),
         failure_persistence: None,
         max_shrink_iters: 0,

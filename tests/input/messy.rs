@@ -126,7 +126,11 @@ fn a_run_that_failed_or_stopped_is_never_calm() {
             format!("Initializing the backend...\n{DENIED}{calm}"),
             "log #1=errored none; log #2=complete live",
         ),
-        ("no program", format!("{calm}./ci.sh: line 9: terraform: command not found"), CALM_THEN_FAILED),
+        (
+            "no program",
+            format!("{calm}./ci.sh: line 9: terraform: command not found"),
+            "log #1=complete live; log=unread",
+        ),
         ("an unknown clock", format!("{calm}{counted}"), "log #1=complete live; log=unread"),
         ("the apply of another plan", format!("{calm}{}", APPLY), "log #1=complete live; log=unread"),
     ]);

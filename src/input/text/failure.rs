@@ -37,16 +37,15 @@ pub fn announced(line: &str) -> Option<&str> {
     let atlantis = line.trim_start_matches('*');
     let is_failure = matches!(line, "TERRAFORM CRASH" | "OPENTOFU CRASH" | "Interrupt received.")
         || matches!(atlantis.split(['*', ':']).next(), Some("Plan Error" | "Plan Failed"))
-        || line.starts_with("Stack trace from the terraform-provider-")
-        || [
-            "terraform: command not found",
-            "terraform: not found",
-            "tofu: command not found",
-            "tofu: not found",
-        ]
-        .iter()
-        .any(|ending| line.ends_with(ending));
+        || line.starts_with("Stack trace from the terraform-provider-");
     is_failure.then_some(line)
+}
+
+/// Whether a shell says that it could not start Terraform.
+pub fn is_missing_program(line: &str) -> bool {
+    let program = line.strip_suffix(": command not found").or_else(|| line.strip_suffix(": not found"));
+    program
+        .is_some_and(|program| ["terraform", "tofu", "terragrunt"].iter().any(|name| program.ends_with(name)))
 }
 
 /// Whether a runner says that Terraform failed. Exit code 2 only means that there are changes.

@@ -35,6 +35,7 @@ pub struct Found {
     pub runs: Vec<Run>,
     /// The first line in which a runner says that Terraform failed.
     pub reported_failure: Option<String>,
+    pub is_program_missing: bool,
 }
 
 pub struct Run {

@@ -25,7 +25,7 @@ pub fn read(text: &str, context: Context, vault: &mut Vault) -> Result<Found, Pr
         follows_blank: true,
         follows_other_text: false,
         in_run_summary: false,
-        reported_failure: None,
+        found: Found::default(),
     };
     while let Some(line) = reader.lines.peek() {
         reader.line(line)?;
@@ -34,7 +34,7 @@ pub fn read(text: &str, context: Context, vault: &mut Vault) -> Result<Found, Pr
     reader.start_next();
     let into_run = |draft: Draft| Run { project: draft.name(), contents: draft.into_contents() };
     let runs = draft::without_summaries(reader.earlier).into_iter().map(into_run).collect();
-    Ok(Found { runs, reported_failure: reader.reported_failure })
+    Ok(Found { runs, ..reader.found })
 }
 
 struct Reader<'a> {
@@ -52,7 +52,7 @@ struct Reader<'a> {
     follows_other_text: bool,
     /// Terragrunt's closing summary has begun.
     in_run_summary: bool,
-    reported_failure: Option<String>,
+    found: Found,
 }
 
 impl<'a> Reader<'a> {
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
             None => self.other_text(line),
         }
         if failure::is_runners_report(line) {
-            self.reported_failure.get_or_insert_with(|| line.trim_start_matches("Error: ").into());
+            self.found.reported_failure.get_or_insert_with(|| line.trim_start_matches("Error: ").into());
         }
         self.previous = line;
         self.follows_blank = false;
@@ -179,9 +179,10 @@ impl<'a> Reader<'a> {
 
     fn other_text(&mut self, line: &str) {
         self.follows_other_text = true;
+        self.found.is_program_missing |= failure::is_missing_program(line);
         self.in_run_summary |= line.starts_with("Run Summary");
         if self.in_run_summary && failure::counts_failed_units(line) {
-            self.reported_failure.get_or_insert_with(|| format!("Terragrunt's run summary: {line}"));
+            self.found.reported_failure.get_or_insert_with(|| format!("Terragrunt's run summary: {line}"));
         }
         if let Some(mut comment) = Comment::opened_by(line) {
             self.close_comment();
