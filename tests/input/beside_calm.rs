@@ -44,6 +44,9 @@ const LAYOUTS: &[fn(&str, &str) -> String] = &[
     |unit, text| format!("### 1. dir: `{unit}` workspace: `default`\n```diff\n{text}\n```\n"),
 ];
 
+/// The fixture's path and the calm plan's: in two workspaces, or named as forms of one plan.
+const FOLDERS: &[[&str; 2]] = &[["prod/plan.log", "dev/plan.json"], ["plan.log", "plan.json"]];
+
 fn shaped(case: &str, file: &str, shape: Shape, place: Index) -> String {
     let text = fixture(case, file);
     let cut = text.floor_char_boundary(place.index(text.len()));
@@ -62,7 +65,7 @@ fn is_whole(report: &Report) -> bool {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 80,
+        cases: 150,
         rng_seed: RngSeed::Fixed(10),
         failure_persistence: None,
         max_shrink_iters: 0,
@@ -73,6 +76,8 @@ proptest! {
     fn a_calm_plan_hides_nothing(
         case in select(support::cases()),
         file in select(&["plan.txt", "plan.json"][..]),
+        layout in 0..LAYOUTS.len(),
+        names in select(FOLDERS),
         shape in select(SHAPES),
         place in any::<Index>(),
         calm_case in select(&["no-changes", "labels-only"][..]),
@@ -85,27 +90,25 @@ proptest! {
         let is_cut = matches!(shape, Shape::WithoutHead | Shape::WithoutTail);
         prop_assume!(!(is_cut && has_no_mark));
 
-        let mut reports = Vec::new();
         // The last layout is a comment of Atlantis, which holds only text.
         let has_json = file == "plan.json" || calm_file == "plan.json";
-        for layout in &LAYOUTS[..LAYOUTS.len() - usize::from(has_json)] {
-            let (prod, dev) = (layout("prod", &input), layout("dev", &calm));
-            reports.push(of_log(format!("{prod}{dev}")));
-            reports.push(of_log(format!("{dev}{prod}")));
-        }
-        for (own, other) in [("prod/plan.log", "dev/plan.json"), ("plan.log", "plan.json")] {
-            reports.push(of_folder(&[(own, &input), (other, &calm)]));
-            reports.push(of_folder(&[(other, &calm), (own, &input)]));
-        }
-        for (index, together) in reports.iter().enumerate() {
-            let context = format!("layout {}, order {}: {} against {}", index / 2, index % 2, line(together), line(&alone));
+        let layout = if has_json { layout % (LAYOUTS.len() - 1) } else { layout };
+        let (prod, dev) = (LAYOUTS[layout]("prod", &input), LAYOUTS[layout]("dev", &calm));
+        let (own, other) = ((names[0], input.as_str()), (names[1], calm.as_str()));
+        for (how, together) in [
+            ("first in a log", of_log(format!("{prod}{dev}"))),
+            ("last in a log", of_log(format!("{dev}{prod}"))),
+            ("first in a folder", of_folder(&[own, other])),
+            ("last in a folder", of_folder(&[other, own])),
+        ] {
+            let context = format!("{how}: {} against {}", line(&together), line(&alone));
             // A gate that stops the fixture stops the pair: by its verdict, or since something is not whole.
             prop_assert!(!alone.reaches(Impact::ClusterDestroyed) || together.reaches(Impact::ClusterDestroyed), "{context}");
             if is_whole(&alone) {
                 prop_assert!(together.verdict >= alone.verdict, "{context}");
             }
             if shape == Shape::Whole {
-                prop_assert_eq!(is_whole(together), is_whole(&alone), "{}", context);
+                prop_assert_eq!(is_whole(&together), is_whole(&alone), "{}", context);
             }
         }
     }
