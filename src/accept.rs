@@ -6,13 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::decode::{NotUnicode, decode};
 use crate::report::prose::code;
-use crate::report::{Impact, Report};
+use crate::report::{Impact, Report, ResourceReport};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Acceptance {
     pub address: String,
-    /// Covers this impact and any milder one.
     pub impact: Impact,
     pub reason: String,
     /// Limits it to the plan of this name.
@@ -53,32 +52,60 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Acceptance>, AcceptError> {
     }
 }
 
+impl Acceptance {
+    /// An acceptance covers its impact and any milder one, except that accepting churn on nodes never
+    /// accepts that something is deleted or disrupted.
+    fn covers(&self, impact: Impact) -> bool {
+        let is_loss = matches!(impact, Impact::ResourceDestroyed | Impact::Disrupted);
+        let accepts_churn = matches!(
+            self.impact,
+            Impact::NodesRecreated | Impact::NodesRemoved | Impact::NodesRecreatedLater
+        );
+        impact <= self.impact && !(is_loss && accepts_churn)
+    }
+}
+
 /// Marks what is accepted, and warns of each acceptance that covers nothing.
 pub fn apply(accepted: &[Acceptance], report: &mut Report) {
     let mut by_address: HashMap<&str, Vec<usize>> = HashMap::new();
-    accepted
-        .iter()
-        .enumerate()
-        .for_each(|(index, entry)| by_address.entry(&entry.address).or_default().push(index));
-    let mut used = vec![false; accepted.len()];
-    for plan in report.plans.iter_mut().filter(|_| !accepted.is_empty()) {
+    for (index, acceptance) in accepted.iter().enumerate() {
+        by_address.entry(&acceptance.address).or_default().push(index);
+    }
+    let mut is_used = vec![false; accepted.len()];
+    for plan in &mut report.plans {
         for resource in &mut plan.resources {
-            for &index in by_address.get(resource.address.as_str()).into_iter().flatten() {
-                let entry = &accepted[index];
-                if resource.impact <= entry.impact
-                    && entry.plan.as_ref().is_none_or(|name| *name == plan.name)
-                {
-                    resource.accepted.get_or_insert_with(|| entry.reason.clone());
-                    used[index] = true;
-                }
+            let Some(candidates) = by_address.get(resource.address.as_str()) else { continue };
+            let mut candidates = candidates.clone();
+            candidates.retain(|&index| accepted[index].plan.as_ref().is_none_or(|name| *name == plan.name));
+            let used = covering(resource, accepted, &candidates);
+            resource.accepted = used.first().map(|&index| accepted[index].reason.clone());
+            for index in used {
+                is_used[index] = true;
             }
         }
     }
-    report.warnings.extend(accepted.iter().zip(used).filter(|(_, used)| !used).map(|(entry, _)| {
-        format!(
-            "The acceptance of {} on {} covers nothing: the address has no change, or a worse one.",
-            code(entry.impact),
-            code(&entry.address)
-        )
-    }));
+    for (acceptance, is_used) in accepted.iter().zip(is_used) {
+        if !is_used {
+            report.warnings.push(format!(
+                "The acceptance of {} on {} covers nothing: the address has no change, or one that it does not cover.",
+                code(acceptance.impact),
+                code(&acceptance.address)
+            ));
+        }
+    }
+}
+
+/// The candidates that together cover every impact of the resource. Empty if they leave one uncovered.
+fn covering(resource: &ResourceReport, accepted: &[Acceptance], candidates: &[usize]) -> Vec<usize> {
+    let of_findings = resource.findings.iter().map(|finding| finding.impact);
+    let mut used = Vec::new();
+    for impact in [resource.impact].into_iter().chain(of_findings) {
+        let covers: Vec<usize> =
+            candidates.iter().copied().filter(|&index| accepted[index].covers(impact)).collect();
+        if covers.is_empty() {
+            return Vec::new();
+        }
+        used.extend(covers);
+    }
+    used
 }

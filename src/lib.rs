@@ -21,13 +21,14 @@ mod accept;
 mod analysis;
 mod decode;
 mod diff;
+mod digest;
+mod engine;
 mod input;
 mod pack;
 mod plan;
 mod render;
 mod repair;
 pub mod report;
-mod rollout;
 mod rules;
 mod view;
 
@@ -51,16 +52,65 @@ pub fn analyze_all<N: AsRef<str>, B: AsRef<[u8]>>(inputs: impl IntoIterator<Item
 /// For the project's own binaries, tests and fuzz targets. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    macro_rules! expose {
-        ($($module:ident),*) => {$(pub mod $module { pub use crate::$module::*; })*};
-    }
-    expose!(accept, analysis, diff, input, pack, plan, render, repair, rollout, rules, view);
+    pub use crate::report::standing::{Badge, Standing};
 
-    pub mod prose {
-        pub use crate::report::prose::*;
+    pub mod accept {
+        pub use crate::accept::{Acceptance, read};
+    }
+
+    pub mod analysis {
+        pub use crate::analysis::report;
+    }
+
+    pub mod diff {
+        pub use crate::diff::{Edit, EditKind, edits};
+    }
+
+    pub mod digest {
+        pub use crate::digest::note;
+    }
+
+    pub mod input {
+        pub use crate::input::{Batch, MAX_BYTES, check_size, folder, read};
     }
 
     pub mod labels {
-        pub use crate::report::labels::*;
+        pub use crate::report::labels::{action, evidence, impact, planned, summary, symbol};
+    }
+
+    pub mod pack {
+        pub use crate::pack::{DEFAULT_BUDGET, Link, LinkOptions, Pack, SAVED_OPENING, link, saved};
+    }
+
+    pub mod plan {
+        pub use crate::plan::{Action, Address, Reason, Step, Value, hcl_string};
+    }
+
+    pub mod prose {
+        pub use crate::report::prose::{code, count, list, shorten, spans, visible};
+    }
+
+    pub mod render {
+        pub use crate::render::{html, markdown, rules, terminal};
+    }
+
+    pub mod repair {
+        pub use crate::repair::{Decision, Repair};
+    }
+
+    pub mod roll {
+        pub use crate::report::roll::{Amount, BlockedDrain, Counted, Method, Roll, Surge};
+    }
+
+    pub mod rules {
+        pub use crate::rules::listings;
+    }
+
+    pub mod view {
+        pub use crate::view::{
+            CallLine, Command, Detail, Drawing, Figure, FindingLine, Frame, Grouping, Key, Overview, Phase,
+            PhaseKind, PlanLine, ROWS_IN_SIGHT, RolloutPanel, Row, RowKind, Session, Spot, Trial,
+            TrialOutcome, Update, Wave, WaveChart, wave_chart,
+        };
     }
 }

@@ -2,12 +2,12 @@
 
 mod support;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Each may use only those before it. docs/architecture.md lists them in this order.
 const LAYERS: &[&str] = &[
-    "decode", "report", "plan", "diff", "rollout", "rules", "accept", "pack", "input", "analysis", "render",
-    "view", "repair",
+    "decode", "report", "plan", "diff", "engine", "rules", "accept", "pack", "input", "analysis", "digest",
+    "render", "view", "repair",
 ];
 
 fn source(path: &Path) -> String {
@@ -42,4 +42,53 @@ fn no_module_uses_a_later_one() {
         }
     }
     assert!(seen > LAYERS.len());
+}
+
+/// Every Rust file below a folder, without its unit tests.
+fn files(folder: &Path) -> Vec<(PathBuf, String)> {
+    let mut found = Vec::new();
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            found.extend(files(&path));
+        } else {
+            let text = source(&path);
+            found.push((path, text.split("#[cfg(test)]").next().unwrap().to_owned()));
+        }
+    }
+    found
+}
+
+/// Each platform's folder in src/rules, and the words that would name it.
+const PLATFORMS: &[(&str, &[&str])] = &[
+    ("gke", &["gke", "google_container", "node_config", "node_pool"]),
+    ("gce", &["compute engine", "instance_group_manager"]),
+];
+
+/// The registry lists the platforms, and the crate's and the command's introductions say what they are for.
+const MAY_NAME_A_PLATFORM: &[&str] = &["rules/mod.rs", "lib.rs", "bin/cli/args.rs", "bin/web/ui/welcome.rs"];
+
+#[test]
+fn nothing_outside_a_platforms_folder_names_it() {
+    let src = support::root().join("src");
+    for (path, text) in files(&src) {
+        if MAY_NAME_A_PLATFORM.iter().any(|allowed| path == src.join(allowed)) {
+            continue;
+        }
+        let text = text.to_lowercase();
+        for (folder, words) in PLATFORMS {
+            let is_inside = path.starts_with(src.join("rules").join(folder));
+            let named = words.iter().find(|word| text.contains(**word));
+            assert!(is_inside || named.is_none(), "{} names {named:?}", path.display());
+        }
+    }
+}
+
+#[test]
+fn a_rule_id_is_written_only_where_the_rule_is_declared() {
+    let all: String = files(&support::root().join("src")).into_iter().map(|(_, text)| text).collect();
+    for listing in nodequake::internal::rules::listings() {
+        let id = listing.rule.id;
+        assert_eq!(all.matches(&format!("\"{id}\"")).count(), 1, "{id}");
+    }
 }

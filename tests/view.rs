@@ -3,8 +3,10 @@
 mod support;
 
 use nodequake::internal::input;
-use nodequake::internal::view::waves::{waves, what_if};
-use nodequake::internal::view::{Command, Grouping, Key, RowKind, Session, Spot};
+use nodequake::internal::roll::{Amount, Counted, Method, Roll, Surge};
+use nodequake::internal::view::{
+    Command, Grouping, Key, RowKind, Session, Spot, Trial, TrialOutcome, wave_chart,
+};
 use nodequake::report::{Impact, Range};
 use serde_json::json;
 
@@ -87,19 +89,60 @@ fn unchanged_attributes_come_on_request_and_leave_out_the_changed() {
 
 #[test]
 fn the_drawn_waves_agree_with_the_figures() {
-    let report = support::report("surge", "plan.json");
-    let rollout = report.plans[0].resources[0].rollout.as_ref().unwrap();
-    let mut planned = rollout.steps.iter().find(|step| step.recreates_nodes).unwrap().clone();
+    let roll = |per_zone: u32, surge, unavailable, spot| Roll {
+        nodes: Some(Range::new(per_zone * 3, per_zone * 3 + 2)),
+        zones: Some(vec!["a".into(), String::new(), "c".into()]),
+        method: Method::Surge(Surge {
+            max_surge: Some(Amount::Nodes(surge)),
+            max_unavailable: Some(Amount::Nodes(unavailable)),
+            counted: Counted::PerZone,
+            most_at_once: 100,
+        }),
+        drains_before_replacing: spot,
+        ..Roll::default()
+    };
     for (per_zone, surge, unavailable, spot) in
         [(4, 1, 0, false), (5, 2, 1, false), (5, 2, 1, true), (2, 0, 9, false), (900, 2, 1, false)]
     {
-        (planned.nodes, planned.spot) = (Some(Range::new(per_zone * 3, per_zone * 3 + 2)), spot);
-        let step = what_if(&planned, Some((surge, unavailable)), rollout.minutes_per_wave);
-        let drawn = waves(&step).unwrap();
-        assert_eq!(drawn.last().map(|wave| wave.waves.max + 1), step.waves);
+        let roll = roll(per_zone, surge, unavailable, spot);
+        let (figures, chart) = (roll.figures(), wave_chart(&roll).unwrap());
+        let drawn = &chart.waves;
+        assert_eq!(chart.lanes, ["a", "Zone 2", "c"]);
+        assert_eq!(drawn.last().map(|wave| wave.waves.max + 1), figures.waves.map(|waves| waves.min));
         assert_eq!(drawn.iter().map(|wave| wave.nodes.max + 1 - wave.nodes.min).sum::<u32>(), per_zone * 3);
-        assert_eq!(drawn.iter().map(|wave| wave.extra_vms).max(), step.peak_extra_vms);
-        assert_eq!(drawn.iter().map(|wave| per_zone * 3 - wave.unavailable).min(), step.lowest_capacity);
+        assert_eq!(drawn.iter().map(|wave| wave.extra_vms).max(), figures.peak_extra_vms);
+        assert_eq!(drawn.iter().map(|wave| per_zone * 3 - wave.unavailable).min(), figures.lowest_capacity);
     }
-    assert_eq!(waves(&what_if(&planned, Some((0, 0)), rollout.minutes_per_wave)), None);
+    assert_eq!(wave_chart(&roll(4, 0, 0, false)), None);
+}
+
+#[test]
+fn a_trial_changes_the_figures_and_offers_the_settings() {
+    let mut session = session("surge");
+    let waves = |panel: &nodequake::internal::view::RolloutPanel| panel.wave_count;
+    assert_eq!(waves(&session.start().detail.unwrap().rollout.unwrap()), Some(6));
+    let trial = Trial { max_surge: Some(4), ..Trial::default() };
+    let panel = session.run(Command::Try(trial)).detail.unwrap().rollout.unwrap();
+    assert_eq!(waves(&panel), Some(3));
+    let hcl = "upgrade_settings {\n  max_surge       = 4\n  max_unavailable = 1\n}";
+    assert_eq!(panel.trial_outcome, Some(TrialOutcome::Settings { hcl: Some(hcl.into()) }));
+}
+
+/// The provider refuses surge settings there, and a block without the strategy would drop it.
+#[test]
+fn a_blue_green_pool_is_offered_no_surge_settings() {
+    let labels = |team: &str| {
+        json!({
+            "name": "web", "node_count": 2, "node_locations": ["a"], "node_config": [{"resource_labels": {"team": team}}],
+            "upgrade_settings": [{"strategy": "BLUE_GREEN", "max_surge": 0, "max_unavailable": 0}],
+        })
+    };
+    let change = json!({"actions": ["update"], "before": labels("a"), "after": labels("b")});
+    let entry = json!({"address": "google_container_node_pool.web", "change": change});
+    let plan = json!({"format_version": "1.2", "resource_changes": [entry]});
+    let mut session = Session::new(input::read("plan", plan.to_string().as_bytes()).unwrap());
+    session.start();
+    let trial = Trial { max_surge: Some(4), max_unavailable: Some(0), ..Trial::default() };
+    let panel = session.run(Command::Try(trial)).detail.unwrap().rollout.unwrap();
+    assert_eq!((panel.planned.unwrap().max_surge, panel.trial_outcome), (None, None));
 }

@@ -1,14 +1,13 @@
 //! Fits plans into a URL fragment, shedding what matters least until they do.
 
-use std::collections::HashSet;
-
 use super::codec::{Medium, encode};
 use super::{Pack, prune};
 use crate::diff::{self, Leaf};
+use crate::engine::AssessedPlan;
 use crate::plan::{Notice, Output, Plan, Resource, Value};
 use crate::report::Impact;
-use crate::rollout::MINUTES_PER_WAVE;
-use crate::rules::{self, Assessed, Assessment};
+use crate::report::roll::MINUTES_PER_WAVE;
+use crate::rules;
 
 /// What chat tools and mail reliably keep whole.
 pub const DEFAULT_BUDGET: usize = 4000;
@@ -50,7 +49,7 @@ struct Carried {
 
 pub fn link(pack: &Pack, options: &LinkOptions) -> Link {
     let base = options.viewer_url.split('#').next().unwrap_or_default();
-    let assessed: Vec<Assessed> =
+    let assessed: Vec<AssessedPlan> =
         pack.plans.iter().map(|plan| rules::assess(plan, MINUTES_PER_WAVE)).collect();
     let least = if options.minimal { Shed::UnreadValues } else { Shed::Nothing };
     let link_at = |shed: Shed| {
@@ -71,7 +70,7 @@ pub fn link(pack: &Pack, options: &LinkOptions) -> Link {
     shortest
 }
 
-fn reduce_pack(pack: &Pack, assessed: &[Assessed], shed: Shed, minimal: bool) -> Pack {
+fn reduce_pack(pack: &Pack, assessed: &[AssessedPlan], shed: Shed, minimal: bool) -> Pack {
     let mut plans = Vec::new();
     for (index, plan) in pack.plans.iter().enumerate() {
         let focus = match &pack.focus {
@@ -89,8 +88,7 @@ fn reduce_pack(pack: &Pack, assessed: &[Assessed], shed: Shed, minimal: bool) ->
     }
 }
 
-fn reduce(plan: &Plan, all: &Assessed, shed: Shed, focus: Option<&str>, minimal: bool) -> Plan {
-    let causes: HashSet<usize> = all.assessments.iter().filter_map(|assessment| assessment.cause).collect();
+fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<&str>, minimal: bool) -> Plan {
     let mut reduced = Plan {
         name: plan.name.clone(),
         failed_checks: plan.failed_checks.clone(),
@@ -101,15 +99,14 @@ fn reduce(plan: &Plan, all: &Assessed, shed: Shed, focus: Option<&str>, minimal:
     let mut emptied = 0;
     let mut dropped = 0;
     let mut carried = Vec::new();
-    for (index, (assessment, leaves)) in all.assessments.iter().zip(&all.leaves).enumerate() {
-        let resource = assessment.resource;
-        let is_cause = causes.contains(&index);
+    for (index, assessment) in all.resources.iter().enumerate() {
+        let (resource, leaves) = (assessment.change.resource, &assessment.change.leaves);
         let is_focus = focus == Some(resource.address.as_str());
-        let is_needed = rules::reads_values(assessment) || is_cause || (is_focus && !minimal);
+        let is_needed = assessment.needs_values() || (is_focus && !minimal);
         let is_harmless = assessment.impact() == Impact::None;
         if is_needed || shed == Shed::Nothing || (shed == Shed::HarmlessValues && !is_harmless) {
             carried.push(Carried { index_in_plan: index, index_in_link: reduced.resources.len() });
-            reduced.resources.push(prune::to_leaves(resource, leaves, &rules::context(resource, is_cause)));
+            reduced.resources.push(prune::to_leaves(resource, leaves, &all.context(index)));
         } else if shed == Shed::HarmlessResources && is_harmless && !is_focus {
             resource.count_into(&mut reduced.unlisted);
             dropped += 1;
@@ -158,25 +155,20 @@ fn prune_drift(drifted: &Resource) -> Resource {
 }
 
 /// Pruning must not change what a resource means. Where it would, the resource goes in whole.
-fn restore_what_differs(reduced: &mut Plan, original: &Assessed, carried: &[Carried]) {
+fn restore_what_differs(reduced: &mut Plan, original: &AssessedPlan, carried: &[Carried]) {
     let again = rules::assess(reduced, MINUTES_PER_WAVE);
     let mut differing = Vec::new();
     for resource in carried {
-        let (old, new) = (resource.index_in_plan, resource.index_in_link);
-        let is_same = is_same_judgement(&again.assessments[new], &original.assessments[old])
-            && are_same_leaves(&again.leaves[new], &original.leaves[old]);
-        if !is_same {
+        let (old, new) =
+            (&original.resources[resource.index_in_plan], &again.resources[resource.index_in_link]);
+        if !new.agrees_with(old) || !are_same_leaves(&new.change.leaves, &old.change.leaves) {
             differing.push(resource);
         }
     }
     for resource in differing {
-        let whole = original.assessments[resource.index_in_plan].resource;
+        let whole = original.resources[resource.index_in_plan].change.resource;
         reduced.resources[resource.index_in_link] = whole.clone();
     }
-}
-
-fn is_same_judgement(a: &Assessment, b: &Assessment) -> bool {
-    (&a.findings, a.floor, &a.rollout, a.nodes) == (&b.findings, b.floor, &b.rollout, b.nodes)
 }
 
 fn are_same_leaves(a: &[Leaf], b: &[Leaf]) -> bool {

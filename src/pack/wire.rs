@@ -66,6 +66,7 @@ compact! {
         "h" partial: bool,
         "v" provider: Option<[u16; 6]>,
         "e" editable: bool,
+        "d" removed_module_depth: Option<u8>,
         "t" applied: Option<(Option<u32>, bool, Option<String>)>,
     }
 }
@@ -346,6 +347,7 @@ impl From<&Resource> for WireResource {
             provider: (resource.provider != Bracket::ANY)
                 .then_some([from.0, from.1, from.2, below.0, below.1, below.2]),
             editable: resource.editable,
+            removed_module_depth: resource.removed_module_depth,
             applied: resource
                 .applied
                 .clone()
@@ -373,6 +375,7 @@ impl From<WireResource> for Resource {
             partial: wire.partial,
             provider: wire.provider.map_or(Bracket::ANY, bracket),
             editable: wire.editable,
+            removed_module_depth: wire.removed_module_depth,
             applied: wire.applied.map(|(seconds, finished, error)| Applied { seconds, finished, error }),
         };
         if prune::has_no_values(&resource) { prune::without_values(&resource) } else { resource }

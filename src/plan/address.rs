@@ -1,4 +1,4 @@
-//! Resource addresses, such as `module.a["x.y"].google_container_node_pool.pools[0]`.
+//! Resource addresses, such as `module.a["x.y"].random_id.suffix[0]`.
 
 use std::fmt::{self, Write};
 use std::ops::Range;
@@ -66,6 +66,11 @@ impl Address {
     /// The instance key with its brackets, or nothing.
     pub fn key(&self) -> &str {
         if self.name.is_empty() { "" } else { &self.text[self.name.end..] }
+    }
+
+    /// Whether it, or a module that it is in, is one instance of a block that may have several.
+    pub fn has_instance_key(&self) -> bool {
+        !self.key().is_empty() || self.modules().any(|module| module.ends_with(']'))
     }
 
     pub fn without_key(&self) -> &str {

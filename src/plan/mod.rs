@@ -13,15 +13,13 @@ pub use path::{Path, Step};
 pub use value::{MAX_DEPTH, Object, PLACEHOLDER_START, SENSITIVE, Text, UNKNOWN, Value, placeholder};
 pub use version::{Bracket, Version};
 
+pub use crate::report::facts::Reason;
 pub use crate::report::{Action, Applied, FailedCheck as Check, Order, Status, Summary};
-
-pub const CLUSTER: &str = "google_container_cluster";
-pub const POOL: &str = "google_container_node_pool";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     pub name: String,
-    /// Every change, and the no-ops that are moved, imported or part of a GKE cluster.
+    /// Every change, and the no-ops that are moved, imported or read by a rule.
     pub resources: Vec<Resource>,
     pub drift: Vec<Resource>,
     pub outputs: Vec<Output>,
@@ -60,11 +58,13 @@ pub struct Resource {
     pub before: Value,
     pub after: Value,
     pub replace_paths: Vec<Path>,
-    /// The input may hide values, so that no visible difference does not prove there is none.
+    /// The input may hide values, so there may be differences besides the visible ones.
     pub partial: bool,
     pub provider: Bracket,
     /// Whether the resource block is in the user's own files, where they can add `lifecycle`.
     pub editable: bool,
+    /// How many modules deep its address first names a call that is no longer in the configuration.
+    pub removed_module_depth: Option<u8>,
     pub applied: Option<Applied>,
 }
 
@@ -73,8 +73,9 @@ impl Resource {
         self.address.kind() == kind && !self.address.is_data()
     }
 
-    pub fn is_gke(&self) -> bool {
-        self.is(POOL) || self.is(CLUSTER)
+    /// Before Terraform 0.15 a JSON plan says neither why a resource is replaced nor what forces that.
+    pub fn is_replaced_without_reason(&self) -> bool {
+        self.action == Action::Replace && self.replace_paths.is_empty() && self.reason.is_none()
     }
 
     pub fn is_destroyed(&self) -> bool {
@@ -92,16 +93,6 @@ impl Resource {
         tally(&mut summary.change, self.action == Action::Update);
         tally(&mut summary.destroy, self.is_destroyed());
     }
-}
-
-/// Terraform's `action_reason`, as far as it explains something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    Tainted,
-    Requested,
-    Triggered,
-    NotInConfiguration,
-    KeyGone,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

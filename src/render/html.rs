@@ -1,11 +1,11 @@
 //! A saved report: the viewer's page with the redacted plans in it, and a plain summary for readers
 //! whose browser blocks scripts.
 
-use super::digest;
+use crate::digest::{self, Located};
 use crate::pack::{self, Pack, SAVED_OPENING};
-use crate::report::labels::{self, Badge};
 use crate::report::prose::{code, count, list, spans, visible};
-use crate::report::{Group, Report};
+use crate::report::standing::Badge;
+use crate::report::{Group, Report, labels};
 
 const START: &str = "<!--report-->";
 const END: &str = "<!--/report-->";
@@ -54,19 +54,18 @@ fn summary(report: &Report) -> String {
             paragraph(&mut html, &format!("The check on {} failed.", code(&check.address)));
         }
     }
-    let causes = digest::Causes::of(report);
     for group in &report.groups {
-        write_group(&mut html, report, group, &causes);
+        write_group(&mut html, report, group);
     }
     html + "</main>"
 }
 
-fn write_group(html: &mut String, report: &Report, group: &Group, causes: &digest::Causes) {
+fn write_group(html: &mut String, report: &Report, group: &Group) {
     let resources = || group.members.iter().map(|member| member.resource_in(report));
     let Some((resource, member)) = resources().zip(&group.members).next() else { return };
     let finding = &resource.findings[member.finding];
-    let badge = if causes.are_only_causes(group) { Badge::Cause } else { labels::finding(finding) };
-    html.push_str(&format!("<h2>{}: {}</h2>", badge.text(), prose(&group.title)));
+    let badge = if group.is_only_a_cause(report) { Badge::cause() } else { Badge::of_finding(finding) };
+    html.push_str(&format!("<h2>{}: {}</h2>", badge.text, prose(&group.title)));
     let spread = if report.plans.len() > 1 {
         format!(", in {}", count(group.workspaces, "workspace"))
     } else {
@@ -80,8 +79,13 @@ fn write_group(html: &mut String, report: &Report, group: &Group, causes: &diges
             html.push_str(&format!("<p>Accepted on <code>{address}</code>: {}</p>", escape(reason)));
         }
     }
-    for remedy in &finding.remedies {
-        paragraph(html, &format!("{}. {}", remedy.title, remedy.text));
+    let findings = group.members.iter().map(|member| {
+        let resource = member.resource_in(report);
+        (Located { plan: &report.plans[member.plan], resource }, &resource.findings[member.finding])
+    });
+    for fix in digest::fixes(findings) {
+        let remedy = fix.remedy;
+        paragraph(html, &format!("{} {}", fix.title(report.plans.len() > 1), remedy.text));
         if let Some(code) = &remedy.code {
             let lines: Vec<String> = code.lines().map(escape).collect();
             html.push_str(&format!("<pre>{}</pre>", lines.join("\n")));

@@ -1,6 +1,5 @@
 //! Writes a report as text for people. Whatever comes from a plan stays text in each form.
 
-pub(crate) mod digest;
 pub mod html;
 pub mod markdown;
 pub mod rules;

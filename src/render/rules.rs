@@ -1,95 +1,104 @@
 //! The rules themselves, written from the registry: a list, one explanation, and the reference.
 
+use indexmap::IndexMap;
+
+use crate::engine::Family;
+use crate::engine::table::{ListedFact, Listing};
 use crate::report::labels;
-use crate::rules::gke::{Effect, Setting, Table};
-use crate::rules::{Rule, registry};
+use crate::rules;
 
 const INTRODUCTION: &str = "# Rules
 
-This page is generated from the rule registry by `UPDATE_DOCS=1 cargo test --test rules reference`.
+These pages are generated from the rule registry by `UPDATE_DOCS=1 cargo test --test rules reference`.
 `nodequake rules ID` prints one entry. [How the rollout is worked out](rollout.md) explains the
 evidence levels; no rule has been tried against a live cluster.
 
-An attribute covers everything beneath it, and the longest match wins. Where two rules name the same
-attribute, the values decide between them. An attribute that no rule names is `unknown`.
+An attribute covers everything beneath it. Where several rules name an attribute, one whose condition on the
+values holds wins over one without a condition, and then the one that names the longer path. An attribute
+that no rule names is `unknown` on a cluster or a pool, and `not_assessed` elsewhere.
+
+| page | rules |
+| --- | --: |
 ";
+
+/// One page of the reference.
+pub struct Page {
+    /// Below the folder of the manual.
+    pub path: String,
+    pub text: String,
+}
 
 /// One rule a line: its id, then its summary.
 pub fn list() -> String {
-    let rules = registry();
-    let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
-    rules.iter().map(|rule| format!("{:width$}  {}\n", rule.id, rule.summary)).collect()
+    let listings = rules::listings();
+    let width = listings.iter().map(|listing| listing.rule.id.len()).max().unwrap_or(0);
+    listings.iter().map(|Listing { rule, .. }| format!("{:width$}  {}\n", rule.id, rule.summary)).collect()
 }
 
 /// Everything about one rule, as plain text.
 pub fn explain(id: &str) -> Option<String> {
-    let rule = registry().into_iter().find(|rule| rule.id == id)?;
-    let facts: String = facts(rule).iter().map(|(name, text)| format!("{name}: {text}\n")).collect();
-    let sources: String = rule.sources.iter().map(|source| format!("  {source}\n")).collect();
-    Some(format!("{id}: {}\n\n{}\n\n{facts}Sources:\n{sources}", rule.summary, rule.explanation))
+    let listing = rules::listings().into_iter().find(|listing| listing.rule.id == id)?;
+    let rule = listing.rule;
+    let mut text = format!("{id}: {}\n\n{}\n\n", rule.summary, rule.explanation);
+    for fact in facts(listing) {
+        text += &format!("{}: {}\n", fact.name, fact.text);
+    }
+    text += "Sources:\n";
+    for source in rule.sources {
+        text += &format!("  {source}\n");
+    }
+    Some(text)
 }
 
-/// Every rule, as Markdown.
-pub fn reference() -> String {
-    let sections = [
-        ("Node pool attributes", Some(Table::Pool)),
-        ("Cluster attributes", Some(Table::Cluster)),
-        ("Replacements, traps and other resources", None),
-    ];
-    let rules = registry();
-    let mut page = String::from(INTRODUCTION);
-    for (heading, table) in sections {
-        let members = || rules.iter().filter(|rule| row(rule).map(|(table, _)| table) == table);
+/// Every rule as Markdown: an index, and a page for each platform or set of services.
+pub fn reference() -> Vec<Page> {
+    let mut index = String::from(INTRODUCTION);
+    let mut pages = Vec::new();
+    for family in rules::families() {
+        let path = format!("rules/{}.md", family.id);
+        index += &format!("| [{}]({path}) | {} |\n", family.title, family.listings().len());
+        pages.push(Page { path, text: family_page(family) });
+    }
+    pages.push(Page { path: "rules.md".into(), text: index });
+    pages
+}
+
+fn family_page(family: &Family) -> String {
+    let mut sections: IndexMap<&str, Vec<Listing>> = IndexMap::new();
+    for listing in family.listings() {
+        sections
+            .entry(listing.table.unwrap_or("Rules that are not about one attribute"))
+            .or_default()
+            .push(listing);
+    }
+    let mut page =
+        format!("# {}\n\nPart of [the rules](../rules.md). This page is generated.\n", family.title);
+    for (heading, mut listings) in sections {
+        listings.sort_by_key(|listing| listing.rule.id);
         page += &format!("\n## {heading}\n\n| rule | says |\n| --- | --- |\n");
-        page.extend(members().map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.id, rule.summary)));
-        page.extend(members().map(|rule| entry(rule)));
+        for Listing { rule, .. } in &listings {
+            page += &format!("| [`{0}`](#{0}) | {1} |\n", rule.id, rule.summary);
+        }
+        page.extend(listings.into_iter().map(entry));
     }
     page
 }
 
-fn entry(rule: &Rule) -> String {
-    let facts: String = facts(rule).iter().map(|(name, text)| format!("- **{name}:** {text}\n")).collect();
-    let sources: String = rule.sources.iter().map(|source| format!("  - <{source}>\n")).collect();
-    format!("\n### {}\n\n{}. {}\n\n{facts}- **Sources:**\n{sources}", rule.id, rule.summary, rule.explanation)
-}
-
-fn row(rule: &Rule) -> Option<(Table, &'static Setting)> {
-    [Table::Pool, Table::Cluster]
-        .into_iter()
-        .find_map(|table| Some((table, table.settings().find(|setting| setting.rule.id == rule.id)?)))
-}
-
-fn facts(rule: &Rule) -> Vec<(&'static str, String)> {
-    let mut facts = Vec::new();
-    if let Some((table, setting)) = row(rule) {
-        let paths: Vec<String> = setting.paths.iter().map(|path| format!("`{path}`")).collect();
-        let name = if table == Table::Pool { "Pool attributes" } else { "Cluster attributes" };
-        facts.extend([(name, paths.join(", ")), ("Effect", effect(setting))]);
-        facts.extend(providers(setting).map(|text| ("Provider versions", text)));
+fn entry(listing: Listing) -> String {
+    let rule = listing.rule;
+    let mut text = format!("\n### {}\n\n{}. {}\n\n", rule.id, rule.summary, rule.explanation);
+    for fact in facts(listing) {
+        text += &format!("- **{}:** {}\n", fact.name, fact.text);
     }
-    let (remedy, detail) = rule.remedy;
-    facts.extend([
-        ("Evidence", labels::evidence(rule.evidence).into()),
-        ("Remedy", format!("{remedy}. {detail}")),
-    ]);
+    text += "- **Sources:**\n";
+    for source in rule.sources {
+        text += &format!("  - <{source}>\n");
+    }
+    text
+}
+
+fn facts(Listing { rule, mut facts, .. }: Listing) -> Vec<ListedFact> {
+    facts.push(ListedFact { name: "Evidence", text: labels::evidence(rule.evidence).into() });
+    facts.push(ListedFact { name: "Remedy", text: format!("{}. {}", rule.remedy.title, rule.remedy.text) });
     facts
-}
-
-fn effect(setting: &Setting) -> String {
-    let note = setting.effect.note(setting.rule.evidence);
-    let returns = if setting.perpetual { "; the diff comes back" } else { "" };
-    match setting.effect {
-        Effect::Replace => format!("{note}{returns}"),
-        Effect::SurgeRoll => format!("{note}, always by surge (`{}`){returns}", setting.effect.impact()),
-        effect => format!("{note} (`{}`){returns}", effect.impact()),
-    }
-}
-
-fn providers(setting: &Setting) -> Option<String> {
-    let replaces = setting.in_place_from.map(|(version, only)| {
-        let what = only.map_or(String::new(), |path| format!("`{path}` is "));
-        format!("{what}updated in place, not replaced, from {version}")
-    });
-    let unsent = setting.unsent_in.iter().map(|range| format!("never sent by {range}"));
-    Some(replaces.into_iter().chain(unsent).collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
 }

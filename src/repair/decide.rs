@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use crate::diff::Leaf;
-use crate::plan::{Action, Address, POOL, Plan, Resource, Value};
-use crate::rollout::MINUTES_PER_WAVE;
+use crate::engine::AssessedPlan;
+use crate::plan::{Action, Address, Plan, Resource, Value};
+use crate::report::facts::Role;
+use crate::report::roll::MINUTES_PER_WAVE;
+use crate::rules;
 use crate::rules::keepers::{self, Judgement};
-use crate::rules::{self, Assessed};
 
 pub struct Decision {
     pub(super) id: usize,
@@ -38,7 +40,7 @@ pub fn all(plan: &Plan) -> Vec<Decision> {
     let of_pools: HashMap<usize, Judgement> =
         keepers::renamings(&all).iter().map(|renaming| (renaming.id, renaming.judgement)).collect();
     let mut named_after: HashMap<usize, Vec<usize>> = HashMap::new();
-    for (index, assessment) in all.assessments.iter().enumerate() {
+    for (index, assessment) in all.changes().enumerate() {
         if let Some(cause) = assessment
             .cause
             .filter(|_| assessment.resource.action == Action::Replace || is_stand_in(assessment.resource))
@@ -47,14 +49,14 @@ pub fn all(plan: &Plan) -> Vec<Decision> {
         }
     }
     // Beside anything real that is destroyed, an id that names no pool may be meant to change.
-    let is_rehearsal = plan.resources.iter().all(|it| is_stand_in(it) || !(it.is(POOL) || it.is_destroyed()));
+    let is_rehearsal = plan.resources.iter().all(|it| is_stand_in(it) || !(is_pool(it) || it.is_destroyed()));
     let is_id = |(index, resource): &(usize, &Resource)| {
         of_pools.contains_key(index) || (resource.is("random_id") && resource.action == Action::Replace)
     };
     let decisions = plan.resources.iter().enumerate().filter(is_id).map(|(id, resource)| {
         let named = named_after.remove(&id).unwrap_or_default();
-        let alone = || keepers::judge(resource, &all.leaves[id], &Resource::default(), &[]);
-        let others = named.iter().filter(|&&other| !plan.resources[other].is(POOL));
+        let alone = || keepers::judge(resource, &all.resources[id].change.leaves, &Resource::default(), &[]);
+        let others = named.iter().filter(|&&other| !is_pool(&plan.resources[other]));
         let others = others.map(|&other| judge_other(&all, id, other));
         let left = match of_pools.get(&id).copied().or_else(|| is_rehearsal.then(alone)) {
             None => Some(Left::NamesNoPool),
@@ -64,10 +66,14 @@ pub fn all(plan: &Plan) -> Vec<Decision> {
                 _ => Some(Left::CannotTell),
             },
         };
-        let difference = keepers::difference(&all.leaves[id]);
+        let difference = keepers::difference(&all.resources[id].change.leaves);
         Decision { id, named, address: resource.address.clone(), difference, left }
     });
     decisions.collect()
+}
+
+fn is_pool(resource: &Resource) -> bool {
+    rules::kind_of(&resource.address).role == Role::Pool
 }
 
 fn is_stand_in(resource: &Resource) -> bool {
@@ -75,19 +81,20 @@ fn is_stand_in(resource: &Resource) -> bool {
 }
 
 /// Judges what is no pool as if it were one, whichever attribute carries the id's name.
-fn judge_other(all: &Assessed, id: usize, other: usize) -> Judgement {
-    let resource = all.assessments[id].resource;
+fn judge_other(all: &AssessedPlan, id: usize, other: usize) -> Judgement {
+    let resource = all.resources[id].change.resource;
     let names: Vec<&str> = ["hex", "dec", "id"].iter().filter_map(|key| resource.before.text(key)).collect();
     let follows_the_id = |leaf: &Leaf| {
         *leaf.after == Value::Unknown
             && (!leaf.forces
                 || leaf.before.as_str().is_some_and(|old| names.iter().any(|name| old.contains(name))))
     };
-    let rest: Vec<Leaf> = all.leaves[other].iter().filter(|leaf| !follows_the_id(leaf)).cloned().collect();
+    let rest: Vec<Leaf> =
+        all.resources[other].change.leaves.iter().filter(|leaf| !follows_the_id(leaf)).cloned().collect();
     if rest.iter().any(|leaf| leaf.forces) {
         return Judgement::Real;
     }
-    keepers::judge(resource, &all.leaves[id], all.assessments[other].resource, &rest)
+    keepers::judge(resource, &all.resources[id].change.leaves, all.resources[other].change.resource, &rest)
 }
 
 /// The last guard before the state: a mask or a placeholder must never be written to it.

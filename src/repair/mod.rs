@@ -90,7 +90,7 @@ impl Repair {
                 edits.push(keepers_edit(instance, id)?);
             }
         }
-        for resource in self.plan.resources.iter().filter(|resource| is_managed_gke(resource)) {
+        for resource in self.plan.resources.iter().filter(|resource| is_managed_pool_or_cluster(resource)) {
             find(&state, resource)?;
         }
         Ok(self.is_needed().then(|| state.with(edits)))
@@ -98,8 +98,11 @@ impl Repair {
 }
 
 /// Whether the state must hold this pool or cluster.
-fn is_managed_gke(resource: &Resource) -> bool {
-    resource.is_gke() && !resource.before.is_empty() && !resource.imported && resource.deposed.is_none()
+fn is_managed_pool_or_cluster(resource: &Resource) -> bool {
+    crate::rules::kind_of(&resource.address).platform.is_some()
+        && !resource.before.is_empty()
+        && !resource.imported
+        && resource.deposed.is_none()
 }
 
 fn find<'a, 's>(state: &'a State<'s>, resource: &Resource) -> Result<&'a Instance<'s>, RepairError> {

@@ -7,19 +7,21 @@ super::contract! {
     /// What a change does to what is running. A greater value is worse.
     #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
     pub enum Impact {
-        /// Nothing running is touched.
+        /// No rule expects harm.
         #[default]
         None,
         /// A cluster or pool is created or grows.
         NodesAdded,
         /// Applied to running nodes; none is recreated.
         Live,
-        /// An update to a resource type that has no rules.
+        /// An update that no rule covers.
         NotAssessed,
         /// The control plane restarts; pods keep running.
         ControlPlane,
-        /// A GKE change whose effect is not established.
+        /// A change to a cluster or pool whose effect is not established.
         Unknown,
+        /// An update or creation that stops, cuts off or erases something without recreating nodes.
+        Disrupted,
         /// Some other real resource is deleted or replaced.
         ResourceDestroyed,
         /// Nodes are recreated at the next maintenance window.
@@ -28,7 +30,7 @@ super::contract! {
         NodesRemoved,
         /// Every node, or every VM of an instance group, is recreated now, in waves.
         NodesRecreated,
-        /// A pool is deleted or replaced, or goes with its cluster.
+        /// A pool or an instance group is deleted or replaced, or a pool goes with its cluster.
         PoolDestroyed,
         /// The cluster is deleted or replaced.
         ClusterDestroyed,
@@ -44,6 +46,7 @@ impl Impact {
         Self::NodesRemoved,
         Self::NodesRecreatedLater,
         Self::ResourceDestroyed,
+        Self::Disrupted,
         Self::Unknown,
         Self::ControlPlane,
         Self::NotAssessed,
@@ -61,6 +64,7 @@ impl Impact {
             Self::NodesRemoved => "nodes_removed",
             Self::NodesRecreatedLater => "nodes_recreated_later",
             Self::ResourceDestroyed => "resource_destroyed",
+            Self::Disrupted => "disrupted",
             Self::Unknown => "unknown",
             Self::ControlPlane => "control_plane",
             Self::NotAssessed => "not_assessed",

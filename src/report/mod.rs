@@ -2,15 +2,21 @@
 //!
 //! Prose fields put names and values between backticks, and hold no other markup.
 
+pub(crate) mod facts;
 mod impact;
 pub(crate) mod labels;
 pub(crate) mod prose;
+pub(crate) mod roll;
 mod rollout;
+mod severity;
+pub(crate) mod standing;
 
 use serde::{Deserialize, Serialize};
 
+use facts::{ChangeFacts, FindingFacts, Headline, Private, ResourceFacts};
 pub use impact::{Impact, UnknownImpact};
 pub use rollout::{Range, Rollout, RolloutStep, Strategy};
+pub use severity::{Harm, Severity};
 
 /// Declares report types: serialisable, in the JSON Schema, and open to additions.
 macro_rules! contract {
@@ -31,8 +37,15 @@ contract! {
         pub report_version: u32,
         /// The worst impact in any plan. Check each plan's `status` too.
         pub verdict: Impact,
+        /// The worst severity in any plan. An input that was not read makes it `danger`.
+        #[serde(default)]
+        pub severity: Severity,
+        #[serde(default)]
+        pub harms: Vec<Harm>,
         /// The verdict in plain words.
         pub headline: String,
+        #[serde(skip)]
+        pub(crate) headline_parts: Private<Headline>,
         /// In the order of the inputs.
         pub plans: Vec<PlanReport>,
         /// Identical findings gathered across resources and plans, worst first.
@@ -55,7 +68,14 @@ contract! {
         pub status: Status,
         /// The worst impact in this plan.
         pub verdict: Impact,
+        /// The worst severity in this plan. A plan that is not complete is `danger`.
+        #[serde(default)]
+        pub severity: Severity,
+        #[serde(default)]
+        pub harms: Vec<Harm>,
         pub headline: String,
+        #[serde(skip)]
+        pub(crate) headline_parts: Private<Headline>,
         pub summary: Summary,
         pub warnings: Vec<String>,
         /// Every change, and any no-op that is moved, imported or has a finding.
@@ -109,6 +129,13 @@ contract! {
     /// One resource instance, and what the apply does to it.
     pub struct ResourceReport {
         pub address: String,
+        /// Terraform's type.
+        #[serde(rename = "type", default)]
+        pub resource_type: String,
+        /// The service that runs its nodes, for a cluster, a pool or an instance group.
+        pub platform: Option<String>,
+        /// The cluster that it is, or belongs to.
+        pub cluster: Option<Cluster>,
         /// The key of a leftover object that shares its address with the live one.
         pub deposed: Option<String>,
         pub moved_from: Option<String>,
@@ -120,6 +147,11 @@ contract! {
         pub forces_replacement: Vec<String>,
         /// The worst impact of its changes.
         pub impact: Impact,
+        #[serde(default)]
+        pub severity: Severity,
+        /// A guard that makes the apply fail keeps the harms that it holds back.
+        #[serde(default)]
+        pub harms: Vec<Harm>,
         /// The same diff will come back after the apply.
         pub perpetual: bool,
         /// The apply is expected to fail here; `impact` still says what the plan is trying to do.
@@ -136,12 +168,22 @@ contract! {
         pub rollout: Option<Rollout>,
         /// Today's size of a pool that is updated or destroyed.
         pub nodes: Option<Range>,
-        /// The range of Google provider versions that could have made this entry.
+        /// The range of provider versions that could have made this entry.
         pub provider_version: Option<String>,
         /// The reason for which a reviewer accepted this impact.
         pub accepted: Option<String>,
         /// What really happened, when an apply log follows the plan.
         pub applied: Option<Applied>,
+        #[serde(skip)]
+        pub(crate) facts: Private<ResourceFacts>,
+    }
+
+    /// Each part is null if the plan does not show it.
+    #[derive(Eq, Hash)]
+    pub struct Cluster {
+        pub project: Option<String>,
+        pub location: Option<String>,
+        pub name: Option<String>,
     }
 
     /// One link in a chain of causes.
@@ -168,6 +210,8 @@ contract! {
         /// For multi-line text, the changed lines and their neighbours.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub lines: Vec<Line>,
+        #[serde(skip)]
+        pub(crate) facts: Private<ChangeFacts>,
     }
 
     #[derive(Copy, Eq)]
@@ -187,6 +231,8 @@ contract! {
     pub struct Annotation {
         pub rule: String,
         pub impact: Impact,
+        #[serde(default)]
+        pub severity: Severity,
         pub note: String,
     }
 
@@ -212,6 +258,10 @@ contract! {
         pub title: String,
         pub explanation: String,
         pub impact: Impact,
+        #[serde(default)]
+        pub severity: Severity,
+        #[serde(default)]
+        pub harms: Vec<Harm>,
         /// The apply is expected to fail because of this.
         pub apply_fails: bool,
         /// The diff behind this finding will come back after the apply.
@@ -221,10 +271,12 @@ contract! {
         pub paths: Vec<String>,
         pub sources: Vec<String>,
         pub remedies: Vec<Remedy>,
+        #[serde(skip)]
+        pub(crate) facts: Private<FindingFacts>,
     }
 
     /// How a claim is known. None was tried against a live cluster.
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Eq, Hash)]
     pub enum Evidence {
         #[default]
         Documented,
@@ -239,6 +291,7 @@ contract! {
         NotEstablished,
     }
 
+    #[derive(Eq, Hash)]
     pub struct Remedy {
         pub title: String,
         pub text: String,
@@ -272,13 +325,15 @@ contract! {
         pub rule: String,
         pub title: String,
         pub impact: Impact,
+        #[serde(default)]
+        pub severity: Severity,
         pub apply_fails: bool,
         pub workspaces: u32,
         pub members: Vec<Member>,
     }
 
     /// Indexes into `plans`, that plan's `resources`, and that resource's `findings`.
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Eq, Hash)]
     pub struct Member {
         pub plan: usize,
         pub resource: usize,
@@ -311,6 +366,12 @@ impl Report {
     }
 }
 
+impl Group {
+    pub(crate) fn is_only_a_cause(&self, report: &Report) -> bool {
+        self.members.iter().all(|member| member.resource_in(report).facts.is_only_a_cause)
+    }
+}
+
 impl Member {
     pub(crate) fn resource_in<'a>(&self, report: &'a Report) -> &'a ResourceReport {
         &report.plans[self.plan].resources[self.resource]
@@ -318,12 +379,35 @@ impl Member {
 }
 
 impl PlanReport {
-    /// Orders workspaces: a greater value is listed first.
-    pub(crate) fn gravity(&self) -> (Status, bool, Impact) {
-        (self.status, self.apply_fails(), self.verdict)
-    }
-
     pub(crate) fn apply_fails(&self) -> bool {
         self.resources.iter().any(|resource| resource.apply_fails)
+    }
+}
+
+impl ResourceReport {
+    /// Its name in the cloud, or else its address inside its module.
+    pub(crate) fn display_name(&self) -> &str {
+        self.name.as_ref().unwrap_or(&self.facts.local_address)
+    }
+
+    /// Every change of an update. Of anything else, only what forces it.
+    pub(crate) fn telling_changes(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| self.action == Action::Update || change.forces_replacement)
+    }
+
+    pub(crate) fn changes_behind(&self, finding: &Finding) -> impl Iterator<Item = &Change> {
+        finding.facts.lines.iter().map(|line| &self.changes[line.change])
+    }
+
+    /// Its calls, if any of them recreates nodes now.
+    pub(crate) fn rolling_schedule(&self) -> Option<&roll::Schedule> {
+        self.facts.schedule.as_ref().filter(|schedule| schedule.has_rolls())
+    }
+}
+
+impl Change {
+    /// The path without the blocks that nearly every setting of the platform is in.
+    pub(crate) fn setting(&self) -> &str {
+        self.path.get(self.facts.setting_start..).unwrap_or(&self.path)
     }
 }

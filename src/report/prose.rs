@@ -100,19 +100,27 @@ pub fn range(range: Range) -> String {
     if range.min == range.max { range.min.to_string() } else { format!("{} to {}", range.min, range.max) }
 }
 
-/// "1 node", "9 to 11 nodes".
+/// "1 wave", "9 to 11 waves".
+pub fn counted(amount: Range, noun: &str) -> String {
+    if amount.min == amount.max { count(amount.min, noun) } else { format!("{} {noun}s", range(amount)) }
+}
+
 pub fn nodes(size: Range) -> String {
-    if size.min == size.max { count(size.min, "node") } else { format!("{} nodes", range(size)) }
+    counted(size, "node")
 }
 
 /// "every node", "both nodes", "all 9 to 11 nodes".
-pub fn all_nodes(size: Option<Range>) -> String {
+pub fn all_of(size: Option<Range>, noun: &str) -> String {
     match size {
-        None | Some(Range { min: 0, .. }) => "every node".into(),
-        Some(Range { max: 1, .. }) => "the only node".into(),
-        Some(Range { min: 2, max: 2 }) => "both nodes".into(),
-        Some(size) => format!("all {}", nodes(size)),
+        None | Some(Range { min: 0, .. }) => format!("every {noun}"),
+        Some(Range { max: 1, .. }) => format!("the only {noun}"),
+        Some(Range { min: 2, max: 2 }) => format!("both {noun}s"),
+        Some(size) => format!("all {}", counted(size, noun)),
     }
+}
+
+pub fn all_nodes(size: Option<Range>) -> String {
+    all_of(size, "node")
 }
 
 /// "45 min", "2 h 5 min".

@@ -18,8 +18,10 @@ super::contract! {
         pub zones: Option<u32>,
         /// How many of the steps recreate nodes.
         pub rolls: u32,
-        /// The waves of all rolls together.
+        /// The waves of all rolls together, if the zones are of equal size.
         pub waves: Option<u32>,
+        /// The waves at the worst spread of the nodes over the zones.
+        pub most_waves: Option<u32>,
         /// The time of all rolls together, from `minutes_per_wave`.
         pub minutes: Option<Range>,
         /// An assumption, not a measurement.
@@ -65,19 +67,13 @@ super::contract! {
         pub lowest_capacity: Option<u32>,
     }
 
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Eq, Hash)]
     pub enum Strategy {
         #[default]
         Surge,
         BlueGreen,
-        /// Flex-start and queued provisioning: nodes turn over by themselves within seven days.
+        /// The nodes are short-lived, and turn over by themselves within seven days.
         ShortLived,
-    }
-}
-
-impl RolloutStep {
-    pub(crate) fn likely_nodes(&self) -> Option<Range> {
-        self.nodes.map(|size| size.likely(self.uneven))
     }
 }
 
@@ -91,7 +87,13 @@ impl Range {
         if may_be_uneven { self } else { Self::new(self.min, self.min) }
     }
 
-    pub(crate) fn plus(self, other: Self) -> Self {
-        Self::new(self.min.saturating_add(other.min), self.max.saturating_add(other.max))
+    /// `None` unless every part is known.
+    pub(crate) fn sum(parts: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        let mut sum = Self::default();
+        for part in parts {
+            let part = part?;
+            sum = Self::new(sum.min.saturating_add(part.min), sum.max.saturating_add(part.max));
+        }
+        Some(sum)
     }
 }

@@ -1,76 +1,40 @@
-//! Says what each change does. The plan decides whether something is replaced; a rule explains
-//! what that does to GKE.
+//! What each change does. The plan decides whether something is replaced; a rule explains what that does.
+//!
+//! A folder is a platform or a set of services, and a file in it is a resource type.
 
-mod assessment;
-mod causes;
-mod forcing;
-pub mod gke;
-mod instance_group;
-pub mod keepers;
-mod other;
-pub mod remedies;
-mod rule;
-mod service;
-mod sources;
+mod any;
+mod gce;
+mod gke;
 
-pub use assessment::Assessment;
-pub use rule::Rule;
+use std::sync::LazyLock;
 
-use crate::diff::Leaf;
-use crate::plan::{Plan, Resource};
+pub use gke::keepers;
+
+use crate::engine::table::Listing;
+use crate::engine::{self, AssessedPlan, Family, Kind, Registry};
+use crate::plan::{Address, Plan};
 use crate::report::Range;
 
-/// One assessment and one list of changed leaves for each resource of the plan, in its order.
-pub struct Assessed<'a> {
-    pub assessments: Vec<Assessment<'a>>,
-    pub leaves: Vec<Vec<Leaf<'a>>>,
+/// `any` comes last, because its rules build on what the others have found.
+static FAMILIES: &[&Family] = &[&gke::FAMILY, &gce::FAMILY, &any::FAMILY];
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(FAMILIES, &any::WITHOUT_RULES));
+
+pub fn assess(plan: &Plan, minutes_per_wave: Range) -> AssessedPlan<'_> {
+    engine::assess(plan, &REGISTRY, minutes_per_wave)
 }
 
-pub fn assess(plan: &Plan, minutes_per_wave: Range) -> Assessed<'_> {
-    let (assessments, leaves) = plan.resources.iter().map(Assessment::new).unzip();
-    let mut all = Assessed { assessments, leaves };
-    causes::link(&mut all);
-    for (assessment, leaves) in all.assessments.iter_mut().zip(&all.leaves) {
-        if assessment.resource.is_gke() {
-            gke::assess(assessment, leaves, minutes_per_wave);
-        } else if !instance_group::assess(assessment, leaves) && !service::assess(assessment, leaves) {
-            other::assess(assessment, leaves);
-        }
-    }
-    gke::relate(&mut all);
-    keepers::explain(&mut all);
-    all
+pub fn kind_of(address: &Address) -> &'static Kind {
+    REGISTRY.kind_of(address)
 }
 
-/// Every rule, by id.
-pub fn registry() -> Vec<&'static Rule> {
-    let listed =
-        [other::RULES, service::RULES, instance_group::RULES, keepers::RULES].into_iter().flatten().copied();
-    let mut rules: Vec<_> = gke::rules().chain(listed).collect();
-    rules.sort_by_key(|rule| rule.id);
-    rules
+pub fn families() -> &'static [&'static Family] {
+    REGISTRY.families
 }
 
-/// The unchanged attributes that rules read, which a link must therefore carry.
-pub fn context(resource: &Resource, is_cause: bool) -> Vec<String> {
-    let mut paths = gke::context(resource);
-    let shared = [instance_group::context(resource), if is_cause { causes::IDENTIFIERS } else { &[] }];
-    paths.extend(shared.into_iter().flatten().map(|&path| path.into()));
-    paths
-}
-
-/// Whether rules read the changed values of this resource, and not only its action.
-pub fn reads_values(assessment: &Assessment) -> bool {
-    let resource = assessment.resource;
-    resource.is_gke()
-        || !instance_group::context(resource).is_empty()
-        || assessment
-            .findings
-            .iter()
-            .any(|(finding, _)| other::RULES.iter().all(|rule| rule.id != finding.rule))
-}
-
-/// The name of a cluster, pool or instance group.
-pub fn name(resource: &Resource) -> Option<&str> {
-    gke::name(resource).filter(|_| resource.is_gke() || !instance_group::context(resource).is_empty())
+/// Every rule, in order of id.
+pub fn listings() -> Vec<Listing> {
+    let mut listings: Vec<Listing> = FAMILIES.iter().flat_map(|family| family.listings()).collect();
+    listings.sort_by_key(|listing| listing.rule.id);
+    listings
 }

@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::navigation::Tree;
 use super::outline::{Section, Subject};
+use super::rollout::{RolloutPanel, Trial};
 use crate::analysis;
+use crate::digest;
 use crate::pack::Pack;
-use crate::render::digest;
 use crate::report::prose::shorten;
+use crate::report::standing::{Badge, Standing};
 use crate::report::{Action, Change, Finding, Impact, Report, ResourceReport};
 
 /// How much of a long list is drawn at a time.
@@ -18,6 +20,7 @@ const LONGEST_VALUE: usize = 4000;
 pub struct Options {
     pub unchanged: bool,
     pub extra_pages: usize,
+    pub trial: Trial,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,7 +40,8 @@ pub struct Detail {
     /// Without its changes, which are below.
     pub resource: Option<ResourceReport>,
     pub changes: Vec<Change>,
-    pub is_only_a_cause: bool,
+    pub badges: Vec<Badge>,
+    pub rollout: Option<RolloutPanel>,
     /// The changes that it brings about.
     pub effects: Vec<(String, Impact)>,
     /// What the apply log says, beside what was predicted.
@@ -56,7 +60,6 @@ impl Detail {
             title: subject.address(report).unwrap_or(tree.outline.label(report, spot.node)).into(),
             plan: subject.plan().map(|plan| report.plans[plan].name.clone()),
             is_among_plans: report.plans.len() > 1,
-            is_only_a_cause: tree.outline.nodes[spot.node].is_only_a_cause,
             ..Self::default()
         };
         let mut cutter = Cutter { items: PAGE << options.extra_pages.min(16), is_cut: false };
@@ -71,6 +74,8 @@ impl Detail {
                     .filter(|_| options.unchanged)
                     .map(|source| cutter.changes(&analysis::unchanged(source)));
                 detail.resource = Some(cutter.resource(resource));
+                detail.badges = Standing::of_resource(resource).badges();
+                detail.rollout = RolloutPanel::of(resource, options.trial);
                 detail.applied = digest::applied(resource);
                 let effects = report.plans[plan]
                     .resources
@@ -161,22 +166,22 @@ impl Cutter {
             annotation: change.annotation.clone(),
             remark: change.remark.clone(),
             lines,
+            facts: change.facts.clone(),
             ..*change
         }
     }
 
     fn resource(&mut self, resource: &ResourceReport) -> ResourceReport {
-        let mut resource = ResourceReport { changes: Vec::new(), ..resource.clone() };
+        let mut resource = ResourceReport { changes: Vec::new(), rollout: None, ..resource.clone() };
         resource.findings = self
             .list(&resource.findings)
             .into_iter()
-            .map(|finding| Finding { paths: Vec::new(), ..finding })
+            .map(|mut finding: Finding| {
+                finding.paths.truncate(1);
+                finding
+            })
             .collect();
         resource.forces_replacement.truncate(PAGE);
-        if let Some(rollout) = &mut resource.rollout {
-            rollout.steps = self.list(&rollout.steps);
-            rollout.steps.iter_mut().for_each(|step| step.attributes.truncate(PAGE));
-        }
         resource
     }
 }

@@ -6,8 +6,9 @@ mod filter;
 mod navigation;
 mod outline;
 mod overview;
+mod rollout;
 mod rows;
-pub mod waves;
+mod waves;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,10 +17,13 @@ pub use filter::{Facets, Filter};
 pub use navigation::Key;
 pub use outline::Grouping;
 pub use overview::{FindingLine, Overview, PlanLine};
+pub use rollout::{CallLine, Figure, RolloutPanel, Trial, TrialOutcome};
 pub use rows::{Row, RowKind, Spot};
+pub use waves::{Drawing, Phase, PhaseKind, Wave, WaveChart, wave_chart};
 
 use crate::analysis;
 use crate::pack::{self, DEFAULT_BUDGET, Link, LinkOptions, Pack};
+use crate::report::standing::Standing;
 use crate::report::{Action, Impact, Report};
 use filter::Matcher;
 use navigation::Tree;
@@ -49,6 +53,8 @@ pub enum Command {
     Press(Key),
     ToggleUnchanged,
     MoreChanges,
+    /// Works the selected resource's rollout out again with other settings.
+    Try(Trial),
 }
 
 /// One screen of the tree.
@@ -124,7 +130,10 @@ impl Session {
     }
 
     pub fn run(&mut self, command: Command) -> Update {
-        let follow = !matches!(command, Command::Scroll(_) | Command::ToggleUnchanged | Command::MoreChanges);
+        let follow = !matches!(
+            command,
+            Command::Scroll(_) | Command::ToggleUnchanged | Command::MoreChanges | Command::Try(_)
+        );
         let (filter, selected) = (self.matcher.filter().clone(), self.tree.subject());
         let (report, matcher) = (&self.report, &self.matcher);
         let mut finding = None;
@@ -163,12 +172,15 @@ impl Session {
             Command::Press(key) => self.tree.press(report, matcher, &key),
             Command::ToggleUnchanged => self.options.unchanged = !self.options.unchanged,
             Command::MoreChanges => self.options.extra_pages += 1,
+            Command::Try(trial) => self.options.trial = trial,
         }
         if self.tree.subject() != selected {
             self.options = detail::Options::default();
         }
         let mut update = self.update(follow);
-        update.detail.iter_mut().for_each(|detail| detail.finding = finding);
+        if let Some(detail) = &mut update.detail {
+            detail.finding = finding;
+        }
         update
     }
 
@@ -185,7 +197,9 @@ impl Session {
     fn update(&mut self, follow: bool) -> Update {
         let (total_rows, cursor) = (self.tree.row_count(), self.tree.cursor_index());
         // The page scrolls the cursor into sight, and then says where it has got to.
-        if let Some(index) = cursor.filter(|_| follow) {
+        if let Some(index) = cursor
+            && follow
+        {
             self.top = self.top.clamp((index + 1).saturating_sub(ROWS_IN_SIGHT), index);
         }
         let first = self.top.saturating_sub(MARGIN).min(total_rows.saturating_sub(WINDOW));
@@ -211,17 +225,16 @@ fn find(report: &Report, plan: usize, address: &str) -> Option<Subject> {
     Some(Subject::Resource(plan, index))
 }
 
+/// The resource that the page opens first.
 fn worst(report: &Report) -> Option<Subject> {
-    let first_finding =
-        report.groups.first().filter(|group| group.impact == report.verdict || group.apply_fails);
-    match first_finding.and_then(|group| group.members.first()) {
-        Some(member) => Some(Subject::Resource(member.plan, member.resource)),
-        None => worst_of(report, report.plans.iter().position(|plan| plan.verdict == report.verdict)?),
-    }
+    let candidates = (0..report.plans.len()).rev().filter_map(|plan| worst_of(report, plan));
+    let rank =
+        |subject: &Subject| subject.resource(report).map(|resource| Standing::of_resource(resource).rank());
+    candidates.max_by_key(rank)
 }
 
 fn worst_of(report: &Report, plan: usize) -> Option<Subject> {
     let resources = report.plans.get(plan)?.resources.iter().enumerate().rev();
-    let (index, _) = resources.max_by_key(|(_, resource)| (resource.apply_fails, resource.impact))?;
+    let (index, _) = resources.max_by_key(|(_, resource)| Standing::of_resource(resource).rank())?;
     Some(Subject::Resource(plan, index))
 }

@@ -57,10 +57,10 @@ impl Tree {
         self.tallies = vec![Tally::default(); nodes.len()];
         for (index, node) in nodes.iter().enumerate().skip(1).rev() {
             if matcher.passes(report, node.subject) {
-                self.tallies[index].add(Tally::of(report, node.subject));
+                self.tallies[index].add(&Tally::of(report, node.subject));
             }
-            let tally = self.tallies[index];
-            self.tallies[node.parent].add(tally);
+            let tally = self.tallies[index].clone();
+            self.tallies[node.parent].add(&tally);
         }
         let (is_filtered, shown) = (matcher.filter().is_active(), matcher.facets().shown);
         let starts_open = |subject: Subject| match subject {
@@ -190,7 +190,7 @@ impl Tree {
             placed,
             index,
             self.is_open(report, placed.spot),
-            self.tallies[placed.spot.node],
+            &self.tallies[placed.spot.node],
         )
     }
 

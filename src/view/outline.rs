@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::plan::Address;
-use crate::render::digest::Causes;
+use crate::analysis::SameChange;
 use crate::report::prose::{count, shorten};
-use crate::report::{Action, Change, Impact, Report, ResourceReport, Status, labels};
+use crate::report::standing::Standing;
+use crate::report::{Change, Impact, Report, ResourceReport, labels};
 
 pub const ROOT: usize = 0;
 
@@ -23,7 +24,7 @@ pub enum Grouping {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Section {
     Checks,
-    Noise,
+    PermanentDiffs,
     Drift,
     Outputs,
 }
@@ -32,7 +33,7 @@ impl Section {
     pub fn title(self) -> &'static str {
         match self {
             Self::Checks => "Failed checks",
-            Self::Noise => "Noise that returns",
+            Self::PermanentDiffs => "Permanent diffs",
             Self::Drift => "Changed outside Terraform",
             Self::Outputs => "Outputs",
         }
@@ -41,7 +42,7 @@ impl Section {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Checks => "Conditions that did not hold when the plan was made.",
-            Self::Noise => "These diffs touch nothing that runs, and come back after every apply.",
+            Self::PermanentDiffs => "These diffs touch nothing that runs, and come back after every apply.",
             Self::Drift => {
                 "What Terraform found changed since the last apply. It is the past, and is not counted."
             }
@@ -107,7 +108,6 @@ pub struct Node {
     pub label: String,
     pub parent: usize,
     pub children: Vec<usize>,
-    pub is_only_a_cause: bool,
 }
 
 /// Every node comes after its parent.
@@ -117,13 +117,8 @@ pub struct Outline {
 
 impl Outline {
     pub fn new(report: &Report, grouping: Grouping) -> Self {
-        let root = Node {
-            subject: Subject::Module,
-            label: String::new(),
-            parent: ROOT,
-            children: Vec::new(),
-            is_only_a_cause: false,
-        };
+        let root =
+            Node { subject: Subject::Module, label: String::new(), parent: ROOT, children: Vec::new() };
         let mut outline = Self { nodes: vec![root] };
         let mut sections = HashMap::new();
         let mut section = |outline: &mut Self, parent: usize, section: Section| {
@@ -131,26 +126,28 @@ impl Outline {
                 .entry((parent, section))
                 .or_insert_with(|| outline.add(parent, Subject::Section(section), section.title()))
         };
-        let mut alike = Alike::default();
-        let mut modules: HashMap<(usize, String), usize> = HashMap::new();
+        let mut alike: IndexMap<(SameChange, Impact), Vec<Subject>> = IndexMap::new();
+        let mut modules: HashMap<(usize, &str), usize> = HashMap::new();
         for (plan, entry) in report.plans.iter().enumerate() {
             let is_own_branch = report.plans.len() > 1 && grouping == Grouping::Module;
             let top = if is_own_branch { outline.add(ROOT, Subject::Plan(plan), &entry.name) } else { ROOT };
             for (index, resource) in entry.resources.iter().enumerate() {
                 let subject = Subject::Resource(plan, index);
                 if resource.perpetual && resource.impact == Impact::None && !resource.apply_fails {
-                    let parent = section(&mut outline, top, Section::Noise);
+                    let parent = section(&mut outline, top, Section::PermanentDiffs);
                     outline.add(parent, subject, "");
                 } else if grouping == Grouping::Change {
-                    alike.add(subject, resource);
+                    alike
+                        .entry((SameChange::of_resource(resource), resource.impact))
+                        .or_default()
+                        .push(subject);
                 } else {
-                    let address = Address::lenient(&resource.address);
-                    let parent = address.modules().fold(top, |parent, module| {
-                        *modules
-                            .entry((parent, module.into()))
-                            .or_insert_with(|| outline.add(parent, Subject::Module, module))
-                    });
-                    outline.add(parent, subject, address.local());
+                    let mut parent = top;
+                    for module in &resource.facts.modules {
+                        let entry = modules.entry((parent, module));
+                        parent = *entry.or_insert_with(|| outline.add(parent, Subject::Module, module));
+                    }
+                    outline.add(parent, subject, &resource.facts.local_address);
                 }
             }
             let asides = [
@@ -165,17 +162,17 @@ impl Outline {
                 }
             }
         }
-        for (resource, members) in alike.groups {
-            let parent = if members.len() > 1 {
-                outline.add(ROOT, Subject::Alike, &describe(resource, members.len()))
-            } else {
-                ROOT
+        for members in alike.into_values() {
+            let parent = match members[0].resource(report) {
+                Some(first) if members.len() > 1 => {
+                    outline.add(ROOT, Subject::Alike, &describe(first, members.len()))
+                }
+                _ => ROOT,
             };
             for subject in members {
                 outline.add(parent, subject, "");
             }
         }
-        outline.mark_causes(report);
         outline.sort(report);
         outline
     }
@@ -183,43 +180,26 @@ impl Outline {
     fn add(&mut self, parent: usize, subject: Subject, label: &str) -> usize {
         let index = self.nodes.len();
         self.nodes[parent].children.push(index);
-        self.nodes.push(Node {
-            subject,
-            label: label.into(),
-            parent,
-            children: Vec::new(),
-            is_only_a_cause: false,
-        });
+        self.nodes.push(Node { subject, label: label.into(), parent, children: Vec::new() });
         index
-    }
-
-    fn mark_causes(&mut self, report: &Report) {
-        let causes = Causes::of(report);
-        for node in &mut self.nodes {
-            let resource = node.subject.plan().zip(node.subject.resource(report));
-            node.is_only_a_cause =
-                resource.is_some_and(|(plan, resource)| causes.is_only_a_cause(plan, resource));
-        }
     }
 
     /// Worst first, and sections last.
     fn sort(&mut self, report: &Report) {
-        let mut ranks = vec![(Status::Complete, false, Impact::None); self.nodes.len()];
+        let mut standings = vec![Standing::CALM; self.nodes.len()];
         let mut sections = vec![None; self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate().rev() {
             match (node.subject, node.subject.resource(report)) {
-                (_, Some(resource)) => {
-                    ranks[index] = (Status::Complete, resource.apply_fails, resource.impact)
-                }
-                (Subject::Plan(plan), _) => ranks[index].0 = report.plans[plan].status,
+                (_, Some(resource)) => standings[index] = Standing::of_resource(resource),
+                (Subject::Plan(plan), _) => standings[index].include_status(report.plans[plan].status),
                 (Subject::Section(section), _) => sections[index] = Some(section),
                 _ => {}
             }
-            let (own, parents) = (ranks[index], ranks[node.parent]);
-            ranks[node.parent] = (parents.0, parents.1 || own.1, parents.2.max(own.2));
+            let own = standings[index].clone();
+            standings[node.parent].include(&own);
         }
         for node in &mut self.nodes {
-            node.children.sort_by_key(|&child| (sections[child], Reverse(ranks[child])));
+            node.children.sort_by_key(|&child| (sections[child], Reverse(standings[child].rank())));
         }
     }
 
@@ -234,40 +214,13 @@ impl Outline {
     }
 }
 
-type Likeness<'a> = (String, Action, Impact, Vec<(&'a str, Option<&'a str>)>);
-
-#[derive(Default)]
-struct Alike<'a> {
-    positions: HashMap<Likeness<'a>, usize>,
-    groups: Vec<(&'a ResourceReport, Vec<Subject>)>,
-}
-
-impl<'a> Alike<'a> {
-    fn add(&mut self, subject: Subject, resource: &'a ResourceReport) {
-        let edits =
-            telling_changes(resource).map(|change| (change.path.as_str(), change.after.as_deref())).collect();
-        let likeness =
-            (Address::lenient(&resource.address).kind().into(), resource.action, resource.impact, edits);
-        let position = *self.positions.entry(likeness).or_insert(self.groups.len());
-        if position == self.groups.len() {
-            self.groups.push((resource, Vec::new()));
-        }
-        self.groups[position].1.push(subject);
-    }
-}
-
-/// Every change of an update; of anything else, only what forces it.
-fn telling_changes(resource: &ResourceReport) -> impl Iterator<Item = &Change> {
-    resource.changes.iter().filter(|change| resource.action == Action::Update || change.forces_replacement)
-}
-
 /// "labels.team on 40 × google_storage_bucket".
 fn describe(resource: &ResourceReport, members: usize) -> String {
-    let mut changes = telling_changes(resource);
+    let mut changes = resource.telling_changes();
     let what = match (changes.next(), changes.count()) {
         (None, _) => labels::action(resource.action).into(),
-        (Some(change), 0) => shorten(labels::setting(&change.path), 80).into_owned(),
+        (Some(change), 0) => shorten(change.setting(), 80).into_owned(),
         (Some(_), others) => format!("the same {}", count(others + 1, "change")),
     };
-    format!("{what} on {members} × {}", Address::lenient(&resource.address).kind())
+    format!("{what} on {members} × {}", resource.resource_type)
 }

@@ -4,20 +4,19 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use crate::plan::Address;
-use crate::render::digest;
-use crate::report::labels::{self, Badge, Tone};
+use crate::digest;
+use crate::report::facts::Headline;
 use crate::report::prose::{code, count, list};
-use crate::report::{Evidence, Group, Impact, PlanReport, Report, Summary, Unread};
+use crate::report::standing::{Badge, Standing};
+use crate::report::{Evidence, Group, PlanReport, Report, Severity, Summary, Unread};
 
 /// The tree holds them all; the overview lists the worst.
 const MOST_LINES: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
-    pub verdict: Impact,
-    pub caveat: Option<String>,
-    pub headline: String,
+    pub standing: Standing,
+    pub headline: Headline,
     pub summary: Summary,
     pub warnings: Vec<String>,
     pub errors: Vec<Unread>,
@@ -33,8 +32,7 @@ pub struct Overview {
 pub struct PlanLine {
     pub index: usize,
     pub name: String,
-    pub verdict: Impact,
-    pub caveat: Option<String>,
+    pub standing: Standing,
     pub summary: Summary,
 }
 
@@ -55,20 +53,17 @@ pub struct FindingLine {
 impl Overview {
     pub(super) fn of(report: &Report) -> Self {
         let mut ranked: Vec<_> = report.plans.iter().enumerate().collect();
-        ranked.sort_by_cached_key(|(_, plan)| Reverse(plan.gravity()));
+        ranked.sort_by_cached_key(|(_, plan)| Reverse(Standing::of_plan(plan).rank()));
         let line = |(index, plan): (usize, &PlanReport)| PlanLine {
             index,
             name: plan.name.clone(),
-            verdict: plan.verdict,
-            caveat: labels::plan_caveat(plan).map(Into::into),
+            standing: Standing::of_plan(plan),
             summary: plan.summary,
         };
-        let causes = digest::Causes::of(report);
-        let groups = || report.groups.iter().enumerate().filter(|(_, group)| !causes.are_only_causes(group));
+        let groups = || report.groups.iter().enumerate().filter(|(_, group)| !group.is_only_a_cause(report));
         Self {
-            verdict: report.verdict,
-            caveat: labels::caveat(report).map(Into::into),
-            headline: report.headline.clone(),
+            standing: Standing::of_report(report),
+            headline: report.headline_parts.0.clone(),
             summary: report.total(),
             warnings: warnings(report),
             errors: report.errors.clone(),
@@ -103,10 +98,11 @@ fn finding_line(report: &Report, index: usize, group: &Group) -> Option<FindingL
         }
         (..=4, _) if resources().all(|resource| resource.name.is_some()) => format!("On {}.", names()),
         (members, _) => {
-            format!("{members} × {}.", code(Address::lenient(&resources().next()?.address).kind()))
+            format!("{members} × {}.", code(&resources().next()?.resource_type))
         }
     };
-    let badge = labels::finding(finding);
+    let badge = Badge::of_finding(finding);
+    let remedy = if badge.severity == Severity::Calm { None } else { finding.remedies.first() };
     Some(FindingLine {
         group: index,
         title: group.title.clone(),
@@ -114,10 +110,6 @@ fn finding_line(report: &Report, index: usize, group: &Group) -> Option<FindingL
         badge,
         likely: finding.evidence == Evidence::Likely,
         accepted: resources().all(|resource| resource.accepted.is_some()),
-        remedy: finding
-            .remedies
-            .first()
-            .filter(|_| badge.tone() > Tone::Calm)
-            .map(|remedy| remedy.title.clone()),
+        remedy: remedy.map(|remedy| remedy.title.clone()),
     })
 }

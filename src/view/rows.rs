@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::outline::{Outline, Subject};
 use crate::report::prose::{shorten, visible};
-use crate::report::{Action, Impact, Order, Report, labels};
+use crate::report::standing::{Badge, Standing};
+use crate::report::{Action, Order, Report, labels};
 
 const LONGEST_LABEL: usize = 240;
 const LONGEST_VALUE: usize = 60;
@@ -34,12 +35,11 @@ pub struct Placed {
 }
 
 /// What the filter lets through beneath a node.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Tally {
     pub is_shown: bool,
     entries: usize,
-    worst: Option<Impact>,
-    apply_fails: bool,
+    worst: Option<Standing>,
 }
 
 impl Tally {
@@ -48,16 +48,16 @@ impl Tally {
         Self {
             is_shown: true,
             entries: usize::from(subject.address(report).is_some()),
-            worst: resource.map(|resource| resource.impact),
-            apply_fails: resource.is_some_and(|resource| resource.apply_fails),
+            worst: resource.map(Standing::of_resource),
         }
     }
 
-    pub fn add(&mut self, other: Self) {
+    pub fn add(&mut self, other: &Self) {
         self.is_shown |= other.is_shown;
         self.entries += other.entries;
-        self.worst = self.worst.max(other.worst);
-        self.apply_fails |= other.apply_fails;
+        if let Some(standing) = &other.worst {
+            self.worst.get_or_insert_default().include(standing);
+        }
     }
 }
 
@@ -86,11 +86,9 @@ pub struct Row {
     pub aside: String,
     pub address: Option<String>,
     pub action: Option<(Action, Option<Order>)>,
-    pub impact: Option<Impact>,
-    /// Says that the impact is not the whole story.
-    pub caveat: Option<String>,
-    /// Shown in place of the impact, which would read as harmless.
-    pub is_only_a_cause: bool,
+    /// How many bytes at the start of the label may give way when there is no room for it.
+    pub expendable_start: usize,
+    pub badges: Vec<Badge>,
 }
 
 impl Row {
@@ -100,7 +98,7 @@ impl Row {
         placed: Placed,
         index: usize,
         open: Option<bool>,
-        tally: Tally,
+        tally: &Tally,
     ) -> Self {
         let Placed { spot, level, position, siblings } = placed;
         let node = &outline.nodes[spot.node];
@@ -113,17 +111,26 @@ impl Row {
                 .map_or("removed".into(), |after| format!("→ {}", shorten(after, LONGEST_VALUE)));
             row.kind = RowKind::Attribute;
             row.aside = visible(&value).into_owned();
-            row.impact = change
-                .annotation
-                .as_ref()
-                .map(|annotation| annotation.impact)
-                .filter(|_| !node.is_only_a_cause);
+            row.expendable_start = row.label.floor_char_boundary(change.facts.setting_start);
+            let is_only_a_cause = tally.worst.as_ref().is_some_and(|standing| standing.is_only_a_cause);
+            if let (Some(annotation), false) = (&change.annotation, is_only_a_cause) {
+                row.badges.push(Badge {
+                    text: labels::impact(annotation.impact).into(),
+                    severity: annotation.severity,
+                });
+            }
             return row;
         }
-        (row.impact, row.caveat) = (tally.worst, tally.apply_fails.then(|| "Will fail".into()));
+        row.badges = tally.worst.as_ref().map(Standing::badges).unwrap_or_default();
         match (node.subject, node.subject.resource(report)) {
             (Subject::Resource(plan, _), Some(resource)) => {
-                (row.kind, row.is_only_a_cause) = (RowKind::Resource, node.is_only_a_cause);
+                row.kind = RowKind::Resource;
+                // The name and key at the end tell a resource from its neighbours, so its modules and type
+                // give way.
+                let name_length =
+                    resource.facts.local_address.len().saturating_sub(resource.resource_type.len());
+                row.expendable_start =
+                    row.label.floor_char_boundary(row.label.len().saturating_sub(name_length));
                 row.address = Some(resource.address.clone());
                 row.action = Some((resource.action, resource.order));
                 let is_among_workspaces = report.plans.len() > 1
@@ -141,8 +148,9 @@ impl Row {
             }
             (Subject::Drift(..) | Subject::Output(..) | Subject::Check(..), _) => row.kind = RowKind::Aside,
             (Subject::Plan(plan), _) => {
-                row.caveat = labels::plan_caveat(&report.plans[plan]).map(Into::into);
-                row.impact = Some(row.impact.unwrap_or_default());
+                let mut standing = tally.worst.clone().unwrap_or_default();
+                standing.include_status(report.plans[plan].status);
+                row.badges = standing.badges();
                 row.aside = tally.entries.to_string();
             }
             (Subject::Alike, _) => {}

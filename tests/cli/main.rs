@@ -8,6 +8,7 @@ mod folders;
 mod gate;
 mod harness;
 mod markdown;
+mod remedies;
 mod repair;
 mod repair_for_real;
 mod sharing;

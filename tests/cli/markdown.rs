@@ -69,10 +69,10 @@ fn parse(markdown: &str) -> Parsed {
 #[test]
 fn it_has_the_verdict_a_table_of_pools_and_folded_remedies() {
     let text = comment(&report("surge", "plan.json"), DEFAULT_SIZE);
-    assert!(text.starts_with("### 🔴 Nodes recreated\n\nTerraform says 1 update in place."));
+    assert!(text.starts_with("### 🟠 Nodes recreated\n\nTerraform says 1 update in place."));
     assert_eq!(
         parse(&text).rows[1],
-        ["general", "update in place", "🔴 Nodes recreated", "12", "6", "24 min to 1 h"]
+        ["general", "update in place", "🟠 Nodes recreated", "12", "6", "24 min to 1 h"]
     );
     assert!(text.split_once("<details>").unwrap().1.contains("```diff\n! version: "));
     assert!(!text.contains("Left out"));

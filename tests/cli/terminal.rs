@@ -70,10 +70,11 @@ fn identical_findings_are_told_once_with_their_cause() {
 #[test]
 fn what_is_a_cause_in_one_workspace_is_none_in_another() {
     let keepers = fixture("keepers-upgrade", "plan.json");
-    let mut report = nodequake::analyze_all([("a", &keepers), ("b", &keepers)]);
-    report.plans[1].resources.iter_mut().for_each(|resource| resource.caused_by.clear());
+    let mut ids_alone: serde_json::Value = serde_json::from_slice(&keepers).unwrap();
+    ids_alone["resource_changes"].as_array_mut().unwrap().retain(|entry| entry["type"] == "random_id");
+    let report = nodequake::analyze_all([("a", keepers), ("b", ids_alone.to_string().into_bytes())]);
     let text = plain(&report, false);
-    assert_in_order(&text, &["Cause 3 resources;", " in a ", "No disruption 3 resources;", " in b "]);
+    assert_in_order(&text, &["Cause 3 resources;", " in a ", "Other changes", " in b "]);
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn a_roll_that_follows_a_resize_gives_its_own_size() {
     let text = plain(&report("update-order", "plan.json"), false);
     let (before, after) =
         ("`logging_variant`: nodes recreated, 4 to 5 nodes,", "`version`: nodes recreated, 6 to 7");
-    assert_in_order(&text, &["Rollout: 18 calls, 10 rolls, 42 waves,", before, after]);
+    assert_in_order(&text, &["Rollout: 18 calls, 10 rolls, 42 to ", before, after]);
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn headlines_say_what_happens_and_why() {
 #[test]
 fn a_control_plane_restart_says_whether_the_api_stays_up() {
     let explanation = |case| report(case, "plan.json").plans[0].resources[0].findings[0].explanation.clone();
-    assert!(explanation("master-upgrade-zonal").contains("is zonal, so its API is away"));
+    assert!(explanation("master-upgrade-zonal").contains("is zonal, so its API is unavailable"));
     assert!(explanation("master-upgrade-regional").contains("is regional, so its API stays up"));
 }
 

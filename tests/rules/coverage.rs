@@ -1,10 +1,12 @@
 //! Walks the providers' schemas. `--nocapture` prints the shares.
 
-use nodequake::internal::plan::{CLUSTER, POOL};
 use nodequake::report::Impact;
 
 use crate::plans::{cluster, pool};
 use crate::support;
+
+const CLUSTER: &str = "google_container_cluster";
+const POOL: &str = "google_container_node_pool";
 
 #[derive(PartialEq)]
 enum Class {

@@ -162,7 +162,7 @@ fn a_provider_that_may_be_newer_than_the_rules_may_send_anything() {
         };
         assert!(is_likely(">= 7.0") && !is_likely("7.45.0"));
     }
-    assert_eq!(inline.provider("8.0.0").report().impact, Impact::NodesRecreated);
+    assert_eq!(inline.provider("8.1.0").report().impact, Impact::NodesRecreated);
 }
 
 #[test]

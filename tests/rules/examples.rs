@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 
 use crate::keepers::renamed;
 use crate::plans::{Entry, UNKNOWN, cluster, pool, resource};
+use crate::sources::{blue_green, group, standard};
 
 pub type Example = (&'static str, Vec<Entry>, Vec<Entry>);
 
 pub fn all() -> Vec<Example> {
-    let single = [added_by_gke(), updates(), destructions(), others()].into_iter().flatten();
+    let single = [added_by_gke(), updates(), destructions(), refusals(), others()].into_iter().flatten();
     let single = single.map(|(rule, fires, near_miss)| (rule, vec![fires], vec![near_miss]));
     single.chain(relations()).chain(crate::rows::examples()).collect()
 }
@@ -19,6 +20,21 @@ fn loses_taint(pool: Entry, key: &str) -> Entry {
     let own = json!({"key": "team", "value": "ml", "effect": "NO_SCHEDULE"});
     let added = json!({"key": key, "value": "present", "effect": "NO_SCHEDULE"});
     pool.provider("4.84.0").force("node_config.taint", json!([own, added]), json!([own]))
+}
+
+fn refusals() -> Vec<Pair> {
+    let labels = |path: &str, after: Value| pool().edit(path, json!({"a": "1", "b": "2"}), after);
+    let emptied = |rule, path| (rule, labels(path, json!({})), labels(path, json!({"b": "2"})));
+    let surge = |pool: Entry| pool.edit("upgrade_settings.max_surge", 0, 3);
+    let dns = |before: &str, after: &str| cluster().edit("dns_config.cluster_dns_scope", before, after);
+    vec![
+        emptied("gke-node-labels-emptied", "node_config.labels"),
+        emptied("gke-resource-labels-emptied", "node_config.resource_labels"),
+        ("gke-surge-on-blue-green", surge(blue_green(standard("60s"))), surge(pool())),
+        ("gke-dns-vpc-scope", dns("", "VPC_SCOPE"), dns("", "CLUSTER_SCOPE")),
+        ("gke-dns-vpc-scope-left", dns("VPC_SCOPE", ""), dns("CLUSTER_SCOPE", "")),
+        ("mig-destroyed", group().deleted(), group().created()),
+    ]
 }
 
 fn added_by_gke() -> Vec<Pair> {
@@ -247,6 +263,10 @@ fn relations() -> Vec<Example> {
     let moved = |name: &str| {
         vec![pool().deleted(), pool().at("google_container_node_pool.new").set("name", name).created()]
     };
+    let moved_rule = |name: &str| {
+        let rule = |address: &str, name: &str| resource(address, json!({"name": name}));
+        vec![rule("a_b.old", "web").deleted(), rule("a_b.new", name).created()]
+    };
     let added = || renamed(json!({"spot": ""}), json!({"spot": "", "flex_start": ""}));
     let edited = || renamed(json!({"spot": ""}), json!({"spot": "true"}));
     vec![
@@ -257,6 +277,7 @@ fn relations() -> Vec<Example> {
         ),
         ("gke-pool-lost-before-failure", protected(true), protected(false)),
         ("gke-address-changed", moved("web"), moved("api")),
+        ("address-changed", moved_rule("web"), moved_rule("api")),
         ("gke-keepers-module-only", added(), edited()),
         ("gke-keepers-real-change", edited(), added()),
         ("gke-keepers-unclear", renamed(json!({"spot": ""}), json!({"spot": UNKNOWN})), added()),

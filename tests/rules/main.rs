@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod addresses;
 mod calls;
 mod cases;
 mod coverage;
@@ -14,3 +15,4 @@ mod registry;
 mod remedies;
 mod rollout;
 mod rows;
+mod sources;

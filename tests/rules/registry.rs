@@ -21,18 +21,20 @@ fn each_rule_fires_on_its_example_and_not_on_the_near_miss() {
 fn each_rule_has_an_example() {
     let tested: HashSet<&str> = examples::all().iter().map(|example| example.0).collect();
     let untested: Vec<&str> =
-        rules::registry().iter().map(|rule| rule.id).filter(|id| !tested.contains(id)).collect();
+        rules::listings().iter().map(|listing| listing.rule.id).filter(|id| !tested.contains(id)).collect();
     assert!(untested.is_empty(), "add a line to rows.txt or a pair to examples.rs for {untested:?}");
 }
 
 #[test]
 fn each_rule_is_complete() {
     let mut ids = HashSet::new();
-    for rule in rules::registry() {
+    for rule in rules::listings().into_iter().map(|listing| listing.rule) {
         assert!(ids.insert(rule.id), "{} is used twice", rule.id);
         assert!(rule.id.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'), "{}", rule.id);
         assert!(
-            !rule.summary.ends_with('.') && rule.explanation.ends_with('.') && rule.remedy.1.ends_with('.'),
+            !rule.summary.ends_with('.')
+                && rule.explanation.ends_with('.')
+                && rule.remedy.text.ends_with('.'),
             "{}",
             rule.id
         );
@@ -41,7 +43,7 @@ fn each_rule_is_complete() {
             "{}",
             rule.id
         );
-        for text in [rule.summary, rule.explanation, rule.remedy.0, rule.remedy.1] {
+        for text in [rule.summary, rule.explanation, rule.remedy.title, rule.remedy.text] {
             assert!(text.matches('`').count() % 2 == 0 && !text.contains("  "), "{}: {text}", rule.id);
         }
     }
@@ -69,7 +71,7 @@ fn a_link_carries_what_each_rule_reads_and_no_more() {
 
 #[test]
 fn the_list_and_the_explanations_cover_the_registry() {
-    assert_eq!(list().lines().count(), rules::registry().len());
+    assert_eq!(list().lines().count(), rules::listings().len());
     assert!(list().lines().all(|line| explain(line.split(' ').next().unwrap()).is_some()));
     assert_eq!(explain("gke"), None);
     let text = explain("gke-machine-type").unwrap();
@@ -87,12 +89,15 @@ fn the_list_and_the_explanations_cover_the_registry() {
 
 #[test]
 fn the_reference_is_current() {
-    let path = support::root().join("docs/rules.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(&path, reference()).unwrap();
+    for page in reference() {
+        let path = support::root().join("docs").join(&page.path);
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            std::fs::write(&path, &page.text).unwrap();
+        }
+        assert!(
+            support::read(path) == page.text.as_bytes(),
+            "docs/{} is stale: run `UPDATE_DOCS=1 cargo test --test rules reference`",
+            page.path
+        );
     }
-    assert!(
-        support::read(path) == reference().as_bytes(),
-        "docs/rules.md is stale: run `UPDATE_DOCS=1 cargo test --test rules reference`"
-    );
 }

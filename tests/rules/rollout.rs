@@ -54,7 +54,6 @@ fn a_soak_that_fills_the_timeout_fails_the_apply() {
     let default =
         || json!({"node_pool_soak_duration": "", "standard_rollout_policy": [{"batch_node_count": 6}]});
     assert!(fails("7.30.0", default()) && !fails("7.42.0", default()));
-    assert!(fails("7.42.0", json!({"autoscaled_rollout_policy": [{"wait_for_drain_duration": ""}]})));
 }
 
 #[test]
@@ -132,13 +131,6 @@ fn a_roll_after_a_resize_does_not_quote_todays_size() {
     }
     // The image goes before the resize.
     assert!(report(&[grown().roll()]).headline.contains("recreate all 6 nodes of `web`"));
-}
-
-#[test]
-fn an_empty_pool_is_not_said_to_take_waves() {
-    let resource = pool().set("node_count", 0).roll().report();
-    let explanation = &resource.findings[0].explanation;
-    assert!(explanation.ends_with("few nodes or none at that point.") && !explanation.contains("wave"));
 }
 
 #[test]

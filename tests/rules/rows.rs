@@ -1,7 +1,5 @@
 //! Every line of rows.txt, wherever its attribute can be written.
 
-use std::collections::HashSet;
-
 use nodequake::report::{Evidence, Impact, Strategy};
 use serde_json::{Value, json};
 
@@ -10,7 +8,6 @@ use crate::plans::{Entry, cluster, finding, fired, pool, report};
 
 pub struct Row {
     line: &'static str,
-    fact: &'static str,
     on: &'static str,
     path: &'static str,
     before: Value,
@@ -23,11 +20,9 @@ pub struct Row {
 fn rows() -> Vec<Row> {
     let parse = |line: &'static str| {
         let words: Vec<&str> = line.split(' ').collect();
-        let [fact, on, path, before, after, impact, rule, ref marks @ ..] = words[..] else {
-            panic!("{line}")
-        };
+        let [on, path, before, after, impact, rule, ref marks @ ..] = words[..] else { panic!("{line}") };
         let (before, after) = (before.parse().unwrap(), after.parse().unwrap());
-        Row { line, fact, on, path, before, after, impact, rule, marks: marks.to_vec() }
+        Row { line, on, path, before, after, impact, rule, marks: marks.to_vec() }
     };
     include_str!("rows.txt").lines().filter(|line| !line.starts_with('#')).map(parse).collect()
 }
@@ -95,12 +90,6 @@ pub fn examples() -> Vec<Example> {
 }
 
 #[test]
-fn all_104_facts_have_a_line() {
-    let facts: HashSet<u32> = rows().iter().filter_map(|row| row.fact.parse().ok()).collect();
-    assert_eq!(facts, (1..=104).collect());
-}
-
-#[test]
 fn on_pools_and_on_standard_and_autopilot_clusters() {
     for row in rows() {
         row.bases().into_iter().for_each(|base| row.check(row.apply(base, "")));
@@ -110,7 +99,7 @@ fn on_pools_and_on_standard_and_autopilot_clusters() {
 #[test]
 fn in_a_node_pool_block() {
     for mut row in rows().into_iter().filter(|row| row.on == "pool") {
-        if matches!(row.fact, "3" | "4" | "5" | "6" | "7") {
+        if row.has("machine") {
             (row.impact, row.rule, row.marks) =
                 ("none", "gke-inline-machine-not-sent", vec!["perpetual", "unsent"]);
         }
@@ -146,7 +135,7 @@ fn only_version_image_machine_and_disk_follow_blue_green() {
 /// As a later provider might plan it.
 #[test]
 fn what_replaces_today_is_unknown_when_planned_in_place() {
-    let fixed = |row: &&Row| row.impact == "replace" && !row.has("one-way") && row.fact != "58";
+    let fixed = |row: &&Row| row.impact == "replace" && !row.has("one-way") && !row.has("unsent-in-place");
     for row in rows().iter().filter(fixed) {
         let entry = row.bases().remove(0).edit(row.path, row.before.clone(), row.after.clone());
         assert_eq!(entry.report().impact, Impact::Unknown, "{}", row.line);

@@ -15,9 +15,8 @@ pub use events::Events;
 
 use super::Problem;
 use super::secrets::Vault;
-use crate::plan::{
-    Action, Address, CLUSTER, Check, Notice, Order, Output, POOL, Path, Plan, Reason, Resource,
-};
+use crate::plan::{Action, Address, Check, Notice, Order, Output, Path, Plan, Reason, Resource};
+use crate::rules;
 use masks::parse;
 use wire::{Document, Entry, Module};
 
@@ -69,7 +68,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
     let configuration = document.configuration.as_ref();
     let root_module = configuration.and_then(|configuration| configuration.root_module.as_ref());
     let providers = parse(configuration.and_then(|configuration| configuration.provider_config))?;
-    let mut versions = provider::Evidence::new(&providers);
+    let mut versions = provider::ProviderVersions::default();
 
     for entry in document.resource_changes.iter().flatten() {
         if is_idle(entry) {
@@ -78,11 +77,12 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
         }
         let mut resource = resource(entry, None, vault)?;
         resource.editable = is_own_module(&resource.address, root_module);
-        let provider = entry.provider_name.as_ref().map_or("google", |name| &name.0);
+        resource.removed_module_depth = removed_module_depth(&resource.address, root_module);
+        let provider = entry.provider_name.as_ref().map(|name| name.0.as_ref());
         versions.add(provider, plan.resources.len(), &resource);
         plan.resources.push(resource);
     }
-    versions.assign(&mut plan.resources);
+    versions.assign(&providers, &mut plan.resources);
 
     if let Some(drift) = &document.resource_drift {
         // Drift is marked from the state alone, which may not know what the configuration marks.
@@ -154,7 +154,7 @@ fn is_idle(entry: &Entry) -> bool {
     action(&entry.change).0 == Action::NoOp
         && entry.change.importing.is_none()
         && entry.previous_address.is_none()
-        && [POOL, CLUSTER].iter().all(|kind| !entry.address().contains(kind))
+        && !rules::kind_of(&Address::lenient(&entry.address())).is_read_when_unchanged
 }
 
 /// The action, the order of a replacement, and whether a create forgets its predecessor.
@@ -233,6 +233,18 @@ fn is_own_module(address: &Address, root: Option<&Module>) -> bool {
         let source = call.and_then(|call| call.source.as_ref());
         source.is_some_and(|source| source.0.starts_with("./") || source.0.starts_with("../"))
     })
+}
+
+/// `None` if every module on the way is still called, or if the plan holds no configuration.
+fn removed_module_depth(address: &Address, root: Option<&Module>) -> Option<u8> {
+    let mut module = root?;
+    for (depth, name) in address.module_names().enumerate() {
+        match module.module_calls.as_ref().and_then(|calls| calls.get(name)) {
+            Some(call) => module = call.module.as_ref()?,
+            None => return depth.try_into().ok(),
+        }
+    }
+    None
 }
 
 fn add_failures(check: &wire::Check, failures: &mut Vec<Check>) {

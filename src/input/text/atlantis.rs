@@ -16,7 +16,7 @@ pub struct Comment {
 }
 
 impl Comment {
-    /// Reads `Ran Plan for 3 projects:` or ``Ran Plan for dir: `gke` workspace: `default` ``.
+    /// Reads `Ran Plan for 3 projects:` or ``Ran Plan for dir: `network` workspace: `default` ``.
     pub fn opened_by(line: &str) -> Option<Self> {
         let (command, subject) = line.strip_prefix("Ran ")?.split_once(" for ")?;
         let projects = match subject.split_once(" projects") {
@@ -57,7 +57,7 @@ impl Comment {
     }
 }
 
-/// The draft that a line such as ``### 1. project: `a` dir: `gke` workspace: `default` `` opens.
+/// The draft that a line such as ``### 1. project: `a` dir: `network` workspace: `default` `` opens.
 pub fn project(line: &str, comment: Option<&Comment>) -> Option<Draft> {
     let fields = match line.strip_prefix("Ran ") {
         Some(rest) => rest.split_once(" for ")?.1,

@@ -3,12 +3,11 @@
 mod budget;
 mod escape;
 
-use super::digest::{self, Cohort, Placed};
+use crate::digest::{self, Cohort, CohortFinding, Fix, Located};
 use crate::pack::Link;
-use crate::plan::{Address, CLUSTER, POOL};
-use crate::report::labels::{self, Tone};
+use crate::report::facts::Role;
 use crate::report::prose::{count, duration, range, shorten};
-use crate::report::{Change, Entry, Finding, Impact, PlanReport, Report};
+use crate::report::{Change, Entry, Impact, PlanReport, Report, Severity, labels};
 use budget::Budget;
 use escape::{code, fence, html, link, prose, row};
 
@@ -22,6 +21,7 @@ const LIST_BYTES: usize = 2_500;
 const FOLD_BYTES: usize = 6_000;
 const MEMBERS: usize = 10;
 const FINDINGS: usize = 12;
+const FIXES: usize = 12;
 const LINES: usize = 30;
 const VALUE_BYTES: usize = 160;
 
@@ -34,7 +34,7 @@ pub struct Options<'a> {
 }
 
 pub fn render(report: &Report, options: &Options) -> String {
-    let mark = mark(labels::tone_beside(labels::caveat(report), report.verdict));
+    let mark = mark(report.severity);
     let budget = Budget::new(format!("### {mark} {}\n\n", digest::verdict(report)), options.max_size);
     let mut comment = Comment { budget, report };
     comment.opening(options);
@@ -101,9 +101,9 @@ impl Comment<'_> {
         }
         self.budget.section(
             ("", "\n"),
-            digest::shared(self.report),
+            digest::widespread(self.report),
             (self.share(), "shared finding"),
-            |group| format!("- {} **{}:** {}\n", mark(group.tone), group.spread, prose(&group.title)),
+            |group| format!("- {} **{}:** {}\n", mark(group.severity), group.spread, prose(&group.title)),
         );
         let head = "| Workspace | Verdict | Add | Change | Destroy |\n| --- | --- | --: | --: | --: |\n";
         self.budget.section(
@@ -111,7 +111,7 @@ impl Comment<'_> {
             digest::ranked_plans(self.report),
             (self.share(), "workspace"),
             |plan| {
-                let mark = mark(labels::tone_beside(labels::plan_caveat(plan), plan.verdict));
+                let mark = mark(plan.severity);
                 let counts =
                     [plan.summary.add, plan.summary.change, plan.summary.destroy].map(|it| it.to_string());
                 row([code(&plan.name), format!("{mark} {}", digest::plan_verdict(plan))]
@@ -121,45 +121,40 @@ impl Comment<'_> {
         );
     }
 
-    fn pools(&mut self, resources: &[Placed]) {
+    fn pools(&mut self, resources: &[Located]) {
         let report = self.report;
-        let is_pool = |placed: &&Placed| {
-            let address = Address::lenient(&placed.resource.address);
-            let has_nodes = placed.resource.name.is_some() || [POOL, CLUSTER].contains(&address.kind());
-            has_nodes && !address.is_data()
-        };
         let head = "| Pool or cluster | Terraform says | Real effect | Nodes | Waves | Time |\n\
                     | --- | --- | --- | --: | --: | --- |\n";
-        let pools = resources.iter().filter(is_pool);
+        let pools = resources.iter().filter(|located| located.resource.facts.role != Role::Other);
         self.budget.section(
             (head, "\n"),
             pools,
             (self.share(), "table row"),
-            |placed @ Placed { plan, resource }| {
-                let rollout = resource.rollout.as_ref().filter(|rollout| rollout.rolls > 0);
+            |located @ Located { plan, resource }| {
+                let rollout = resource.rolling_schedule().map(|schedule| schedule.totals());
                 // A figure that applies but that the plan does not hold.
                 let unknown = || if rollout.is_some() { "?".to_owned() } else { String::new() };
                 let predicted = || rollout.and_then(|rollout| rollout.minutes).map(duration);
                 row([
                     place(report, plan, resource.name.as_ref().unwrap_or(&resource.address)),
                     labels::planned(resource),
-                    format!("{} {}", mark(placed.tone()), digest::effect(resource)),
+                    format!("{} {}", mark(located.standing().colour()), digest::effect(resource)),
                     digest::size(resource).map_or_else(unknown, range),
-                    rollout.and_then(|it| it.waves).map_or_else(unknown, |waves| waves.to_string()),
+                    rollout.and_then(|it| it.waves).map_or_else(unknown, range),
                     digest::applied(resource).or_else(predicted).unwrap_or_else(unknown),
                 ])
             },
         );
     }
 
-    fn accepted(&mut self, resources: &[Placed]) {
+    fn accepted(&mut self, resources: &[Located]) {
         let report = self.report;
         let accepted =
-            resources.iter().filter_map(|placed| Some((placed, placed.resource.accepted.as_ref()?)));
-        self.budget.section(("", "\n"), accepted, (self.share(), "acceptance"), |(placed, reason)| {
+            resources.iter().filter_map(|located| Some((located, located.resource.accepted.as_ref()?)));
+        self.budget.section(("", "\n"), accepted, (self.share(), "acceptance"), |(located, reason)| {
             format!(
                 "- **Accepted** on {}: {}\n",
-                place(report, placed.plan, &placed.resource.address),
+                place(report, located.plan, &located.resource.address),
                 code(reason)
             )
         });
@@ -186,15 +181,21 @@ impl Comment<'_> {
         });
     }
 
-    fn other_changes(&mut self, resources: &[Placed]) {
+    fn other_changes(&mut self, resources: &[Located]) {
         let report = self.report;
-        let others: Vec<_> = resources.iter().filter(|placed| placed.resource.findings.is_empty()).collect();
+        let others: Vec<_> =
+            resources.iter().filter(|located| located.resource.findings.is_empty()).collect();
         let title = if report.groups.is_empty() { "Changes" } else { "Other changes" };
         let opening = format!("<details><summary>{title} ({})</summary>\n\n", others.len());
-        self.budget.section((&opening, "\n</details>\n\n"), others, (FOLD_BYTES, "other change"), |placed| {
-            let has_effect = placed.resource.impact > Impact::None;
-            member(report, placed, has_effect.then(|| labels::impact(placed.resource.impact).to_lowercase()))
-        });
+        self.budget.section(
+            (&opening, "\n</details>\n\n"),
+            others,
+            (FOLD_BYTES, "other change"),
+            |located| {
+                let has_effect = located.resource.impact > Impact::None;
+                member(report, located, has_effect.then(|| located.standing().text().to_lowercase()))
+            },
+        );
     }
 
     fn entries(&mut self, (title, noun): (&str, &str), of: fn(&PlanReport) -> &[Entry]) {
@@ -209,12 +210,12 @@ impl Comment<'_> {
     }
 }
 
-fn mark(tone: Tone) -> &'static str {
-    match tone {
-        Tone::Danger => "🔴",
-        Tone::Caution => "🟠",
-        Tone::Neutral => "⚪",
-        Tone::Calm => "🟢",
+fn mark(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Danger => "🔴",
+        Severity::Caution => "🟠",
+        Severity::Unassessed => "⚪",
+        Severity::Calm => "🟢",
     }
 }
 
@@ -222,17 +223,17 @@ fn place(report: &Report, plan: &PlanReport, name: &str) -> String {
     if report.plans.len() > 1 { format!("{} in {}", code(name), code(&plan.name)) } else { code(name) }
 }
 
-fn title(cohort @ Cohort { members, findings, .. }: &Cohort) -> (String, String) {
+fn title(Cohort { members, findings, .. }: &Cohort) -> (String, String) {
     let size = if members.len() > 1 { format!(" ({} resources)", members.len()) } else { String::new() };
-    (cohort.effect(), format!("{}{size}", findings[0].0))
+    (digest::effect(members[0].resource), format!("{}{size}", findings[0].title))
 }
 
-fn member(report: &Report, Placed { plan, resource }: &Placed, effect: Option<String>) -> String {
+fn member(report: &Report, Located { plan, resource }: &Located, effect: Option<String>) -> String {
     let facts = digest::commas([
         Some(labels::planned(resource)),
         resource.moved_from.as_ref().map(|old| format!("from {}", code(old))),
         effect,
-        resource.perpetual.then(|| "returns after the apply".into()),
+        resource.perpetual.then(|| "permanent diff".into()),
         digest::applied(resource),
         resource.applied.as_ref().and_then(|applied| applied.error.as_deref()).map(code),
     ]);
@@ -248,9 +249,12 @@ fn some<T>(items: &[T], most: usize, write: impl Fn(&T) -> String) -> String {
 fn details(report: &Report, cohort: &Cohort) -> String {
     let first = cohort.members[0].resource;
     let (effect, title) = title(cohort);
-    let mut text =
-        format!("<details><summary>{} <b>{effect}:</b> {}</summary>\n\n", mark(cohort.tone()), html(&title));
-    text += &some(&cohort.members, MEMBERS, |placed| member(report, placed, None));
+    let mut text = format!(
+        "<details><summary>{} <b>{effect}:</b> {}</summary>\n\n",
+        mark(cohort.members[0].standing().colour()),
+        html(&title)
+    );
+    text += &some(&cohort.members, MEMBERS, |located| member(report, located, None));
     if cohort.members.len() > 1 {
         text += "The first of them, in detail:\n\n";
     }
@@ -258,24 +262,30 @@ fn details(report: &Report, cohort: &Cohort) -> String {
     if let Some(cause) = digest::cause(first) {
         text += &format!("**Cause:** {}\n\n", prose(&cause));
     }
-    if let Some((summary, steps)) = digest::rollout(first) {
-        text += &format!("**Rollout:** {}\n\n", prose(&summary));
-        text += &some(&steps, LINES, |step| format!("1. {}\n", prose(step)));
+    if let Some(rollout) = digest::rollout(first) {
+        text += &format!("**Rollout:** {}\n\n", prose(&rollout.summary));
+        text += &some(&rollout.calls, LINES, |step| format!("1. {}\n", prose(step)));
     }
-    text += &some(&cohort.findings, FINDINGS, |(title, found)| finding(title, found));
+    text += &some(&cohort.findings, FINDINGS, |found| finding(report, found));
     format!("{}\n\n</details>\n\n", text.trim_end())
 }
 
-fn finding(title: &str, finding: &Finding) -> String {
+fn finding(report: &Report, CohortFinding { title, finding, fixes }: &CohortFinding) -> String {
     let sources = finding.sources.iter().zip(1..).map(|(url, number)| link(&number.to_string(), url));
     let evidence = labels::evidence(finding.evidence).to_owned();
     let evidence = digest::commas([code(&finding.rule), evidence].into_iter().chain(sources).map(Some));
     let mut text = format!("#### {}\n\n{} ({evidence})\n\n", prose(title), prose(&finding.explanation));
-    for remedy in &finding.remedies {
-        text += &format!("**{}.** {}\n\n", prose(&remedy.title), prose(&remedy.text));
+    for fix @ Fix { remedy, .. } in fixes.iter().take(FIXES) {
+        text += &format!("**{}** {}\n\n", prose(&fix.title(report.plans.len() > 1)), prose(&remedy.text));
         if let Some(code) = &remedy.code {
             text += &fence(remedy.language.as_deref().unwrap_or_default(), code.lines());
         }
+    }
+    if fixes.len() > FIXES {
+        text += &format!(
+            "… and {}; `nodequake explain --all` shows them.\n\n",
+            count(fixes.len() - FIXES, "more remedy variant")
+        );
     }
     text
 }
@@ -287,7 +297,7 @@ fn diff(changes: &[Change]) -> String {
     let ranked = digest::ranked_changes(changes);
     let mut all = ranked.into_iter().flat_map(|change| digest::diff_lines(change, VALUE_BYTES));
     let lines = all.by_ref().take(LINES).map(|line| {
-        let note = line.note.map(|(note, _)| format!("  # {}", shorten(&note, 2 * VALUE_BYTES)));
+        let note = line.note.map(|note| format!("  # {}", shorten(&note.text, 2 * VALUE_BYTES)));
         // The `diff` highlighter knows a changed line by `!`.
         format!(
             "{} {}{}",

@@ -4,10 +4,10 @@ mod screen;
 
 use anstyle::Style;
 
-use super::digest::{self, Cohort, Placed};
-use crate::report::labels::{self, Tone};
-use crate::report::prose::{code, count, nodes};
-use crate::report::{Action, Change, Entry, Finding, Impact, PlanReport, Report};
+use crate::digest::{self, Cohort, CohortFinding, Fix, Located};
+use crate::report::prose::{code, count, counted, nodes};
+use crate::report::standing::Badge;
+use crate::report::{Action, Change, Entry, Impact, PlanReport, Report, Severity, labels};
 use screen::{BOLD, CODE, DIM, PLAIN, Screen, coloured};
 
 pub struct Options {
@@ -82,7 +82,7 @@ impl<'a> Page<'a> {
 
     fn verdict(&mut self) {
         let report = self.report;
-        let style = coloured(labels::tone_beside(labels::caveat(report), report.verdict));
+        let style = coloured(report.severity);
         self.screen.line(0, &[(style.bold(), &digest::verdict(report))]);
         self.screen.paragraph(0, PLAIN, &report.headline);
         digest::counts(report).iter().for_each(|counts| self.screen.paragraph(0, DIM, counts));
@@ -92,10 +92,10 @@ impl<'a> Page<'a> {
         }
         for unread in &report.errors {
             let text = format!("{}: {}", code(&unread.name), unread.message);
-            self.screen.wrap(0, (coloured(Tone::Danger), "Not read: "), &[(PLAIN, &text)]);
+            self.screen.wrap(0, (coloured(Severity::Danger), "Not read: "), &[(PLAIN, &text)]);
         }
         self.some(warnings, (0, ROWS, "warning"), |page, warning| {
-            page.screen.wrap(0, (coloured(Tone::Caution), "Note: "), &[(PLAIN, &warning)]);
+            page.screen.wrap(0, (coloured(Severity::Caution), "Note: "), &[(PLAIN, &warning)]);
         });
     }
 
@@ -110,17 +110,17 @@ impl<'a> Page<'a> {
         };
         let (verdicts, names) = (widest(&digest::plan_verdict), widest(&|plan| plan.name.clone()).min(60));
         self.some(plans, (2, 2 * ROWS, "workspace"), |page, plan| {
-            let style = coloured(labels::tone_beside(labels::plan_caveat(plan), plan.verdict));
+            let style = coloured(plan.severity);
             let verdict = format!("{:verdicts$}  ", digest::plan_verdict(plan));
             let name = format!("{:names$}  ", plan.name);
             page.screen.line(2, &[(style, &verdict), (PLAIN, &name), (DIM, &labels::summary(plan.summary))]);
         });
-        let shared = digest::shared(self.report);
+        let shared = digest::widespread(self.report);
         if !shared.is_empty() {
             self.heading(&[(BOLD, "In several workspaces")]);
         }
         self.some(shared, (2, ROWS, "finding"), |page, group| {
-            let style = coloured(group.tone);
+            let style = coloured(group.severity);
             let spread = format!("{}:", group.spread);
             page.screen.wrap(2, (style, "• "), &[(style, &spread), (PLAIN, &group.title)]);
         });
@@ -134,18 +134,22 @@ impl<'a> Page<'a> {
             self.is_cut = true;
             self.heading(&[(BOLD, "More findings")]);
         }
-        self.some(rest, (2, 2 * ROWS, "finding"), |page, cohort @ Cohort { members, findings, .. }| {
-            let style = coloured(cohort.tone());
+        self.some(rest, (2, 2 * ROWS, "finding"), |page, Cohort { members, findings, .. }| {
+            let style = coloured(members[0].standing().colour());
             let place = match members.len() {
                 1 => page.address(&members[0]),
                 many => count(many, "resource"),
             };
-            let effect = format!("{}:", cohort.effect());
-            page.screen.wrap(2, (style, "• "), &[(style, &effect), (PLAIN, findings[0].0), (DIM, &place)]);
+            let effect = format!("{}:", digest::effect(members[0].resource));
+            page.screen.wrap(
+                2,
+                (style, "• "),
+                &[(style, &effect), (PLAIN, findings[0].title), (DIM, &place)],
+            );
         });
     }
 
-    fn cohort(&mut self, cohort @ Cohort { members, findings, .. }: &Cohort<'a>) {
+    fn cohort(&mut self, Cohort { members, findings, .. }: &Cohort<'a>) {
         let first = members[0].resource;
         let workspaces = members.chunk_by(|a, b| std::ptr::eq(a.plan, b.plan)).count();
         let size = match (members.len(), workspaces) {
@@ -153,49 +157,53 @@ impl<'a> Page<'a> {
             (many, 1) => format!("  {many} resources; details are of the first"),
             (many, _) => format!("  {many} resources in {workspaces} workspaces; details are of the first"),
         };
-        self.heading(&[(coloured(cohort.tone()).bold(), &cohort.effect()), (DIM, &size)]);
+        self.heading(&[
+            (coloured(members[0].standing().colour()).bold(), &digest::effect(members[0].resource)),
+            (DIM, &size),
+        ]);
         self.resource(&members[0], "");
         self.changes(&first.changes, LINES_WITH_FINDINGS);
         if let Some(cause) = digest::cause(first) {
             self.screen.wrap(6, (BOLD, "Cause: "), &[(PLAIN, &cause)]);
         }
-        if let Some((summary, steps)) = digest::rollout(first) {
-            self.screen.wrap(6, (BOLD, "Rollout: "), &[(PLAIN, &summary)]);
-            self.some(steps.iter().zip(1..), (8, ROWS, "call"), |page, (step, number)| {
+        if let Some(rollout) = digest::rollout(first) {
+            self.screen.wrap(6, (BOLD, "Rollout: "), &[(PLAIN, &rollout.summary)]);
+            self.some(rollout.calls.iter().zip(1..), (8, ROWS, "call"), |page, (step, number)| {
                 page.screen.wrap(8, (DIM, &format!("{number}. ")), &[(PLAIN, step)]);
             });
         }
         self.is_cut |= members.len() > 1;
         self.some(&members[1..], (2, MEMBERS - 1, "resource"), |page, member| page.resource(member, ""));
-        self.some(findings, (2, ROWS, "finding"), |page, (title, finding)| page.finding(title, finding));
+        self.some(findings, (2, ROWS, "finding"), Self::finding);
     }
 
-    fn address(&self, placed: &Placed) -> String {
-        format!("{}{}", placed.resource.address, self.workspace(placed.plan))
+    fn address(&self, located: &Located) -> String {
+        format!("{}{}", located.resource.address, self.workspace(located.plan))
     }
 
     fn workspace(&self, plan: &PlanReport) -> String {
         if self.report.plans.len() > 1 { format!(" in {}", plan.name) } else { String::new() }
     }
 
-    fn resource(&mut self, placed: &Placed, effect: &str) {
-        let resource = placed.resource;
+    fn resource(&mut self, located: &Located, effect: &str) {
+        let resource = located.resource;
         let symbol = format!("{:>3} ", labels::symbol(resource.action, resource.order));
+        let waves = resource.rolling_schedule().and_then(|schedule| schedule.totals().waves);
         let facts = digest::commas([
             Some(labels::planned(resource)),
             resource.nodes.map(nodes),
-            resource
-                .rollout
-                .as_ref()
-                .filter(|it| it.rolls > 0)
-                .and_then(|it| it.waves)
-                .map(|waves| count(waves, "wave")),
-            resource.perpetual.then(|| "returns after the apply".into()),
+            waves.map(|waves| counted(waves, "wave")),
+            resource.perpetual.then(|| "permanent diff".into()),
         ]);
-        let facts = format!("{}  ({facts})  ", self.workspace(placed.plan));
+        let facts = format!("{}  ({facts})  ", self.workspace(located.plan));
         self.screen.line(
             0,
-            &[(BOLD, &symbol), (BOLD, &resource.address), (DIM, &facts), (coloured(placed.tone()), effect)],
+            &[
+                (BOLD, &symbol),
+                (BOLD, &resource.address),
+                (DIM, &facts),
+                (coloured(located.standing().colour()), effect),
+            ],
         );
         if let Some(old) = &resource.moved_from {
             self.screen.line(6, &[(BOLD, "Moved from: "), (PLAIN, old)]);
@@ -207,7 +215,11 @@ impl<'a> Page<'a> {
             let error = resource.applied.as_ref().and_then(|applied| applied.error.as_deref());
             let applied = applied + if error.is_some() { ":" } else { "" };
             let error = error.unwrap_or_default().replace('\n', " ");
-            self.screen.wrap(6, (BOLD, "Apply: "), &[(PLAIN, &applied), (coloured(Tone::Danger), &error)]);
+            self.screen.wrap(
+                6,
+                (BOLD, "Apply: "),
+                &[(PLAIN, &applied), (coloured(Severity::Danger), &error)],
+            );
         }
     }
 
@@ -217,13 +229,14 @@ impl<'a> Page<'a> {
         let lines = ranked.into_iter().flat_map(|change| digest::diff_lines(change, longest));
         self.some(lines, (6, most, "line"), |page, line| {
             let tone = match line.sign {
-                '+' => Tone::Calm,
-                '-' => Tone::Danger,
-                _ => Tone::Caution,
+                '+' => Severity::Calm,
+                '-' => Severity::Danger,
+                _ => Severity::Caution,
             };
-            let (note, impact) =
-                line.note.map(|(note, impact)| (format!("  ← {note}"), impact)).unwrap_or_default();
-            let note_style = impact.map_or(DIM, |impact| coloured(labels::tone(impact)));
+            let (note, note_style) = match line.note {
+                Some(note) => (format!("  ← {}", note.text), coloured(note.severity)),
+                None => (String::new(), PLAIN),
+            };
             let sign = format!("{} ", line.sign);
             let parts = [(coloured(tone), sign.as_str()), (PLAIN, &line.text), (note_style, &note)];
             if note.is_empty() || 8 + line.text.chars().count() + note.chars().count() <= page.screen.width {
@@ -235,8 +248,8 @@ impl<'a> Page<'a> {
         });
     }
 
-    fn finding(&mut self, title: &str, finding: &'a Finding) {
-        let tone = labels::finding(finding).tone();
+    fn finding(&mut self, CohortFinding { title, finding, fixes }: &CohortFinding<'a>) {
+        let tone = Badge::of_finding(finding).severity;
         self.screen.blank();
         self.screen.wrap(2, (coloured(tone), "• "), &[(BOLD, title)]);
         let evidence =
@@ -247,45 +260,48 @@ impl<'a> Page<'a> {
             (PLAIN, ""),
             &[explanation.map_or(AS_ABOVE, |text| (PLAIN, text)), (DIM, &evidence)],
         );
-        let news: Vec<_> = finding
-            .remedies
-            .iter()
-            .map(|remedy| {
-                (
-                    self.unless_said(&remedy.text),
-                    remedy.code.as_deref().and_then(|code| self.unless_said(code)),
-                )
-            })
-            .collect();
-        if news.iter().any(|(text, code)| text.or(*code).is_some()) {
-            for (remedy, (text, code)) in finding.remedies.iter().zip(news) {
-                let (title, text) =
-                    (format!("{}.", remedy.title), text.map_or(AS_ABOVE, |text| (PLAIN, text)));
-                self.screen.wrap(4, (CODE, "→ "), &[(BOLD, &title), text]);
-                code.into_iter().flat_map(str::lines).for_each(|line| self.screen.line(8, &[(CODE, line)]));
-            }
-        }
+        self.some(fixes, (4, ROWS, "remedy variant"), Self::fix);
         if self.all {
             finding.sources.iter().for_each(|source| self.screen.line(4, &[(DIM, source)]));
         }
     }
 
+    /// A remedy whose words and snippet are both on the screen already is left out.
+    fn fix(&mut self, fix: &Fix<'a>) {
+        let remedy = fix.remedy;
+        let text = self.unless_said(&remedy.text);
+        let code = remedy.code.as_deref().and_then(|code| self.unless_said(code));
+        if text.is_none() && code.is_none() && fix.only_for.is_empty() {
+            return;
+        }
+        let title = fix.title(self.report.plans.len() > 1);
+        self.screen.wrap(4, (CODE, "→ "), &[(BOLD, &title), text.map_or(AS_ABOVE, |text| (PLAIN, text))]);
+        let shown = if fix.only_for.is_empty() { code } else { remedy.code.as_deref() };
+        for line in shown.unwrap_or_default().lines() {
+            self.screen.line(8, &[(CODE, line)]);
+        }
+    }
+
     fn unless_said(&mut self, text: &'a str) -> Option<&'a str> {
-        let new = Some(text).filter(|_| !self.said.iter().any(|said| said.starts_with(text)));
-        self.said.extend(new.filter(|_| !self.all));
-        new
+        if self.said.iter().any(|said| said.starts_with(text)) {
+            return None;
+        }
+        if !self.all {
+            self.said.push(text);
+        }
+        Some(text)
     }
 
     fn other_changes(&mut self) {
         let mut others = digest::ranked_resources(self.report);
-        others.retain(|placed| placed.resource.findings.is_empty());
+        others.retain(|located| located.resource.findings.is_empty());
         if !others.is_empty() {
             self.heading(&[(BOLD, if self.report.groups.is_empty() { "Changes" } else { "Other changes" })]);
         }
-        self.some(others, (2, ROWS, "resource"), |page, placed| {
-            let resource = placed.resource;
+        self.some(others, (2, ROWS, "resource"), |page, located| {
+            let resource = located.resource;
             let has_effect = resource.impact > Impact::None;
-            page.resource(&placed, if has_effect { labels::impact(resource.impact) } else { "" });
+            page.resource(&located, &if has_effect { located.standing().text() } else { String::new() });
             if page.all || !matches!(resource.action, Action::Create | Action::Read) {
                 page.changes(&resource.changes, LINES_WITHOUT);
             }
@@ -307,7 +323,7 @@ impl<'a> Page<'a> {
         let checks = self.gather("Failed checks", |plan| &plan.failed_checks);
         self.some(checks, (2, ROWS, "check"), |page, (workspace, check)| {
             page.screen
-                .line(2, &[(coloured(Tone::Caution), "! "), (BOLD, &check.address), (DIM, &workspace)]);
+                .line(2, &[(coloured(Severity::Caution), "! "), (BOLD, &check.address), (DIM, &workspace)]);
             check.messages.iter().for_each(|text| page.screen.paragraph(6, PLAIN, &text.replace('\n', " ")));
         });
     }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::report::labels::Tone;
+use crate::report::Severity;
 use crate::report::prose::{visible, visible_line};
 
 pub const PLAIN: Style = Style::new();
@@ -13,12 +13,12 @@ pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const CODE: Style = AnsiColor::Cyan.on_default();
 
-pub fn coloured(tone: Tone) -> Style {
-    match tone {
-        Tone::Danger => AnsiColor::Red.on_default(),
-        Tone::Caution => AnsiColor::Yellow.on_default(),
-        Tone::Neutral => PLAIN,
-        Tone::Calm => AnsiColor::Green.on_default(),
+pub fn coloured(severity: Severity) -> Style {
+    match severity {
+        Severity::Danger => AnsiColor::Red.on_default(),
+        Severity::Caution => AnsiColor::Yellow.on_default(),
+        Severity::Unassessed => PLAIN,
+        Severity::Calm => AnsiColor::Green.on_default(),
     }
 }
 

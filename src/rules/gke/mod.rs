@@ -1,80 +1,106 @@
-//! Clusters and node pools.
+//! Google Kubernetes Engine: clusters, node pools, and what GKE writes into other resources.
 
-mod added_by_gke;
 mod call_order;
-mod cluster_settings;
+mod call_sequence;
+mod calls;
+mod cluster;
+mod cluster_loss;
 mod destroy;
+mod effect;
+mod elsewhere;
+mod guards;
+mod initial_size;
+pub mod keepers;
+mod neg_annotation;
+mod node_pool;
+mod place;
 mod pool;
-mod pool_settings;
-mod relations;
-mod schedule;
-mod setting;
-mod traps;
+mod provider_versions;
+mod remedies;
+mod scope;
+mod settings;
+mod sources;
+mod strategy;
+mod timeouts;
+mod unsent;
 mod update;
+mod version;
 
-pub use relations::relate;
-pub use setting::{Effect, Setting, Table};
-
-use super::{Assessment, Rule, other};
-use crate::diff::Leaf;
-use crate::plan::{Action, CLUSTER, POOL, Resource};
-use crate::report::Range;
+use crate::engine::{Assessment, Family, Kind, ResourceChange, Rule, advice};
+use crate::plan::{Action, Resource};
+use crate::report::Evidence;
+use crate::report::facts::Platform;
 use crate::report::prose::code;
+use crate::rules::any;
+use sources::REFACTORING;
 
-pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let settings =
-        [Table::Pool, Table::Cluster].into_iter().flat_map(Table::settings).map(|setting| &setting.rule);
-    settings
-        .chain([update::RULES, traps::RULES, destroy::RULES, relations::RULES].into_iter().flatten().copied())
-}
+const CLUSTER: &str = "google_container_cluster";
+const POOL: &str = "google_container_node_pool";
 
-pub fn assess(assessment: &mut Assessment, leaves: &[Leaf], minutes_per_wave: Range) {
-    let resource = assessment.resource;
-    if resource.is(POOL) {
-        assessment.nodes = pool::Pool(&resource.before).likely_size();
-    }
-    match resource.action {
-        Action::Update => update::assess(assessment, leaves, minutes_per_wave),
-        Action::Create | Action::Delete | Action::Replace => destroy::assess(assessment, leaves),
-        _ => other::assess(assessment, leaves),
-    }
-}
+pub static FAMILY: Family = Family {
+    id: "gke",
+    title: "GKE",
+    kinds: &[&node_pool::KIND, &cluster::KIND, &elsewhere::KIND],
+    relations: &[cluster_loss::relate, keepers::relate, timeouts::relate, neg_annotation::relate],
+    rules: &[cluster_loss::RULES, keepers::RULES, timeouts::RULES, neg_annotation::RULES],
+};
 
-pub fn name(resource: &Resource) -> Option<&str> {
-    resource.before.text("name").or(resource.after.text("name"))
-}
+static PLATFORM: Platform = Platform {
+    id: "gke",
+    name: "GKE",
+    node: "node",
+    pool: "pool",
+    wrapper_blocks: &["node_pool", "node_config", "node_pool_auto_config"],
+    surge_hcl: Some(remedies::upgrade_settings),
+};
 
-pub fn display_name(resource: &Resource) -> String {
-    code(name(resource).unwrap_or(resource.address.local()))
-}
+/// What the descriptors of pools and clusters share.
+const SHARED: Kind = Kind {
+    platform: Some(&PLATFORM),
+    rules: &[
+        update::RULES,
+        unsent::RULES,
+        call_sequence::RULES,
+        destroy::RULES,
+        guards::RULES,
+        initial_size::RULES,
+    ],
+    assess,
+    is_read_when_unchanged: true,
+    name,
+    provider_versions: Some(provider_versions::of),
+    address_changed: Some(&ADDRESS_CHANGED),
+    ..Kind::PLAIN
+};
 
 const SHARED_CONTEXT: &[&str] =
     &["id", "name", "project", "location", "zone", "deletion_policy", "timeouts.update"];
-const CLUSTER_CONTEXT: &[&str] = &[
-    "deletion_protection",
-    "enable_autopilot",
-    "master_version",
-    "node_locations",
-    "remove_default_node_pool",
-    "maintenance_policy.daily_maintenance_window.start_time",
-    "network_policy.enabled",
-    "addons_config.lustre_csi_driver_config.enabled",
-];
 
-pub fn context(resource: &Resource) -> Vec<String> {
-    let mut paths: Vec<String> = Vec::new();
-    let mut add =
-        |prefix: &str, names: &[&str]| paths.extend(names.iter().map(|name| format!("{prefix}{name}")));
-    if resource.is_gke() {
-        add("", SHARED_CONTEXT);
-        add("", pool::CONTEXT);
+static ADDRESS_CHANGED: Rule = Rule {
+    id: "gke-address-changed",
+    summary: "A pool or cluster is destroyed only because its Terraform address changed",
+    explanation: "The plan destroys it at one address and creates one of the same name at another. \
+                  Terraform does not order the two, so the create may also fail with \"already exists\".",
+    evidence: Evidence::Observed,
+    sources: &[REFACTORING],
+    remedy: advice(
+        "Add a `moved` block",
+        "Put it in the root module. It needs Terraform 1.1, or 1.3 to reach into a published module.",
+    ),
+};
+
+fn assess(change: &ResourceChange) -> Assessment {
+    match change.resource.action {
+        Action::Update => update::assess(change),
+        Action::Create | Action::Delete | Action::Replace => destroy::assess(change),
+        _ => any::by_action(change),
     }
-    if resource.is(POOL) && resource.before.list("node_locations").is_none_or(<[_]>::is_empty) {
-        add("", &["instance_group_urls"]);
-    }
-    if resource.is(CLUSTER) {
-        add("", CLUSTER_CONTEXT);
-        add("node_pool.", pool::CONTEXT);
-    }
-    paths
+}
+
+fn name(resource: &Resource) -> Option<&str> {
+    resource.before.text("name").or(resource.after.text("name"))
+}
+
+fn display_name(resource: &Resource) -> String {
+    code(name(resource).unwrap_or(resource.address.local()))
 }

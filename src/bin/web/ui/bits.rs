@@ -3,9 +3,9 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use nodequake::internal::labels::{self, Badge, Tone};
+use nodequake::internal::Badge;
 use nodequake::internal::prose::spans;
-use nodequake::report::Impact;
+use nodequake::report::Severity;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{HtmlElement, HtmlInputElement};
@@ -70,28 +70,22 @@ pub fn button(class: &'static str, text: impl Into<String>, onclick: Callback<Mo
     html! { <button {class} {onclick}>{text.into()}</button> }
 }
 
-/// The class that gives a tone its colour.
-pub fn colour(tone: Tone) -> &'static str {
-    match tone {
-        Tone::Danger => "danger",
-        Tone::Caution => "caution",
-        Tone::Neutral => "neutral",
-        Tone::Calm => "calm",
+/// The class that gives a severity its colour.
+pub fn colour(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Danger => "danger",
+        Severity::Caution => "caution",
+        Severity::Calm => "calm",
+        _ => "neutral",
     }
 }
 
-fn tag(tone: Tone, text: &str) -> Html {
-    html! { <span class={classes!("badge", colour(tone))}>{text}</span> }
+pub fn badge(badge: &Badge) -> Html {
+    html! { <span class={classes!("badge", colour(badge.severity))}>{&badge.text}</span> }
 }
 
-pub fn badge(badge: impl Into<Badge>) -> Html {
-    let badge = badge.into();
-    tag(badge.tone(), badge.text())
-}
-
-pub fn badges(caveat: Option<&str>, impact: Option<Impact>) -> Html {
-    let impact = impact.and_then(|impact| labels::impact_beside(caveat, impact));
-    html! { <>{caveat.map(|caveat| tag(Tone::Danger, caveat))}{impact.map(badge)}</> }
+pub fn badges(badges: &[Badge]) -> Html {
+    badges.iter().map(badge).collect()
 }
 
 pub fn logo() -> Html {

@@ -1,6 +1,6 @@
 //! Changed lines, each with what it does.
 
-use nodequake::internal::labels::{self, Tone};
+use nodequake::internal::digest;
 use nodequake::internal::prose::visible;
 use nodequake::report::{Change, Line, LineKind, ValueKind};
 use yew::prelude::*;
@@ -9,21 +9,12 @@ use super::bits::{colour, prose, span};
 
 pub fn changed(changes: &[Change], marked: Option<usize>) -> Html {
     let line = |(index, change): (usize, &Change)| {
-        let note = match &change.annotation {
-            Some(annotation) => Some((labels::tone(annotation.impact), annotation.note.as_str())),
-            None if change.forces_replacement => Some((Tone::Caution, "forces replacement")),
-            None => change.remark.as_deref().map(|remark| (Tone::Neutral, remark)),
-        };
+        let note = digest::note(change);
         html! {
-            <li class={classes!(note.map(|(tone, _)| colour(tone)), (marked == Some(index)).then_some("marked"))} data-path={change.path.clone()}>
+            <li class={classes!(note.as_ref().map(|note| colour(note.severity)), (marked == Some(index)).then_some("marked"))} data-path={change.path.clone()}>
                 {span("path", visible(&change.path))}
                 if change.lines.is_empty() { {values(change)} }
-                if let Some((_, text)) = note {
-                    <span class="note">
-                        {prose(text)}
-                        if change.forces_replacement && !text.contains("forces replacement") { {"; forces replacement"} }
-                    </span>
-                }
+                if let Some(note) = &note { <span class="note">{prose(&note.text)}</span> }
                 if !change.lines.is_empty() { <div class="lines">{for change.lines.iter().map(text_line)}</div> }
             </li>
         }

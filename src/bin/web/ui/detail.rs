@@ -1,9 +1,9 @@
 //! The pane beside the tree: changed lines, cause, findings with their remedies, and the rollout.
 
-use nodequake::internal::labels::{self, Badge, Tone};
 use nodequake::internal::prose::{code, list, visible};
 use nodequake::internal::view::{Command, Detail};
-use nodequake::report::{Action, Cause, Finding, Impact, Remedy, ResourceReport};
+use nodequake::internal::{Badge, labels};
+use nodequake::report::{Action, Cause, Finding, Impact, Remedy, ResourceReport, Severity};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -30,7 +30,8 @@ pub fn Pane(Props { detail, host, run }: &Props) -> Html {
     if detail.title.is_empty() {
         return Html::default();
     }
-    let tally = |&(impact, count): &(Impact, usize)| html! { <li>{badge(impact)}{count}</li> };
+    let tally =
+        |&(impact, count): &(Impact, usize)| html! { <li>{badge(&Badge::of_impact(impact))}{count}</li> };
     let resource = detail.resource.as_ref();
     let toggle = match (detail.unchanged.is_some(), resource.map(|resource| resource.action)) {
         (_, None | Some(Action::Create | Action::Read)) => None,
@@ -40,12 +41,10 @@ pub fn Pane(Props { detail, host, run }: &Props) -> Html {
     };
     // Calls that recreate nothing matter less than the findings, and so follow them.
     let rollout = |has_rolls: bool| {
-        let rollout = resource?.rollout.clone().filter(|rollout| {
-            rollout.steps.len() + rollout.rolls as usize > 1 && (rollout.rolls > 0) == has_rolls
-        })?;
+        let panel = detail.rollout.clone().filter(|panel| panel.chosen.is_some() == has_rolls)?;
         // The key starts the what-if afresh for each resource.
         let key = format!("{:?}{}", detail.plan, detail.title);
-        Some(html! { <div><rollout::Panel {key} {rollout} host={host.clone()} /></div> })
+        Some(html! { <div><rollout::Panel {key} {panel} host={host.clone()} run={run.clone()} /></div> })
     };
     html! {
         <section class="detail" aria-label="Detail">
@@ -76,12 +75,8 @@ fn facts(resource: &ResourceReport, detail: &Detail) -> Html {
     let text = |name, value: Option<String>| value.map(|value| fact(name, prose(&value)));
     let effect = html! {
         <>
-            if detail.is_only_a_cause {
-                {badge(Badge::Cause)}
-            } else {
-                {badges(labels::resource_caveat(resource), Some(resource.impact))}
-            }
-            if resource.perpetual { {span("chip", "comes back in every plan")} }
+            {badges(&detail.badges)}
+            if resource.perpetual { {span("chip", "permanent diff")} }
         </>
     };
     html! {
@@ -91,13 +86,13 @@ fn facts(resource: &ResourceReport, detail: &Detail) -> Html {
                 {fact("Real effect", effect)}
                 {text("Workspace", detail.plan.as_ref().filter(|_| detail.is_among_plans).map(code))}
                 {text("Moved from", resource.moved_from.as_ref().map(code))}
-                {text("Google provider", resource.provider_version.clone())}
-                {text("The apply log says it", detail.applied.clone())}
+                {text("Provider", resource.provider_version.clone())}
+                {text("In the apply log", detail.applied.clone())}
                 {resource.accepted.as_ref().map(|reason| fact("Accepted because", visible(reason).into_owned().into()))}
             </dl>
             if let Some(error) = resource.applied.as_ref().and_then(|applied| applied.error.as_ref()) { <pre class="message">{error}</pre> }
             if resource.impact == Impact::NotAssessed {
-                {paragraph("muted", "No rule covers this resource type. Read the change yourself.")}
+                {paragraph("muted", "No rule covers this change. Read the change yourself.")}
             }
         </>
     }
@@ -109,9 +104,8 @@ fn go_to(address: &str, run: &Callback<Command>) -> Html {
 }
 
 fn effects(effects: &[(String, Impact)], run: &Callback<Command>) -> Html {
-    let line =
-        |(address, impact): &(String, Impact)| html! { <li>{badge(*impact)}{go_to(address, run)}</li> };
-    html! { if !effects.is_empty() { <h3>{"Brings about"}</h3><ul class="tally">{for effects.iter().map(line)}</ul> } }
+    let line = |(address, impact): &(String, Impact)| html! { <li>{badge(&Badge::of_impact(*impact))}{go_to(address, run)}</li> };
+    html! { if !effects.is_empty() { <h3>{"Causes"}</h3><ul class="tally">{for effects.iter().map(line)}</ul> } }
 }
 
 fn chain(links: &[Cause], run: &Callback<Command>) -> Html {
@@ -148,9 +142,9 @@ fn findings(resource: &ResourceReport, wanted: Option<(usize, &NodeRef)>, host: 
         };
         let node =
             wanted.filter(|(wanted, _)| *wanted == index).map(|(_, node)| node.clone()).unwrap_or_default();
-        // One with no impact may well be about a cause, which is no good news.
-        let least = if finding.impact == Impact::None { Tone::Neutral } else { Tone::Calm };
-        let tone = labels::finding(finding).tone().max(least);
+        // A finding without an impact may describe the cause of another change, so it is never drawn as calm.
+        let least = if finding.impact == Impact::None { Severity::Unassessed } else { Severity::Calm };
+        let tone = finding.severity.max(least);
         // The worst starts open; the rest of a long list is there to skim.
         let is_open = index == 0
             || finding.apply_fails

@@ -1,9 +1,7 @@
 //! Nodes turning over zone by zone, with the capacity beneath. Time runs left to right, in waves.
 
-use nodequake::internal::prose::{count, minutes};
-use nodequake::internal::rollout::per_zone;
-use nodequake::internal::view::waves::{Wave, waves};
-use nodequake::report::{RolloutStep, Strategy};
+use nodequake::internal::prose::{count, visible};
+use nodequake::internal::view::{Drawing, Phase, PhaseKind, Wave, WaveChart};
 use yew::prelude::*;
 
 use super::bits::span;
@@ -35,37 +33,43 @@ pub fn bar(start: u32, waves: u32, all: u32) -> Html {
     chart("when", all, 1, vec![mark])
 }
 
-pub fn roll(step: &RolloutStep) -> Html {
-    if step.strategy == Some(Strategy::BlueGreen) {
-        return blue_green(step);
+pub fn roll(drawing: &Drawing) -> Html {
+    match drawing {
+        Drawing::Waves(chart) => surge(chart),
+        Drawing::Phases(phases) => html! { <ol class="phases">{for phases.iter().map(phase)}</ol> },
     }
-    let (Some(waves), Some(per_zone), Some(zones), Some(all)) =
-        (waves(step), per_zone(step), step.zones, step.waves)
-    else {
-        return Html::default();
-    };
+}
+
+fn surge(roll: &WaveChart) -> Html {
+    let (waves, per_zone, all) = (&roll.waves, roll.nodes_per_lane, roll.wave_count);
+    let zones = roll.lanes.len() as u32;
     let columns = |height: u32| -> String {
-        (1..all).take_while(|_| all <= MOST_RULED_WAVES).map(|x| format!("M{x} 0v{height}")).collect()
+        if all > MOST_RULED_WAVES {
+            String::new()
+        } else {
+            (1..all).map(|x| format!("M{x} 0v{height}")).collect()
+        }
     };
     let zone = |zone: u32| {
-        let own = || waves.iter().filter(move |wave| wave.zone == zone);
+        let own = || waves.iter().filter(move |wave| wave.lane == zone);
         let band = |wave: &Wave, from: u32, to: u32| {
             rectangle(from, wave.nodes.min, to - from, wave.nodes.max + 1 - wave.nodes.min)
         };
-        let rows: String = (1..per_zone)
-            .take_while(|_| per_zone <= MOST_RULED_NODES)
-            .map(|y| format!("M0 {y}h{all}"))
-            .collect();
+        let rows: String = if per_zone > MOST_RULED_NODES {
+            String::new()
+        } else {
+            (1..per_zone).map(|y| format!("M0 {y}h{all}")).collect()
+        };
         let layers = vec![
             ("old", rectangle(0, 0, all, per_zone)),
             ("new", own().map(|wave| band(wave, wave.waves.max + 1, all)).collect()),
             ("turning", own().map(|wave| band(wave, wave.waves.min, wave.waves.max + 1)).collect()),
             ("rule", rows + &columns(per_zone)),
         ];
-        html! { <>{span("axis", format!("Zone {}", zone + 1))}{chart(if per_zone > 2 { "zone" } else { "zone small" }, all, per_zone, layers)}</> }
+        html! { <>{span("axis", visible(&roll.lanes[zone as usize]))}{chart(if per_zone > 2 { "zone" } else { "zone small" }, all, per_zone, layers)}</> }
     };
     let nodes = per_zone * zones;
-    let top = nodes.saturating_add(step.peak_extra_vms.unwrap_or(0));
+    let top = nodes.saturating_add(roll.peak_extra_vms);
     let bars = |shape: &dyn Fn(&Wave) -> (u32, u32)| -> String {
         let column = |wave: &Wave| {
             let (from, to) = shape(wave);
@@ -79,7 +83,7 @@ pub fn roll(step: &RolloutStep) -> Html {
         ("extra", bars(&|wave| (nodes, nodes.saturating_add(wave.extra_vms).min(top)))),
         ("rule", columns(top)),
     ];
-    let lowest = step.lowest_capacity.unwrap_or(nodes);
+    let lowest = roll.lowest_capacity;
     let description = format!(
         "{} in {}, one zone after another. At least {lowest} can run pods throughout.",
         count(nodes, "node"),
@@ -98,35 +102,18 @@ pub fn roll(step: &RolloutStep) -> Html {
             <figcaption>
                 {key("old", "old node")}{key("turning", "drained and recreated")}{key("new", "new node")}
                 {key("serving", "can run pods")}{key("extra", "extra VM")}
-                if step.uneven { {span("", "Zones are drawn equal; the autoscaler may have made them uneven.")} }
+                if roll.may_be_uneven { {span("", "Zones are drawn equal; the autoscaler may have made them uneven.")} }
             </figcaption>
         </figure>
     }
 }
 
-fn blue_green(step: &RolloutStep) -> Html {
-    let phases = [
-        ("extra", "Create a second set of nodes".into()),
-        (
-            "turning",
-            format!(
-                "Drain the old set{}",
-                step.waves
-                    .map(|batches| format!(
-                        ", in {batches} {}",
-                        if batches == 1 { "batch" } else { "batches" }
-                    ))
-                    .unwrap_or_default()
-            ),
-        ),
-        (
-            "serving",
-            format!(
-                "Soak{}",
-                step.soak_minutes.map(|soak| format!(", {} in all", minutes(soak))).unwrap_or_default()
-            ),
-        ),
-        ("old", "Delete the old set".to_owned()),
-    ];
-    html! { <ol class="phases">{for phases.into_iter().map(|(class, text)| html! { <li {class}>{text}</li> })}</ol> }
+fn phase(phase: &Phase) -> Html {
+    let class = match phase.kind {
+        PhaseKind::Create => "extra",
+        PhaseKind::Drain => "turning",
+        PhaseKind::Wait => "serving",
+        PhaseKind::Delete => "old",
+    };
+    html! { <li {class}>{&phase.text}</li> }
 }

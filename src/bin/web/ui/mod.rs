@@ -101,7 +101,8 @@ impl Component for App {
             Message::Progress(text) => self.stage = Stage::Loading(text),
             Message::Opened(Ok(Opened::Report(opened))) => {
                 let FirstView { overview, update, unused } = *opened;
-                host.shown(overview.verdict.as_str(), overview.caveat.as_deref(), &overview.headline);
+                let caveat = overview.standing.caveat.map(|caveat| caveat.text());
+                host.shown(overview.standing.impact.as_str(), caveat, &overview.headline.text());
                 let (frame, detail) =
                     (Shared(Rc::new(update.frame)), Shared(Rc::new(update.detail.unwrap_or_default())));
                 self.stage = Stage::Shown(Shown {

@@ -1,7 +1,7 @@
 //! Search, filters and grouping.
 
-use nodequake::internal::labels;
 use nodequake::internal::view::{Command, Frame, Grouping, Key};
+use nodequake::internal::{Badge, labels};
 use nodequake::report::{Action, Impact};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
@@ -67,7 +67,7 @@ pub fn Toolbar(Props { frame, search, tree, run }: &Props) -> Html {
     let impact = |&(impact, count): &(Impact, usize)| {
         let content = html! { <>{labels::impact(impact)}{" "}{span("count", count.to_string())}</> };
         toggle(
-            classes!("badge", colour(labels::tone(impact))),
+            classes!("badge", colour(Badge::of_impact(impact).severity)),
             filter.impacts.contains(&impact),
             Command::ToggleImpact(impact),
             content,

@@ -1,12 +1,12 @@
 //! The tree. Only the rows in sight exist; the focus stays on the tree itself, which names its
 //! active row, so scrolling cannot lose it.
 
-use nodequake::internal::labels::{self, Badge};
+use nodequake::internal::labels;
 use nodequake::internal::view::{Command, Frame, Key, ROWS_IN_SIGHT, Row, RowKind};
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::bits::{Shared, badge, badges, paragraph, span};
+use super::bits::{Shared, badges, paragraph, span};
 
 /// In pixels. The style sheet takes it from here.
 const ROW_HEIGHT: usize = 32;
@@ -149,12 +149,7 @@ fn Item(ItemProps { row, is_active, is_parked, run }: &ItemProps) -> Html {
         RowKind::Resource | RowKind::Aside => "entry",
         RowKind::Attribute => "attribute",
     };
-    // The end of a name tells it from its neighbours, so the start is what gives way.
-    let (start, end) = row.label.split_at(match row.kind {
-        RowKind::Resource => row.label.split('[').next().and_then(|name| name.rfind('.')).unwrap_or(0),
-        RowKind::Attribute => row.label.len() - labels::setting(&row.label).len(),
-        RowKind::Branch | RowKind::Aside => 0,
-    });
+    let (start, end) = row.label.split_at(row.expendable_start);
     html! {
         <div id={id(row)} class={classes!("row", kind, is_parked.then_some("unseen"))} role="treeitem" {onclick}
             data-address={row.address.clone()} data-indent={row.level.min(DEEPEST_INDENT).to_string()} title={row.label.clone()}
@@ -167,7 +162,7 @@ fn Item(ItemProps { row, is_active, is_parked, run }: &ItemProps) -> Html {
             }
             <span class="label">{span("start", start)}{span("end", end)}</span>
             {span("aside", row.aside.clone())}
-            if row.is_only_a_cause { {badge(Badge::Cause)} } else { {badges(row.caveat.as_deref(), row.impact)} }
+            {badges(&row.badges)}
         </div>
     }
 }

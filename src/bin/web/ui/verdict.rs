@@ -26,12 +26,8 @@ pub fn Verdict(Props { overview, takes_focus, show }: &Props) -> Html {
             focus(heading);
         }
     });
-    // The last sentence counts the other resources, and is said more quietly.
-    let (headline, others) = overview
-        .headline
-        .rsplit_once(". ")
-        .filter(|(_, last)| last.contains("ther resource"))
-        .map_or((overview.headline.clone(), ""), |(start, last)| (format!("{start}. "), last));
+    let headline = format!("{} ", overview.headline.main_text());
+    let others = overview.headline.others.clone().unwrap_or_default();
     let scope = match overview.plans.as_slice() {
         [plan] => code(&plan.name),
         _ => count(overview.plan_count, "workspace"),
@@ -41,9 +37,9 @@ pub fn Verdict(Props { overview, takes_focus, show }: &Props) -> Html {
         overview.plans.iter().filter(|_| overview.plan_count > 1).map(|line| plan(line, show)).collect();
     html! {
         <>
-            <section class={classes!("verdict", colour(labels::tone_beside(overview.caveat.as_deref(), overview.verdict)))} data-verdict={overview.verdict.as_str()}>
+            <section class={classes!("verdict", colour(overview.standing.severity))} data-verdict={overview.standing.impact.as_str()}>
                 <div class="badges">
-                    {badges(overview.caveat.as_deref(), Some(overview.verdict))}
+                    {badges(&overview.standing.badges())}
                     {paragraph("muted", &scope)}
                     {paragraph("muted", &labels::summary(overview.summary))}
                 </div>
@@ -64,7 +60,7 @@ fn finding(line: &FindingLine, show: &Callback<Command>) -> Html {
     let onclick = show.reform(move |_| Command::ShowFinding(group));
     html! {
         <button class="finding-line" {onclick}>
-            {badge(line.badge)}
+            {badge(&line.badge)}
             <span class="says">
                 {prose(&format!("{}. ", line.title))}
                 <span class="muted">{prose(&line.spread)}</span>
@@ -84,7 +80,7 @@ fn plan(line: &PlanLine, show: &Callback<Command>) -> Html {
         <button class="plan-line" onclick={show.reform(move |_| Command::ShowPlan(index))} title={labels::summary(counts)}>
             <span class="name">{prose(&code(&line.name))}</span>
             {span("muted", format!("+{} ~{} -{}", counts.add, counts.change, counts.destroy))}
-            {badges(line.caveat.as_deref(), Some(line.verdict))}
+            {badges(&line.standing.badges())}
         </button>
     }
 }

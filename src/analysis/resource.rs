@@ -1,0 +1,127 @@
+//! Writes one assessed resource as the report's entry.
+
+use std::cmp::Reverse;
+
+use super::changes;
+use crate::diff;
+use crate::engine::{Assessed, AssessedPlan};
+use crate::plan::{Bracket, Resource};
+use crate::report::facts::{Private, ResourceFacts};
+use crate::report::{Annotation, Cause, Change, Finding, Harm, Impact, ResourceReport, Severity};
+
+/// Longer chains of causes are cut, so that a report stays in proportion to its plan.
+const LONGEST_CHAIN: usize = 16;
+
+pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> ResourceReport {
+    let Assessed { change, assessment, .. } = assessed;
+    let (resource, kind) = (change.resource, change.kind);
+    let changes = annotated_changes(assessed);
+    let paths: Vec<&str> = changes.iter().map(|change| change.path.as_str()).collect();
+    let findings = findings(&assessment.findings, &paths);
+    let causes = causes(plan, change.index);
+
+    let impact = assessed.impact();
+    let apply_fails = findings.iter().any(|finding| finding.apply_fails);
+    let has_failed = resource.applied.as_ref().is_some_and(|applied| applied.error.is_some());
+    let effect_severity =
+        findings.iter().map(Finding::effect_severity).fold(Severity::of_impact(impact), Ord::max);
+    let facts = ResourceFacts {
+        platform: kind.platform,
+        role: kind.role,
+        reason: resource.reason,
+        modules: resource.address.modules().map(String::from).collect(),
+        local_address: resource.address.local().into(),
+        effect_severity,
+        is_only_a_cause: is_a_cause && impact == Impact::None && !apply_fails && !has_failed,
+        schedule: assessment.schedule.clone(),
+    };
+    ResourceReport {
+        address: resource.address.to_string(),
+        resource_type: resource.address.kind().into(),
+        platform: kind.platform.map(|platform| platform.id.into()),
+        cluster: change.place().map(|place| place.to_report()),
+        deposed: resource.deposed.clone(),
+        moved_from: resource.moved_from.as_ref().map(ToString::to_string),
+        imported: resource.imported,
+        name: (kind.name)(resource).map(Into::into),
+        action: resource.action,
+        order: resource.order,
+        forces_replacement: forcing(resource),
+        impact,
+        severity: if apply_fails || has_failed { Severity::Danger } else { effect_severity },
+        harms: Harm::sorted(findings.iter().flat_map(|finding| &finding.harms)),
+        perpetual: assessed.is_perpetual(),
+        apply_fails,
+        caused_by: causes.iter().map(|cause| cause.address.to_string()).collect(),
+        cause_chain: cause_chain(&causes, resource),
+        rollout: assessment.schedule.as_ref().map(|schedule| schedule.to_rollout(&paths)),
+        changes,
+        findings,
+        nodes: assessment.nodes,
+        provider_version: (resource.provider != Bracket::ANY).then(|| resource.provider.to_string()),
+        accepted: None,
+        applied: resource.applied.clone(),
+        facts: Private(facts),
+    }
+}
+
+fn annotated_changes(assessed: &Assessed) -> Vec<Change> {
+    let wrapper_blocks = assessed.change.kind.platform.map_or(&[][..], |platform| platform.wrapper_blocks);
+    let mut changes = Vec::new();
+    for (leaf, note) in assessed.change.leaves.iter().zip(assessed.notes()) {
+        let mut change = changes::change(leaf, wrapper_blocks);
+        if let Some((finding, note)) = note {
+            change.annotation = Some(Annotation {
+                rule: note.rule.map_or_else(|| finding.rule.clone(), String::from),
+                impact: finding.impact,
+                severity: severity(finding),
+                note: note.text.clone(),
+            });
+        }
+        changes.push(change);
+    }
+    changes
+}
+
+fn severity(finding: &Finding) -> Severity {
+    if finding.apply_fails { Severity::Danger } else { finding.effect_severity() }
+}
+
+/// The findings as the report lists them, worst first.
+fn findings(found: &[Finding], paths: &[&str]) -> Vec<Finding> {
+    let mut findings = found.to_vec();
+    for finding in &mut findings {
+        finding.severity = severity(finding);
+        finding.paths = finding.facts.lines.iter().map(|line| paths[line.change].into()).collect();
+    }
+    findings.sort_by_key(|finding| {
+        Reverse((finding.severity, finding.apply_fails, finding.impact, finding.facts.leads))
+    });
+    findings
+}
+
+/// The resources that bring one about, nearest first.
+fn causes<'a>(plan: &AssessedPlan<'a>, start: usize) -> Vec<&'a Resource> {
+    let mut chain: Vec<usize> = Vec::new();
+    let mut last = start;
+    while let Some(cause) = plan.resources[last].change.cause {
+        if cause == start || chain.contains(&cause) || chain.len() == LONGEST_CHAIN {
+            break;
+        }
+        chain.push(cause);
+        last = cause;
+    }
+    chain.into_iter().map(|index| plan.resources[index].change.resource).collect()
+}
+
+fn cause_chain(causes: &[&Resource], resource: &Resource) -> Vec<Cause> {
+    if causes.is_empty() {
+        return Vec::new();
+    }
+    let links = causes.iter().rev().copied().chain([resource]);
+    links.map(|link| Cause { address: link.address.to_string(), attributes: forcing(link) }).collect()
+}
+
+fn forcing(resource: &Resource) -> Vec<String> {
+    diff::outermost(&resource.replace_paths).into_iter().map(ToString::to_string).collect()
+}

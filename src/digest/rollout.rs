@@ -1,0 +1,106 @@
+//! A rollout in a few lines.
+
+use itertools::Itertools;
+
+use super::commas;
+use crate::report::prose::{code, count, counted, duration, list, nodes};
+use crate::report::roll::{Call, Method, Roll, Schedule};
+use crate::report::{Range, ResourceReport, labels};
+
+pub struct RolloutText {
+    pub summary: String,
+    /// One for each call.
+    pub calls: Vec<String>,
+}
+
+/// What the apply log says, beside what was predicted.
+pub fn applied(resource: &ResourceReport) -> Option<String> {
+    let applied = labels::applied(resource.applied.as_ref()?);
+    match resource.rolling_schedule().and_then(|schedule| schedule.totals().minutes) {
+        Some(minutes) => Some(format!("{applied} (predicted: {})", duration(minutes))),
+        None => Some(applied),
+    }
+}
+
+/// A pool's own size, or for a cluster the nodes that it recreates.
+pub fn size(resource: &ResourceReport) -> Option<Range> {
+    resource.nodes.or_else(|| resource.facts.schedule.as_ref()?.nodes)
+}
+
+/// `None` where there is nothing to tell, because one call recreates nothing.
+pub fn rollout(resource: &ResourceReport) -> Option<RolloutText> {
+    let schedule = resource.facts.schedule.as_ref()?;
+    if !schedule.has_rolls() && schedule.calls.len() < 2 {
+        return None;
+    }
+    // One figure would not hold for a roll that follows a resize, so each roll then gives its own.
+    let is_resized =
+        resource.nodes.is_some() && schedule.rolls().any(|call| call.roll.nodes != schedule.nodes);
+    Some(RolloutText {
+        summary: summary(schedule, if is_resized { None } else { size(resource) }),
+        calls: schedule.calls.iter().map(|call| describe_call(resource, call, is_resized)).collect(),
+    })
+}
+
+fn summary(schedule: &Schedule, size: Option<Range>) -> String {
+    let calls = count(schedule.calls.len(), "call");
+    let totals = schedule.totals();
+    if totals.rolls == 0 {
+        return format!("{calls}, one after another.");
+    }
+    let zones = schedule.zones.map(|zones| format!(" in {}", count(zones, "zone"))).unwrap_or_default();
+    let pace = duration(schedule.minutes_per_wave);
+    let figures = commas([
+        (schedule.calls.len() > 1).then_some(calls),
+        Some(count(totals.rolls, "roll")),
+        size.map(|size| nodes(size) + &zones),
+        totals.waves.map(|waves| counted(waves, "wave")),
+        totals.minutes.map(|minutes| format!("about {}, assuming {pace} a wave", duration(minutes))),
+    ]);
+    let pools = count(schedule.other_pools_rolling, "other pool");
+    match schedule.pools_roll_together {
+        _ if schedule.other_pools_rolling == 0 => format!("{figures}."),
+        Some(true) => format!("{figures}. It rolls at the same time as {pools}."),
+        Some(false) => format!("{figures}. It takes turns with {pools}."),
+        None => format!("{figures}. It may roll at the same time as {pools}."),
+    }
+}
+
+/// The settings that a call sends.
+pub fn settings(resource: &ResourceReport, call: &Call) -> String {
+    list(call.changes.iter().map(|&index| resource.changes[index].setting()).dedup().map(code))
+}
+
+/// How a roll goes about it.
+pub fn strategy(roll: &Roll) -> Option<String> {
+    match roll.method {
+        Method::BlueGreen { .. } => Some("blue-green".into()),
+        Method::AutoscaledBlueGreen { .. } => Some("autoscaled blue-green".into()),
+        Method::ShortLived => Some("as they turn over".into()),
+        Method::Surge(_) => {
+            Some(format!("surge {}, unavailable {}", roll.max_surge()?, roll.max_unavailable()?))
+        }
+        Method::NotShown => None,
+    }
+}
+
+fn describe_call(resource: &ResourceReport, call: &Call, with_size: bool) -> String {
+    let (settings, effect) = (settings(resource, call), labels::impact(call.impact).to_lowercase());
+    if !call.recreates_nodes() {
+        return format!("{settings}: {effect}");
+    }
+    let figures = call.roll.figures();
+    let gpus = match figures.peak_extra_gpus {
+        Some(gpus @ 1..) => format!(" and {}", count(gpus, "GPU")),
+        _ => String::new(),
+    };
+    let parts = commas([
+        Some(effect),
+        if with_size { call.roll.likely_nodes().map(nodes) } else { None },
+        strategy(&call.roll),
+        figures.waves.map(|waves| counted(waves, "wave")),
+        figures.peak_extra_vms.map(|vms| format!("at most {}{gpus}", count(vms, "extra VM"))),
+        figures.lowest_capacity.map(|lowest| format!("at least {} available", count(lowest, "node"))),
+    ]);
+    format!("{settings}: {parts}")
+}

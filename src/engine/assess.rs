@@ -1,0 +1,122 @@
+//! Runs a registry's rules over a plan.
+
+use std::collections::HashMap;
+
+use super::{Assessed, Place, Registry, ResourceChange, causes};
+use crate::plan::{Plan, Value};
+use crate::report::facts::Role;
+use crate::report::{Finding, Range};
+
+/// Every resource of a plan, in the plan's order.
+pub struct AssessedPlan<'a> {
+    pub resources: Vec<Assessed<'a>>,
+}
+
+/// What a rule that looks at the whole plan has to say. The numbers are positions in the plan.
+pub enum Relation {
+    Finding { on: usize, finding: Box<Finding> },
+    Cause { of: usize, cause: usize },
+}
+
+impl Relation {
+    pub fn finding(on: usize, finding: Finding) -> Self {
+        Self::Finding { on, finding: Box::new(finding) }
+    }
+}
+
+pub fn assess<'a>(plan: &'a Plan, registry: &Registry, minutes_per_wave: Range) -> AssessedPlan<'a> {
+    let mut changes = Vec::new();
+    for (index, resource) in plan.resources.iter().enumerate() {
+        changes.push(ResourceChange::new(index, resource, registry.kind_of(&resource.address)));
+    }
+    let causes = causes::find(&changes);
+
+    let mut assessed = AssessedPlan { resources: Vec::new() };
+    for (mut change, cause) in changes.into_iter().zip(causes) {
+        change.cause = cause;
+        let mut assessment = (change.kind.assess)(&change);
+        if let Some(schedule) = &mut assessment.schedule {
+            schedule.minutes_per_wave = minutes_per_wave;
+        }
+        assessed.resources.push(Assessed { change, assessment, is_read_by_relation: false });
+    }
+    for relate in registry.families.iter().flat_map(|family| family.relations) {
+        for relation in relate(&assessed) {
+            assessed.add(relation);
+        }
+    }
+    assessed.mark_causes_as_read();
+    assessed.count_rolling_pools();
+    assessed.withhold_masked_snippets();
+    assessed
+}
+
+impl<'a> AssessedPlan<'a> {
+    pub fn changes(&self) -> impl Iterator<Item = &ResourceChange<'a>> {
+        self.resources.iter().map(|resource| &resource.change)
+    }
+
+    /// The unchanged attributes of a resource that rules read, which a link must therefore carry.
+    pub fn context(&self, index: usize) -> Vec<String> {
+        let Assessed { change, is_read_by_relation, .. } = &self.resources[index];
+        let mut paths = (change.kind.context)(change.resource);
+        if *is_read_by_relation {
+            paths.extend(super::paths(causes::IDENTIFIERS));
+            paths.extend(super::paths(super::identity::NAMES));
+            paths.extend(super::paths(super::identity::SCOPES));
+        }
+        paths
+    }
+
+    fn add(&mut self, relation: Relation) {
+        match relation {
+            Relation::Finding { on, finding } => {
+                for &read in finding.facts.rests_on.iter().chain([&on]) {
+                    self.resources[read].is_read_by_relation = true;
+                }
+                self.resources[on].assessment.findings.push(*finding);
+            }
+            Relation::Cause { of, cause } => self.resources[of].change.cause = Some(cause),
+        }
+    }
+
+    fn mark_causes_as_read(&mut self) {
+        let causes: Vec<usize> = self.changes().filter_map(|change| change.cause).collect();
+        for cause in causes {
+            self.resources[cause].is_read_by_relation = true;
+        }
+    }
+
+    fn count_rolling_pools(&mut self) {
+        let mut by_cluster: HashMap<Place, Vec<usize>> = HashMap::new();
+        for Assessed { change, assessment, .. } in &self.resources {
+            let rolls = assessment.schedule.as_ref().is_some_and(|schedule| schedule.has_rolls());
+            if rolls
+                && change.kind.role == Role::Pool
+                && let Some(place) = change.place()
+                && place.cluster.is_some()
+            {
+                by_cluster.entry(place).or_default().push(change.index);
+            }
+        }
+        for pools in by_cluster.values() {
+            for &pool in pools {
+                if let Some(schedule) = &mut self.resources[pool].assessment.schedule {
+                    schedule.other_pools_rolling = pools.len() as u32 - 1;
+                }
+            }
+        }
+    }
+
+    /// A snippet with a mask in place of a name would do something else when pasted, so it is left out.
+    fn withhold_masked_snippets(&mut self) {
+        let findings = self.resources.iter_mut().flat_map(|resource| &mut resource.assessment.findings);
+        for remedy in findings.flat_map(|finding| &mut finding.remedies) {
+            if remedy.code.as_deref().is_some_and(|code| Value::from(code).is_masked()) {
+                remedy.code = None;
+                remedy.language = None;
+                remedy.text += " No snippet is shown, because it would have to spell out a sensitive value.";
+            }
+        }
+    }
+}

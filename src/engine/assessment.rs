@@ -1,0 +1,110 @@
+//! What the rules have established about one resource.
+
+use super::ResourceChange;
+use crate::plan::Action;
+use crate::report::facts::LineNote;
+use crate::report::roll::Schedule;
+use crate::report::{Finding, Impact, Range};
+
+/// What a resource type's rules return.
+#[derive(Default)]
+pub struct Assessment {
+    pub findings: Vec<Finding>,
+    /// Changed lines that touch nothing and need no finding. An updated line that is neither here nor
+    /// behind a finding makes the resource `not_assessed`.
+    pub harmless: Vec<usize>,
+    /// The impact of the action itself, where no finding states it.
+    pub least_impact: Impact,
+    pub schedule: Option<Schedule>,
+    /// Today's size of a pool.
+    pub nodes: Option<Range>,
+}
+
+impl Assessment {
+    pub fn at_least(least_impact: Impact) -> Self {
+        Self { least_impact, ..Self::default() }
+    }
+
+    pub fn of(findings: Vec<Finding>) -> Self {
+        Self { findings, ..Self::default() }
+    }
+}
+
+/// A resource's change together with its assessment.
+pub struct Assessed<'a> {
+    pub change: ResourceChange<'a>,
+    pub assessment: Assessment,
+    /// A rule that looks at the whole plan read this resource's values.
+    pub is_read_by_relation: bool,
+}
+
+impl Assessed<'_> {
+    pub fn impact(&self) -> Impact {
+        let mut impact = self.assessment.least_impact;
+        for finding in &self.assessment.findings {
+            impact = impact.max(finding.impact);
+        }
+        if self.has_unexplained_line() { impact.max(Impact::NotAssessed) } else { impact }
+    }
+
+    fn has_unexplained_line(&self) -> bool {
+        let resource = self.change.resource;
+        if resource.action != Action::Update || resource.address.is_data() || self.change.kind.is_state_only {
+            return false;
+        }
+        // An update whose lines the input hides could be any update.
+        if resource.partial && self.change.leaves.is_empty() {
+            return true;
+        }
+        let mut is_explained: Vec<bool> = self.notes().iter().map(Option::is_some).collect();
+        for &leaf in &self.assessment.harmless {
+            is_explained[leaf] = true;
+        }
+        is_explained.contains(&false)
+    }
+
+    /// For each changed line, what is said of it and by which finding. The later of two findings wins.
+    pub fn notes(&self) -> Vec<Option<(&Finding, &LineNote)>> {
+        let mut notes = vec![None; self.change.leaves.len()];
+        for finding in &self.assessment.findings {
+            for note in &finding.facts.lines {
+                notes[note.change] = Some((finding, note));
+            }
+        }
+        notes
+    }
+
+    /// Whether every line that causes the action comes back after the apply.
+    pub fn is_perpetual(&self) -> bool {
+        let is_update = self.change.resource.action == Action::Update;
+        let mut has_cause = false;
+        for (leaf, note) in self.change.leaves.iter().zip(self.notes()) {
+            if leaf.forces || is_update {
+                if !note.is_some_and(|(finding, _)| finding.perpetual) {
+                    return false;
+                }
+                has_cause = true;
+            }
+        }
+        has_cause
+    }
+
+    /// Whether any rule reads its values, and not only its action.
+    pub fn needs_values(&self) -> bool {
+        self.is_read_by_relation || (self.change.kind.reads_values)(self.change.resource)
+    }
+
+    /// Whether the rules concluded the same of both.
+    pub fn agrees_with(&self, other: &Assessed) -> bool {
+        let (ours, theirs) = (&self.assessment, &other.assessment);
+        let lines = |assessment: &'_ Assessment| {
+            assessment.findings.iter().map(|finding| finding.facts.lines.clone()).collect::<Vec<_>>()
+        };
+        ours.findings == theirs.findings
+            && lines(ours) == lines(theirs)
+            && ours.schedule == theirs.schedule
+            && ours.nodes == theirs.nodes
+            && self.impact() == other.impact()
+            && self.change.place() == other.change.place()
+    }
+}

@@ -1,0 +1,45 @@
+//! One entry of a plan, as the rules see it.
+
+use super::{Kind, Place};
+use crate::diff::{self, Leaf};
+use crate::plan::{Resource, Value};
+use crate::report::prose::code;
+
+pub struct ResourceChange<'a> {
+    /// Its position in the plan.
+    pub index: usize,
+    pub resource: &'a Resource,
+    pub kind: &'static Kind,
+    /// The changed lines.
+    pub leaves: Vec<Leaf<'a>>,
+    /// The index of the resource whose change brings this one about.
+    pub cause: Option<usize>,
+}
+
+impl<'a> ResourceChange<'a> {
+    pub fn new(index: usize, resource: &'a Resource, kind: &'static Kind) -> Self {
+        let mut leaves = diff::leaves(resource);
+        (kind.correct_forcing)(resource, &mut leaves);
+        Self { index, resource, kind, leaves, cause: None }
+    }
+
+    /// The indexes of the leaves that `keep` accepts.
+    pub fn select(&self, keep: impl Fn(&Leaf) -> bool) -> Vec<usize> {
+        (0..self.leaves.len()).filter(|&index| keep(&self.leaves[index])).collect()
+    }
+
+    pub fn pick(&self, indexes: &[usize]) -> Vec<&Leaf<'a>> {
+        indexes.iter().map(|&index| &self.leaves[index]).collect()
+    }
+
+    /// Its name in the cloud, or else its address inside its module, ready for a sentence.
+    pub fn display_name(&self) -> String {
+        code((self.kind.name)(self.resource).unwrap_or(self.resource.address.local()))
+    }
+
+    /// Its cluster today, or the one in which it is created.
+    pub fn place(&self) -> Option<Place> {
+        let resource = self.resource;
+        (self.kind.place)(if resource.before == Value::Null { &resource.after } else { &resource.before })
+    }
+}

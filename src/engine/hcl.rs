@@ -1,0 +1,47 @@
+//! Writes HCL with the user's own names in it.
+
+use crate::plan::{Resource, hcl_string};
+use crate::report::prose::visible;
+
+pub fn block(opening: &str, body: &str) -> String {
+    let mut text = format!("{opening} {{\n");
+    for line in body.lines() {
+        if !line.is_empty() {
+            text.push_str("  ");
+            text.push_str(&escape_invisible(line));
+        }
+        text.push('\n');
+    }
+    text + "}"
+}
+
+/// Lines to add to the resource's block. `None` when that block is in someone else's module.
+pub fn in_resource(resource: &Resource, body: &str) -> Option<String> {
+    if !resource.editable {
+        return None;
+    }
+    let address = &resource.address;
+    let opening = format!("resource {} {}", hcl_string(address.kind()), hcl_string(address.name()));
+    Some(block(&opening, &format!("# ...\n{body}")))
+}
+
+/// Both addresses are HCL source.
+pub fn moved(from: &str, to: &str) -> String {
+    block("moved", &format!("from = {from}\nto   = {to}"))
+}
+
+/// The fronts spell an invisible character in a way that HCL cannot read, so it gets HCL's own escape first.
+fn escape_invisible(line: &str) -> String {
+    let mut escaped = String::new();
+    for character in line.chars() {
+        let text = character.to_string();
+        if character.is_ascii_graphic() || visible(&text) == text {
+            escaped.push(character);
+        } else if character <= '\u{ffff}' {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped += &format!("\\U{:08x}", u32::from(character));
+        }
+    }
+    escaped
+}

@@ -1,0 +1,79 @@
+//! Tells from its attributes which real object a resource stands for, whatever its type.
+
+use crate::plan::Value;
+
+/// Attributes that name an object. The first that a new resource sets is taken as its name.
+pub const NAMES: &[&str] = &[
+    "name",
+    "metadata.name",
+    "manifest.metadata.name",
+    "account_id",
+    "table_id",
+    "secret_id",
+    "repository_id",
+    "role_id",
+    "instance_id",
+    "cluster_id",
+    "identifier",
+    "cluster_identifier",
+    "replication_group_id",
+    "member",
+    "service",
+    "role",
+    "dataset_id",
+    "bucket",
+];
+
+/// Attributes that tell two objects of one name apart.
+pub const SCOPES: &[&str] = &[
+    "project",
+    "region",
+    "location",
+    "zone",
+    "resource_group_name",
+    "cluster",
+    "cluster_name",
+    "instance",
+    "namespace",
+    "metadata.namespace",
+    "manifest.kind",
+    "manifest.metadata.namespace",
+    "key_ring",
+    "managed_zone",
+    "type",
+    "router",
+    "host",
+    "folder",
+    "org_id",
+    "service_account_id",
+    "repository",
+];
+
+/// An attribute's value, if it is set and known. A masked value counts, since it is equal to itself.
+pub fn known<'a>(side: &'a Value, key: &str) -> Option<&'a Value> {
+    side.get(key).filter(|value| matches!(value, Value::String(_) | Value::Secret(_)) && !value.is_empty())
+}
+
+/// The attribute that names one side of a resource, and its value.
+pub fn name(side: &Value) -> Option<(&'static str, &Value)> {
+    NAMES.iter().find_map(|&key| Some((key, known(side, key)?)))
+}
+
+/// Whether nothing that both sides show tells them apart.
+pub fn may_be_the_same(old: &Value, new: &Value) -> bool {
+    for key in NAMES.iter().chain(SCOPES) {
+        if let (Some(old), Some(new)) = (known(old, key), known(new, key))
+            && !is_same_reference(old, new)
+        {
+            return false;
+        }
+    }
+    true
+}
+
+/// Providers accept a short name for an object, and store its whole path.
+fn is_same_reference(first: &Value, second: &Value) -> bool {
+    let (Some(first), Some(second)) = (first.as_str(), second.as_str()) else { return first == second };
+    let ends_with = |path: &str, end: &str| path.strip_suffix(end).is_some_and(|start| start.ends_with('/'));
+    first == second || ends_with(first, second) || ends_with(second, first)
+}

@@ -1,0 +1,77 @@
+//! The descriptors by which rules are registered: one for each resource type, and one for each folder.
+
+use super::table::Documented;
+use super::{AssessedPlan, Assessment, Place, Relation, ResourceChange, Rule};
+use crate::diff::Leaf;
+use crate::plan::{Bracket, Resource, Value};
+use crate::report::Impact;
+use crate::report::facts::{Platform, Role};
+
+/// Everything that nodequake knows about one resource type, or about several that behave alike.
+pub struct Kind {
+    /// Terraform's names for it. One `*` in a name stands for any text.
+    pub types: &'static [&'static str],
+    pub platform: Option<&'static Platform>,
+    pub role: Role,
+    /// The rules that `assess` applies, besides those in `tables`.
+    pub rules: &'static [&'static [&'static Rule]],
+    pub tables: &'static [&'static dyn Documented],
+    pub assess: fn(&ResourceChange) -> Assessment,
+    /// Whether `assess` reads this entry's values. A link may leave out values that no rule reads.
+    pub reads_values: fn(&Resource) -> bool,
+    /// The unchanged attributes that rules read, which a link must therefore carry.
+    pub context: fn(&Resource) -> Vec<String>,
+    /// Rules about other resources read this one even when it does not change.
+    pub is_read_when_unchanged: bool,
+    /// It exists only in the state, so nothing real changes with it.
+    pub is_state_only: bool,
+    /// Its name in the cloud.
+    pub name: fn(&Resource) -> Option<&str>,
+    /// The cluster that one side of the resource is, or belongs to.
+    pub place: fn(&Value) -> Option<Place>,
+    /// Corrects what the plan says, or fails to say, about the lines that force a replacement.
+    pub correct_forcing: for<'a> fn(&'a Resource, &mut Vec<Leaf<'a>>),
+    /// The provider versions whose schema fits the resource, given the provider's short name.
+    pub provider_versions: Option<fn(&Resource, &str) -> Bracket>,
+    /// A rule of its own for being destroyed only because its address changed.
+    pub address_changed: Option<&'static Rule>,
+}
+
+impl Kind {
+    /// The defaults, for a descriptor to end with `..Kind::PLAIN`.
+    pub const PLAIN: Self = Self {
+        types: &[],
+        platform: None,
+        role: Role::Other,
+        rules: &[],
+        tables: &[],
+        assess: |_| Assessment::at_least(Impact::NotAssessed),
+        reads_values: |_| true,
+        context: |_| Vec::new(),
+        is_read_when_unchanged: false,
+        is_state_only: false,
+        name: |_| None,
+        place: |_| None,
+        correct_forcing: |_, _| {},
+        provider_versions: None,
+        address_changed: None,
+    };
+}
+
+/// Attribute paths for [`Kind::context`].
+pub fn paths(dotted: &[&str]) -> Vec<String> {
+    dotted.iter().map(|&path| path.into()).collect()
+}
+
+/// One folder of rules: a platform, or a set of services.
+pub struct Family {
+    /// The name of its page in the rule reference.
+    pub id: &'static str,
+    /// The heading of that page.
+    pub title: &'static str,
+    pub kinds: &'static [&'static Kind],
+    /// Rules that look at the whole plan. Each sees what the earlier ones found.
+    pub relations: &'static [fn(&AssessedPlan) -> Vec<Relation>],
+    /// The rules that `relations` apply.
+    pub rules: &'static [&'static [&'static Rule]],
+}

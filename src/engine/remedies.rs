@@ -1,0 +1,34 @@
+//! Remedies that suit any resource type.
+
+use itertools::Itertools;
+
+use super::hcl::{block, in_resource};
+use crate::plan::{Path, Resource, Version};
+use crate::report::Remedy;
+
+pub fn with_hcl(title: &str, text: &str, code: String) -> Remedy {
+    Remedy { title: title.into(), text: text.into(), code: Some(code), language: Some("hcl".into()) }
+}
+
+/// `None` when the resource's block is in someone else's module.
+pub fn ignore_changes(resource: &Resource, title: &str, paths: &[Path]) -> Option<Remedy> {
+    let references = paths.iter().map(Path::to_string).unique().join(", ");
+    let code = in_resource(resource, &block("lifecycle", &format!("ignore_changes = [{references}]")))?;
+    let scope = if resource.address.key().is_empty() { "" } else { ", on every instance of this block" };
+    let text =
+        format!("Terraform then leaves the live value alone, and also ignores later edits to it{scope}.");
+    Some(with_hcl(title, &text, code))
+}
+
+/// `provider` is the name of one of HashiCorp's providers.
+pub fn upgrade_provider(provider: &str, version: Version, why: &str) -> Remedy {
+    let requirement = block(
+        &format!("{provider} ="),
+        &format!("source  = \"hashicorp/{provider}\"\nversion = \">= {version}\""),
+    );
+    with_hcl(
+        &format!("Upgrade the provider to {version} or later"),
+        &format!("{why} Run `terraform init -upgrade`, then plan again."),
+        block("terraform", &block("required_providers", &requirement)),
+    )
+}

@@ -1,0 +1,167 @@
+//! What the analysis knows beyond the public report. The fronts read these facts, so that none of them
+//! has to take a sentence, a path or an address apart again.
+
+use std::ops::{Deref, DerefMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::Severity;
+use super::roll::Schedule;
+
+/// Facts that travel with a part of the report but are not in its JSON. They do not count when reports
+/// are compared, so that a report equals the one that is read back from its JSON.
+#[derive(Clone, Debug, Default)]
+pub struct Private<T>(pub T);
+
+impl<T> PartialEq for Private<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Deref for Private<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Private<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+/// A service that runs nodes, and its words for them.
+#[derive(Debug)]
+pub struct Platform {
+    /// The name in the JSON report.
+    pub id: &'static str,
+    /// The name in a sentence.
+    pub name: &'static str,
+    /// What it calls one machine.
+    pub node: &'static str,
+    /// What it calls a set of machines that are alike.
+    pub pool: &'static str,
+    /// Blocks that hold most of its settings, and so say nothing in a setting's name.
+    pub wrapper_blocks: &'static [&'static str],
+    /// Writes a pool's `max_surge` and `max_unavailable` as HCL.
+    pub surge_hcl: Option<fn(u32, u32) -> String>,
+}
+
+/// What a resource is to the nodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    Cluster,
+    /// A node pool, or another group of machines that are alike.
+    Pool,
+    #[default]
+    Other,
+}
+
+/// Terraform's `action_reason`, as far as it explains something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reason {
+    Tainted,
+    Requested,
+    Triggered,
+    NotInConfiguration,
+    KeyGone,
+}
+
+/// The verdict in plain words, in the order in which it is read. Each part is whole sentences.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Headline {
+    /// Why the rest does not cover everything.
+    pub caveats: Vec<String>,
+    /// What Terraform says that it will do.
+    pub terraform_says: Option<String>,
+    /// What really happens, worst first.
+    pub effects: Vec<String>,
+    /// The count of the resources that no sentence names.
+    pub others: Option<String>,
+}
+
+impl Headline {
+    /// Everything but the count of other resources.
+    pub fn main_text(&self) -> String {
+        let sentences = self.caveats.iter().chain(&self.terraform_says).chain(&self.effects);
+        sentences.map(String::as_str).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn text(&self) -> String {
+        match &self.others {
+            Some(others) => format!("{} {others}", self.main_text()),
+            None => self.main_text(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ResourceFacts {
+    pub platform: Option<&'static Platform>,
+    pub role: Role,
+    pub reason: Option<Reason>,
+    /// Each `module.NAME[KEY]` of the address, outermost first.
+    pub modules: Vec<String>,
+    /// The address inside its module.
+    pub local_address: String,
+    /// The severity of what the change does, whether or not the apply gets that far.
+    pub effect_severity: Severity,
+    /// It touches nothing by itself, but brings another change about.
+    pub is_only_a_cause: bool,
+    pub schedule: Option<Schedule>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ChangeFacts {
+    /// Where the setting's own name starts in the printed path, after the platform's wrapper blocks.
+    pub setting_start: usize,
+    /// The first key of the setting, such as `labels`.
+    pub attribute: compact_str::CompactString,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct FindingFacts {
+    /// The rule's summary, which is the title where the finding holds for several resources.
+    pub summary: &'static str,
+    /// The changed lines behind it, in order.
+    pub lines: Vec<LineNote>,
+    /// Its harms are built to be survived, such as an ordinary revoke.
+    pub is_mild: bool,
+    /// It explains or sums up the resource's other findings, and so is read before them.
+    pub leads: bool,
+    pub mention: Option<Mention>,
+    pub pool_loss: Option<PoolLoss>,
+    /// Indexes of the other resources of the plan whose values it rests on. A link must carry those.
+    pub rests_on: Vec<usize>,
+}
+
+/// What a finding says of one changed line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LineNote {
+    /// An index into the resource's changes.
+    pub change: usize,
+    /// A rule that explains this line better than the finding's own.
+    pub rule: Option<&'static str>,
+    pub text: String,
+}
+
+/// Why the headline repeats a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mention {
+    /// It names a needless cause of a destruction.
+    Cause,
+    /// A reader of the verdict alone would not expect it.
+    Surprise,
+}
+
+/// How a pool is lost because of its cluster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PoolLoss {
+    /// The plan keeps the pool, but it goes when its cluster does.
+    WithCluster,
+    /// The pool is deleted, and then the apply fails at its protected cluster.
+    BeforeFailure,
+}

@@ -1,0 +1,191 @@
+//! How bad a resource, a plan or a set of them is. Every front takes its order, colour and badges from here.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Harm, Impact, PlanReport, Report, ResourceReport, Severity, Status, labels};
+
+/// A short label, and the severity that gives it its colour.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Badge {
+    pub text: String,
+    pub severity: Severity,
+}
+
+impl Badge {
+    fn new(text: &str, severity: Severity) -> Self {
+        Self { text: text.into(), severity }
+    }
+
+    pub fn of_impact(impact: Impact) -> Self {
+        Self::new(labels::impact(impact), Severity::of_impact(impact))
+    }
+
+    /// For a change that touches nothing by itself but brings another about. It must not look harmless.
+    pub fn cause() -> Self {
+        Self::new("Cause", Severity::Unassessed)
+    }
+
+    pub fn of_finding(finding: &Finding) -> Self {
+        if finding.apply_fails {
+            return Self::new(Caveat::ApplyFails.text(), Severity::Danger);
+        }
+        if let Some(harm) = Harm::ALL.iter().find(|harm| finding.harms.contains(harm))
+            && finding.impact < Impact::NodesRecreatedLater
+        {
+            return Self::new(labels::harm(*harm), finding.severity);
+        }
+        // A warning, such as of a timeout, has no impact of its own but is no good news.
+        if finding.impact == Impact::None && finding.paths.is_empty() {
+            return Self::new("Note", Severity::Unassessed);
+        }
+        Self::new(labels::impact(finding.impact), finding.severity)
+    }
+}
+
+/// What must be said before an impact, because the impact alone could read as the whole answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Caveat {
+    ApplyFails,
+    Incomplete,
+    Unread,
+    Errored,
+}
+
+impl Caveat {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::ApplyFails => "Apply will fail",
+            Self::Incomplete => "Plan incomplete",
+            Self::Unread => "Input not read",
+            Self::Errored => "Plan errored",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Standing {
+    pub severity: Severity,
+    /// The severity of what the changes do, leaving the caveat aside.
+    pub effect_severity: Severity,
+    pub caveat: Option<Caveat>,
+    pub impact: Impact,
+    pub harms: Vec<Harm>,
+    pub is_only_a_cause: bool,
+}
+
+impl Default for Standing {
+    fn default() -> Self {
+        Self::CALM
+    }
+}
+
+impl Standing {
+    /// The standing of no change at all.
+    pub const CALM: Self = Self {
+        severity: Severity::Calm,
+        effect_severity: Severity::Calm,
+        caveat: None,
+        impact: Impact::None,
+        harms: Vec::new(),
+        is_only_a_cause: false,
+    };
+
+    pub fn of_resource(resource: &ResourceReport) -> Self {
+        Self {
+            severity: resource.severity,
+            effect_severity: resource.facts.effect_severity,
+            caveat: resource.apply_fails.then_some(Caveat::ApplyFails),
+            impact: resource.impact,
+            harms: resource.harms.clone(),
+            is_only_a_cause: resource.facts.is_only_a_cause,
+        }
+    }
+
+    pub fn of_plan(plan: &PlanReport) -> Self {
+        let mut standing = Self::CALM;
+        for resource in &plan.resources {
+            standing.include(&Self::of_resource(resource));
+        }
+        standing.include_status(plan.status);
+        // A plan also holds whatever its causes bring about.
+        Self { is_only_a_cause: false, ..standing }
+    }
+
+    pub fn of_report(report: &Report) -> Self {
+        let mut standing = Self::CALM;
+        for plan in &report.plans {
+            standing.include(&Self::of_plan(plan));
+        }
+        if !report.errors.is_empty() {
+            standing.include_caveat(Caveat::Unread);
+        }
+        standing
+    }
+
+    /// Becomes the worse of the two in each respect.
+    pub fn include(&mut self, other: &Self) {
+        self.severity = self.severity.max(other.severity);
+        self.effect_severity = self.effect_severity.max(other.effect_severity);
+        self.caveat = self.caveat.max(other.caveat);
+        self.impact = self.impact.max(other.impact);
+        if !other.harms.is_empty() {
+            self.harms = Harm::sorted(self.harms.iter().chain(&other.harms));
+        }
+        let does_nothing_itself = self.impact == Impact::None && self.caveat.is_none();
+        self.is_only_a_cause = does_nothing_itself && (self.is_only_a_cause || other.is_only_a_cause);
+    }
+
+    pub fn include_status(&mut self, status: Status) {
+        match status {
+            Status::Complete => {}
+            Status::Incomplete => self.include_caveat(Caveat::Incomplete),
+            Status::Errored => self.include_caveat(Caveat::Errored),
+        }
+    }
+
+    fn include_caveat(&mut self, caveat: Caveat) {
+        self.caveat = self.caveat.max(Some(caveat));
+        self.severity = Severity::Danger;
+        self.is_only_a_cause = false;
+    }
+
+    /// A greater value is listed first. Within a severity, real harm comes before a plan that is only not
+    /// whole.
+    pub fn rank(&self) -> impl Ord + Copy + use<> {
+        let does_harm = self.effect_severity == Severity::Danger;
+        (self.severity, does_harm, self.caveat, self.impact)
+    }
+
+    /// The severity whose colour it is drawn in.
+    pub fn colour(&self) -> Severity {
+        if self.is_only_a_cause { Badge::cause().severity } else { self.severity }
+    }
+
+    pub fn badges(&self) -> Vec<Badge> {
+        if self.is_only_a_cause {
+            return vec![Badge::cause()];
+        }
+        let mut badges = Vec::new();
+        if let Some(caveat) = self.caveat {
+            badges.push(Badge::new(caveat.text(), Severity::Danger));
+        }
+        // Beside a caveat, a calm impact could be taken for the answer. Harms say more than "disrupted".
+        let would_mislead = self.caveat.is_some() && Severity::of_impact(self.impact) == Severity::Calm;
+        let is_told_by_harms = self.impact == Impact::Disrupted && !self.harms.is_empty();
+        if !would_mislead && !is_told_by_harms {
+            badges.push(Badge::of_impact(self.impact));
+        }
+        for harm in Harm::ALL {
+            let goes_without_saying = *harm == Harm::Downtime && self.impact == Impact::ClusterDestroyed;
+            if self.harms.contains(harm) && !goes_without_saying {
+                badges.push(Badge::new(labels::harm(*harm), self.effect_severity));
+            }
+        }
+        badges
+    }
+
+    /// The badges on one line: "Plan errored · Nodes recreated".
+    pub fn text(&self) -> String {
+        self.badges().into_iter().map(|badge| badge.text).collect::<Vec<_>>().join(" · ")
+    }
+}

@@ -1,0 +1,229 @@
+//! What follows from the calls of one update taken together.
+
+use indexmap::IndexMap;
+
+use super::call_order::of_pool_group;
+use super::calls::OrderedCall;
+use super::pool::Pool;
+use super::remedies::{provider_at_least, upgrade_settings};
+use super::scope::{Part, Scope};
+use super::sources::*;
+use super::version::GkeVersion;
+use crate::engine::hcl::{block, in_resource};
+use crate::engine::{ResourceChange, Rule, advice};
+use crate::plan::{Bracket, Version};
+use crate::report::facts::Mention;
+use crate::report::prose::{all_nodes, code, times};
+use crate::report::{Evidence, Finding, Impact};
+
+pub const RULES: &[&Rule] =
+    &[&SEVERAL_ROLLS, &SURGE_TOO_LATE, &WINDOW_TOO_LATE, &ERRORS_DISCARDED, &CPU_LIMITS, &POOL_AHEAD];
+
+static SEVERAL_ROLLS: Rule = Rule {
+    id: "gke-several-rolls",
+    summary: "One apply recreates every node several times",
+    explanation: "The provider makes one call for each group of settings and never merges them. Each call \
+                  likely recreates every node again.",
+    evidence: Evidence::Observed,
+    sources: &[NODE_SOURCE, DISRUPTIONS],
+    remedy: advice(
+        "Move to a new pool instead",
+        "A second pool with all the new settings moves each pod once. Drain this one, then remove it.",
+    ),
+};
+
+static SURGE_TOO_LATE: Rule = Rule {
+    id: "gke-surge-too-late",
+    summary: "New surge settings arrive after the roll that they were meant for",
+    explanation: "The provider sends `upgrade_settings` after the calls that recreate nodes, so those run \
+                  under the old settings and strategy.",
+    evidence: Evidence::Observed,
+    sources: &[POOL_SOURCE],
+    remedy: advice(
+        "Split it into two applies",
+        "First apply only the new `upgrade_settings`, which recreates nothing. Then apply the rest.",
+    ),
+};
+
+static WINDOW_TOO_LATE: Rule = Rule {
+    id: "gke-window-too-late",
+    summary: "A new maintenance policy arrives after the changes that it should hold back",
+    explanation: "The provider sends `maintenance_policy` after these settings, so GKE may start recreating \
+                  nodes under the old policy.",
+    evidence: Evidence::Likely,
+    sources: &[CLUSTER_SOURCE, WINDOWS],
+    remedy: advice(
+        "Split it into two applies",
+        "First apply only the new `maintenance_policy`. Then apply the rest.",
+    ),
+};
+
+static ERRORS_DISCARDED: Rule = Rule {
+    id: "gke-errors-discarded",
+    summary: "This provider version hides a failed node update",
+    explanation: "Providers 6.8 to 6.47 discard any error from a `node_config` call, skip the remaining \
+                  ones, and report success.",
+    evidence: Evidence::Observed,
+    sources: &[CHANGELOG, provider!("issues/23502")],
+    remedy: advice("Plan again afterwards", "If the change is still in the next plan, it was not applied."),
+};
+
+static CPU_LIMITS: Rule = Rule {
+    id: "gke-cpu-limits-off",
+    summary: "A kubelet update silently turns CPU limits off",
+    explanation: "Providers before 7.6 send `cpu_cfs_quota = false` with any `kubelet_config` that leaves \
+                  it unset. Pods' CPU limits are then no longer enforced, and no line of the plan says so.",
+    evidence: Evidence::Observed,
+    sources: &[CHANGELOG, provider!("issues/24569")],
+    remedy: advice(
+        "Set `cpu_cfs_quota`",
+        "Add it to the `kubelet_config` block, or upgrade the provider to 7.6 or later.",
+    ),
+};
+
+static POOL_AHEAD: Rule = Rule {
+    id: "gke-inline-pool-ahead",
+    summary: "The apply likely fails, because a `node_pool` block is upgraded before the control plane",
+    explanation: "The provider updates `node_pool` blocks before it sends `min_master_version`, and GKE \
+                  does not let nodes run a later version than the control plane.",
+    evidence: Evidence::Likely,
+    sources: &[CLUSTER_SOURCE, gke!("how-to/upgrading-a-cluster")],
+    remedy: advice(
+        "Split it into two applies",
+        "First raise only `min_master_version`. Then raise the pool's `version`.",
+    ),
+};
+
+const DISCARDS_ERRORS: Bracket = Bracket::between(Version::minor(6, 8), Version::minor(6, 48));
+/// The oldest version that a plan can be dated to from within that range.
+const DATED_NEAR_DISCARDS: Version = Version::minor(6, 3);
+const SENDS_FALSE_QUOTA: Bracket = Bracket::before(Version::minor(7, 6));
+
+pub fn findings(change: &ResourceChange, calls: &[OrderedCall]) -> Vec<Finding> {
+    let mut by_pool: IndexMap<Part, Vec<&OrderedCall>> = IndexMap::new();
+    for call in calls.iter().filter(|call| call.part != Part::Cluster) {
+        by_pool.entry(call.part).or_default().push(call);
+    }
+    let mut findings = Vec::new();
+    for (part, calls) in &by_pool {
+        let scope = Scope::new(change.resource, *part);
+        findings.extend(several_rolls(&scope, calls));
+        findings.extend(surge_too_late(&scope, calls));
+        findings.extend(cpu_limits(&scope, calls));
+        findings.extend(pool_ahead(&scope, calls));
+    }
+    findings.extend(window_too_late(change, calls));
+    findings.extend(errors_discarded(change, calls));
+    findings
+}
+
+fn find_group<'a>(calls: &[&'a OrderedCall], group: &str) -> Option<&'a OrderedCall> {
+    calls.iter().copied().find(|call| call.position == of_pool_group(group))
+}
+
+fn several_rolls(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
+    let rolls: Vec<_> =
+        calls.iter().map(|ordered| &ordered.call).filter(|call| call.recreates_nodes()).collect();
+    if rolls.len() < 2 {
+        return None;
+    }
+    let keeps_size = rolls.iter().all(|call| call.roll.nodes == scope.pool.size());
+    let nodes = all_nodes(if keeps_size { scope.pool.likely_size() } else { None });
+    let title = format!("One apply recreates {nodes} of {} {}", scope.name(), times(rolls.len()));
+    let finding = SEVERAL_ROLLS.finding(Impact::NodesRecreated, title);
+    // On a pool it sums up the findings on each roll.
+    Some(if scope.part == Part::Pool { finding.leading() } else { finding })
+}
+
+fn pool_ahead(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
+    if !matches!(scope.part, Part::InlinePool(_)) || find_group(calls, "version").is_none() {
+        return None;
+    }
+    let wanted = GkeVersion::parse(scope.after.text("version")?)?;
+    let control_plane = GkeVersion::parse(scope.resource.before.text("master_version")?)?;
+    if wanted.release <= control_plane.release {
+        return None;
+    }
+    Some(
+        POOL_AHEAD
+            .failure(format!("The apply likely fails: {} is upgraded past its control plane", scope.name())),
+    )
+}
+
+fn surge_too_late(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
+    let settings = find_group(calls, "upgrade_settings")?;
+    if !calls.iter().any(|ordered| ordered.position < settings.position && ordered.call.recreates_nodes()) {
+        return None;
+    }
+    let title =
+        format!("{} rolls under its old surge settings; the new ones are sent afterwards", scope.name());
+    let mut finding = SURGE_TOO_LATE.finding(Impact::NodesRecreated, title).mentioned(Mention::Surprise);
+    // The snippet names no strategy, so it suits only a pool that surges before and after.
+    let only_surges = !scope.pool.is_blue_green() && !Pool(scope.after).is_blue_green();
+    if scope.part == Part::Pool
+        && only_surges
+        && let Some(surge) = scope.after.count("upgrade_settings.max_surge")
+        && let Some(unavailable) = scope.after.count("upgrade_settings.max_unavailable")
+    {
+        finding.paste("hcl", in_resource(scope.resource, &upgrade_settings(surge, unavailable)));
+    }
+    Some(finding)
+}
+
+fn window_too_late(change: &ResourceChange, calls: &[OrderedCall]) -> Option<Finding> {
+    let sends_policy = |ordered: &OrderedCall| {
+        ordered.call.changes.iter().any(|&leaf| change.leaves[leaf].path.is_under("maintenance_policy"))
+    };
+    let earlier = &calls[..calls.iter().position(sends_policy)?];
+    if !earlier.iter().any(|ordered| ordered.call.impact == Impact::NodesRecreatedLater) {
+        return None;
+    }
+    let title = format!(
+        "The new maintenance policy of {} is sent after the changes that it should hold back",
+        change.display_name()
+    );
+    Some(WINDOW_TOO_LATE.finding(Impact::NodesRecreatedLater, title))
+}
+
+fn errors_discarded(change: &ResourceChange, calls: &[OrderedCall]) -> Option<Finding> {
+    let provider = change.resource.provider;
+    let node_config_calls = of_pool_group("node_config.logging_variant")..of_pool_group("node_count");
+    let changes_nodes = calls.iter().any(|call| node_config_calls.contains(&call.position));
+    // With no evidence of the version, this would be said of every text plan.
+    if !changes_nodes || provider.from < DATED_NEAR_DISCARDS || !provider.overlaps(DISCARDS_ERRORS) {
+        return None;
+    }
+    let title = format!(
+        "If GKE refuses the update of {}, the apply will still report success",
+        change.display_name()
+    );
+    let mut finding = ERRORS_DISCARDED.finding(Impact::None, title);
+    if !provider.is_within(DISCARDS_ERRORS) {
+        finding.doubt(&format!("The provider here is {}.", code(provider)));
+    }
+    finding.advise(provider_at_least(DISCARDS_ERRORS.below, "It reports these errors."));
+    Some(finding)
+}
+
+fn cpu_limits(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
+    let provider = scope.resource.provider;
+    if !find_group(calls, "node_config.kubelet_config")?.call.recreates_nodes() {
+        return None;
+    }
+    let old_blocks = scope.before.list("node_config.kubelet_config")?;
+    let new_block = scope.after.list("node_config.kubelet_config")?.first()?;
+    let was_off = old_blocks.iter().any(|old| old.flag("cpu_cfs_quota") != Some(true));
+    let is_set = new_block.get("cpu_cfs_quota").is_some_and(|quota| !quota.is_empty());
+    if was_off || is_set || !provider.overlaps(SENDS_FALSE_QUOTA) {
+        return None;
+    }
+    let title = format!("The kubelet update turns CPU limits off on {}", scope.name());
+    let mut finding = CPU_LIMITS.finding(Impact::NodesRecreated, title).mentioned(Mention::Surprise);
+    if !provider.is_within(SENDS_FALSE_QUOTA) {
+        finding.doubt("The plan does not show whether the provider is that old.");
+    }
+    if scope.resource.editable {
+        finding.paste("hcl", block("kubelet_config", "# ...\ncpu_cfs_quota = true"));
+    }
+    Some(finding)
+}

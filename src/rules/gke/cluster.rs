@@ -1,0 +1,44 @@
+//! `google_container_cluster`, with the pools that are written inside it.
+
+use super::{CLUSTER, SHARED, SHARED_CONTEXT, place, pool, scope, settings};
+use crate::diff::Leaf;
+use crate::engine::{Kind, paths};
+use crate::plan::{Resource, Value};
+use crate::report::facts::Role;
+
+pub static KIND: Kind = Kind {
+    types: &[CLUSTER],
+    role: Role::Cluster,
+    tables: &[&settings::OF_CLUSTERS],
+    context,
+    place: |side| Some(place::of_cluster(side)),
+    correct_forcing: drop_blamed_neighbours,
+    ..SHARED
+};
+
+const CONTEXT: &[&str] = &[
+    "deletion_protection",
+    "enable_autopilot",
+    "master_version",
+    "node_locations",
+    "remove_default_node_pool",
+    "maintenance_policy.daily_maintenance_window.start_time",
+    "network_policy.enabled",
+    "addons_config.lustre_csi_driver_config.enabled",
+    "dns_config",
+];
+
+fn context(_: &Resource) -> Vec<String> {
+    let mut context = paths(&[SHARED_CONTEXT, pool::CONTEXT, CONTEXT].concat());
+    context.extend(pool::CONTEXT.iter().map(|path| format!("node_pool.{path}")));
+    context
+}
+
+/// When a `node_pool` block comes or goes, the provider also blames the computed values of every other block.
+fn drop_blamed_neighbours(_: &Resource, leaves: &mut Vec<Leaf>) {
+    let is_blamed = |leaf: &Leaf| leaf.forces && leaf.path.is_under("node_pool");
+    let is_known = |leaf: &Leaf| *leaf.after != Value::Unknown;
+    if leaves.iter().any(|leaf| is_blamed(leaf) && scope::is_of_whole_pool(leaf) && is_known(leaf)) {
+        leaves.retain(|leaf| !is_blamed(leaf) || is_known(leaf));
+    }
+}

@@ -1,0 +1,68 @@
+//! A replacement pool that starts far smaller than the one that it replaces.
+
+use super::POOL;
+use super::pool::Pool;
+use super::sources::*;
+use crate::engine::hcl::in_resource;
+use crate::engine::{ResourceChange, Rule, advice};
+use crate::plan::{Action, Value};
+use crate::report::facts::Mention;
+use crate::report::prose::count;
+use crate::report::{Evidence, Finding, Impact};
+
+pub const RULES: &[&Rule] = &[&STARTS_SMALL];
+
+static STARTS_SMALL: Rule = Rule {
+    id: "gke-replacement-starts-small",
+    summary: "A replacement pool starts far smaller than today's",
+    explanation: "A new pool starts at its initial size, not at the size to which the old one has grown. \
+                  Pods that do not fit stay pending until the autoscaler, if the pool has one, catches up.",
+    evidence: Evidence::Reported,
+    sources: &[module!("issues/794")],
+    remedy: advice("Start it at today's size", "The initial size counts per zone."),
+};
+
+pub fn finding(change: &ResourceChange) -> Option<Finding> {
+    let resource = change.resource;
+    if !resource.is(POOL) || resource.action != Action::Replace {
+        return None;
+    }
+    let (old, new) = (Pool(&resource.before), Pool(&resource.after));
+    let today_per_zone = old.per_zone()?;
+    let stated = new.0.count("node_count").or(new.0.count("initial_node_count"));
+    let start_per_zone = match stated {
+        Some(nodes) => nodes,
+        None if starts_empty(new) => 0,
+        None => return None,
+    };
+    let new_zones = new.zones().or(old.zones()).unwrap_or(1);
+    let today = today_per_zone.saturating_mul(old.zones().unwrap_or(new_zones));
+    let start = start_per_zone.saturating_mul(new_zones);
+    if today == 0 || start.saturating_mul(2) > today {
+        return None;
+    }
+
+    let name = change.display_name();
+    let unit = if old.zones().is_some() { "" } else { " a zone" };
+    let title = format!(
+        "The replacement for {name} starts with {}{unit}; today it has {today}",
+        count(start, "node")
+    );
+    let mut finding = STARTS_SMALL.finding(Impact::PoolDestroyed, title).mentioned(Mention::Surprise);
+    let attribute = if new.0.count("node_count").is_some() { "node_count" } else { "initial_node_count" };
+    finding.remedies[0].text += &format!(" Set `{attribute}` of {name} to {today_per_zone}.");
+    // One block serves every instance of it, and they may differ in size.
+    if !resource.address.has_instance_key() {
+        finding.paste("hcl", in_resource(resource, &format!("{attribute} = {today_per_zone}")));
+    }
+    if stated.is_none() {
+        finding.doubt("The plan gives no initial size, which likely means that none is set.");
+    }
+    Some(finding)
+}
+
+/// With neither count set, both are computed and the provider asks for no nodes.
+fn starts_empty(pool: Pool) -> bool {
+    let is_computed = |key: &str| pool.0.get(key) == Some(&Value::Unknown);
+    is_computed("node_count") && is_computed("initial_node_count") && pool.autoscales() == Some(true)
+}

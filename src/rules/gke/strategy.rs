@@ -1,0 +1,158 @@
+//! How GKE recreates a pool's nodes, read from the pool's `upgrade_settings`, and the sentences that say so.
+
+use super::pool::Pool;
+use crate::plan::{Value, seconds};
+use crate::report::prose::{self, count};
+use crate::report::roll::{Amount, BlockedDrain, Counted, Method, Roll, Surge};
+use crate::report::{Finding, Range};
+
+const MOST_AT_ONCE: u32 = 100;
+const AUTOSCALED_DRAINS_AT_ONCE: u32 = 20;
+const BUDGET_WAIT_MINUTES: u32 = 60;
+const DEFAULT_POOL_SOAK_SECONDS: u32 = 3600;
+const DEFAULT_DRAIN_WAIT_SECONDS: u32 = 3 * 24 * 3600;
+
+/// Only some changes follow a blue-green strategy. The others go by surge, with values that are not
+/// established.
+pub fn method(pool: Pool, follows_strategy: bool) -> Method {
+    if pool.is_short_lived() {
+        return Method::ShortLived;
+    }
+    if pool.is_blue_green() {
+        return if follows_strategy { blue_green(pool) } else { surge(None, None) };
+    }
+    if pool.has("upgrade_settings") == Some(false) {
+        return surge(Some(1), Some(0));
+    }
+    match (pool.0.count("upgrade_settings.max_surge"), pool.0.count("upgrade_settings.max_unavailable")) {
+        (None, None) => Method::NotShown,
+        (max_surge, max_unavailable) => surge(max_surge, max_unavailable),
+    }
+}
+
+fn surge(max_surge: Option<u32>, max_unavailable: Option<u32>) -> Method {
+    Method::Surge(Surge {
+        max_surge: max_surge.map(Amount::Nodes),
+        max_unavailable: max_unavailable.map(Amount::Nodes),
+        counted: Counted::PerZone,
+        most_at_once: MOST_AT_ONCE,
+    })
+}
+
+fn blue_green(pool: Pool) -> Method {
+    let settings = pool.0.get("upgrade_settings.blue_green_settings").unwrap_or(&Value::NotShown);
+    if let Some([policy, ..]) = settings.list("autoscaled_rollout_policy") {
+        let wait = duration(policy, "wait_for_drain_duration", DEFAULT_DRAIN_WAIT_SECONDS);
+        return Method::AutoscaledBlueGreen {
+            longest_wait_minutes: wait.map(|seconds| seconds / 60),
+            nodes_at_once: AUTOSCALED_DRAINS_AT_ONCE,
+        };
+    }
+    let policy = settings.get("standard_rollout_policy").unwrap_or(&Value::Null);
+    let share = policy.get("batch_percentage").and_then(Value::as_str_or_digits).and_then(millionths);
+    let batch = match (policy.count("batch_node_count"), share) {
+        (Some(nodes @ 1..), _) => Some(Amount::Nodes(nodes)),
+        (_, Some(millionths @ 1..)) => Some(Amount::Share { millionths, rounds_up: false }),
+        _ => None,
+    };
+    Method::BlueGreen {
+        batch,
+        batch_soak_seconds: duration(policy, "batch_soak_duration", 0).unwrap_or(0),
+        pool_soak_seconds: duration(settings, "node_pool_soak_duration", DEFAULT_POOL_SOAK_SECONDS),
+    }
+}
+
+fn duration(block: &Value, key: &str, default_seconds: u32) -> Option<u32> {
+    let value = block.get(key)?;
+    if value.is_empty() { Some(default_seconds) } else { seconds(value.as_str()?) }
+}
+
+/// Reads a fraction from 0 to 1.
+fn millionths(digits: &str) -> Option<u32> {
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    format!("{whole}{fraction:0<6.6}").parse().ok().filter(|&share| share <= 1_000_000)
+}
+
+/// A pool can set a timeout of its own. No source says which drains that governs, so the wait may be either.
+pub fn blocked_drain(pool: Pool) -> BlockedDrain {
+    let own = pool.0.text("node_drain_config.pdb_timeout_duration").and_then(seconds);
+    let own = own.map_or(BUDGET_WAIT_MINUTES, |seconds| seconds / 60);
+    BlockedDrain::Evicts {
+        after_minutes: Range::new(own.min(BUDGET_WAIT_MINUTES), own.max(BUDGET_WAIT_MINUTES)),
+    }
+}
+
+/// The sentence on a pool's own timeout for disruption budgets, if it has one.
+pub fn own_drain_timeout(blocked_drain: BlockedDrain) -> Option<String> {
+    let (BlockedDrain::Evicts { after_minutes } | BlockedDrain::Fails { after_minutes }) = blocked_drain;
+    let own = [after_minutes.min, after_minutes.max].into_iter().find(|&wait| wait != BUDGET_WAIT_MINUTES)?;
+    Some(format!(
+        "The pool's `node_drain_config` sets that wait to {}; which drains it governs is not established.",
+        prose::minutes(own)
+    ))
+}
+
+/// Adds how the roll goes to a finding that recreates a pool's nodes.
+pub fn describe(roll: &Roll, today: Option<Range>, finding: &mut Finding) {
+    describe_method(roll, finding);
+    match roll.nodes {
+        None => finding.say("The plan does not show how many nodes the pool has."),
+        Some(nodes) if nodes.min == 0 => finding.doubt(&format!(
+            "The state holds only the mean size of a zone, rounded down to 0. The pool has at most {}, and \
+             if it is empty nothing is recreated.",
+            count(nodes.max, "node")
+        )),
+        Some(nodes) if roll.nodes != today => {
+            finding.say(format!(
+                "By then an earlier call has resized the pool to {}.",
+                count(nodes.min, "node")
+            ));
+        }
+        Some(_) => {}
+    }
+    if roll.drains_before_replacing {
+        finding.say("Spot nodes are drained without waiting for their replacements.");
+    }
+    if roll.gpus_per_node.unwrap_or(0) > 0 && roll.max_unavailable().unwrap_or(0) > 0 {
+        finding.say("A GPU VM that is released may not be available again, unless it is reserved.");
+    }
+}
+
+fn describe_method(roll: &Roll, finding: &mut Finding) {
+    match roll.method {
+        Method::BlueGreen { .. } => finding.say(
+            "The pool upgrades blue-green: GKE builds up to twice its nodes, drains the old ones in \
+             batches, and deletes them after the soak regardless of disruption budgets.",
+        ),
+        Method::AutoscaledBlueGreen { longest_wait_minutes, nodes_at_once } => {
+            let wait = longest_wait_minutes
+                .map_or("a wait".into(), |wait| format!("up to {}", prose::minutes(wait)));
+            finding.say(format!(
+                "The pool upgrades by autoscaled blue-green: the new nodes start at zero and are added as \
+                 pods need them, so pods may go unscheduled. The old nodes are cordoned, and after {wait} \
+                 drained {nodes_at_once} at a time. The wait ends early if they empty by themselves."
+            ));
+        }
+        Method::Surge(_) => describe_surge(roll, finding),
+        Method::NotShown | Method::ShortLived => {
+            finding
+                .say("The plan does not show the surge settings. GKE's default is one extra node at a time.");
+        }
+    }
+}
+
+fn describe_surge(roll: &Roll, finding: &mut Finding) {
+    let (Some(surge), Some(unavailable)) = (roll.max_surge(), roll.max_unavailable()) else {
+        return finding.say("It goes by surge, with values that the plan does not show.");
+    };
+    let takes = match roll.figures().waves {
+        Some(waves) => format!("that takes {}", prose::counted(waves, "wave")),
+        None => "it goes in waves".into(),
+    };
+    let zones = if roll.zone_count() == Some(1) { "" } else { ", one zone at a time" };
+    finding.say(format!("With `max_surge` {surge} and `max_unavailable` {unavailable} {takes}{zones}."));
+    finding.say("A disruption budget that blocks a drain can add an hour to each wave.");
+    if let Some(sentence) = roll.blocked_drain.and_then(own_drain_timeout) {
+        finding.say(sentence);
+    }
+}
