@@ -3,7 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod addresses;
+#[path = "../remedies/mod.rs"]
+mod proofs;
+
 mod calls;
 mod cases;
 mod coverage;
