@@ -95,7 +95,7 @@ pub mod internal {
     }
 
     pub mod repair {
-        pub use crate::repair::{Decision, Repair};
+        pub use crate::repair::{Decision, Repair, Repaired, Scope, lineage};
     }
 
     pub mod roll {

@@ -10,100 +10,160 @@ use crate::report::roll::MINUTES_PER_WAVE;
 use crate::rules;
 use crate::rules::keepers::{self, Judgement};
 
+/// Which ids may be repaired.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// Only those that name a node pool. Any other may be replaced on purpose, as in a rotation.
+    Pools,
+    /// Also those of a plan that has no pool and destroys no real resource.
+    WithoutPools,
+}
+
 pub struct Decision {
+    /// The id's position in the plan's resources.
     pub(super) id: usize,
-    /// What is named after the id.
-    pub(super) named: Vec<usize>,
+    /// The positions of the resources that change because the id does.
+    pub(super) dependents: Vec<usize>,
     pub address: Address,
     /// The keys that are added, removed and changed, as prose.
     pub difference: String,
     /// `None` if the keepers are to be updated.
-    pub left: Option<Left>,
+    pub skipped: Option<SkipReason>,
 }
 
-/// Why an id is left to be replaced.
+/// Why an id is not repaired, and so is still replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Left {
+pub enum SkipReason {
     #[error("a setting really changes, or something else forces the replacement")]
-    Real,
+    RealChange,
     #[error("the plan does not show that only the module changed; a keeper may be unknown or sensitive")]
     CannotTell,
     #[error("no node pool is named after it")]
     NamesNoPool,
+    #[error(
+        "the plan has no node pool, so this may be a deliberate rotation; `--without-pools` repairs it anyway"
+    )]
+    PlanHasNoPool,
 }
 
-/// Types that exist only in the state, and so can stand in for a pool in a rehearsal.
-const STAND_INS: &[&str] = &["terraform_data", "null_resource", "random_"];
-
-pub fn all(plan: &Plan) -> Vec<Decision> {
-    let all = rules::assess(plan, MINUTES_PER_WAVE);
-    let of_pools: HashMap<usize, Judgement> =
-        keepers::renamings(&all).iter().map(|renaming| (renaming.id, renaming.judgement)).collect();
-    let mut named_after: HashMap<usize, Vec<usize>> = HashMap::new();
-    for (index, assessment) in all.changes().enumerate() {
-        if let Some(cause) = assessment
-            .cause
-            .filter(|_| assessment.resource.action == Action::Replace || is_stand_in(assessment.resource))
-        {
-            named_after.entry(cause).or_default().push(index);
-        }
+pub fn all(plan: &Plan, scope: Scope) -> Vec<Decision> {
+    let assessed = rules::assess(plan, MINUTES_PER_WAVE);
+    let mut judged_by_pools = HashMap::new();
+    for renaming in keepers::renamings(&assessed) {
+        judged_by_pools.insert(renaming.id, renaming.judgement);
     }
-    // Beside anything real that is destroyed, an id that names no pool may be meant to change.
-    let is_rehearsal = plan.resources.iter().all(|it| is_stand_in(it) || !(is_pool(it) || it.is_destroyed()));
-    let is_id = |(index, resource): &(usize, &Resource)| {
-        of_pools.contains_key(index) || (resource.is("random_id") && resource.action == Action::Replace)
-    };
-    let decisions = plan.resources.iter().enumerate().filter(is_id).map(|(id, resource)| {
-        let named = named_after.remove(&id).unwrap_or_default();
-        let alone = || keepers::judge(resource, &all.resources[id].change.leaves, &Resource::default(), &[]);
-        let others = named.iter().filter(|&&other| !is_pool(&plan.resources[other]));
-        let others = others.map(|&other| judge_other(&all, id, other));
-        let left = match of_pools.get(&id).copied().or_else(|| is_rehearsal.then(alone)) {
-            None => Some(Left::NamesNoPool),
-            Some(first) => match others.fold(first, Judgement::max) {
-                Judgement::Real => Some(Left::Real),
-                Judgement::ModuleOnly if are_plain(resource.after.get("keepers")) => None,
-                _ => Some(Left::CannotTell),
-            },
+    let mut dependents_by_id = dependents_by_cause(&assessed);
+    let has_pool_or_destroys = plan
+        .resources
+        .iter()
+        .any(|resource| is_pool(resource) || (resource.is_destroyed() && !is_state_only(resource)));
+
+    let mut decisions = Vec::new();
+    for (id, resource) in plan.resources.iter().enumerate() {
+        let is_replaced_id = resource.is("random_id") && resource.action == Action::Replace;
+        if !is_replaced_id && !judged_by_pools.contains_key(&id) {
+            continue;
+        }
+        let dependents = dependents_by_id.remove(&id).unwrap_or_default();
+        let skipped = if let Some(&judgement) = judged_by_pools.get(&id) {
+            reason_to_skip(&assessed, id, judgement, &dependents)
+        } else if has_pool_or_destroys {
+            Some(SkipReason::NamesNoPool)
+        } else {
+            let judgement =
+                keepers::judge(resource, &assessed.resources[id].change.leaves, &Resource::default(), &[]);
+            match reason_to_skip(&assessed, id, judgement, &dependents) {
+                None if scope == Scope::Pools => Some(SkipReason::PlanHasNoPool),
+                reason => reason,
+            }
         };
-        let difference = keepers::difference(&all.resources[id].change.leaves);
-        Decision { id, named, address: resource.address.clone(), difference, left }
-    });
-    decisions.collect()
+        let difference = keepers::difference(&assessed.resources[id].change.leaves);
+        decisions.push(Decision { id, dependents, address: resource.address.clone(), difference, skipped });
+    }
+    decisions
 }
 
 fn is_pool(resource: &Resource) -> bool {
     rules::kind_of(&resource.address).role == Role::Pool
 }
 
-fn is_stand_in(resource: &Resource) -> bool {
-    STAND_INS.iter().any(|kind| resource.address.kind().starts_with(kind))
+fn is_state_only(resource: &Resource) -> bool {
+    rules::kind_of(&resource.address).is_state_only
 }
 
-/// Judges what is no pool as if it were one, whichever attribute carries the id's name.
-fn judge_other(all: &AssessedPlan, id: usize, other: usize) -> Judgement {
-    let resource = all.resources[id].change.resource;
-    let names: Vec<&str> = ["hex", "dec", "id"].iter().filter_map(|key| resource.before.text(key)).collect();
-    let follows_the_id = |leaf: &Leaf| {
-        *leaf.after == Value::Unknown
-            && (!leaf.forces
-                || leaf.before.as_str().is_some_and(|old| names.iter().any(|name| old.contains(name))))
-    };
-    let rest: Vec<Leaf> =
-        all.resources[other].change.leaves.iter().filter(|leaf| !follows_the_id(leaf)).cloned().collect();
-    if rest.iter().any(|leaf| leaf.forces) {
-        return Judgement::Real;
+fn dependents_by_cause(assessed: &AssessedPlan) -> HashMap<usize, Vec<usize>> {
+    let mut dependents: HashMap<usize, Vec<usize>> = HashMap::new();
+    for (index, change) in assessed.changes().enumerate() {
+        let Some(cause) = change.cause else { continue };
+        if change.resource.action == Action::Replace || is_state_only(change.resource) {
+            dependents.entry(cause).or_default().push(index);
+        }
     }
-    keepers::judge(resource, &all.resources[id].change.leaves, all.resources[other].change.resource, &rest)
+    dependents
 }
 
-/// The last guard before the state: a mask or a placeholder must never be written to it.
-fn are_plain(keepers: Option<&Value>) -> bool {
+/// `judgement` already covers the id and its pools. Any other dependent can only make it stricter.
+fn reason_to_skip(
+    assessed: &AssessedPlan,
+    id: usize,
+    mut judgement: Judgement,
+    dependents: &[usize],
+) -> Option<SkipReason> {
+    for &dependent in dependents {
+        if !is_pool(assessed.resources[dependent].change.resource) {
+            judgement = judgement.max(judge_dependent(assessed, id, dependent));
+        }
+    }
+    let new_keepers = assessed.resources[id].change.resource.after.get("keepers");
+    match judgement {
+        Judgement::Real => Some(SkipReason::RealChange),
+        Judgement::ModuleOnly if can_be_stored(new_keepers) => None,
+        Judgement::ModuleOnly | Judgement::CannotTell => Some(SkipReason::CannotTell),
+    }
+}
+
+/// Applies the test for pools to another kind of resource. A pool carries the id in its name, but
+/// this resource may carry it in any attribute, so those changes are set aside first.
+fn judge_dependent(assessed: &AssessedPlan, id: usize, dependent: usize) -> Judgement {
+    let id_resource = assessed.resources[id].change.resource;
+    let mut own_changes = Vec::new();
+    for leaf in &assessed.resources[dependent].change.leaves {
+        if follows_id(leaf, id_resource) {
+            continue;
+        }
+        if leaf.forces {
+            return Judgement::Real;
+        }
+        own_changes.push(leaf.clone());
+    }
+    keepers::judge(
+        id_resource,
+        &assessed.resources[id].change.leaves,
+        assessed.resources[dependent].change.resource,
+        &own_changes,
+    )
+}
+
+/// Whether a value becomes unknown only because the id is replaced.
+fn follows_id(leaf: &Leaf, id: &Resource) -> bool {
+    if *leaf.after != Value::Unknown {
+        return false;
+    }
+    if !leaf.forces {
+        return true;
+    }
+    let Some(old) = leaf.before.as_str() else { return false };
+    ["hex", "dec", "id"].iter().filter_map(|key| id.before.text(key)).any(|form| old.contains(form))
+}
+
+/// A masked or unknown value is a placeholder, which must never be written to a state.
+fn can_be_stored(keepers: Option<&Value>) -> bool {
     let is_plain = |value: &Value| matches!(value, Value::Null | Value::String(_)) && !value.is_masked();
     match keepers {
+        Some(Value::Null) => true,
         Some(Value::Object(object)) => {
             object.members().iter().all(|(key, value)| is_plain(&key.as_str().into()) && is_plain(value))
         }
-        other => other == Some(&Value::Null),
+        _ => false,
     }
 }

@@ -2,65 +2,45 @@
 //! the next plan keeps the pools.
 
 mod decide;
+mod error;
 mod state;
+mod targeting;
 
-pub use decide::{Decision, Left};
+pub use decide::{Decision, Scope};
+
+pub use state::{Repaired, lineage};
 
 use crate::decode::decode;
-use crate::input::{self, InputError};
+use crate::input;
 use crate::pack;
-use crate::plan::{Address, Notice, Plan, Resource, Status};
-use crate::report::prose::code;
-use state::{Instance, State};
+use crate::plan::{Notice, Plan, Resource, Status};
+use crate::rules;
+use error::{Mismatch, RepairError};
+use state::{Edit, Instance, State};
+use targeting::Listing;
 
-/// No message quotes the state: it holds secrets.
-#[derive(Debug, thiserror::Error)]
-pub enum RepairError {
-    #[error(transparent)]
-    Plan(#[from] InputError),
-    #[error(
-        "Text, links and saved reports may leave keepers out. Use the JSON plan: \
-         `terraform show -json tfplan > plan.json`."
-    )]
-    NotJson,
-    #[error("This holds {0} plans, and a state belongs to one. Save each in a file of its own.")]
-    SeveralPlans(usize),
-    #[error("This plan is errored or incomplete, so it may hide a real change. Make a full plan first.")]
-    Partial,
-    #[error("This is not a whole Terraform state. Make one with `terraform state pull > before.tfstate`.")]
-    NotAState,
-    #[error("This state is encrypted. `tofu state pull > before.tfstate` writes it decrypted.")]
-    Encrypted,
-    #[error("This state is format version {0}, and nodequake edits version 4.")]
-    Version(u64),
-    #[error(
-        "This state does not match the plan: {} {}. Pull the state and plan again, in the same workspace.",
-        code(.0), .1
-    )]
-    Mismatch(Address, &'static str),
-    #[error("This state already has the new keepers of {}. Plan again.", code(.0))]
-    AlreadyRepaired(Address),
-}
-
-pub struct Repaired {
-    /// Byte for byte the old state in UTF-8, but for the keepers and the serial.
-    pub text: String,
-    pub serial: u64,
-}
+/// The attributes that tell an object from another one at the same address.
+const IDENTITY: &[&str] = &["id", "name", "hex"];
 
 /// A plan that shows enough to repair from.
 pub struct Repair {
     plan: Plan,
+    /// What the plan lists, if it does not say whether it was made with `-target`.
+    listing: Option<Listing>,
     /// One for each replaced `random_id`.
     pub decisions: Vec<Decision>,
 }
 
 impl Repair {
-    pub fn from_plan(bytes: &[u8]) -> Result<Self, RepairError> {
-        let [plan]: [Plan; 1] = input::read("", bytes)?
-            .plans
-            .try_into()
-            .map_err(|plans: Vec<_>| RepairError::SeveralPlans(plans.len()))?;
+    pub fn from_plan(bytes: &[u8], scope: Scope) -> Result<Self, RepairError> {
+        let mut read = input::read("", bytes)?;
+        if read.plans.len() > 1 {
+            return Err(RepairError::SeveralPlans(read.plans.len()));
+        }
+        if let Some(unread) = read.errors.pop() {
+            return Err(RepairError::PartlyUnread(unread.message));
+        }
+        let plan = read.plans.pop().ok_or(RepairError::NotJson)?;
         let text = decode(bytes).text;
         if plan.notices.contains(&Notice::FromText) || pack::find(text.trim_start()).is_some() {
             return Err(RepairError::NotJson);
@@ -68,60 +48,83 @@ impl Repair {
         if plan.status() != Status::Complete {
             return Err(RepairError::Partial);
         }
-        Ok(Self { decisions: decide::all(&plan), plan })
+        let listing = Listing::unless_complete(&text);
+        if let Some(listing) = &listing {
+            listing.check_configuration()?;
+        }
+        Ok(Self { decisions: decide::all(&plan, scope), plan, listing })
     }
 
     pub fn is_needed(&self) -> bool {
-        self.decisions.iter().any(|decision| decision.left.is_none())
+        self.decisions.iter().any(|decision| decision.skipped.is_none())
     }
 
-    /// `None` if the state matches and there is nothing to change in it.
+    /// Returns `None` if the state matches the plan and there is nothing to change in it.
     pub fn apply(&self, state: &[u8]) -> Result<Option<Repaired>, RepairError> {
         let text = decode(state).strict().map_err(|_| RepairError::NotAState)?;
         let state = State::read(&text)?;
         let mut edits = Vec::new();
         for decision in &self.decisions {
             let id = &self.plan.resources[decision.id];
-            let instance = find(&state, id)?;
-            for &named in &decision.named {
-                find(&state, &self.plan.resources[named])?;
+            let instance = matching_instance(&state, id)?;
+            for &dependent in &decision.dependents {
+                matching_instance(&state, &self.plan.resources[dependent])?;
             }
-            if decision.left.is_none() {
+            if decision.skipped.is_none() {
                 edits.push(keepers_edit(instance, id)?);
             }
         }
-        for resource in self.plan.resources.iter().filter(|resource| is_managed_pool_or_cluster(resource)) {
-            find(&state, resource)?;
+        for resource in &self.plan.resources {
+            let is_on_a_platform = rules::kind_of(&resource.address).platform.is_some();
+            if is_on_a_platform && is_in_state(resource) {
+                matching_instance(&state, resource)?;
+            }
         }
-        Ok(self.is_needed().then(|| state.with(edits)))
+        if let Some(listing) = &self.listing {
+            listing.check_state(&state)?;
+        }
+        if edits.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(state.edited(edits)))
     }
 }
 
-/// Whether the state must hold this pool or cluster.
-fn is_managed_pool_or_cluster(resource: &Resource) -> bool {
-    crate::rules::kind_of(&resource.address).platform.is_some()
-        && !resource.before.is_empty()
-        && !resource.imported
-        && resource.deposed.is_none()
+/// Whether the plan says that the state holds this resource as a current object.
+fn is_in_state(resource: &Resource) -> bool {
+    !resource.before.is_empty() && !resource.imported && resource.deposed.is_none()
 }
 
-fn find<'a, 's>(state: &'a State<'s>, resource: &Resource) -> Result<&'a Instance<'s>, RepairError> {
+fn matching_instance<'a, 's>(
+    state: &'a State<'s>,
+    resource: &Resource,
+) -> Result<&'a Instance<'s>, RepairError> {
     let address = resource.moved_from.as_ref().unwrap_or(&resource.address);
-    let mismatch = |how| RepairError::Mismatch(address.clone(), how);
-    let instance = state.instance(address).ok_or_else(|| mismatch("is not in it"))?;
-    let differs = |key: &&str| {
-        let planned = resource.before.get(key).filter(|value| !value.is_masked() && !value.is_empty());
-        planned.is_some_and(|planned| instance.attribute(key).is_none_or(|(_, stored)| stored != *planned))
+    let Some(instance) = state.instance(address) else {
+        return Err(RepairError::Mismatch(address.clone(), Mismatch::Missing));
     };
-    if ["id", "name", "hex"].iter().any(differs) { Err(mismatch("is another object")) } else { Ok(instance) }
+    for key in IDENTITY {
+        let Some(planned) = resource.before.get(key) else { continue };
+        if planned.is_masked() || planned.is_empty() {
+            continue;
+        }
+        if instance.attribute(key).is_none_or(|stored| stored.value != *planned) {
+            return Err(RepairError::Mismatch(address.clone(), Mismatch::OtherObject));
+        }
+    }
+    Ok(instance)
 }
 
-fn keepers_edit<'s>(instance: &Instance<'s>, id: &Resource) -> Result<(&'s str, String), RepairError> {
-    let mismatch = || RepairError::Mismatch(id.address.clone(), "has other keepers");
-    let (raw, stored) = instance.attribute("keepers").ok_or_else(mismatch)?;
-    match id.after.get("keepers") {
-        Some(new) if id.before.get("keepers") == Some(&stored) => Ok((raw, state::laid_out_like(raw, new))),
-        new if new == Some(&stored) => Err(RepairError::AlreadyRepaired(id.address.clone())),
-        _ => Err(mismatch()),
+fn keepers_edit<'s>(instance: &Instance<'s>, id: &Resource) -> Result<Edit<'s>, RepairError> {
+    let mismatch = RepairError::Mismatch(id.address.clone(), Mismatch::OtherKeepers);
+    let (Some(stored), Some(new)) = (instance.attribute("keepers"), id.after.get("keepers")) else {
+        return Err(mismatch);
+    };
+    if id.before.get("keepers") == Some(&stored.value) {
+        Ok(stored.replace_with(new))
+    } else if *new == stored.value {
+        Err(RepairError::AlreadyRepaired(id.address.clone()))
+    } else {
+        Err(mismatch)
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::{Folder, VIEWER, fixture};
+use crate::support::{read, root};
 
 const REPAIR: &str = "repair-state --plan plan.json --state before.tfstate -o after.tfstate";
 const MAIN: &str = "module.cluster.random_id.name[\"main\"]";
@@ -66,12 +67,12 @@ fn only_the_keepers_and_the_serial_change() {
 }
 
 #[test]
-fn a_real_change_is_left_with_its_reason() {
+fn a_real_change_is_skipped_with_its_reason() {
     let folder = workspace("keepers-mixed");
     folder
         .run(REPAIR)
         .exits(0)
-        .says(&format!("Left {MAIN} Keepers: changed `machine_type`"))
+        .says(&format!("Skipped {MAIN} Keepers: changed `machine_type`"))
         .says("really changes");
     assert_eq!(repaired(&folder), ["batch", "operations"]);
     for case in ["keepers-real-change", "keepers-state-edited"] {
@@ -123,7 +124,7 @@ fn keepers_are_written_exactly_as_planned() {
 }
 
 #[test]
-fn an_id_that_names_no_pool_is_left() {
+fn an_id_that_names_no_pool_is_skipped() {
     let folder = edited(workspace("keepers-upgrade"), "plan.json", |plan| {
         let pool = "module.cluster.google_container_node_pool.pools[\"main\"]";
         plan["resource_changes"].as_array_mut().unwrap().retain(|entry| entry["address"] != pool);
@@ -222,7 +223,7 @@ fn a_state_saved_by_powershell_comes_out_as_utf8() {
 #[test]
 fn it_never_writes_over_an_input_and_only_the_owner_can_read_the_copy() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = workspace("keepers-upgrade").with("after.tfstate", "from an earlier run");
+    let folder = workspace("keepers-upgrade").with("after.tfstate", "");
     symlink("before.tfstate", folder.path("soft")).unwrap();
     std::fs::hard_link(folder.path("before.tfstate"), folder.path("hard")).unwrap();
     for output in ["./before.tfstate", "soft", "hard", "plan.json"] {
@@ -276,4 +277,107 @@ fn folders_are_paired_by_workspace_and_one_refusal_stops_no_other() {
         .warns("cut.json: This JSON is cut")
         .warns("dev.json: It is not clear which");
     folder.run("repair-state --plan plans --state states/dev.tfstate -o x").refuses("both be folders");
+}
+
+/// The second plans in tests/remedies show the keepers that real Terraform read after the push.
+#[test]
+fn it_writes_the_keepers_that_were_proven_with_real_pools() {
+    for case in ["keepers-upgrade", "keepers-mixed"] {
+        let proven = read(root().join("tests/remedies").join(case).join("repair.second.json"));
+        let folder = workspace(case).with("second.json", proven);
+        folder.run(REPAIR).exits(0);
+        let (mut plan, mut state) = (json(&folder, "second.json"), json(&folder, "after.tfstate"));
+        for pool in ["batch", "main", "operations"] {
+            let planned = member(&mut plan["resource_changes"], "address", &MAIN.replace("main", pool));
+            let written = &instance(&mut state, "random_id", pool)["attributes"]["keepers"];
+            assert_eq!(written, &planned["change"]["before"]["keepers"], "{case}: {pool}");
+        }
+    }
+}
+
+#[test]
+fn a_rotation_in_a_plan_with_no_pool_is_repaired_only_on_request() {
+    let before = json!({"id": "q1w2", "hex": "abcdef01", "keepers": {"app": "x"}});
+    let plan = crate::harness::plan([json!({"address": "random_id.db", "change": {
+        "actions": ["delete", "create"],
+        "before": before,
+        "after": {"keepers": {"app": "x", "rotated": "2026-12"}},
+        "after_unknown": {"id": true, "hex": true},
+        "replace_paths": [["keepers"]],
+    }})]);
+    let state = json!({"version": 4, "serial": 1, "lineage": "l", "resources": [
+        {"mode": "managed", "type": "random_id", "name": "db", "instances": [{"attributes": before}]},
+    ]});
+    let folder = Folder::new().with("plan.json", plan.to_string()).with("before.tfstate", state.to_string());
+    folder.run(REPAIR).exits(0).says("Skipped random_id.db").says("`--without-pools`");
+    assert!(!folder.path("after.tfstate").exists());
+    folder.run(&format!("{REPAIR} --without-pools")).exits(0).says("Updated random_id.db");
+    assert!(folder.read("after.tfstate").contains("rotated"));
+}
+
+#[test]
+fn a_targeted_plan_that_does_not_say_so_is_refused() {
+    // OpenTofu writes no `complete` field.
+    let without = |unlisted: &str| {
+        edited(workspace("keepers-upgrade"), "plan.json", |plan| {
+            plan.as_object_mut().unwrap().remove("complete");
+            plan["resource_changes"].as_array_mut().unwrap().retain(|entry| entry["address"] != unlisted);
+        })
+    };
+    without("nothing").run(REPAIR).exits(0).says("Wrote");
+    let pool = "module.cluster.google_container_node_pool.pools[\"batch\"]";
+    assert_refused(&without(pool), &format!("does not list `{pool}`"));
+
+    let with_block = |block: Value| {
+        edited(without("nothing"), "plan.json", |plan| {
+            plan["configuration"]["root_module"]["resources"] = json!([block]);
+        })
+    };
+    let mut block = json!({"address": "terraform_data.b", "mode": "managed"});
+    assert_refused(&with_block(block.clone()), "it may hide a real change");
+    block["count_expression"] = json!({"constant_value": 0});
+    with_block(block).run(REPAIR).exits(0).says("Wrote");
+}
+
+#[test]
+fn a_plan_followed_by_a_cut_one_is_refused() {
+    let plan = fixture("keepers-upgrade", "plan.json");
+    let folder = workspace("keepers-upgrade").with("plan.json", [&plan, &plan[..500]].concat());
+    assert_refused(&folder, "something that could not be read");
+}
+
+#[test]
+fn an_existing_output_is_replaced_only_if_nothing_is_lost() {
+    let folder = workspace("keepers-upgrade").with("after.tfstate", "notes");
+    folder.run(REPAIR).refuses("exists and is not a state");
+    assert_eq!(folder.read("after.tfstate"), "notes");
+
+    let other = fixture("keepers-mixed", "before.tfstate");
+    let folder = folder.with("after.tfstate", &other).with("after.tfstate.1.backup", "older");
+    folder.run(REPAIR).exits(0).warns("kept as `after.tfstate.2.backup`");
+    assert_eq!(folder.read("after.tfstate.2.backup").as_bytes(), other);
+    assert_eq!(repaired(&folder), ["batch", "main", "operations"]);
+
+    assert_eq!(folder.run(REPAIR).exits(0).says("Wrote").err, "");
+    assert!(!folder.path("after.tfstate.3.backup").exists());
+}
+
+#[test]
+fn a_state_is_not_written_to_standard_output() {
+    let folder = workspace("keepers-upgrade");
+    folder.run(&REPAIR.replace("after.tfstate", "-")).refuses("not written to standard output");
+    assert!(!folder.path("-").exists());
+}
+
+/// A limit on file sizes raises a fatal signal at a known point: in the middle of the write.
+#[cfg(unix)]
+#[test]
+fn a_signal_during_the_write_leaves_no_part_of_the_state() {
+    use std::os::unix::process::ExitStatusExt;
+    let folder = workspace("keepers-upgrade");
+    let script = format!("ulimit -c 0; ulimit -f 8; exec \"$0\" {REPAIR}");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_nodequake")]).current_dir(folder.path(""));
+    assert!(shell.output().unwrap().status.signal().is_some());
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2);
 }

@@ -1,4 +1,5 @@
-//! `repair-state` against real Terraform or OpenTofu, with no network.
+//! `repair-state --without-pools` against real Terraform or OpenTofu, with no network. The repair of
+//! real pools is proven in tests/remedies.
 //!
 //! - `NODEQUAKE_TERRAFORM`: the path of the `terraform` (1.4 or later) or `tofu` binary.
 //! - `NODEQUAKE_PROVIDERS`: a folder for `init -plugin-dir`, holding
@@ -106,7 +107,7 @@ impl Workspace {
         assert!(self.plan().contains(&format!("name {ODD}")));
         std::fs::write(self.0.path("before.tfstate"), self.terraform(&["state", "pull"])).unwrap();
         self.0
-            .run("repair-state --plan plan.json --state before.tfstate -o after.tfstate")
+            .run("repair-state --plan plan.json --state before.tfstate -o after.tfstate --without-pools")
             .exits(0)
             .says("Wrote");
         self.terraform(&["state", "push", "after.tfstate"]);

@@ -165,6 +165,10 @@ pub struct RepairState {
     /// The state to write, or a folder for the states
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::AnyPath)]
     pub output: PathBuf,
+
+    /// Also repair ids in a plan that has no node pool; this cancels a deliberate rotation
+    #[arg(long)]
+    pub without_pools: bool,
 }
 
 fn impact() -> impl TypedValueParser<Value = Impact> {

@@ -53,34 +53,60 @@ pub fn cannot_read(error: io::Error) -> String {
 
 /// Compares the files themselves, so that no symbolic or hard link gets past.
 pub fn refuse_overwrite(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Outcome<()> {
-    // Opening a named pipe to compare it would block.
-    let is_same = |input: &Path| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
-    match inputs.into_iter().find(|input| output.is_file() && is_same(input.as_ref())) {
-        Some(input) => Err(format!(
-            "Writing {} would overwrite the input {}. Give `-o` another path.",
-            code(name(output)),
-            code(name(input.as_ref()))
-        )),
-        None => Ok(()),
+    // Only regular files are compared, because opening a named pipe would block.
+    if !output.is_file() {
+        return Ok(());
     }
+    for input in inputs {
+        let input = input.as_ref();
+        if input.is_file() && same_file::is_same_file(input, output).unwrap_or(false) {
+            return Err(format!(
+                "Writing {} would overwrite the input {}. Give `-o` another path.",
+                code(name(output)),
+                code(name(input))
+            ));
+        }
+    }
+    Ok(())
+}
+
+pub fn write(path: &Path, bytes: &[u8], mode: u32) -> Outcome<()> {
+    without_interruption(|| write_and_rename(path, bytes, mode))
+        .map_err(|error| format!("Cannot write {}: {error}.", code(name(path))))
 }
 
 #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has modes"))]
-pub fn write(path: &Path, bytes: &[u8], mode: u32) -> Outcome<()> {
-    let write = || -> io::Result<()> {
-        // A rename would replace a device or a pipe with a file.
-        if path.exists() && !path.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-        let mut file = builder.tempfile_in(path.parent().unwrap_or(&path))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-        Ok(())
-    };
-    write().map_err(|error| format!("Cannot write {}: {error}.", code(name(path))))
+fn write_and_rename(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
+    // A rename would replace a device or a pipe with a file.
+    if path.exists() && !path.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    // `kill -9` or a power cut can still leave this file behind, so it is not hidden.
+    let mut builder = tempfile::Builder::new();
+    builder.prefix("nodequake-").suffix(".partial");
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    let mut file = builder.tempfile_in(path.parent().unwrap_or(&path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// Holds back signals such as Ctrl-C until `work` has renamed or removed its temporary file.
+/// The mask covers only this thread, so no other may be running.
+#[cfg(unix)]
+fn without_interruption(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    use nix::sys::signal::{SigSet, SigmaskHow};
+
+    let previous = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK)?;
+    let result = work();
+    previous.thread_set_mask()?;
+    result
+}
+
+#[cfg(not(unix))]
+fn without_interruption(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    work()
 }
