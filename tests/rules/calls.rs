@@ -104,6 +104,10 @@ fn the_calls_their_order_and_their_surge_settings_are_predicted() {
         for resource in &plan.resources {
             let Some(rollout) = &resource.rollout else { continue };
             let made = made.remove(resource.name.as_deref().unwrap()).unwrap_or_default();
+            // The provider refuses some updates before it sends anything.
+            if resource.apply_fails && made.is_empty() {
+                continue;
+            }
             for (call, step) in made.iter().zip(&rollout.steps) {
                 let context = format!("{case}: {:?} predicted, {:?} sent", step.attributes, fields(call));
                 assert!(carries(call, step), "{context}");

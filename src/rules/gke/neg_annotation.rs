@@ -25,7 +25,7 @@ static NEG: Rule = Rule {
     remedy: advice(
         "Set `ignore_annotations` on the provider",
         "It needs the Kubernetes provider 2.12 or later, and covers every module that uses this provider \
-         block.",
+         block. The state already holds the annotation, so the diff stays until you apply once.",
     ),
 };
 
