@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use nodequake::internal::repair::Repair;
+use nodequake::internal::repair::{Repair, Scope};
 use nodequake::internal::{accept, analysis, input};
 use nodequake::report::{Impact, PlanReport};
 use proptest::prelude::*;
@@ -129,7 +129,7 @@ fn answer(plan: &PlanReport) -> Value {
 fn repair_state_writes_the_same_state_beside_any_unrelated_secret() {
     let state = support::read(support::case_file("keepers-upgrade", "before.tfstate"));
     let repaired = |plan: &str| {
-        let repair = Repair::from_plan(plan.as_bytes()).unwrap();
+        let repair = Repair::from_plan(plan.as_bytes(), Scope::Pools).unwrap();
         repair.apply(&state).ok().flatten().map(|repaired| repaired.text)
     };
     let plan = document("keepers-upgrade");
