@@ -34,12 +34,15 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
         effect_severity,
         is_only_a_cause: is_a_cause && impact == Impact::None && !apply_fails && !has_failed,
         schedule: assessment.schedule.clone(),
+        capacity: assessment.capacity,
+        vcpus: assessment.vcpus.clone(),
     };
     ResourceReport {
         address: resource.address.to_string(),
         resource_type: resource.address.kind().into(),
         platform: kind.platform.map(|platform| platform.id.into()),
         cluster: change.place().map(|place| place.to_report()),
+        affects: assessment.affects.iter().map(|&index| address_at(plan, index)).collect(),
         deposed: resource.deposed.clone(),
         moved_from: resource.moved_from.as_ref().map(ToString::to_string),
         imported: resource.imported,
@@ -63,6 +66,10 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
         applied: resource.applied.clone(),
         facts: Private(facts),
     }
+}
+
+fn address_at(plan: &AssessedPlan, index: usize) -> String {
+    plan.resources[index].change.resource.address.to_string()
 }
 
 fn annotated_changes(assessed: &Assessed) -> Vec<Change> {

@@ -1,21 +1,51 @@
 //! Runs a registry's rules over a plan.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Assessed, Place, Registry, ResourceChange, causes};
+use super::dependents::{Dependent, Dependents};
+use super::{Assessed, Assessment, Place, Registry, ResourceChange, causes};
 use crate::plan::{Plan, Value};
-use crate::report::facts::Role;
+use crate::report::facts::{Capacity, Role, Vcpus};
 use crate::report::{Finding, Range};
 
 /// Every resource of a plan, in the plan's order.
 pub struct AssessedPlan<'a> {
     pub resources: Vec<Assessed<'a>>,
+    pub dependents: Dependents,
+    /// Some change reaches a cluster or pool through what that depends on.
+    affects_dependents: bool,
 }
 
 /// What a rule that looks at the whole plan has to say. The numbers are positions in the plan.
 pub enum Relation {
-    Finding { on: usize, finding: Box<Finding> },
-    Cause { of: usize, cause: usize },
+    Finding {
+        on: usize,
+        finding: Box<Finding>,
+    },
+    Cause {
+        of: usize,
+        cause: usize,
+    },
+    /// The whole assessment of a resource that cannot be judged without the rest of the plan.
+    Assessment {
+        of: usize,
+        assessment: Box<Assessment>,
+    },
+    /// One more sentence for the resource's worst finding.
+    Remark {
+        on: usize,
+        sentence: String,
+    },
+    Dependent(Dependent),
+    Capacity {
+        on: usize,
+        capacity: Capacity,
+    },
+    Vcpus {
+        of: usize,
+        vcpus: Vec<Vcpus>,
+    },
 }
 
 impl Relation {
@@ -31,7 +61,8 @@ pub fn assess<'a>(plan: &'a Plan, registry: &Registry, minutes_per_wave: Range) 
     }
     let causes = causes::find(&changes);
 
-    let mut assessed = AssessedPlan { resources: Vec::new() };
+    let mut assessed =
+        AssessedPlan { resources: Vec::new(), dependents: Dependents::default(), affects_dependents: false };
     for (mut change, cause) in changes.into_iter().zip(causes) {
         change.cause = cause;
         let mut assessment = (change.kind.assess)(&change);
@@ -60,6 +91,9 @@ impl<'a> AssessedPlan<'a> {
     pub fn context(&self, index: usize) -> Vec<String> {
         let Assessed { change, is_read_by_relation, .. } = &self.resources[index];
         let mut paths = (change.kind.context)(change.resource);
+        if self.affects_dependents {
+            paths.extend((change.kind.dependency_context)());
+        }
         if *is_read_by_relation {
             paths.extend(super::paths(causes::IDENTIFIERS));
             paths.extend(super::paths(super::identity::NAMES));
@@ -77,6 +111,24 @@ impl<'a> AssessedPlan<'a> {
                 self.resources[on].assessment.findings.push(*finding);
             }
             Relation::Cause { of, cause } => self.resources[of].change.cause = Some(cause),
+            Relation::Assessment { of, assessment } => {
+                let findings = assessment.findings.iter();
+                for &read in findings.flat_map(|finding| &finding.facts.rests_on).chain(&assessment.rests_on)
+                {
+                    self.resources[read].is_read_by_relation = true;
+                }
+                self.affects_dependents |= !assessment.affects.is_empty();
+                self.resources[of].assessment = *assessment;
+            }
+            Relation::Remark { on, sentence } => {
+                let findings = self.resources[on].assessment.findings.iter_mut();
+                if let Some(worst) = findings.min_by_key(|finding| Reverse(finding.impact)) {
+                    worst.say(sentence);
+                }
+            }
+            Relation::Dependent(dependent) => self.dependents.add(dependent),
+            Relation::Capacity { on, capacity } => self.resources[on].assessment.capacity = Some(capacity),
+            Relation::Vcpus { of, vcpus } => self.resources[of].assessment.vcpus = vcpus,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::ResourceChange;
 use crate::plan::Action;
-use crate::report::facts::LineNote;
+use crate::report::facts::{Capacity, LineNote, Vcpus};
 use crate::report::roll::Schedule;
 use crate::report::{Finding, Impact, Range};
 
@@ -18,6 +18,12 @@ pub struct Assessment {
     pub schedule: Option<Schedule>,
     /// Today's size of a pool.
     pub nodes: Option<Range>,
+    /// The positions of the clusters and pools that depend on it.
+    pub affects: Vec<usize>,
+    /// The positions of the other resources because of which a change needs no finding.
+    pub rests_on: Vec<usize>,
+    pub capacity: Option<Capacity>,
+    pub vcpus: Vec<Vcpus>,
 }
 
 impl Assessment {

@@ -21,6 +21,9 @@ pub struct Kind {
     pub reads_values: fn(&Resource) -> bool,
     /// The unchanged attributes that rules read, which a link must therefore carry.
     pub context: fn(&Resource) -> Vec<String>,
+    /// The attributes that say what a cluster or pool depends on. A link carries them only if the plan
+    /// changes something that one depends on.
+    pub dependency_context: fn() -> Vec<String>,
     /// Rules about other resources read this one even when it does not change.
     pub is_read_when_unchanged: bool,
     /// It exists only in the state, so nothing real changes with it.
@@ -48,6 +51,7 @@ impl Kind {
         assess: |_| Assessment::at_least(Impact::NotAssessed),
         reads_values: |_| true,
         context: |_| Vec::new(),
+        dependency_context: Vec::new,
         is_read_when_unchanged: false,
         is_state_only: false,
         name: |_| None,

@@ -4,6 +4,7 @@ mod assess;
 mod assessment;
 mod causes;
 mod change;
+pub mod dependents;
 pub mod hcl;
 pub mod identity;
 mod kind;

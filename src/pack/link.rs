@@ -101,6 +101,9 @@ fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<&str>, mini
     let mut carried = Vec::new();
     for (index, assessment) in all.resources.iter().enumerate() {
         let (resource, leaves) = (assessment.change.resource, &assessment.change.leaves);
+        if !resource.is_listed() && !assessment.needs_values() {
+            continue;
+        }
         let is_focus = focus == Some(resource.address.as_str());
         let is_needed = assessment.needs_values() || (is_focus && !minimal);
         let is_harmless = assessment.impact() == Impact::None;

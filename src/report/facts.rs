@@ -112,6 +112,32 @@ pub struct ResourceFacts {
     /// It touches nothing by itself, but brings another change about.
     pub is_only_a_cause: bool,
     pub schedule: Option<Schedule>,
+    /// The nodes of its whole cluster. One changed pool of each cluster has this, and only where the plan
+    /// shows every pool.
+    pub capacity: Option<Capacity>,
+    /// The vCPUs of a changed pool, with one entry for each machine family.
+    pub vcpus: Vec<Vcpus>,
+}
+
+/// A cluster's nodes through the apply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Capacity {
+    pub before: u32,
+    /// The fewest that can run pods at any moment, if the changes to its pools overlap.
+    pub lowest: u32,
+    /// When the apply ends, before any autoscaler has caught up.
+    pub after: u32,
+}
+
+/// The vCPUs of one machine family through the apply. Quota is granted by family.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Vcpus {
+    /// Such as `N2`.
+    pub family: String,
+    pub before: u32,
+    /// The most at any moment, if the plan shows how the nodes are replaced.
+    pub peak: Option<u32>,
+    pub after: u32,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -136,6 +136,9 @@ contract! {
         pub platform: Option<String>,
         /// The cluster that it is, or belongs to.
         pub cluster: Option<Cluster>,
+        /// Addresses of the clusters and pools, changed or not, that depend on it and that its change harms.
+        #[serde(default)]
+        pub affects: Vec<String>,
         /// The key of a leftover object that shares its address with the live one.
         pub deposed: Option<String>,
         pub moved_from: Option<String>,

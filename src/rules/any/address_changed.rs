@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::engine::hcl::moved;
 use crate::engine::{AssessedPlan, Relation, ResourceChange, Rule, advice, identity};
 use crate::plan::{Action, Address, Value, hcl_string};
-use crate::report::facts::Mention;
+use crate::report::facts::{Mention, Role};
 use crate::report::prose::code;
 use crate::report::{Evidence, Finding};
 
@@ -224,7 +224,9 @@ fn of_shifted_indexes(plan: &AssessedPlan, by_block: &IndexMap<&str, Vec<Move>>)
 /// A block for every instance that stays. `None` unless the plan shows them all, the unchanged ones too.
 fn keyed_by_name(instances: &[&ResourceChange]) -> Option<String> {
     let first = instances.first()?;
-    let shows_all = first.kind.is_read_when_unchanged && !first.resource.partial;
+    // A link keeps every unchanged cluster and pool, but no other unchanged resource.
+    let shows_all =
+        first.kind.is_read_when_unchanged && first.kind.role != Role::Other && !first.resource.partial;
     if !shows_all || !first.resource.editable || instances.len() > MOST_BLOCKS {
         return None;
     }
