@@ -67,7 +67,9 @@ pub mod internal {
     }
 
     pub mod digest {
-        pub use crate::digest::note;
+        pub use crate::digest::{
+            Effect, Quotes, note, readable, real_effect, review, rounded_duration, shown_changes,
+        };
     }
 
     pub mod input {

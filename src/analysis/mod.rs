@@ -3,6 +3,7 @@
 mod changes;
 mod groups;
 mod headline;
+mod identity;
 mod resource;
 mod same_change;
 mod warnings;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::changes;
+use super::{changes, identity};
 use crate::diff;
 use crate::engine::{Assessed, AssessedPlan};
 use crate::plan::{Bracket, Resource};
@@ -31,6 +31,8 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
         reason: resource.reason,
         modules: resource.address.modules().map(String::from).collect(),
         local_address: resource.address.local().into(),
+        real_name: identity::real_name(resource),
+        deleted: identity::deleted(resource, kind.platform.map_or(&[], |platform| platform.wrapper_blocks)),
         effect_severity,
         is_only_a_cause: is_a_cause && impact == Impact::None && !apply_fails && !has_failed,
         schedule: assessment.schedule.clone(),

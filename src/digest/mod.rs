@@ -1,18 +1,25 @@
 //! What the terminal, the comment and the page all say, and in which order.
 
 mod cohorts;
+mod effect;
 mod fixes;
 mod lines;
+pub mod review;
 mod rollout;
+mod time;
+mod values;
 mod widespread;
 
 use std::cmp::Reverse;
 
 pub use cohorts::{Cohort, CohortFinding, Located, cohorts, ranked_resources};
+pub use effect::{Effect, real_effect, short_name};
 pub use fixes::{Fix, fixes};
 use indexmap::IndexMap;
 pub use lines::{cause, diff_lines, note, ranked_changes};
 pub use rollout::{applied, rollout, settings, size, strategy};
+pub use time::rounded_duration;
+pub use values::{Quotes, readable, shown_changes};
 pub use widespread::widespread;
 
 use crate::report::prose::{code, list};

@@ -65,6 +65,12 @@ impl Finding {
         self
     }
 
+    /// Says that the first remedy removes the finding and keeps the edit.
+    pub(crate) fn avoidable(mut self) -> Self {
+        self.facts.is_avoidable = true;
+        self
+    }
+
     /// Has the headline repeat the finding.
     pub(crate) fn mentioned(mut self, mention: Mention) -> Self {
         self.facts.mention = Some(mention);

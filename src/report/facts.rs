@@ -5,8 +5,8 @@ use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::Severity;
 use super::roll::Schedule;
+use super::{Change, Severity};
 
 /// Facts that travel with a part of the report but are not in its JSON. They do not count when reports
 /// are compared, so that a report equals the one that is read back from its JSON.
@@ -107,6 +107,10 @@ pub struct ResourceFacts {
     pub modules: Vec<String>,
     /// The address inside its module.
     pub local_address: String,
+    /// What its own attributes call it, for a type whose rules give it no name.
+    pub real_name: Option<String>,
+    /// For a deletion, the attributes that best tell what is deleted. Each has only an old value.
+    pub deleted: Vec<Change>,
     /// The severity of what the change does, whether or not the apply gets that far.
     pub effect_severity: Severity,
     /// It touches nothing by itself, but brings another change about.
@@ -158,6 +162,10 @@ pub struct FindingFacts {
     pub is_mild: bool,
     /// It explains or sums up the resource's other findings, and so is read before them.
     pub leads: bool,
+    /// Its first remedy removes it and keeps the edit, though the resource's other findings remain.
+    pub is_avoidable: bool,
+    /// It says that Terraform gives up waiting, which does not stop the change.
+    pub is_timeout: bool,
     pub mention: Option<Mention>,
     pub pool_loss: Option<PoolLoss>,
     /// Indexes of the other resources of the plan whose values it rests on. A link must carry those.

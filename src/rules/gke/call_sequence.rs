@@ -157,7 +157,8 @@ fn surge_too_late(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
     }
     let title =
         format!("{} rolls under its old surge settings; the new ones are sent afterwards", scope.name());
-    let mut finding = SURGE_TOO_LATE.finding(Impact::NodesRecreated, title).mentioned(Mention::Surprise);
+    let mut finding =
+        SURGE_TOO_LATE.finding(Impact::NodesRecreated, title).avoidable().mentioned(Mention::Surprise);
     // The snippet names no strategy, so it suits only a pool that surges before and after.
     let only_surges = !scope.pool.is_blue_green() && !Pool(scope.after).is_blue_green();
     if scope.part == Part::Pool

@@ -102,7 +102,8 @@ fn finding(change: &ResourceChange, schedule: &Schedule, hours: u32) -> Option<F
 
     let title =
         format!("The roll of {} likely outlasts its timeout of {}", change.display_name(), duration(allowed));
-    let mut finding = TIMEOUT.finding(Impact::None, title);
+    let mut finding = TIMEOUT.finding(Impact::None, title).avoidable();
+    finding.facts.is_timeout = true;
     if certain_soak >= allowed.max {
         finding.apply_fails = true;
         finding.say(format!("The blue-green soak alone takes {}.", minutes(certain_soak)));

@@ -1,0 +1,81 @@
+//! Says what a resource is in its own terms, since an address alone does not tell what is deleted.
+
+use super::changes;
+use crate::diff::{self, Leaf};
+use crate::plan::{Action, Resource, Value};
+use crate::report::Change;
+
+/// The attributes that providers name a resource by, best first.
+const NAMES: &[&str] = &[
+    "name",
+    "metadata.name",
+    "identifier",
+    "account_id",
+    "secret_id",
+    "table_id",
+    "dataset_id",
+    "display_name",
+];
+
+/// Attributes that say what a resource holds, grants or costs, most telling first.
+const TELLING: &[&str] = &[
+    "role",
+    "member",
+    "members",
+    "namespace",
+    "bucket",
+    "instance",
+    "cluster",
+    "database_version",
+    "engine",
+    "chart",
+    "version",
+    "tier",
+    "machine_type",
+    "node_count",
+    "size",
+    "disk_size",
+    "force_destroy",
+    "address",
+    "ip_cidr_range",
+    "source_ranges",
+    "rrdatas",
+    "network",
+    "location",
+    "region",
+    "zone",
+    "project",
+];
+
+/// Enough to recognise a resource by. The page can show all the rest.
+const MOST_ATTRIBUTES: usize = 6;
+
+pub fn real_name(resource: &Resource) -> Option<String> {
+    let side = if resource.action == Action::Create { &resource.after } else { &resource.before };
+    NAMES.iter().filter_map(|path| side.text(path)).find(|name| !name.is_empty()).map(String::from)
+}
+
+/// The most telling attributes of a resource that is deleted or forgotten.
+pub fn deleted(resource: &Resource, wrapper_blocks: &[&str]) -> Vec<Change> {
+    if !matches!(resource.action, Action::Delete | Action::Forget) {
+        return Vec::new();
+    }
+    let nothing = Value::Null;
+    let mut leaves = diff::between(&resource.before, &nothing);
+    leaves.retain(|leaf| !leaf.before.is_zero() && *leaf.before != Value::NotShown);
+    leaves.sort_by_cached_key(|leaf| (rank(leaf), leaf.path.0.len()));
+    let telling = leaves.iter().take_while(|leaf| rank(leaf) < usize::MAX).count();
+    // A name alone says little, so a few other attributes stand in where none is known to tell more.
+    let shown = telling.clamp(MOST_ATTRIBUTES / 2, MOST_ATTRIBUTES);
+    leaves.iter().take(shown).map(|leaf| changes::change(leaf, wrapper_blocks)).collect()
+}
+
+fn rank(leaf: &Leaf) -> usize {
+    let keys: Vec<&str> = leaf.path.keys().collect();
+    if NAMES.iter().any(|name| name.split('.').eq(keys.iter().copied())) {
+        return 0;
+    }
+    // Deeper down, the same words are the keys of labels and of other blocks.
+    let position = TELLING.iter().position(|key| keys.len() <= 2 && keys.last() == Some(key));
+    position.map_or(usize::MAX, |position| position + 1)
+}

@@ -1,0 +1,75 @@
+//! What really happens to one resource, in a few words.
+
+use serde::{Deserialize, Serialize};
+
+use super::{rounded_duration, size};
+use crate::report::prose::{code, count, counted, duration};
+use crate::report::standing::{Badge, Standing};
+use crate::report::{Action, Impact, ResourceReport};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Effect {
+    /// A failure, then the effect on the nodes, then the harms.
+    pub badges: Vec<Badge>,
+    /// Prose to follow the badges, such as "36 nodes, 2.5 to 6 h". It may be empty.
+    pub detail: String,
+    /// "The apply likely times out at 45 min".
+    pub timeout: Option<String>,
+}
+
+pub fn real_effect(resource: &ResourceReport) -> Effect {
+    Effect {
+        badges: Standing::of_resource(resource).badges(),
+        detail: detail(resource),
+        timeout: timeout(resource),
+    }
+}
+
+/// Its name in the cloud, or else its address inside its module.
+pub fn short_name(resource: &ResourceReport) -> &str {
+    let name = resource.name.as_ref().or(resource.facts.real_name.as_ref());
+    name.unwrap_or(&resource.facts.local_address)
+}
+
+/// The word for one of its machines.
+pub fn node_noun(resource: &ResourceReport) -> &'static str {
+    resource.facts.platform.map_or("node", |platform| platform.node)
+}
+
+pub fn times_out(resource: &ResourceReport) -> bool {
+    resource.findings.iter().any(|finding| finding.facts.is_timeout)
+}
+
+fn detail(resource: &ResourceReport) -> String {
+    let mut parts = Vec::new();
+    let is_destroyed = matches!(resource.action, Action::Delete | Action::Replace);
+    if is_destroyed && resource.impact > Impact::None && short_name(resource) != resource.facts.local_address
+    {
+        parts.push(code(short_name(resource)));
+    }
+    let takes_every_node =
+        resource.impact >= Impact::NodesRecreated || resource.impact == Impact::NodesRecreatedLater;
+    if takes_every_node && let Some(nodes) = size(resource) {
+        parts.push(counted(nodes, node_noun(resource)));
+    }
+    if let Some(totals) = resource.rolling_schedule().map(|schedule| schedule.totals()) {
+        if totals.rolls > 1 {
+            parts.push(count(totals.rolls, "roll"));
+        }
+        parts.extend(totals.minutes.map(rounded_duration));
+    }
+    if resource.perpetual {
+        parts.push("permanent diff".into());
+    }
+    if resource.accepted.is_some() && !resource.apply_fails {
+        parts.push("accepted".into());
+    }
+    parts.join(", ")
+}
+
+fn timeout(resource: &ResourceReport) -> Option<String> {
+    let finding = resource.findings.iter().find(|finding| finding.facts.is_timeout)?;
+    let allowed = duration(resource.facts.schedule.as_ref()?.timeout_minutes?);
+    let likely = if finding.apply_fails { "" } else { "likely " };
+    Some(format!("The apply {likely}times out at {allowed}"))
+}

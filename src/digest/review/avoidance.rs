@@ -1,0 +1,138 @@
+//! What the fixes can avoid while the edit keeps its purpose, and what then remains.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::clauses::{Naming, happenings_among};
+use super::place;
+use crate::digest::Located;
+use crate::digest::effect::times_out;
+use crate::report::facts::Mention;
+use crate::report::{Action, Finding, Impact, Report, ResourceReport, Severity, ValueKind};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Avoidable {
+    /// It comes with the edit, so only another edit avoids it.
+    #[default]
+    No,
+    Partly,
+    Entirely,
+}
+
+/// Nobody asked for what this finding describes.
+pub fn is_needless(finding: &Finding) -> bool {
+    finding.perpetual || finding.facts.mention == Some(Mention::Cause)
+}
+
+pub fn is_destroyed(resource: &ResourceReport) -> bool {
+    matches!(resource.action, Action::Delete | Action::Replace) || resource.impact >= Impact::PoolDestroyed
+}
+
+/// The resources that the fixes leave undisturbed, by the name of their plan and their address.
+pub struct Spared<'a>(HashSet<(&'a str, &'a str)>);
+
+impl<'a> Spared<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let mut spared = HashSet::new();
+        for plan in &report.plans {
+            let by_own_fix = plan.resources.iter().filter(|resource| is_spared_by_own_fix(resource));
+            let by_own_fix: HashSet<&str> = by_own_fix.map(|resource| resource.address.as_str()).collect();
+            for resource in &plan.resources {
+                let cause_is_spared =
+                    resource.caused_by.iter().any(|cause| by_own_fix.contains(cause.as_str()));
+                // A new value that is known was written by someone, and stays when the cause goes.
+                let only_follows =
+                    resource.telling_changes().all(|change| change.after_kind == ValueKind::Unknown);
+                if by_own_fix.contains(resource.address.as_str()) || (cause_is_spared && only_follows) {
+                    spared.insert((plan.name.as_str(), resource.address.as_str()));
+                }
+            }
+        }
+        Self(spared)
+    }
+
+    pub fn has(&self, located: &Located) -> bool {
+        let is_live = located.resource.deposed.is_none();
+        is_live && self.0.contains(&(located.plan.name.as_str(), located.resource.address.as_str()))
+    }
+
+    pub fn avoids(&self, located: &Located, finding: &Finding) -> bool {
+        let goes_by_itself = is_needless(finding) && !is_destroyed(located.resource);
+        self.has(located) || goes_by_itself || finding.facts.is_avoidable
+    }
+
+    pub fn how_much<'f>(&self, findings: impl IntoIterator<Item = (Located<'f>, &'f Finding)>) -> Avoidable {
+        let (mut some_go, mut some_stay) = (false, false);
+        for (located, finding) in findings {
+            if self.avoids(&located, finding) {
+                some_go = true;
+            } else if finding.severity >= Severity::Caution {
+                some_stay = true;
+            }
+        }
+        match (some_go, some_stay) {
+            (false, _) => Avoidable::No,
+            (true, true) => Avoidable::Partly,
+            (true, false) => Avoidable::Entirely,
+        }
+    }
+}
+
+fn is_spared_by_own_fix(resource: &ResourceReport) -> bool {
+    let needless: Vec<&Finding> = resource.findings.iter().filter(|finding| is_needless(finding)).collect();
+    if needless.is_empty() {
+        return false;
+    }
+    if !is_destroyed(resource) {
+        let mut alarming = resource.findings.iter().filter(|finding| finding.severity >= Severity::Caution);
+        return alarming.all(|finding| is_needless(finding) || finding.facts.is_avoidable);
+    }
+    if needless.iter().any(|finding| finding.facts.mention == Some(Mention::Cause)) {
+        return true;
+    }
+    let lines = needless.iter().flat_map(|finding| &finding.facts.lines);
+    let explained: HashSet<usize> = lines.map(|line| line.change).collect();
+    let mut changes = resource.changes.iter().enumerate();
+    resource.facts.reason.is_none()
+        && changes.all(|(index, change)| !change.forces_replacement || explained.contains(&index))
+}
+
+/// Whether the disruption in the whole report can be avoided. A calm permanent diff is no disruption.
+pub fn overall(resources: &[Located], spared: &Spared) -> Avoidable {
+    let mut findings = Vec::new();
+    for located in resources {
+        for finding in &located.resource.findings {
+            if finding.severity >= Severity::Caution || finding.facts.is_timeout {
+                findings.push((*located, finding));
+            }
+        }
+    }
+    spared.how_much(findings)
+}
+
+/// The worst that is still to come after the fixes, as a clause.
+pub fn worst_remaining(resources: &[Located], spared: &Spared) -> Option<String> {
+    let remaining = happenings_among(resources, |located, finding| !spared.avoids(located, finding));
+    let worst = remaining.first()?;
+    let more = if remaining.len() > 1 { ", among other effects" } else { "" };
+    Some(worst.clause(Naming::Names) + more)
+}
+
+pub fn what_remains(report: &Report, resources: &[Located], spared: &Spared) -> Option<String> {
+    let avoidable = overall(resources, spared);
+    if avoidable == Avoidable::No {
+        return None;
+    }
+    let gains_time = resources.iter().any(|located| times_out(located.resource) && !spared.has(located));
+    let mut sentence = match worst_remaining(resources, spared) {
+        Some(clause) if gains_time => format!("the apply has time to finish, but {clause}."),
+        Some(clause) => format!("this remains: {clause}."),
+        None if avoidable == Avoidable::Partly => "the apply is still expected to fail.".into(),
+        None => "none of this should happen. Plan again to check.".into(),
+    };
+    if !place::gaps(report).is_empty() {
+        sentence += " What the inputs leave out is still not known.";
+    }
+    Some(sentence)
+}

@@ -1,0 +1,93 @@
+//! What the review rests on: sources, assumptions and versions.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Located;
+use crate::report::prose::{self, count, duration};
+use crate::report::{Finding, Impact, labels};
+
+/// The sources of the worst findings come first, and each claim lists its own.
+const MOST_SOURCES: usize = 6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Basis {
+    /// "Time".
+    pub topic: String,
+    /// Whole sentences.
+    pub text: String,
+    pub sources: Vec<Source>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    /// The rule that cites it.
+    pub label: String,
+    pub url: String,
+}
+
+fn basis(topic: &str, text: String) -> Basis {
+    Basis { topic: topic.into(), text, sources: Vec::new() }
+}
+
+pub fn list(resources: &[Located]) -> Vec<Basis> {
+    let mut list = vec![rules(resources)];
+    list.extend(not_assessed(resources));
+    let schedules: Vec<_> =
+        resources.iter().filter_map(|located| located.resource.rolling_schedule()).collect();
+    if let Some(timed) = schedules.iter().find(|schedule| schedule.totals().minutes.is_some()) {
+        list.push(basis(
+            "Time",
+            format!("Assumed, not measured: {} a wave.", duration(timed.minutes_per_wave)),
+        ));
+    }
+    let losing_nodes =
+        resources.iter().filter(|located| located.resource.impact >= Impact::NodesRecreatedLater);
+    if losing_nodes.filter_map(|located| located.resource.nodes).any(|nodes| nodes.min < nodes.max) {
+        list.push(basis("Nodes", "A range, since the plan holds only the mean for each zone.".into()));
+    }
+    list.extend(versions(resources));
+    list
+}
+
+fn rules(resources: &[Located]) -> Basis {
+    let findings = resources.iter().flat_map(|located| &located.resource.findings);
+    let findings: Vec<&Finding> = findings.unique_by(|finding| (&finding.rule, finding.evidence)).collect();
+    if findings.is_empty() {
+        return basis("Rules", "No rule has anything to say of these changes.".into());
+    }
+    let mut kinds = Vec::new();
+    for evidence in findings.iter().map(|finding| finding.evidence).unique() {
+        let rules = findings.iter().filter(|finding| finding.evidence == evidence).count();
+        kinds.push(format!("{rules} {}", labels::evidence(evidence)));
+    }
+    let mut sources = Vec::new();
+    for finding in findings.iter().unique_by(|finding| &finding.rule) {
+        if let Some(url) = finding.sources.first() {
+            sources.push(Source { label: finding.rule.clone(), url: url.clone() });
+        }
+    }
+    sources.truncate(MOST_SOURCES);
+    let text = format!("{}. None was tried on a live cluster.", kinds.join(", "));
+    Basis { sources, ..basis("Rules", text) }
+}
+
+fn not_assessed(resources: &[Located]) -> Option<Basis> {
+    let uncovered: Vec<_> =
+        resources.iter().filter(|located| located.resource.impact == Impact::NotAssessed).collect();
+    if uncovered.is_empty() {
+        return None;
+    }
+    let types = uncovered.iter().map(|located| &located.resource.resource_type).unique().map(prose::code);
+    let text = format!("No rule covers {}, to {}.", count(uncovered.len(), "change"), prose::list(types));
+    Some(basis("Not assessed", text))
+}
+
+fn versions(resources: &[Located]) -> Option<Basis> {
+    let ranges = resources.iter().filter_map(|located| located.resource.provider_version.clone());
+    let ranges = prose::list(ranges.unique());
+    if ranges.is_empty() {
+        return None;
+    }
+    Some(basis("Provider", format!("Version {ranges}, as far as the plan shows.")))
+}

@@ -1,0 +1,203 @@
+//! How long it takes, the two figures that matter most, and whether it can be avoided.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::avoidance::{self, Avoidable, Spared};
+use super::clauses::{Happening, Kind, Naming, capitalised};
+use crate::digest::effect::times_out;
+use crate::digest::{Located, rounded_duration, short_name};
+use crate::report::prose::{code, count, duration, list, range};
+use crate::report::roll::Schedule;
+use crate::report::{Action, Finding, Harm, Impact, Range, Report, Severity, labels};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fact {
+    pub question: Question,
+    /// "How long".
+    pub label: String,
+    /// "2.5 to 6 h".
+    pub value: String,
+    /// A few words more. It may be empty.
+    pub note: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Question {
+    HowLong,
+    HowMuch,
+    CanItBeAvoided(Avoidable),
+}
+
+fn figure(label: &str, value: impl Into<String>, note: impl Into<String>) -> Fact {
+    Fact { question: Question::HowMuch, label: label.into(), value: value.into(), note: note.into() }
+}
+
+pub fn list_of(
+    report: &Report,
+    resources: &[Located],
+    happenings: &[Happening],
+    spared: &Spared,
+) -> Vec<Fact> {
+    let mut facts = Vec::from_iter(how_long(happenings));
+    let mut figures = Vec::new();
+    let (dangers, milder): (Vec<_>, Vec<_>) =
+        happenings.iter().partition(|it| it.severity == Severity::Danger);
+    figures.extend(failure(resources));
+    figures.extend(dangers.into_iter().filter_map(extent));
+    figures.extend(timeout(report, resources));
+    figures.extend(milder.into_iter().filter_map(extent));
+    figures.extend(quota(resources));
+    facts.extend(figures.into_iter().unique_by(|fact| fact.label.clone()).take(2));
+    // What is not known cannot be said to be avoidable or not.
+    let is_disruption = |it: &&Happening| it.severity >= Severity::Caution && !it.is(Impact::Unknown);
+    if let Some(worst) = happenings.iter().find(is_disruption) {
+        facts.push(can_it_be_avoided(resources, worst, spared));
+    }
+    facts
+}
+
+fn how_long(happenings: &[Happening]) -> Option<Fact> {
+    let answer =
+        |value: String, note: &str| Fact { question: Question::HowLong, ..figure("How long", value, note) };
+    for happening in happenings.iter().filter(|happening| !happening.is_held_back) {
+        match happening.kind {
+            Kind::Impact(Impact::ClusterDestroyed | Impact::PoolDestroyed) => {
+                return Some(answer("All at once".into(), "A deletion does not go in waves"));
+            }
+            Kind::Impact(Impact::NodesRecreated) => {
+                let Some(minutes) = roll_minutes(&happening.resources) else {
+                    return Some(answer("Not known".into(), "The plan does not show enough for an estimate"));
+                };
+                let note =
+                    if happening.workspaces() > 1 { "For the slowest workspace" } else { "An estimate" };
+                return Some(answer(rounded_duration(minutes), note));
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The time of the slowest cluster. `None` unless every roll has an estimate.
+fn roll_minutes(rolling: &[Located]) -> Option<Range> {
+    let mut by_cluster: IndexMap<_, Vec<&Schedule>> = IndexMap::new();
+    for located in rolling {
+        let cluster = (&located.plan.name, &located.resource.cluster);
+        by_cluster.entry(cluster).or_default().push(located.resource.rolling_schedule()?);
+    }
+    let mut slowest = Range::default();
+    for schedules in by_cluster.values() {
+        let times: Vec<Range> =
+            schedules.iter().map(|schedule| schedule.totals().minutes).collect::<Option<_>>()?;
+        let in_turn = Range::sum(times.iter().copied().map(Some))?;
+        let together = times.into_iter().fold(Range::default(), longer);
+        let time = match schedules.iter().map(|schedule| schedule.pools_roll_together).all_equal_value() {
+            Ok(Some(true)) => together,
+            Ok(Some(false)) => in_turn,
+            _ => Range::new(together.min, in_turn.max),
+        };
+        slowest = longer(slowest, time);
+    }
+    Some(slowest)
+}
+
+fn longer(one: Range, other: Range) -> Range {
+    Range::new(one.min.max(other.min), one.max.max(other.max))
+}
+
+fn names(resources: &[&Located]) -> String {
+    list(resources.iter().map(|located| short_name(located.resource)).unique().map(code))
+}
+
+fn failure(resources: &[Located]) -> Option<Fact> {
+    let failing: Vec<_> = resources.iter().filter(|located| located.resource.apply_fails).collect();
+    if failing.is_empty() {
+        return None;
+    }
+    Some(figure("The apply", "Fails", format!("At {}", names(&failing))))
+}
+
+fn timeout(report: &Report, resources: &[Located]) -> Option<Fact> {
+    let slow: Vec<_> = resources.iter().filter(|located| times_out(located.resource)).collect();
+    let allowed = slow.first()?.resource.facts.schedule.as_ref()?.timeout_minutes?;
+    let note = if report.plans.len() > 1 {
+        format!("In {}", count(slow.iter().map(|located| &located.plan.name).unique().count(), "workspace"))
+    } else {
+        format!("At {}; the roll carries on", duration(allowed))
+    };
+    Some(figure("The apply", "Likely times out", note))
+}
+
+/// How much one kind of effect takes.
+fn extent(happening: &Happening) -> Option<Fact> {
+    if happening.is_held_back {
+        return None;
+    }
+    let names =
+        list(happening.resources.iter().map(|located| short_name(located.resource)).unique().map(code));
+    let what = match happening.kind {
+        Kind::Harm(harm) => return Some(harm_extent(harm, happening, names)),
+        Kind::Impact(Impact::ClusterDestroyed | Impact::PoolDestroyed) => "destroyed",
+        Kind::Impact(Impact::NodesRecreated) => "recreated",
+        Kind::Impact(Impact::NodesRecreatedLater) => "recreated later",
+        Kind::Impact(_) => return None,
+    };
+    let label = capitalised(&format!("{}s {what}", happening.node_noun()));
+    let place = if happening.workspaces() > 1 { count(happening.workspaces(), "workspace") } else { names };
+    Some(figure(&label, range(happening.nodes()?), format!("In {place}")))
+}
+
+fn harm_extent(harm: Harm, happening: &Happening, names: String) -> Fact {
+    figure(labels::harm(harm), count(happening.resources.len(), "resource"), names)
+}
+
+/// What the rolls need beyond today's size, or else how far they shrink it.
+fn quota(resources: &[Located]) -> Option<Fact> {
+    let schedules: Vec<_> =
+        resources.iter().filter_map(|located| located.resource.rolling_schedule()).collect();
+    let [schedule] = schedules.as_slice() else { return None };
+    let totals = schedule.totals();
+    let (today, lowest) = (schedule.nodes?.min, totals.lowest_capacity?);
+    if lowest < today {
+        return Some(figure("Lowest capacity", format!("{lowest} of {today}"), "While the roll runs"));
+    }
+    Some(figure("Quota", count(totals.peak_extra_vms?, "extra VM"), "No capacity is lost"))
+}
+
+fn can_it_be_avoided(resources: &[Located], worst: &Happening, spared: &Spared) -> Fact {
+    let avoidable = avoidance::overall(resources, spared);
+    let (value, note) = match avoidable {
+        Avoidable::Entirely => ("Yes, entirely", "No edit needs this disruption".to_owned()),
+        Avoidable::Partly => {
+            let remaining = avoidance::worst_remaining(resources, spared);
+            ("Partly", remaining.map(|clause| format!("Even so, {clause}")).unwrap_or_default())
+        }
+        Avoidable::No => ("Not as written", what_brings_it(worst)),
+    };
+    Fact { question: Question::CanItBeAvoided(avoidable), ..figure("Can I avoid it?", value, note) }
+}
+
+fn what_brings_it(worst: &Happening) -> String {
+    let mut attributes = Vec::new();
+    for Located { resource, .. } in &worst.resources {
+        if resource.action == Action::Replace {
+            attributes.extend(resource.telling_changes().map(|change| &change.facts.attribute));
+        }
+        if resource.action != Action::Update {
+            continue;
+        }
+        let is_behind_it = |finding: &&Finding| match worst.kind {
+            Kind::Impact(impact) => finding.impact == impact,
+            Kind::Harm(harm) => finding.harms.contains(&harm),
+        };
+        for finding in resource.findings.iter().filter(is_behind_it) {
+            attributes.extend(resource.changes_behind(finding).map(|change| &change.facts.attribute));
+        }
+    }
+    if attributes.is_empty() {
+        return format!("It comes with the plan for {}", worst.names(Naming::Names, "resource"));
+    }
+    format!("It comes with the change to {}", list(attributes.into_iter().unique().map(code)))
+}

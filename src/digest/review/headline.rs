@@ -1,0 +1,144 @@
+//! The worst effect in one short sentence.
+
+use super::avoidance::Spared;
+use super::clauses::{Happening, Kind, Naming, capitalised};
+use super::place;
+use crate::digest::short_name;
+use crate::report::prose::{code, count};
+use crate::report::{Action, Evidence, Impact, Report, ResourceReport, Severity};
+
+/// In characters. A longer headline takes a second line on the page, so names give way to counts.
+const LONGEST: usize = 76;
+
+pub fn of(report: &Report, happenings: &[Happening], spared: &Spared) -> String {
+    let wordings =
+        [(Naming::Names, Naming::Names), (Naming::Names, Naming::Counts), (Naming::Counts, Naming::Counts)];
+    let mut sentence = String::new();
+    for (first, second) in wordings {
+        sentence = Headline { report, happenings, spared, first, second }.sentence();
+        if fits(&sentence) {
+            break;
+        }
+    }
+    capitalised(&sentence)
+}
+
+fn fits(sentence: &str) -> bool {
+    sentence.chars().filter(|&letter| letter != '`').count() <= LONGEST
+}
+
+struct Headline<'a> {
+    report: &'a Report,
+    happenings: &'a [Happening<'a>],
+    spared: &'a Spared<'a>,
+    first: Naming,
+    second: Naming,
+}
+
+impl Headline<'_> {
+    fn resources(&self) -> impl Iterator<Item = &ResourceReport> {
+        self.report.plans.iter().flat_map(|plan| &plan.resources)
+    }
+
+    fn sentence(&self) -> String {
+        let worst = self.happenings.first().filter(|worst| worst.severity >= Severity::Caution);
+        if let Some(gap) = place::gaps(self.report).first() {
+            return match worst {
+                Some(worst) => format!("{}, and {gap}", worst.clause(self.first)),
+                None => format!("{gap}, so the full effect is not known"),
+            };
+        }
+        if let Some(sentence) = self.failure(worst) {
+            return sentence;
+        }
+        match self.happenings.first() {
+            Some(worst) => self.effects(worst),
+            None => self.calm(),
+        }
+    }
+
+    fn failure(&self, worst: Option<&Happening>) -> Option<String> {
+        let has_failed =
+            |resource: &&ResourceReport| resource.applied.as_ref().is_some_and(|it| it.error.is_some());
+        let (failing, fails) = match self.resources().find(has_failed) {
+            Some(resource) => (resource, "failed"),
+            None => (self.resources().find(|resource| resource.apply_fails)?, "fails"),
+        };
+        let apply = if self.report.plans.len() > 1 { "an apply" } else { "the apply" };
+        Some(match worst {
+            Some(worst) if worst.is_held_back => format!("{}, but {apply} {fails}", worst.clause(self.first)),
+            Some(worst) => format!("{}, and {apply} {fails}", worst.clause(self.first)),
+            None if self.first == Naming::Counts => format!("{apply} {fails}"),
+            None => format!("{apply} {fails} at {}", code(short_name(failing))),
+        })
+    }
+
+    fn effects(&self, worst: &Happening) -> String {
+        let clause = worst.clause(self.first);
+        if let Some(next) = self.happenings.iter().find(|other| adds_to(worst, other)) {
+            return format!("{clause}, and {}", next.clause(self.second));
+        }
+        if worst.is(Impact::NotAssessed) {
+            return format!(
+                "{clause}, as no rule covers {}",
+                if worst.resources.len() > 1 { "them" } else { "it" }
+            );
+        }
+        if worst.resources.iter().all(|located| self.spared.has(located)) {
+            return format!("{clause}, which can be avoided");
+        }
+        // A rule says what is harmed more exactly than a clause that must suit any resource.
+        if let (Kind::Harm(_), [only]) = (worst.kind, worst.findings.as_slice())
+            && fits(&only.title)
+        {
+            return only.title.clone();
+        }
+        clause
+    }
+
+    fn calm(&self) -> String {
+        let report = self.report;
+        let total = report.total();
+        if report.plans.is_empty() {
+            return "no plan was read".into();
+        }
+        if self.resources().next().is_none() && total == Default::default() {
+            let has_outputs = report.plans.iter().any(|plan| !plan.outputs.is_empty());
+            return if has_outputs { "only outputs change" } else { "Terraform plans no changes" }.into();
+        }
+        let permanent = self.resources().filter(|resource| resource.perpetual).count();
+        if permanent > 0 {
+            return format!(
+                "no disruption is expected, but the plan has {}",
+                count(permanent, "permanent diff")
+            );
+        }
+        // A new resource can do harm that no rule knows of.
+        let is_new =
+            |resource: &ResourceReport| resource.action == Action::Create && resource.impact == Impact::None;
+        if self.resources().any(is_new) {
+            return format!("{} to add, and no rule expects harm", count(total.add, "resource"));
+        }
+        let mut findings = self.resources().flat_map(|resource| &resource.findings);
+        let is =
+            if findings.any(|finding| finding.evidence == Evidence::Likely) { "should be" } else { "is" };
+        match report.verdict {
+            Impact::Live => format!("the changes are applied live, and no node {is} recreated"),
+            Impact::NodesAdded => format!("nodes are added, and none {is} recreated"),
+            _ => format!("nothing that runs {is} disrupted"),
+        }
+    }
+}
+
+/// Whether a second clause would tell the reader something more that matters.
+fn adds_to(worst: &Happening, other: &Happening) -> bool {
+    if other.kind == worst.kind || other.severity < Severity::Caution {
+        return false;
+    }
+    if worst.is(Impact::ClusterDestroyed) && other.is(Impact::PoolDestroyed) {
+        return false;
+    }
+    // These two come with many a worse change, and beside it they are small.
+    let is_minor = other.is(Impact::ResourceDestroyed) || other.is(Impact::ControlPlane);
+    !is_minor || worst.is(Impact::Unknown)
+}

@@ -1,0 +1,81 @@
+//! The review of a report: what happens, where, for how long, whether it can be avoided, and what to do.
+//!
+//! It is worked out once, from typed facts, for the page, the comment and the terminal. It is plain data
+//! of a bounded size. Its text is prose, with names between backticks, unless a field says otherwise.
+
+mod avoidance;
+mod basis;
+mod clauses;
+mod facts;
+mod headline;
+mod place;
+mod problems;
+mod steps;
+
+use serde::{Deserialize, Serialize};
+
+pub use avoidance::Avoidable;
+pub use basis::{Basis, Source};
+pub use facts::{Fact, Question};
+pub use place::Place;
+pub use problems::{Claim, Problem, ResourceRef};
+pub use steps::{Step, Variant};
+
+use super::ranked_resources;
+use crate::report::standing::Standing;
+use crate::report::{Report, Summary};
+use avoidance::Spared;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    /// It gives the headline its tone.
+    pub standing: Standing,
+    pub place: Place,
+    /// The worst effect in one sentence, without a full stop.
+    pub headline: String,
+    /// Terraform's counts, over all plans.
+    pub summary: Summary,
+    /// At most four. There are none when nothing is disrupted.
+    pub facts: Vec<Fact>,
+    /// Worst first.
+    pub problems: Vec<Problem>,
+    pub problems_left_out: usize,
+    /// What remains once the fixes are made, to follow "Then:". `None` if the fixes avoid nothing.
+    pub then: Option<String>,
+    pub basis: Vec<Basis>,
+}
+
+/// More problems than anyone works through in one review.
+const MOST_PROBLEMS: usize = 40;
+/// The most resources, claims, ways and variants that one problem lists.
+const MOST_ITEMS: usize = 12;
+
+impl Review {
+    pub fn of(report: &Report) -> Self {
+        Self::within(report, MOST_PROBLEMS, MOST_ITEMS)
+    }
+
+    /// Leaves nothing out, and so grows with the plan.
+    pub fn in_full(report: &Report) -> Self {
+        Self::within(report, usize::MAX, usize::MAX)
+    }
+
+    fn within(report: &Report, most_problems: usize, most_items: usize) -> Self {
+        let resources = ranked_resources(report);
+        let spared = Spared::of(report);
+        let happenings = clauses::happenings(&resources);
+        let place = Place::of(report, &resources);
+        let problems = problems::list(report, &spared, most_problems, most_items);
+        Self {
+            standing: Standing::of_report(report),
+            headline: headline::of(report, &happenings, &spared),
+            summary: report.total(),
+            facts: facts::list_of(report, &resources, &happenings, &spared),
+            problems_left_out: problems.left_out,
+            problems: problems.shown,
+            then: avoidance::what_remains(report, &resources, &spared),
+            basis: basis::list(&resources),
+            place,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Where the changes happen, and whether the inputs show all of them.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Located;
+use crate::report::prose::{count, list, shorten};
+use crate::report::{Cluster, Report, Status};
+
+/// Longer than any name that a cloud allows.
+const LONGEST_NAME: usize = 100;
+
+/// The names here are the user's own text, not prose. Each is `None` unless the plan shows exactly one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// "Incomplete: 1 plan failed". It is said before the rest.
+    pub incomplete: Option<String>,
+    pub workspaces: usize,
+    /// How many clusters the changes are in.
+    pub clusters: usize,
+    pub platform: Option<String>,
+    pub project: Option<String>,
+    pub location: Option<String>,
+    pub cluster: Option<String>,
+}
+
+impl Place {
+    pub(super) fn of(report: &Report, resources: &[Located]) -> Self {
+        let gaps = gaps(report);
+        let mut place = Self { workspaces: report.plans.len(), ..Self::default() };
+        if !gaps.is_empty() {
+            place.incomplete = Some(format!("Incomplete: {}", list(gaps)));
+        }
+        let clusters: Vec<&Cluster> =
+            resources.iter().filter_map(|located| located.resource.cluster.as_ref()).unique().collect();
+        place.clusters = count_clusters(&clusters);
+        if report.plans.len() > 1 {
+            return place;
+        }
+        let in_clusters = resources.iter().filter(|located| located.resource.cluster.is_some());
+        place.platform = only(in_clusters.filter_map(|located| Some(located.resource.facts.platform?.name)));
+        place.project = only(clusters.iter().filter_map(|cluster| cluster.project.as_deref()));
+        place.location = only(clusters.iter().filter_map(|cluster| cluster.location.as_deref()));
+        place.cluster = only(clusters.iter().filter_map(|cluster| cluster.name.as_deref()));
+        place
+    }
+}
+
+/// A resource may show only part of its cluster's place, so that part does not count as another cluster.
+fn count_clusters(clusters: &[&Cluster]) -> usize {
+    let named = clusters.iter().filter(|cluster| cluster.name.is_some());
+    let whole = named.clone().filter(|cluster| cluster.project.is_some() && cluster.location.is_some());
+    whole.count().max(named.map(|cluster| &cluster.name).unique().count())
+}
+
+fn only<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
+    names.all_equal_value().ok().map(|name| shorten(name, LONGEST_NAME).into_owned())
+}
+
+/// Each way in which the inputs are not whole, as a clause. The worst is first.
+pub(super) fn gaps(report: &Report) -> Vec<String> {
+    let with_status = |status| report.plans.iter().filter(|plan| plan.status == status).count();
+    let is_alone = report.plans.len() == 1 && report.errors.is_empty();
+    let plans = |number| if is_alone { "the plan".to_owned() } else { count(number, "plan") };
+    let mut gaps = Vec::new();
+    let failed = with_status(Status::Errored);
+    if failed > 0 {
+        gaps.push(format!("{} failed", plans(failed)));
+    }
+    if !report.errors.is_empty() {
+        gaps.push(format!("{} could not be read", count(report.errors.len(), "input")));
+    }
+    let partial = with_status(Status::Incomplete);
+    if partial > 0 {
+        gaps.push(format!("{} {} partial", plans(partial), if partial == 1 { "is" } else { "are" }));
+    }
+    gaps
+}

@@ -1,0 +1,338 @@
+//! Findings with one cause are one problem, with one best fix.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::avoidance::{Avoidable, Spared, is_destroyed, is_needless};
+use super::clauses::{Naming, capitalised, happenings_among};
+use super::steps::{Advised, Step, StepWriter};
+use crate::digest::{Located, short_name};
+use crate::report::prose::{self, code, shorten};
+use crate::report::standing::{Badge, Caveat};
+use crate::report::{
+    Action, Change, Evidence, Finding, Harm, Impact, Member, Report, Severity, Status, ValueKind,
+};
+
+/// In bytes. It keeps a review small whatever a plan's names are.
+const LONGEST_NAME: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub badge: Badge,
+    /// What is wrong, without a full stop.
+    pub title: String,
+    pub avoidable: Avoidable,
+    pub fix: Step,
+    /// The other remedies of its findings, to be folded.
+    pub other_ways: Vec<Step>,
+    pub other_ways_left_out: usize,
+    /// The resources behind it, worst first. A problem with an input has none.
+    pub resources: Vec<ResourceRef>,
+    pub resources_left_out: usize,
+    /// What each rule behind it says.
+    pub claims: Vec<Claim>,
+    pub claims_left_out: usize,
+}
+
+/// The names here are the user's own text, not prose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ResourceRef {
+    /// An index into the report's plans.
+    pub plan: usize,
+    /// An index into that plan's resources.
+    pub resource: usize,
+    pub plan_name: String,
+    pub address: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub rule: String,
+    /// The title and the explanation are those of the first resource that the rule speaks of.
+    pub title: String,
+    pub explanation: String,
+    /// How many more resources it speaks of.
+    pub others: usize,
+    pub evidence: Evidence,
+    pub sources: Vec<String>,
+}
+
+pub struct Problems {
+    pub shown: Vec<Problem>,
+    pub left_out: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Found<'a> {
+    member: Member,
+    located: Located<'a>,
+    finding: &'a Finding,
+}
+
+/// What the findings of one plan share when they have one cause.
+#[derive(PartialEq, Eq, Hash)]
+enum Cause<'a> {
+    /// The replacement or deletion of the resource at this address.
+    Destruction(&'a str),
+    /// The roll of the resource with this index.
+    Roll(usize),
+    /// A changed line of a resource.
+    Line {
+        resource: usize,
+        change: usize,
+    },
+    Alone(Member),
+}
+
+/// Causes that call for the same step are told once.
+#[derive(PartialEq, Eq, Hash)]
+struct SameStep<'a> {
+    title: Option<&'a str>,
+    severity: Severity,
+    impact: Impact,
+    harms: &'a [Harm],
+}
+
+#[derive(Default)]
+struct Draft<'a> {
+    found: Vec<Found<'a>>,
+    /// The findings whose first remedies make up the best fix.
+    to_fix: Vec<Found<'a>>,
+}
+
+pub fn list(report: &Report, spared: &Spared, most_problems: usize, most_items: usize) -> Problems {
+    let mut drafts: IndexMap<SameStep, Draft> = IndexMap::new();
+    for mut found in by_cause(report) {
+        found.sort_by_key(|found| Reverse(rank(found.finding)));
+        let Some(best) = found.iter().min_by_key(|found| Reverse(fix_rank(found, spared))) else { continue };
+        let (worst, title) = (found[0].finding, first_remedy(best.finding));
+        let key = SameStep { title, severity: worst.severity, impact: worst.impact, harms: &worst.harms };
+        let draft = drafts.entry(key).or_default();
+        draft.to_fix.extend(found.iter().filter(|found| first_remedy(found.finding) == title));
+        draft.found.extend(found);
+    }
+    let mut drafts: Vec<Draft> = drafts.into_values().collect();
+    drafts.sort_by_key(|draft| Reverse(rank(draft.found[0].finding)));
+
+    let gaps = input_problems(report);
+    let left_out = (drafts.len() + gaps.len()).saturating_sub(most_problems);
+    let mut shown: Vec<Problem> = Vec::new();
+    for draft in drafts.iter().take(most_problems.saturating_sub(gaps.len())) {
+        shown.push(draft.problem(spared, report.plans.len() > 1, most_items));
+    }
+    // Real harm comes before an input that is only not whole.
+    let dangers = shown.iter().take_while(|problem| problem.badge.severity == Severity::Danger).count();
+    shown.splice(dangers..dangers, gaps);
+    Problems { shown, left_out }
+}
+
+fn first_remedy(finding: &Finding) -> Option<&str> {
+    finding.remedies.first().map(|remedy| remedy.title.as_str())
+}
+
+/// A greater value is worse.
+fn rank(finding: &Finding) -> impl Ord + use<> {
+    let worst_harm = Harm::ALL.iter().rev().rposition(|harm| finding.harms.contains(harm));
+    let takes_cluster = finding.impact == Impact::ClusterDestroyed;
+    let loses_data = finding.harms.contains(&Harm::DataLoss);
+    (finding.severity, takes_cluster, loses_data, finding.impact, worst_harm, finding.facts.leads)
+}
+
+/// A greater value has the better remedy: one that removes the cause, then one that lets the apply finish.
+fn fix_rank(Found { located, finding, .. }: &Found, spared: &Spared) -> impl Ord + use<> {
+    let removes_cause = is_needless(finding) && spared.avoids(located, finding);
+    (removes_cause, finding.apply_fails, finding.facts.is_timeout, finding.facts.is_avoidable)
+}
+
+fn is_a_problem(finding: &Finding) -> bool {
+    Badge::of_finding(finding).severity > Severity::Calm
+        || finding.perpetual
+        || finding.facts.mention.is_some()
+}
+
+fn by_cause(report: &Report) -> Vec<Vec<Found<'_>>> {
+    let mut causes: IndexMap<(usize, Cause), Vec<Found>> = IndexMap::new();
+    for (plan_index, plan) in report.plans.iter().enumerate() {
+        for (resource_index, resource) in plan.resources.iter().enumerate() {
+            for (finding_index, finding) in resource.findings.iter().enumerate() {
+                if is_a_problem(finding) {
+                    let member =
+                        Member { plan: plan_index, resource: resource_index, finding: finding_index };
+                    let found = Found { member, located: Located { plan, resource }, finding };
+                    causes.entry((plan_index, cause(&found))).or_default().push(found);
+                }
+            }
+        }
+    }
+    causes.into_values().collect()
+}
+
+fn cause<'a>(found: &Found<'a>) -> Cause<'a> {
+    let (resource, finding) = (found.located.resource, found.finding);
+    let first_cause = resource.caused_by.last();
+    if is_destroyed(resource) && resource.action != Action::Update {
+        return Cause::Destruction(first_cause.unwrap_or(&resource.address));
+    }
+    let follows = |change: &Change| change.after_kind == ValueKind::Unknown;
+    if let Some(address) = first_cause
+        && resource.changes_behind(finding).any(follows)
+    {
+        return Cause::Destruction(address);
+    }
+    // A harm needs a step of its own, even where a roll comes with it.
+    if finding.facts.is_timeout || (finding.impact == Impact::NodesRecreated && finding.harms.is_empty()) {
+        return Cause::Roll(found.member.resource);
+    }
+    match finding.facts.lines.first() {
+        Some(line) => Cause::Line { resource: found.member.resource, change: line.change },
+        None => Cause::Alone(found.member),
+    }
+}
+
+impl Draft<'_> {
+    fn problem(&self, spared: &Spared, names_plans: bool, most: usize) -> Problem {
+        let resources: Vec<&Found> =
+            self.found.iter().unique_by(|it| (it.member.plan, it.member.resource)).collect();
+        let fixed = self.to_fix.iter().map(|it| (it.member.plan, it.member.resource)).unique().count();
+        let writer = StepWriter { resources: fixed, names_plans, most_variants: most };
+        let best = self
+            .to_fix
+            .iter()
+            .filter_map(|it| Some(Advised { located: it.located, remedy: it.finding.remedies.first()? }));
+        let fix = writer.step(&best.collect::<Vec<_>>());
+
+        let writer = StepWriter { resources: resources.len(), ..writer };
+        let other_ways = self.other_ways(&fix);
+        let claims = self.by_rule();
+        Problem {
+            badge: Badge::of_finding(self.found[0].finding),
+            title: self.title(&resources),
+            avoidable: spared.how_much(self.found.iter().map(|found| (found.located, found.finding))),
+            fix,
+            other_ways: other_ways.iter().take(most).map(|advised| writer.step(advised)).collect(),
+            other_ways_left_out: other_ways.len().saturating_sub(most),
+            resources: resources.iter().take(most).map(|found| reference(found)).collect(),
+            resources_left_out: resources.len().saturating_sub(most),
+            claims: claims.iter().take(most).map(|found| claim(found)).collect(),
+            claims_left_out: claims.len().saturating_sub(most),
+        }
+    }
+
+    fn other_ways(&self, fix: &Step) -> Vec<Vec<Advised<'_>>> {
+        let mut by_title: IndexMap<&str, Vec<Advised>> = IndexMap::new();
+        for Found { located, finding, .. } in &self.found {
+            for (index, remedy) in finding.remedies.iter().enumerate() {
+                if index > 0 || remedy.title != fix.title {
+                    by_title.entry(&remedy.title).or_default().push(Advised { located: *located, remedy });
+                }
+            }
+        }
+        by_title.into_values().collect()
+    }
+
+    fn by_rule(&self) -> Vec<Vec<&Finding>> {
+        let mut by_rule: IndexMap<(&str, Evidence), Vec<&Finding>> = IndexMap::new();
+        for Found { finding, .. } in &self.found {
+            by_rule.entry((&finding.rule, finding.evidence)).or_default().push(finding);
+        }
+        by_rule.into_values().collect()
+    }
+
+    /// One finding's title names one resource and one edit, so it cannot stand for several.
+    fn title(&self, resources: &[&Found]) -> String {
+        let worst = self.found[0].finding;
+        let peers: Vec<&Found> =
+            self.found.iter().filter(|found| rank(found.finding) >= rank(worst)).collect();
+        if peers.len() == 1 {
+            return worst.title.clone();
+        }
+        let located: Vec<Located> = resources.iter().map(|found| found.located).collect();
+        let is_alike = |finding: &Finding| finding.impact == worst.impact && finding.harms == worst.harms;
+        if !peers.iter().all(|found| found.finding.rule == worst.rule)
+            && let Some(happening) = happenings_among(&located, |_, finding| is_alike(finding)).first()
+        {
+            return capitalised(&happening.clause(Naming::Names));
+        }
+        let names = peers.iter().map(|found| short_name(found.located.resource)).unique().map(code);
+        format!("{} ({})", worst.facts.summary, prose::list(names))
+    }
+}
+
+fn reference(Found { member, located, .. }: &Found) -> ResourceRef {
+    let cut = |text: &str| shorten(text, LONGEST_NAME).into_owned();
+    ResourceRef {
+        plan: member.plan,
+        resource: member.resource,
+        plan_name: cut(&located.plan.name),
+        address: cut(&located.resource.address),
+        name: cut(short_name(located.resource)),
+    }
+}
+
+fn claim(findings: &[&Finding]) -> Claim {
+    let first = findings[0];
+    Claim {
+        rule: first.rule.clone(),
+        title: first.title.clone(),
+        explanation: first.explanation.clone(),
+        others: findings.len() - 1,
+        evidence: first.evidence,
+        sources: first.sources.clone(),
+    }
+}
+
+/// One problem for each way in which inputs are not whole.
+fn input_problems(report: &Report) -> Vec<Problem> {
+    let with_status = |status| {
+        let plans = report.plans.iter().filter(|plan| plan.status == status);
+        prose::list(plans.map(|plan| code(&plan.name)))
+    };
+    let failed = with_status(Status::Errored);
+    let unread = prose::list(report.errors.iter().map(|unread| code(&unread.name)));
+    let partial = with_status(Status::Incomplete);
+    let mut problems = Vec::new();
+    if !failed.is_empty() {
+        let fix =
+            Step::plain("Fix the error, then plan again".into(), "Changes may be missing until then.".into());
+        problems.push(input_problem(
+            Caveat::Errored,
+            format!("Terraform stopped on an error in {failed}"),
+            fix,
+        ));
+    }
+    if !unread.is_empty() {
+        let fix = Step::plain(
+            "Give every plan in a form that can be read".into(),
+            "`terraform show -json tfplan` writes one.".into(),
+        );
+        problems.push(input_problem(Caveat::Unread, format!("{unread} could not be read"), fix));
+    }
+    if !partial.is_empty() {
+        let fix = Step::plain("Review a whole plan".into(), "What is left out is not assessed.".into());
+        problems.push(input_problem(
+            Caveat::Incomplete,
+            format!("Changes may be missing from {partial}"),
+            fix,
+        ));
+    }
+    problems
+}
+
+fn input_problem(caveat: Caveat, title: String, fix: Step) -> Problem {
+    Problem {
+        badge: Badge { text: caveat.text().into(), severity: Severity::Danger },
+        title,
+        avoidable: Avoidable::No,
+        fix,
+        other_ways: Vec::new(),
+        other_ways_left_out: 0,
+        resources: Vec::new(),
+        resources_left_out: 0,
+        claims: Vec::new(),
+        claims_left_out: 0,
+    }
+}

@@ -1,0 +1,89 @@
+//! The remedies of a problem. Each resource may need its own names and figures, so no one resource's
+//! remedy stands for the others.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::digest::{Located, short_name};
+use crate::report::Remedy;
+use crate::report::prose::{code, list};
+
+/// One thing to do. It is done only when every variant is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// A short imperative, without a full stop.
+    pub title: String,
+    pub variants: Vec<Variant>,
+    /// A front must say so when this is not zero, since the step is then not whole.
+    pub variants_left_out: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Variant {
+    /// The resources that it is for, to follow "For". `None` if it is for the whole problem.
+    pub only_for: Option<String>,
+    pub text: String,
+    /// Something to paste, which is not prose.
+    pub code: Option<String>,
+    /// `hcl` or `sh`.
+    pub language: Option<String>,
+}
+
+/// One remedy, and the resource that it was written for.
+#[derive(Clone, Copy)]
+pub struct Advised<'a> {
+    pub located: Located<'a>,
+    pub remedy: &'a Remedy,
+}
+
+pub struct StepWriter {
+    /// A remedy that this many resources share is for the whole problem.
+    pub resources: usize,
+    pub names_plans: bool,
+    pub most_variants: usize,
+}
+
+impl Step {
+    pub(super) fn plain(title: String, text: String) -> Self {
+        Self { title, variants: vec![Variant { text, ..Variant::default() }], variants_left_out: 0 }
+    }
+}
+
+impl StepWriter {
+    /// The remedies must have one title.
+    pub fn step(&self, advised: &[Advised]) -> Step {
+        let mut by_remedy: IndexMap<&Remedy, Vec<Located>> = IndexMap::new();
+        for Advised { located, remedy } in advised {
+            let members = by_remedy.entry(remedy).or_default();
+            if members.last().is_none_or(|last| !std::ptr::eq(last.resource, located.resource)) {
+                members.push(*located);
+            }
+        }
+        let shown = by_remedy.iter().take(self.most_variants);
+        Step {
+            title: advised.first().map(|first| first.remedy.title.clone()).unwrap_or_default(),
+            variants: shown.map(|(remedy, members)| self.variant(remedy, members)).collect(),
+            variants_left_out: by_remedy.len().saturating_sub(self.most_variants),
+        }
+    }
+
+    fn variant(&self, remedy: &Remedy, members: &[Located]) -> Variant {
+        let is_for_all = members.len() >= self.resources;
+        Variant {
+            only_for: if is_for_all {
+                None
+            } else {
+                Some(list(members.iter().map(|it| self.name(it)).unique()))
+            },
+            text: remedy.text.clone(),
+            code: remedy.code.clone(),
+            language: remedy.language.clone(),
+        }
+    }
+
+    fn name(&self, located: &Located) -> String {
+        let name = code(short_name(located.resource));
+        if self.names_plans { format!("{name} in {}", code(&located.plan.name)) } else { name }
+    }
+}
