@@ -11,8 +11,10 @@ inputs:
   key:
     description: Names the comment and the artifact. Give each use in one pull request its own
     default: default
+  policy:
+    description: A TOML file that says what fails the step. A label nodequake-ok:FINGERPRINT approves one change
   fail-on:
-    description: Fail the step, after commenting, on this impact or worse, such as nodes_recreated
+    description: Impacts, severities and harms that fail the step after it has commented, such as danger,unknown
   accept:
     description: A file of impacts that a reviewer has accepted
   minutes-per-wave:
@@ -50,7 +52,7 @@ outputs:
     description: The address of the comment
     value: ${{ steps.publish.outputs.comment-url }}
   reached:
-    description: true if fail-on was reached
+    description: true if the gate blocked
     value: ${{ steps.publish.outputs.reached }}
 
 # Inputs reach the scripts through the environment only, so none of them is ever read as code.
@@ -73,7 +75,7 @@ runs:
         NODEQUAKE_BINARY: ${{ steps.binary.outputs.path }}
       with:
         github-token: ${{ inputs.github-token }}
-        script: require(process.env.NODEQUAKE_ACTION + "/action/main.js").analyse({ core })
+        script: await require(process.env.NODEQUAKE_ACTION + "/action/main.js").analyse({ github, context, core })
 
     - name: Upload the report
       id: upload
@@ -88,13 +90,14 @@ runs:
         archive: false
         overwrite: true
 
-    - name: Comment, then apply fail-on
+    - name: Comment, then apply the gate
       id: publish
       uses: actions/github-script@v9
       env:
         NODEQUAKE_ACTION: ${{ github.action_path }}
         NODEQUAKE_INPUTS: ${{ toJSON(inputs) }}
         NODEQUAKE_BINARY: ${{ steps.binary.outputs.path }}
+        NODEQUAKE_APPROVED: ${{ steps.analyse.outputs.approved }}
         NODEQUAKE_REPORT_URL: ${{ steps.upload.outputs.artifact-url }}
       with:
         github-token: ${{ inputs.github-token }}

@@ -23,6 +23,7 @@ mod decode;
 mod diff;
 mod digest;
 mod engine;
+mod gate;
 mod input;
 mod pack;
 mod plan;
@@ -70,6 +71,12 @@ pub mod internal {
         pub use crate::digest::{
             Effect, Quotes, note, readable, real_effect, review, rounded_duration, shown_changes,
         };
+    }
+
+    pub mod gate {
+        #[cfg(feature = "cli")]
+        pub use crate::gate::read_policy;
+        pub use crate::gate::{Terms, Threshold, parse_fingerprint};
     }
 
     pub mod input {

@@ -19,13 +19,18 @@ use crate::report::facts::Private;
 use crate::report::roll::MINUTES_PER_WAVE;
 use crate::report::standing::Standing;
 use crate::report::{PlanReport, Range, Report};
-use crate::{accept, rules};
+use crate::{accept, gate, rules};
 
 pub fn report(pack: &Pack) -> Report {
     let minutes_per_wave = pack.minutes_per_wave.unwrap_or(MINUTES_PER_WAVE);
     let mut plans: Vec<PlanReport> =
         pack.plans.iter().map(|plan| plan_report(plan, minutes_per_wave)).collect();
     number_namesakes(&mut plans);
+    for plan in &mut plans {
+        for resource in &mut plan.resources {
+            resource.fingerprint = gate::fingerprint(&plan.name, resource);
+        }
+    }
     let headline = headline::of_report(&plans, pack.errors.len());
     let mut report = Report {
         report_version: 1,
@@ -41,6 +46,7 @@ pub fn report(pack: &Pack) -> Report {
     report.severity = standing.severity;
     report.harms = standing.harms;
     accept::apply(&pack.accepted, &mut report);
+    report.gate = pack.gate.as_ref().map(|terms| gate::decide(terms, &report));
     report
 }
 

@@ -64,6 +64,7 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
         findings,
         nodes: assessment.nodes,
         provider_version: (resource.provider != Bracket::ANY).then(|| resource.provider.to_string()),
+        fingerprint: String::new(),
         accepted: None,
         applied: resource.applied.clone(),
         facts: Private(facts),

@@ -108,6 +108,9 @@ impl Batch {
         // A link or a saved report was masked when it was made. Only other input can add a secret.
         let needs_masking = self.files.iter().any(|file| matches!(file.state, State::Read(Read::Parts(_))));
 
+        // A saved report's gate was set for its own plans, and says nothing of others beside them.
+        let is_alone = self.files.iter().filter(|file| !matches!(file.state, State::Skipped)).count() == 1;
+
         let mut finished = Finished::default();
         for File { name, state, .. } in self.files {
             let pack = &mut finished.pack;
@@ -118,6 +121,9 @@ impl Batch {
                         for plan in &mut stored.plans {
                             renumber_secrets(plan, &mut self.vault);
                         }
+                    }
+                    if is_alone {
+                        pack.gate = stored.gate.take();
                     }
                     pack.add(&name, Ok::<_, Problem>(stored));
                 }

@@ -14,7 +14,7 @@ mod part;
 mod secrets;
 mod text;
 
-pub use batch::{Batch, Finished};
+pub use batch::Batch;
 pub use error::InputError;
 
 use crate::pack::Pack;

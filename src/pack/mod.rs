@@ -12,6 +12,7 @@ pub use find::{SAVED_OPENING, find};
 pub use link::{DEFAULT_BUDGET, Link, LinkOptions, link};
 
 use crate::accept::Acceptance;
+use crate::gate::Terms;
 use crate::plan::Plan;
 use crate::report::{Range, Unread};
 
@@ -21,6 +22,7 @@ pub struct Pack {
     pub plans: Vec<Plan>,
     pub errors: Vec<Unread>,
     pub accepted: Vec<Acceptance>,
+    pub gate: Option<Terms>,
     pub minutes_per_wave: Option<Range>,
     /// The plan and the address that the viewer opens first.
     pub focus: Option<(usize, String)>,

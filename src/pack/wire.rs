@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use super::codec::Medium;
 use super::{Pack, prune};
 use crate::accept::Acceptance;
+use crate::gate::Terms;
 use crate::plan::{
     Action, Address, Applied, Bracket, Check, Notice, Order, Output, Path, Plan, Reason, Resource, Step,
     Summary, Value, Version,
@@ -37,6 +38,7 @@ compact! {
         "p" plans: Vec<WirePlan>,
         "e" errors: Vec<(String, String)>,
         "a" accepted: Vec<Acceptance>,
+        "g" gate: Option<Terms>,
         "m" minutes_per_wave: Option<(u32, u32)>,
         "f" focus: Option<(usize, String)>,
     }
@@ -178,6 +180,7 @@ pub fn write(pack: &Pack, medium: Medium) -> String {
         plans: pack.plans.iter().map(WirePlan::from).collect(),
         errors: pack.errors.iter().map(|unread| (unread.name.clone(), unread.message.clone())).collect(),
         accepted: pack.accepted.clone(),
+        gate: pack.gate.clone(),
         minutes_per_wave: pack.minutes_per_wave.map(|range| (range.min, range.max)),
         focus: pack.focus.clone(),
     };
@@ -203,6 +206,7 @@ pub fn read(json: &[u8], medium: Medium) -> Option<Pack> {
         plans: wire.plans.into_iter().map(Plan::from).collect(),
         errors: wire.errors.into_iter().map(|(name, message)| Unread { name, message }).collect(),
         accepted: wire.accepted,
+        gate: wire.gate,
         minutes_per_wave: wire.minutes_per_wave.map(|(min, max)| Range::new(min, max)),
         focus: wire.focus,
     })
@@ -212,6 +216,7 @@ impl WirePack {
     /// Anyone can forge a link, so it carries no sentence that the report would show as its own.
     fn replace_prose(&mut self, stand_in: &str) {
         self.accepted.clear();
+        self.gate = None;
         for (_, message) in &mut self.errors {
             *message = stand_in.into();
         }

@@ -3,6 +3,7 @@
 //! Prose fields put names and values between backticks, and hold no other markup.
 
 pub(crate) mod facts;
+pub(crate) mod gate;
 mod impact;
 pub(crate) mod labels;
 pub(crate) mod prose;
@@ -14,6 +15,7 @@ pub(crate) mod standing;
 use serde::{Deserialize, Serialize};
 
 use facts::{ChangeFacts, FindingFacts, Headline, Private, ResourceFacts};
+pub use gate::{Gate, GateCause, GateEntry, Selector, SelectorKind};
 pub use impact::{Impact, UnknownImpact};
 pub use rollout::{Range, Rollout, RolloutStep, Strategy};
 pub use severity::{Harm, Severity};
@@ -54,6 +56,9 @@ contract! {
         pub errors: Vec<Unread>,
         /// Warnings that belong to no single plan.
         pub warnings: Vec<String>,
+        /// What `--fail-on` and `--policy` decided. It is left out if neither was given.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub gate: Option<Gate>,
     }
 
     /// An input that could not be read.
@@ -173,6 +178,9 @@ contract! {
         pub nodes: Option<Range>,
         /// The range of provider versions that could have made this entry.
         pub provider_version: Option<String>,
+        /// Names this exact change for `--approve`: 24 hex digits.
+        #[serde(default)]
+        pub fingerprint: String,
         /// The reason for which a reviewer accepted this impact.
         pub accepted: Option<String>,
         /// What really happened, when an apply log follows the plan.

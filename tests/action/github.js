@@ -6,25 +6,31 @@ import { text } from "node:stream/consumers";
 
 export const BOT = "github-actions[bot]";
 const COMMENTS = "/repos/acme/infra/issues/7/comments";
+const LABELS = "/repos/acme/infra/issues/7/labels";
 
-/** Serves pull request 7 of acme/infra until the test ends. `refusal` answers every write. */
-export async function startGitHub(test, { comments = [], login = BOT, refusal } = {}) {
+/** Serves pull request 7 of acme/infra until the test ends. `refusal` answers every write; null `labels` are refused. */
+export async function startGitHub(test, { comments = [], labels = [], login = BOT, refusal } = {}) {
   const make = ({ login, body }, index) => ({
     id: index + 1,
     body,
     user: login === null ? null : { login },
     html_url: `https://example.com/acme/infra/pull/7#issuecomment-${index + 1}`,
   });
-  const github = { comments: comments.map(make), requests: [] };
+  const github = { comments: comments.map(make), labels, requests: [] };
+
+  function paged(url, items) {
+    const size = Math.min(Number(url.searchParams.get("per_page") ?? 30), 100);
+    const page = Number(url.searchParams.get("page") ?? 1);
+    const next = `<${github.url}${url.pathname}?per_page=${size}&page=${page + 1}>; rel="next"`;
+    return [200, items.slice((page - 1) * size, page * size), page * size < items.length ? { link: next } : {}];
+  }
 
   function answer(method, url, sent) {
     if (method === "POST" && url.pathname === "/graphql") return [200, { data: { viewer: { login } } }];
-    if (method === "GET" && url.pathname === COMMENTS) {
-      const size = Math.min(Number(url.searchParams.get("per_page") ?? 30), 100);
-      const page = Number(url.searchParams.get("page") ?? 1);
-      const next = `<${github.url}${COMMENTS}?per_page=${size}&page=${page + 1}>; rel="next"`;
-      const headers = page * size < github.comments.length ? { link: next } : {};
-      return [200, github.comments.slice((page - 1) * size, page * size), headers];
+    if (method === "GET" && url.pathname === COMMENTS) return paged(url, github.comments);
+    if (method === "GET" && url.pathname === LABELS) {
+      if (!github.labels) return [403, { message: "Resource not accessible by integration" }];
+      return paged(url, github.labels.map((name) => ({ name })));
     }
     if (refusal) return [refusal.status, { message: refusal.message }];
     if (!sent.body || sent.body.length > 65536) return [422, { message: "Validation Failed" }];

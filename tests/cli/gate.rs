@@ -1,6 +1,6 @@
 //! `--fail-on` and `--accept`.
 
-use crate::harness::{Folder, fixture};
+use crate::harness::{Folder, fixture, plan};
 
 /// Frozen: every release reads it as it is.
 const VERSION_1: &str = include_str!("accepted-v1.json");
@@ -10,6 +10,22 @@ fn fail_on_trips_on_the_impact_or_worse_after_the_report() {
     let folder = Folder::of("image-type");
     for (impact, code) in [("pool_destroyed", 0), ("nodes_recreated", 2), ("live", 2)] {
         folder.run(&format!("explain plan.json --fail-on {impact}")).exits(code).says("Nodes recreated");
+    }
+}
+
+#[test]
+fn fail_on_takes_a_list_of_impacts_severities_and_harms() {
+    let folder = Folder::of("image-type");
+    for (list, code) in
+        [("danger", 0), ("caution", 2), ("unassessed", 2), ("data_loss,danger", 0), ("exposure,unknown", 2)]
+    {
+        folder.run(&format!("explain plan.json --fail-on {list}")).exits(code);
+    }
+    folder.run("explain plan.json --fail-on danger,dangerous").refuses("'dangerous'");
+
+    let empty = Folder::new().with("plan.json", plan([]).to_string());
+    for (list, code) in [("none", 2), ("calm", 2), ("live,unassessed", 0)] {
+        empty.run(&format!("explain plan.json --fail-on {list}")).exits(code);
     }
 }
 

@@ -8,6 +8,7 @@ mod folders;
 mod gate;
 mod harness;
 mod markdown;
+mod policy;
 mod remedies;
 mod repair;
 mod repair_for_real;

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum, ValueHint};
+use nodequake::internal::gate::{Threshold, parse_fingerprint};
 use nodequake::internal::pack::DEFAULT_BUDGET;
 use nodequake::internal::render::markdown::SMALLEST_SIZE;
-use nodequake::report::{Impact, Range};
+use nodequake::report::Range;
 
 /// Says what a Terraform plan will really do to GKE, why, and how to avoid it
 #[derive(Parser)]
@@ -14,17 +15,18 @@ use nodequake::report::{Impact, Range};
 #[command(after_help = "Examples:
   terraform plan -out=tfplan && terraform show -json tfplan > plan.json
   nodequake explain plan.json
-  nodequake explain envs/ --fail-on nodes_recreated
+  nodequake explain envs/ --policy nodequake.toml
   nodequake html plan.json -o report.html
 
-Exit status: 0 done; 1 unreadable input or wrong usage; 2 --fail-on was reached.
+Exit status: 0 done; 1 unreadable input or wrong usage; 2 the gate blocked.
 Set NO_COLOR to turn colour off. Nothing leaves this machine.")]
 pub enum Command {
     /// Print what applying the plans will do
     #[command(after_help = "Examples:
   terraform show -json tfplan | nodequake explain -
   nodequake explain ci.log --all
-  nodequake explain envs/ --fail-on nodes_recreated --accept accepted.json
+  nodequake explain envs/ --fail-on danger,unknown
+  nodequake explain envs/ --policy nodequake.toml --approve 3fa9c1d2e07b8c52e6f01b9d
   nodequake explain plan.json --format markdown > comment.md")]
     Explain(Explain),
 
@@ -68,8 +70,22 @@ pub struct Inputs {
     pub minutes_per_wave: Option<Range>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
+#[command(next_help_heading = "Gate")]
 pub struct Gate {
+    /// Block on these impacts or severities or worse, and on these harms; also on a plan that is not
+    /// whole, and on an expected failure
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = threshold())]
+    pub fail_on: Vec<Threshold>,
+
+    /// A TOML file that says exactly what blocks, for each pattern of plan names
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub policy: Option<PathBuf>,
+
+    /// Let the one change with this fingerprint pass; can be repeated
+    #[arg(long, value_name = "FINGERPRINT", value_parser = fingerprint)]
+    pub approve: Vec<String>,
+
     /// A file of impacts that a reviewer has accepted, each with its reason
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub accept: Option<PathBuf>,
@@ -83,10 +99,6 @@ pub struct Explain {
     /// The form of the report
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
-
-    /// Exit with 2 on this impact or worse, on an errored or incomplete plan, and on an expected failure
-    #[arg(long, value_name = "IMPACT", value_parser = impact())]
-    pub fail_on: Option<Impact>,
 
     #[command(flatten)]
     pub gate: Gate,
@@ -171,8 +183,13 @@ pub struct RepairState {
     pub without_pools: bool,
 }
 
-fn impact() -> impl TypedValueParser<Value = Impact> {
-    PossibleValuesParser::new(Impact::ALL.iter().map(|impact| impact.as_str())).try_map(|name| name.parse())
+fn threshold() -> impl TypedValueParser<Value = Threshold> {
+    let names = PossibleValuesParser::new(Threshold::all().iter().map(Threshold::name));
+    names.try_map(|name| Threshold::all().into_iter().find(|it| it.name() == name).ok_or("no such value"))
+}
+
+fn fingerprint(text: &str) -> Result<String, &'static str> {
+    parse_fingerprint(text).ok_or("give the 24 hex digits that the report shows for the change")
 }
 
 fn minutes(text: &str) -> Result<Range, &'static str> {

@@ -10,9 +10,9 @@ use nodequake::internal::prose::code;
 use nodequake::internal::render::{html, markdown, rules, terminal};
 use nodequake::report::Report;
 
-use crate::args::{Explain, Format, Html, Link};
+use crate::args::{Explain, Format, Gate, Html, Link};
 use crate::inputs::{self, Loaded};
-use crate::{Exit, Outcome, files, output};
+use crate::{Exit, Outcome, files, gate, output};
 
 /// Empty when the page could not be built.
 const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/nodequake.html"));
@@ -22,11 +22,7 @@ pub fn explain(args: &Explain) -> Outcome {
     if is_for_markdown && args.format != Format::Markdown {
         return Err("`--viewer-url`, `--report-url` and `--max-size` need `--format markdown`.".into());
     }
-    let Loaded { mut pack, own_acceptances, .. } = inputs::load(&args.inputs, args.gate.accept.as_deref())?;
-    if args.fail_on.is_some() {
-        // A saved report carries acceptances too, but only `--accept` may open the gate.
-        pack.accepted.truncate(own_acceptances);
-    }
+    let Loaded { pack, is_gated, .. } = inputs::load(&args.inputs, &args.gate)?;
     // The process ends next, and freeing a large report piece by piece takes time.
     let pack = ManuallyDrop::new(pack);
     let report = ManuallyDrop::new(analysis::report(&pack));
@@ -49,10 +45,9 @@ pub fn explain(args: &Explain) -> Outcome {
             output::print(terminal::render(&report, &options))?;
         }
     }
-    Ok(match args.fail_on {
-        Some(threshold) if pack.errors.is_empty() && report.reaches(threshold) => {
-            output::note(&format!("`--fail-on {threshold}` was reached."));
-            Exit::Reached
+    Ok(match (&pack.gate, &report.gate) {
+        (Some(terms), Some(decision)) if is_gated && pack.errors.is_empty() => {
+            gate::conclude(terms, decision)
         }
         _ => status(&pack),
     })
@@ -71,8 +66,8 @@ fn comment(args: &Explain, pack: &Pack, report: &Report) -> String {
 }
 
 pub fn html(args: &Html) -> Outcome {
-    let Loaded { pack, files, .. } = inputs::load(&args.inputs, args.gate.accept.as_deref())?;
-    files::refuse_overwrite(&args.output, files.iter().chain(&args.gate.accept))?;
+    let Loaded { pack, files, .. } = inputs::load(&args.inputs, &args.gate)?;
+    files::refuse_overwrite(&args.output, files.iter().chain(&args.gate.accept).chain(&args.gate.policy))?;
     if pack.plans.is_empty() {
         return Ok(Exit::Failed);
     }
@@ -89,7 +84,7 @@ pub fn html(args: &Html) -> Outcome {
 }
 
 pub fn link(args: &Link) -> Outcome {
-    let Loaded { mut pack, .. } = inputs::load(&args.inputs, None)?;
+    let Loaded { mut pack, .. } = inputs::load(&args.inputs, &Gate::default())?;
     if pack.plans.is_empty() {
         return Ok(Exit::Failed);
     }

@@ -7,21 +7,22 @@ use nodequake::internal::accept::{self, Acceptance};
 use nodequake::internal::input::Batch;
 use nodequake::internal::pack::Pack;
 
-use crate::args::{Inputs, is_url};
+use crate::args::{Gate, Inputs, is_url};
 use crate::progress::Progress;
-use crate::{Outcome, files, folder, output};
+use crate::{Outcome, files, folder, gate, output};
 
 pub struct Loaded {
     pub pack: Pack,
     /// Every file that was an input.
     pub files: Vec<PathBuf>,
-    /// How many of the pack's acceptances, from the first, were given with `--accept`.
-    pub own_acceptances: usize,
+    /// Whether the command line set the pack's gate. That of a saved report is only shown.
+    pub is_gated: bool,
 }
 
 /// Reports each unreadable input on standard error, and in the pack.
-pub fn load(inputs: &Inputs, accepted: Option<&Path>) -> Outcome<Loaded> {
-    let acceptances = match accepted {
+pub fn load(inputs: &Inputs, gate: &Gate) -> Outcome<Loaded> {
+    let terms = gate::terms(gate)?;
+    let acceptances = match &gate.accept {
         Some(path) => {
             read_acceptances(path).map_err(|message| format!("{}: {message}", files::name(path)))?
         }
@@ -47,10 +48,15 @@ pub fn load(inputs: &Inputs, accepted: Option<&Path>) -> Outcome<Loaded> {
     for unread in &pack.errors {
         output::error(&format!("{}: {}", unread.name, unread.message));
     }
-    let own_acceptances = acceptances.len();
+    let is_gated = terms.is_some();
+    if is_gated {
+        // A saved report carries acceptances and approvals too, but only the command line may open the gate.
+        pack.accepted.clear();
+        pack.gate = terms;
+    }
     pack.accepted.splice(0..0, acceptances);
     pack.minutes_per_wave = inputs.minutes_per_wave.or(pack.minutes_per_wave);
-    Ok(Loaded { pack, files, own_acceptances })
+    Ok(Loaded { pack, files, is_gated })
 }
 
 fn read_acceptances(path: &Path) -> Outcome<Vec<Acceptance>> {

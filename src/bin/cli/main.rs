@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod files;
 mod folder;
+mod gate;
 mod inputs;
 mod output;
 mod progress;

@@ -1,0 +1,135 @@
+//! Reads a policy from TOML. A slip in a policy would let changes through unseen, so every one that
+//! can be noticed is an error.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::pattern;
+use super::policy::{Policy, Section, Selectors, without_dot};
+use crate::decode::{NotUnicode, decode};
+use crate::report::prose::code;
+use crate::report::{Harm, Impact, Severity};
+use crate::rules;
+
+#[derive(Debug, thiserror::Error)]
+pub enum PolicyError {
+    #[error(transparent)]
+    Encoding(#[from] NotUnicode),
+    #[error("line {line}: {message}")]
+    At { line: usize, message: String },
+}
+
+/// A message, and the byte of the file at which it points.
+struct Slip(usize, String);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    version: Option<Spanned<u32>>,
+    #[serde(default)]
+    plans: Vec<FileSection>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FileSection {
+    #[serde(rename = "match")]
+    patterns: Spanned<Vec<Spanned<String>>>,
+    #[serde(default)]
+    block: FileSelectors,
+    #[serde(default)]
+    allow: FileSelectors,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct FileSelectors {
+    severities: Vec<Severity>,
+    harms: Vec<Harm>,
+    impacts: Vec<Impact>,
+    rules: Vec<Spanned<String>>,
+    types: Vec<Spanned<String>>,
+}
+
+pub fn read_policy(bytes: &[u8]) -> Result<Policy, PolicyError> {
+    let text = decode(bytes).strict()?;
+    parse(&text).map_err(|Slip(offset, message)| {
+        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        PolicyError::At { line, message }
+    })
+}
+
+fn parse(text: &str) -> Result<Policy, Slip> {
+    let file: File = toml::from_str(text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        Slip(offset, format!("This is not a policy: {}.", error.message().trim_end()))
+    })?;
+    if let Some(version) = file.version
+        && *version.get_ref() != 1
+    {
+        let message = format!("This policy is version {version}, and this nodequake reads version 1.");
+        return Err(Slip(version.span().start, message));
+    }
+    if file.plans.is_empty() {
+        return Err(Slip(0, "This policy has no `[[plans]]` section.".into()));
+    }
+
+    let mut sections: Vec<Section> = Vec::new();
+    for section in file.plans {
+        sections.push(Section {
+            patterns: patterns(section.patterns, &sections)?,
+            block: selectors(section.block)?,
+            allow: selectors(section.allow)?,
+        });
+    }
+    Ok(Policy(sections))
+}
+
+fn patterns(given: Spanned<Vec<Spanned<String>>>, earlier: &[Section]) -> Result<Vec<String>, Slip> {
+    if given.get_ref().is_empty() {
+        return Err(Slip(given.span().start, "`match` names no pattern.".into()));
+    }
+    let mut patterns = Vec::new();
+    for new in given.into_inner() {
+        let covers = |old: &&String| pattern::matches(without_dot(old), without_dot(new.get_ref()));
+        if let Some(old) = earlier.iter().flat_map(|section| &section.patterns).find(covers) {
+            let (new_code, old_code) = (code(new.get_ref()), code(old));
+            let message = format!("{new_code} is never used, because {old_code} comes first. Move it up.");
+            return Err(Slip(new.span().start, message));
+        }
+        patterns.push(new.into_inner());
+    }
+    Ok(patterns)
+}
+
+fn selectors(given: FileSelectors) -> Result<Selectors, Slip> {
+    let listings = rules::listings();
+    for rule in &given.rules {
+        if !listings.iter().any(|listing| listing.rule.id == rule.get_ref()) {
+            let message = format!("There is no rule {}. `nodequake rules` lists them.", code(rule.get_ref()));
+            return Err(Slip(rule.span().start, message));
+        }
+    }
+    for name in &given.types {
+        if !could_be_a_type(name.get_ref()) {
+            let message = format!(
+                "{} is not a resource type. Give one such as `random_id`, or a pattern such as `random_*`.",
+                code(name.get_ref())
+            );
+            return Err(Slip(name.span().start, message));
+        }
+    }
+    Ok(Selectors {
+        severities: given.severities,
+        harms: given.harms,
+        impacts: given.impacts,
+        rules: given.rules.into_iter().map(Spanned::into_inner).collect(),
+        types: given.types.into_iter().map(Spanned::into_inner).collect(),
+    })
+}
+
+/// Any provider may add types, so only the shape can be checked. It tells a type from an address.
+fn could_be_a_type(name: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || matches!(c, '_' | '-' | '*');
+    !name.is_empty() && name.chars().all(is_allowed)
+}
