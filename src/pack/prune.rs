@@ -76,6 +76,7 @@ pub fn without_values(resource: &Resource) -> Resource {
         after,
         replace_paths: resource.replace_paths.clone(),
         partial: true,
+        published_module: resource.published_module.clone(),
         applied: resource.applied.clone(),
         ..*resource
     }

@@ -11,8 +11,8 @@ use super::{Pack, prune};
 use crate::accept::Acceptance;
 use crate::gate::Terms;
 use crate::plan::{
-    Action, Address, Applied, Bracket, Check, Notice, Order, Output, Path, Plan, Reason, Resource, Step,
-    Summary, Value, Version,
+    Action, Address, Applied, Bracket, Check, Notice, Order, Output, Path, Plan, PublishedModule, Reason,
+    Resource, Step, Summary, Value, Version,
 };
 use crate::report::{Range, Unread};
 
@@ -68,6 +68,7 @@ compact! {
         "h" partial: bool,
         "v" provider: Option<[u16; 6]>,
         "e" editable: bool,
+        "l" published_module: Option<(String, usize, Vec<String>)>,
         "d" removed_module_depth: Option<u8>,
         "t" applied: Option<(Option<u32>, bool, Option<String>)>,
     }
@@ -352,6 +353,9 @@ impl From<&Resource> for WireResource {
             provider: (resource.provider != Bracket::ANY)
                 .then_some([from.0, from.1, from.2, below.0, below.1, below.2]),
             editable: resource.editable,
+            published_module: resource.published_module.as_ref().map(|module| {
+                (module.id.to_string(), module.depth, module.inputs.iter().map(ToString::to_string).collect())
+            }),
             removed_module_depth: resource.removed_module_depth,
             applied: resource
                 .applied
@@ -380,6 +384,11 @@ impl From<WireResource> for Resource {
             partial: wire.partial,
             provider: wire.provider.map_or(Bracket::ANY, bracket),
             editable: wire.editable,
+            published_module: wire.published_module.map(|(id, depth, inputs)| PublishedModule {
+                id: id.into(),
+                depth,
+                inputs: inputs.into_iter().map(Into::into).collect(),
+            }),
             removed_module_depth: wire.removed_module_depth,
             applied: wire.applied.map(|(seconds, finished, error)| Applied { seconds, finished, error }),
         };

@@ -118,8 +118,18 @@ impl Address {
 
     /// The address as HCL source. Before 1.3 Terraform printed `${` in a key unescaped.
     pub fn to_hcl(&self) -> String {
-        self.text.replace("$${", "${").replace("${", "$${").replace("%%{", "%{").replace("%{", "%%{")
+        escape_templates(&self.text)
     }
+
+    /// The instance key as an HCL string. `None` if there is none, or if it is a number.
+    pub fn key_as_hcl(&self) -> Option<String> {
+        let key = self.key().strip_prefix('[')?.strip_suffix(']')?;
+        key.starts_with('"').then(|| escape_templates(key))
+    }
+}
+
+fn escape_templates(text: &str) -> String {
+    text.replace("$${", "${").replace("${", "$${").replace("%%{", "%{").replace("%{", "%%{")
 }
 
 impl fmt::Display for Address {

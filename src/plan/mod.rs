@@ -63,9 +63,26 @@ pub struct Resource {
     pub provider: Bracket,
     /// Whether the resource block is in the user's own files, where they can add `lifecycle`.
     pub editable: bool,
+    pub published_module: Option<PublishedModule>,
     /// How many modules deep its address first names a call that is no longer in the configuration.
     pub removed_module_depth: Option<u8>,
     pub applied: Option<Applied>,
+}
+
+/// A module that the rules know, and that the user's own files call on the way to a resource.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PublishedModule {
+    pub id: Text,
+    /// How many calls lie outside the user's call of it.
+    pub depth: usize,
+    /// Those of its variables that a remedy may name.
+    pub inputs: Vec<Text>,
+}
+
+impl PublishedModule {
+    pub fn has_input(&self, name: &str) -> bool {
+        self.inputs.iter().any(|input| input == name)
+    }
 }
 
 impl Resource {

@@ -9,6 +9,7 @@ mod gke;
 use std::sync::LazyLock;
 
 pub use gke::keepers;
+pub use gke::modules::recognise as recognise_module;
 
 use crate::engine::table::Listing;
 use crate::engine::{self, AssessedPlan, Family, Kind, Registry};

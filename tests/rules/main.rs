@@ -12,6 +12,7 @@ mod coverage;
 mod doubt;
 mod examples;
 mod keepers;
+mod modules;
 mod plans;
 mod registry;
 mod remedies;

@@ -192,7 +192,10 @@ proptest! {
         let change = &mut choices[0].get_mut(&mut changed)["change"];
         let mask = choices[1].get(&single_masks(&change["after"])).clone();
         change["after_sensitive"] = mask.clone();
-        let verdict = view::one_plan(plan.to_string()).verdict;
-        prop_assert!(verdict >= plain || verdict == Impact::Unknown, "{mask}: {plain:?} became {verdict:?}");
+        let marked = view::one_plan(plan.to_string());
+        let verdict = marked.verdict;
+        // A deletion elsewhere in the plan outranks `unknown` in the verdict.
+        let is_doubted = marked.resources.iter().any(|resource| resource.impact == Impact::Unknown);
+        prop_assert!(verdict >= plain || is_doubted, "{mask}: {plain:?} became {verdict:?}");
     }
 }

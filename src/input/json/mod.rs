@@ -4,6 +4,7 @@ mod carry;
 mod documents;
 mod events;
 mod masks;
+mod modules;
 mod originals;
 mod provider;
 mod wire;
@@ -18,7 +19,7 @@ use super::secrets::Vault;
 use crate::plan::{Action, Address, Check, Notice, Order, Output, Path, Plan, Reason, Resource};
 use crate::rules;
 use masks::parse;
-use wire::{Document, Entry, Module};
+use wire::{Document, Entry};
 
 /// Reads text that is one JSON document and nothing else.
 pub fn read(text: &str, is_lossy: bool, vault: &mut Vault) -> Result<Plan, Problem> {
@@ -68,6 +69,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
     let configuration = document.configuration.as_ref();
     let root_module = configuration.and_then(|configuration| configuration.root_module.as_ref());
     let providers = parse(configuration.and_then(|configuration| configuration.provider_config))?;
+    let mut modules = modules::Modules::new(root_module);
     let mut versions = provider::ProviderVersions::default();
 
     for entry in document.resource_changes.iter().flatten() {
@@ -76,8 +78,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
             continue;
         }
         let mut resource = resource(entry, None, vault)?;
-        resource.editable = is_own_module(&resource.address, root_module);
-        resource.removed_module_depth = removed_module_depth(&resource.address, root_module);
+        modules.describe(&mut resource);
         let provider = entry.provider_name.as_ref().map(|name| name.0.as_ref());
         versions.add(provider, plan.resources.len(), &resource);
         plan.resources.push(resource);
@@ -222,29 +223,6 @@ fn resource(entry: &Entry, twin: Option<&wire::Change>, vault: &mut Vault) -> Re
     (resource.before, resource.after) =
         masks::sides(&entry.change, twin, &mut |mark, value| vault.hide_in_resource(kind, mark, value))?;
     Ok(resource)
-}
-
-/// Whether every module on the way is called by a local path.
-fn is_own_module(address: &Address, root: Option<&Module>) -> bool {
-    let mut module = root;
-    address.module_names().all(|name| {
-        let call = module.and_then(|module| module.module_calls.as_ref()?.get(name));
-        module = call.and_then(|call| call.module.as_ref());
-        let source = call.and_then(|call| call.source.as_ref());
-        source.is_some_and(|source| source.0.starts_with("./") || source.0.starts_with("../"))
-    })
-}
-
-/// `None` if every module on the way is still called, or if the plan holds no configuration.
-fn removed_module_depth(address: &Address, root: Option<&Module>) -> Option<u8> {
-    let mut module = root?;
-    for (depth, name) in address.module_names().enumerate() {
-        match module.module_calls.as_ref().and_then(|calls| calls.get(name)) {
-            Some(call) => module = call.module.as_ref()?,
-            None => return depth.try_into().ok(),
-        }
-    }
-    None
 }
 
 fn add_failures(check: &wire::Check, failures: &mut Vec<Check>) {

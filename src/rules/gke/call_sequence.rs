@@ -4,12 +4,12 @@ use indexmap::IndexMap;
 
 use super::call_order::of_pool_group;
 use super::calls::OrderedCall;
+use super::modules::{self, Edit};
 use super::pool::Pool;
-use super::remedies::{provider_at_least, upgrade_settings};
+use super::remedies::provider_at_least;
 use super::scope::{Part, Scope};
 use super::sources::*;
 use super::version::GkeVersion;
-use crate::engine::hcl::{block, in_resource};
 use crate::engine::{ResourceChange, Rule, advice};
 use crate::plan::{Bracket, Version};
 use crate::report::facts::Mention;
@@ -163,10 +163,10 @@ fn surge_too_late(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
     let only_surges = !scope.pool.is_blue_green() && !Pool(scope.after).is_blue_green();
     if scope.part == Part::Pool
         && only_surges
-        && let Some(surge) = scope.after.count("upgrade_settings.max_surge")
-        && let Some(unavailable) = scope.after.count("upgrade_settings.max_unavailable")
+        && let Some(max_surge) = scope.after.count("upgrade_settings.max_surge")
+        && let Some(max_unavailable) = scope.after.count("upgrade_settings.max_unavailable")
     {
-        finding.paste("hcl", in_resource(scope.resource, &upgrade_settings(surge, unavailable)));
+        modules::prescribe(&mut finding, scope.resource, Edit::Surge { max_surge, max_unavailable });
     }
     Some(finding)
 }
@@ -223,8 +223,6 @@ fn cpu_limits(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
     if !provider.is_within(SENDS_FALSE_QUOTA) {
         finding.doubt("The plan does not show whether the provider is that old.");
     }
-    if scope.resource.editable {
-        finding.paste("hcl", block("kubelet_config", "# ...\ncpu_cfs_quota = true"));
-    }
+    modules::prescribe(&mut finding, scope.resource, Edit::CpuLimits);
     Some(finding)
 }

@@ -1,9 +1,9 @@
 //! A replacement pool that starts far smaller than the one that it replaces.
 
 use super::POOL;
+use super::modules::{self, Edit};
 use super::pool::Pool;
 use super::sources::*;
-use crate::engine::hcl::in_resource;
 use crate::engine::{ResourceChange, Rule, advice};
 use crate::plan::{Action, Value};
 use crate::report::facts::Mention;
@@ -49,11 +49,12 @@ pub fn finding(change: &ResourceChange) -> Option<Finding> {
         count(start, "node")
     );
     let mut finding = STARTS_SMALL.finding(Impact::PoolDestroyed, title).mentioned(Mention::Surprise);
-    let attribute = if new.0.count("node_count").is_some() { "node_count" } else { "initial_node_count" };
+    let is_fixed = new.0.count("node_count").is_some();
+    let attribute = if is_fixed { "node_count" } else { "initial_node_count" };
     finding.remedies[0].text += &format!(" Set `{attribute}` of {name} to {today_per_zone}.");
     // One block serves every instance of it, and they may differ in size.
-    if !resource.address.has_instance_key() {
-        finding.paste("hcl", in_resource(resource, &format!("{attribute} = {today_per_zone}")));
+    if modules::is_set_for_each_pool(resource) {
+        modules::prescribe(&mut finding, resource, Edit::Size { nodes: today_per_zone, is_fixed });
     }
     if stated.is_none() {
         finding.doubt("The plan gives no initial size, which likely means that none is set.");

@@ -11,6 +11,7 @@ mod elsewhere;
 mod guards;
 mod initial_size;
 pub mod keepers;
+pub mod modules;
 mod neg_annotation;
 mod node_pool;
 mod place;

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::modules::{self, Edit};
 use super::sources::*;
 use super::{CLUSTER, POOL};
-use crate::engine::hcl::{block, in_resource};
 use crate::engine::{AssessedPlan, Relation, ResourceChange, Rule, advice};
 use crate::plan::{Resource, Value, Version, seconds};
 use crate::report::prose::{duration, minutes};
@@ -20,7 +20,7 @@ static TIMEOUT: Rule = Rule {
                   the later calls are not sent until the next apply.",
     evidence: Evidence::Likely,
     sources: &[POOL_SOURCE, module!("issues/939"), provider!("issues/16770")],
-    remedy: advice("Raise the timeout", "It is the `update` of the resource's `timeouts` block."),
+    remedy: advice("Raise the timeout", "Give `update` in `timeouts` as long as the roll needs."),
 };
 
 /// A default timeout, and the provider version from which it holds.
@@ -82,6 +82,10 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 /// The address of the block in the configuration, without any instance key.
 fn block_of(resource: &Resource) -> Vec<&str> {
     let address = &resource.address;
+    if let Some(module) = &resource.published_module {
+        // One input sets the timeouts of all that the module makes.
+        return address.module_names().take(module.depth.saturating_add(1)).collect();
+    }
     address.module_names().chain([address.kind(), address.name()]).collect()
 }
 
@@ -114,14 +118,26 @@ fn finding(change: &ResourceChange, schedule: &Schedule, hours: u32) -> Option<F
         let (time, pace) = (duration(too_long?), duration(schedule.minutes_per_wave));
         finding.say(format!("The longest call takes {time}, assuming {pace} a wave."));
     }
-    finding.remedies[0].text += &format!(" {hours} h is enough here.");
-    // The provider refuses surge settings on a blue-green pool.
-    if schedule
-        .rolls()
-        .all(|call| matches!(call.roll.method, Method::Surge(surge) if surge.max_surge.is_some()))
-    {
-        finding.remedies[0].text += " A higher `max_surge`, applied first, shortens the roll.";
-    }
-    finding.paste("hcl", in_resource(change.resource, &block("timeouts", &format!("update = \"{hours}h\""))));
+    prescribe(&mut finding, change.resource, schedule, hours);
     Some(finding)
+}
+
+fn prescribe(finding: &mut Finding, resource: &Resource, schedule: &Schedule, hours: u32) {
+    let edit = Edit::Timeout { hours };
+    if modules::is_out_of_reach(resource, edit) {
+        finding.remedies[0].title = "Shorten the roll, or apply again".into();
+        finding.remedies[0].text = "After a timeout, let GKE finish, then plan and apply again.".into();
+    } else {
+        finding.remedies[0].text += &format!(" {hours} h is enough here.");
+    }
+    modules::prescribe(finding, resource, edit);
+
+    // The provider refuses surge settings on a blue-green pool.
+    let surges = |method: Method| matches!(method, Method::Surge(surge) if surge.max_surge.is_some());
+    if schedule.rolls().all(|call| surges(call.roll.method)) {
+        finding.remedies[0].text += " A higher `max_surge`, applied first, shortens the roll.";
+        if let Some(sentence) = modules::surge_input(resource) {
+            finding.remedies[0].text += &format!(" {sentence}");
+        }
+    }
 }

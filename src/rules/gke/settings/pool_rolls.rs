@@ -7,6 +7,7 @@ use crate::plan::{Bracket, Version};
 use crate::report::Evidence::{Documented, Likely};
 use crate::report::Finding;
 use crate::rules::gke::effect::Effect::*;
+use crate::rules::gke::modules;
 use crate::rules::gke::scope::Scope;
 use crate::rules::gke::sources::*;
 
@@ -110,7 +111,8 @@ pub static ROWS: &[Setting] = &[
                 "The cluster's `resource_labels` reach running VMs within an hour, with no roll.",
             ),
         },
-    ),
+    )
+    .refine(name_the_cluster_labels),
     Setting::new(
         SurgeRoll,
         &["node_config.kubelet_config"],
@@ -282,5 +284,11 @@ pub static ROWS: &[Setting] = &[
 fn doubt_turning_on(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
     if scope.after.flag("node_config.fast_socket.enabled") != Some(false) {
         finding.doubt("It likely does so to turn it on, too.");
+    }
+}
+
+fn name_the_cluster_labels(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
+    if let Some(sentence) = modules::cluster_labels_input(scope.resource) {
+        finding.remedies[0].text += &format!(" {sentence}");
     }
 }

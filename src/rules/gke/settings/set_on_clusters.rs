@@ -2,12 +2,12 @@
 
 use super::{AUTO_KUBELET, DEFAULT_CONTAINERD, DEFAULT_STREAMING, Setting, may_predate};
 use crate::diff::Leaf;
-use crate::engine::hcl::in_resource;
 use crate::engine::{Rule, advice};
 use crate::plan::{Value, Version};
 use crate::report::Evidence::{Likely, Observed, Reported};
 use crate::report::Finding;
 use crate::rules::gke::effect::Effect::*;
+use crate::rules::gke::modules::{self, Edit};
 use crate::rules::gke::remedies::{NOTHING_TO_DO, provider_at_least};
 use crate::rules::gke::scope::Scope;
 use crate::rules::gke::sources::*;
@@ -90,7 +90,7 @@ fn subsetting_title(scope: &Scope, _: &[&Leaf]) -> Option<String> {
 }
 
 fn keep_subsetting_on(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
-    finding.paste("hcl", in_resource(scope.resource, "enable_l4_ilb_subsetting = true"));
+    modules::prescribe(finding, scope.resource, Edit::Subsetting);
 }
 
 fn removes_autopilot_dns(scope: &Scope, leaf: &Leaf) -> bool {

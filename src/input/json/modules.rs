@@ -1,0 +1,79 @@
+//! What a plan's configuration says of the modules in which a resource lies.
+
+use std::collections::HashMap;
+
+use serde::de::IgnoredAny;
+
+use super::wire::{Module, ModuleCall};
+use crate::plan::{Address, PublishedModule, Resource};
+use crate::rules;
+
+pub struct Modules<'a, 'json> {
+    root: Option<&'a Module<'json>>,
+    /// By the names of the calls on the way, because thousands of resources may share one.
+    homes: HashMap<Vec<String>, Home>,
+}
+
+/// Whose files a resource's block is in.
+#[derive(Clone)]
+enum Home {
+    Own,
+    Published(PublishedModule),
+    Other,
+}
+
+impl<'a, 'json> Modules<'a, 'json> {
+    pub fn new(root: Option<&'a Module<'json>>) -> Self {
+        Self { root, homes: HashMap::new() }
+    }
+
+    pub fn describe(&mut self, resource: &mut Resource) {
+        let names = resource.address.module_names().map(String::from).collect();
+        match self.homes.entry(names).or_insert_with_key(|names| home(names, self.root)) {
+            Home::Own => resource.editable = true,
+            Home::Published(module) => resource.published_module = Some(module.clone()),
+            Home::Other => {}
+        }
+        resource.removed_module_depth = removed_depth(&resource.address, self.root);
+    }
+}
+
+/// The user's own files end at the first call that is not to a local path.
+fn home(names: &[String], root: Option<&Module>) -> Home {
+    let mut module = root;
+    for (depth, name) in names.iter().enumerate() {
+        let Some(call) = module.and_then(|module| module.module_calls.as_ref()?.get(name)) else {
+            return Home::Other;
+        };
+        let Some(source) = &call.source else { return Home::Other };
+        let is_local = source.0.starts_with("./") || source.0.starts_with("../");
+        // A source can hold a token, so only what the rules make of it is kept.
+        let remote_source = (!is_local).then_some(source.0.as_ref());
+        if let Some(published) = rules::recognise_module(remote_source, &variable_names(call), depth) {
+            return Home::Published(published);
+        }
+        if !is_local {
+            return Home::Other;
+        }
+        module = call.module.as_ref();
+    }
+    Home::Own
+}
+
+fn variable_names(call: &ModuleCall) -> Vec<String> {
+    let Some(json) = call.module.as_ref().and_then(|module| module.variables) else { return Vec::new() };
+    let variables: HashMap<String, IgnoredAny> = serde_json::from_str(json.get()).unwrap_or_default();
+    variables.into_keys().collect()
+}
+
+/// `None` if every module on the way is still called, or if the plan holds no configuration.
+fn removed_depth(address: &Address, root: Option<&Module>) -> Option<u8> {
+    let mut module = root?;
+    for (depth, name) in address.module_names().enumerate() {
+        match module.module_calls.as_ref().and_then(|calls| calls.get(name)) {
+            Some(call) => module = call.module.as_ref()?,
+            None => return depth.try_into().ok(),
+        }
+    }
+    None
+}
