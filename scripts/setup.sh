@@ -134,6 +134,9 @@ need_opentofu() {
   export NODEQUAKE_TERRAFORM=$tools/opentofu/bin/tofu NODEQUAKE_PROVIDERS=$tools/opentofu/plugins
 }
 
+# GitHub's own parser of Markdown.
+need_cmark_gfm() { need cmark-gfm cmark-gfm=0.29.0.gfm.8; }
+
 build_page() {
   need_page_tools
   say "Building the page"

@@ -119,3 +119,15 @@ fn a_review_stays_small_and_says_what_it_leaves_out() {
     assert!(serde_json::to_string(&review).unwrap().len() < 10_000);
     assert_eq!(Review::in_full(&report).problems[0].resources.len(), 2000);
 }
+
+#[test]
+fn a_saved_summary_names_every_resource() {
+    use nodequake::internal::{analysis, input, render};
+    let change = json!({"actions": ["update"], "before": {"size": 1}, "after": {"size": "<b>"}});
+    let entries = [deletion(0), json!({"address": "acme_widget.quiet", "change": change})];
+    let plan = json!({"format_version": "1.2", "resource_changes": entries}).to_string();
+    let pack = input::read("plan.json", plan.as_bytes()).unwrap();
+    let page = render::html::page("<!--report--><!--/report-->", &pack, &analysis::report(&pack)).unwrap();
+    let parts = ["<code>prod-0</code> is destroyed", "Before you apply", "acme_widget.quiet", "&lt;b&gt;"];
+    assert!(parts.map(|part| page.find(part).expect(part)).is_sorted(), "{page}");
+}

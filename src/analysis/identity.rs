@@ -1,8 +1,8 @@
 //! Says what a resource is in its own terms, since an address alone does not tell what is deleted.
 
 use super::changes;
-use crate::diff::{self, Leaf};
-use crate::plan::{Action, Resource, Value};
+use crate::diff;
+use crate::plan::{Action, Path, Resource, Value};
 use crate::report::Change;
 
 /// The attributes that providers name a resource by, best first.
@@ -63,19 +63,26 @@ pub fn deleted(resource: &Resource, wrapper_blocks: &[&str]) -> Vec<Change> {
     let nothing = Value::Null;
     let mut leaves = diff::between(&resource.before, &nothing);
     leaves.retain(|leaf| !leaf.before.is_zero() && *leaf.before != Value::NotShown);
-    leaves.sort_by_cached_key(|leaf| (rank(leaf), leaf.path.0.len()));
-    let telling = leaves.iter().take_while(|leaf| rank(leaf) < usize::MAX).count();
+    leaves.sort_by_cached_key(|leaf| (rank(&leaf.path), leaf.path.0.len()));
+    let telling = leaves.iter().take_while(|leaf| rank(&leaf.path) < usize::MAX).count();
     // A name alone says little, so a few other attributes stand in where none is known to tell more.
     let shown = telling.clamp(MOST_ATTRIBUTES / 2, MOST_ATTRIBUTES);
     leaves.iter().take(shown).map(|leaf| changes::change(leaf, wrapper_blocks)).collect()
 }
 
-fn rank(leaf: &Leaf) -> usize {
-    let keys: Vec<&str> = leaf.path.keys().collect();
-    if NAMES.iter().any(|name| name.split('.').eq(keys.iter().copied())) {
+pub fn is_telling(path: &Path) -> bool {
+    rank(path) < usize::MAX
+}
+
+fn rank(path: &Path) -> usize {
+    if NAMES.iter().any(|name| name.split('.').eq(path.keys())) {
         return 0;
     }
     // Deeper down, the same words are the keys of labels and of other blocks.
-    let position = TELLING.iter().position(|key| keys.len() <= 2 && keys.last() == Some(key));
+    if path.keys().nth(2).is_some() {
+        return usize::MAX;
+    }
+    let last_key = path.keys().last();
+    let position = TELLING.iter().position(|key| Some(*key) == last_key);
     position.map_or(usize::MAX, |position| position + 1)
 }

@@ -1,11 +1,12 @@
 //! What really happens to one resource, in a few words.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{rounded_duration, size};
+use super::rounded_duration;
 use crate::report::prose::{code, count, counted, duration};
 use crate::report::standing::{Badge, Standing};
-use crate::report::{Action, Impact, ResourceReport};
+use crate::report::{Action, Finding, Impact, Range, ResourceReport};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Effect {
@@ -15,6 +16,8 @@ pub struct Effect {
     pub detail: String,
     /// "The apply likely times out at 45 min".
     pub timeout: Option<String>,
+    /// The title of its worst finding, where the badges and the detail do not say what that does.
+    pub finding: Option<String>,
 }
 
 pub fn real_effect(resource: &ResourceReport) -> Effect {
@@ -22,6 +25,7 @@ pub fn real_effect(resource: &ResourceReport) -> Effect {
         badges: Standing::of_resource(resource).badges(),
         detail: detail(resource),
         timeout: timeout(resource),
+        finding: telling_title(resource),
     }
 }
 
@@ -36,8 +40,34 @@ pub fn node_noun(resource: &ResourceReport) -> &'static str {
     resource.facts.platform.map_or("node", |platform| platform.node)
 }
 
+/// The nodes that suffer one impact. A cluster stands for the pools that its calls are about.
+pub fn nodes_hit(resource: &ResourceReport, impact: Impact) -> Option<Range> {
+    let calls = resource.facts.schedule.iter().flat_map(|schedule| &schedule.calls);
+    let calls: Vec<_> = calls.filter(|call| call.impact == impact).collect();
+    if let Some(whole) = calls.iter().find(|call| call.pool.is_none()) {
+        return whole.roll.likely_nodes();
+    }
+    if calls.is_empty() {
+        return resource.nodes;
+    }
+    Range::sum(calls.iter().unique_by(|call| &call.pool).map(|call| call.roll.likely_nodes()))
+}
+
 pub fn times_out(resource: &ResourceReport) -> bool {
     resource.findings.iter().any(|finding| finding.facts.is_timeout)
+}
+
+fn telling_title(resource: &ResourceReport) -> Option<String> {
+    let says_more = |finding: &&Finding| {
+        let has_no_figure =
+            matches!(finding.impact, Impact::Unknown | Impact::NodesRemoved | Impact::Disrupted);
+        let is_unexpected = finding.perpetual || finding.facts.mention.is_some();
+        let is_a_note = finding.impact == Impact::None && finding.paths.is_empty();
+        let is_telling =
+            !finding.harms.is_empty() || finding.apply_fails || has_no_figure || is_unexpected || is_a_note;
+        is_telling && !finding.facts.is_timeout
+    };
+    resource.findings.iter().find(says_more).map(|finding| finding.title.clone())
 }
 
 fn detail(resource: &ResourceReport) -> String {
@@ -49,7 +79,7 @@ fn detail(resource: &ResourceReport) -> String {
     }
     let takes_every_node =
         resource.impact >= Impact::NodesRecreated || resource.impact == Impact::NodesRecreatedLater;
-    if takes_every_node && let Some(nodes) = size(resource) {
+    if takes_every_node && let Some(nodes) = nodes_hit(resource, resource.impact) {
         parts.push(counted(nodes, node_noun(resource)));
     }
     if let Some(totals) = resource.rolling_schedule().map(|schedule| schedule.totals()) {

@@ -1,9 +1,10 @@
-//! A resource's changes and their cause, as lines of text.
+//! A resource's changes as the lines of a diff, with the telling ones first.
 
 use std::cmp::Reverse;
 
-use crate::report::prose::{code, list, shorten, visible};
-use crate::report::{Change, LineKind, ResourceReport, Severity, ValueKind};
+use super::values::{Quotes, readable};
+use crate::report::prose::{shorten, visible};
+use crate::report::{Change, LineKind, Severity, ValueKind};
 
 /// One line of a diff. Its text holds no control character.
 pub struct DiffLine {
@@ -18,6 +19,14 @@ pub struct Note {
     pub severity: Severity,
 }
 
+#[derive(Clone, Copy)]
+pub struct DiffStyle {
+    /// A changed value takes a removed and an added line, and not one line with an arrow.
+    pub two_lines: bool,
+    /// In bytes. Longer paths and values are cut.
+    pub longest_value: usize,
+}
+
 pub fn note(change: &Change) -> Option<Note> {
     if let Some(annotation) = &change.annotation {
         return Some(Note { text: visible(&annotation.note).into_owned(), severity: annotation.severity });
@@ -29,52 +38,71 @@ pub fn note(change: &Change) -> Option<Note> {
 /// The changes that matter most come first, so that a cut list keeps them.
 pub fn ranked_changes(changes: &[Change]) -> Vec<&Change> {
     let mut ranked: Vec<_> = changes.iter().collect();
-    ranked.sort_by_key(|it| {
-        Reverse((it.forces_replacement, it.annotation.as_ref().map(|note| (note.severity, note.impact))))
+    ranked.sort_by_key(|change| {
+        let effect = change.annotation.as_ref().map(|note| (note.severity, note.impact));
+        let alarm = effect.filter(|(severity, _)| *severity >= Severity::Caution);
+        // A value that is not known yet, or that changes only in form, tells nothing of the edit.
+        let is_an_edit = change.after_kind != ValueKind::Unknown && change.remark.is_none();
+        let is_one_line = change.lines.is_empty();
+        Reverse((change.forces_replacement, alarm, is_an_edit, is_one_line, effect, change.facts.is_telling))
     });
     ranked
 }
 
-/// Values are cut after `longest` bytes.
-pub fn diff_lines(change: &Change, longest: usize) -> impl Iterator<Item = DiffLine> {
-    let cut = move |text: &str| visible(&shorten(text, longest)).into_owned();
-    // Two long values are shown from near where they part, or they would be cut to the same text.
-    let from = change.before.as_ref().zip(change.after.as_ref()).map_or(0, |(before, after)| {
-        let same = before.bytes().zip(after.bytes()).take_while(|(old, new)| old == new).count();
-        let is_in_view = same < longest / 4 * 3 || before.len().max(after.len()) <= longest;
-        if is_in_view { 0 } else { before.floor_char_boundary(same - longest / 4) }
-    });
-    let value = |text: &str, kind| {
-        let text = format!("{}{}", if from > 0 { "…" } else { "" }, cut(&text[from..]));
-        if kind == ValueKind::String { format!("\"{}\"", text.replace('"', "\\\"")) } else { text }
-    };
-    let path = cut(&change.path);
-    let (sign, text) = match (&change.before, &change.after) {
-        _ if !change.lines.is_empty() => ('~', format!("{path}:")),
-        (Some(old), Some(new)) => {
-            ('~', format!("{path}: {} → {}", value(old, change.before_kind), value(new, change.after_kind)))
-        }
-        (None, Some(new)) => ('+', format!("{path}: {}", value(new, change.after_kind))),
-        (Some(old), None) => ('-', format!("{path}: {}", value(old, change.before_kind))),
-        (None, None) => ('~', path),
-    };
-    let lines = change.lines.iter().map(move |line| {
-        let (sign, text) = match line.kind {
-            LineKind::Removed => ('-', cut(&line.text)),
-            LineKind::Added => ('+', cut(&line.text)),
-            LineKind::Same => (' ', cut(&line.text)),
-            LineKind::Gap => (' ', "…".into()),
-        };
-        DiffLine { sign, text: format!("  {text}"), note: None }
-    });
-    [DiffLine { sign, text, note: note(change) }].into_iter().chain(lines)
+pub fn diff_lines<'a>(changes: Vec<&'a Change>, style: DiffStyle) -> impl Iterator<Item = DiffLine> + 'a {
+    changes
+        .into_iter()
+        .flat_map(move |change| style.value_lines(change).into_iter().chain(style.text_lines(change)))
 }
 
-/// "`random_id.name` (`keepers`) → `a_pool.web` (`name`)".
-pub fn cause(resource: &ResourceReport) -> Option<String> {
-    let links = resource.cause_chain.iter().map(|link| match link.attributes.as_slice() {
-        [] => code(&link.address),
-        attributes => format!("{} ({})", code(&link.address), list(attributes.iter().map(code))),
-    });
-    (!resource.cause_chain.is_empty()).then(|| links.collect::<Vec<_>>().join(" → "))
+impl DiffStyle {
+    fn cut(self, text: &str) -> String {
+        visible(&shorten(text, self.longest_value)).into_owned()
+    }
+
+    fn value_lines(self, change: &Change) -> Vec<DiffLine> {
+        let path = self.cut(&change.path);
+        let line = |sign, text| DiffLine { sign, text, note: note(change) };
+        if !change.lines.is_empty() {
+            return vec![line('~', format!("{path}:"))];
+        }
+        let old = change.before.as_ref().map(|text| readable(text, change.before_kind, Quotes::Always));
+        let new = change.after.as_ref().map(|text| readable(text, change.after_kind, Quotes::Always));
+        match (old, new) {
+            (Some(old), Some(new)) => {
+                let start = self.start_of_view(&old, &new);
+                let ellipsis = if start > 0 { "…" } else { "" };
+                let [old, new] = [old, new].map(|value| format!("{ellipsis}{}", self.cut(&value[start..])));
+                if !self.two_lines {
+                    return vec![line('~', format!("{path} = {old} → {new}"))];
+                }
+                let removed = DiffLine { sign: '-', text: format!("{path} = {old}"), note: None };
+                vec![removed, line('+', format!("{path} = {new}"))]
+            }
+            (None, Some(new)) => vec![line('+', format!("{path} = {}", self.cut(&new)))],
+            (Some(old), None) => vec![line('-', format!("{path} = {}", self.cut(&old)))],
+            (None, None) => vec![line('~', path)],
+        }
+    }
+
+    /// Two long values are shown from near where they part, or they would be cut to the same text.
+    fn start_of_view(self, old: &str, new: &str) -> usize {
+        let longest = self.longest_value;
+        let same = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
+        let is_in_view = same < longest / 4 * 3 || old.len().max(new.len()) <= longest;
+        if is_in_view { 0 } else { old.floor_char_boundary(same - longest / 4) }
+    }
+
+    /// The changed lines of a value that has several.
+    fn text_lines(self, change: &Change) -> impl Iterator<Item = DiffLine> {
+        change.lines.iter().map(move |line| {
+            let (sign, text) = match line.kind {
+                LineKind::Removed => ('-', self.cut(&line.text)),
+                LineKind::Added => ('+', self.cut(&line.text)),
+                LineKind::Same => (' ', self.cut(&line.text)),
+                LineKind::Gap => (' ', "…".into()),
+            };
+            DiffLine { sign, text: format!("  {text}"), note: None }
+        })
+    }
 }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::commas;
-use crate::report::prose::{code, count, counted, duration, list, nodes};
+use super::{commas, rounded_duration};
+use crate::report::prose::{code, count, counted, list, nodes};
 use crate::report::roll::{Call, Method, Roll, Schedule};
 use crate::report::{Range, ResourceReport, labels};
 
@@ -11,19 +11,28 @@ pub struct RolloutText {
     pub summary: String,
     /// One for each call.
     pub calls: Vec<String>,
+    /// Empty unless one roll goes through named zones in turn.
+    pub zones: Vec<ZoneText>,
+}
+
+pub struct ZoneText {
+    /// The user's own text.
+    pub name: String,
+    pub nodes: u32,
+    pub done_after: String,
 }
 
 /// What the apply log says, beside what was predicted.
 pub fn applied(resource: &ResourceReport) -> Option<String> {
     let applied = labels::applied(resource.applied.as_ref()?);
     match resource.rolling_schedule().and_then(|schedule| schedule.totals().minutes) {
-        Some(minutes) => Some(format!("{applied} (predicted: {})", duration(minutes))),
+        Some(minutes) => Some(format!("{applied} (predicted: {})", rounded_duration(minutes))),
         None => Some(applied),
     }
 }
 
 /// A pool's own size, or for a cluster the nodes that it recreates.
-pub fn size(resource: &ResourceReport) -> Option<Range> {
+fn size(resource: &ResourceReport) -> Option<Range> {
     resource.nodes.or_else(|| resource.facts.schedule.as_ref()?.nodes)
 }
 
@@ -39,7 +48,29 @@ pub fn rollout(resource: &ResourceReport) -> Option<RolloutText> {
     Some(RolloutText {
         summary: summary(schedule, if is_resized { None } else { size(resource) }),
         calls: schedule.calls.iter().map(|call| describe_call(resource, call, is_resized)).collect(),
+        zones: zones(schedule).unwrap_or_default(),
     })
+}
+
+fn zones(schedule: &Schedule) -> Option<Vec<ZoneText>> {
+    let roll = &schedule.rolls().exactly_one().ok()?.roll;
+    let (window, names) = (roll.window()?, roll.zones.as_ref()?);
+    // The plan does not show how an autoscaled pool is spread over its zones.
+    if roll.is_uneven || window.sets < 2 || names.iter().any(String::is_empty) {
+        return None;
+    }
+    let (waves, pace) = (window.nodes_per_set.div_ceil(window.at_once), schedule.minutes_per_wave);
+    let mut zones = Vec::new();
+    for (name, number) in names.iter().zip(1u32..) {
+        let waves = waves.saturating_mul(number);
+        let minutes = Range::new(waves.saturating_mul(pace.min), waves.saturating_mul(pace.max));
+        zones.push(ZoneText {
+            name: name.clone(),
+            nodes: window.nodes_per_set,
+            done_after: rounded_duration(minutes),
+        });
+    }
+    Some(zones)
 }
 
 fn summary(schedule: &Schedule, size: Option<Range>) -> String {
@@ -49,13 +80,12 @@ fn summary(schedule: &Schedule, size: Option<Range>) -> String {
         return format!("{calls}, one after another.");
     }
     let zones = schedule.zones.map(|zones| format!(" in {}", count(zones, "zone"))).unwrap_or_default();
-    let pace = duration(schedule.minutes_per_wave);
     let figures = commas([
         (schedule.calls.len() > 1).then_some(calls),
         Some(count(totals.rolls, "roll")),
         size.map(|size| nodes(size) + &zones),
         totals.waves.map(|waves| counted(waves, "wave")),
-        totals.minutes.map(|minutes| format!("about {}, assuming {pace} a wave", duration(minutes))),
+        totals.minutes.map(rounded_duration),
     ]);
     let pools = count(schedule.other_pools_rolling, "other pool");
     match schedule.pools_roll_together {

@@ -1,11 +1,17 @@
 //! A saved report: the viewer's page with the redacted plans in it, and a plain summary for readers
-//! whose browser blocks scripts.
+//! whose browser blocks scripts. The summary has the order and the words of the comment.
 
-use crate::digest::{self, Located};
+use crate::digest::review::{Problem, Review, Step};
+use crate::digest::{self, DiffStyle, GateText, Located};
 use crate::pack::{self, Pack, SAVED_OPENING};
-use crate::report::prose::{code, count, list, spans, visible};
-use crate::report::standing::Badge;
-use crate::report::{Group, Report, labels};
+use crate::report::prose::{code, count, spans, visible};
+use crate::report::standing::Standing;
+use crate::report::{Report, labels};
+
+// Every resource is named, but the values of a large plan would double the size of the file.
+const MOST_DIFFS: usize = 200;
+const MOST_LINES: usize = 12;
+const STYLE: DiffStyle = DiffStyle { two_lines: false, longest_value: 200 };
 
 const START: &str = "<!--report-->";
 const END: &str = "<!--/report-->";
@@ -37,58 +43,162 @@ fn paragraph(html: &mut String, text: &str) {
     html.push_str(&format!("<p>{}</p>", prose(text)));
 }
 
+fn preformatted(html: &mut String, lines: impl Iterator<Item = impl AsRef<str>>) {
+    let lines: Vec<String> = lines.map(|line| escape(line.as_ref())).collect();
+    if !lines.is_empty() {
+        html.push_str(&format!("<pre>{}</pre>", lines.join("\n")));
+    }
+}
+
 fn summary(report: &Report) -> String {
-    let mut html = format!("<main><h1 data-verdict=\"{}\">{}</h1>", report.verdict, digest::verdict(report));
-    paragraph(&mut html, &report.headline);
-    paragraph(&mut html, "This is the summary. With scripts allowed, this file also shows every change.");
-    for unread in &report.errors {
-        paragraph(&mut html, &format!("{}: {}", code(&unread.name), unread.message));
+    let (review, gate) = (Review::in_full(report), GateText::of(report));
+    let resources = digest::ranked_resources(report);
+    let (alarming, others) =
+        resources.split_at(resources.partition_point(|it| digest::is_alarming(it.resource)));
+
+    let mut html = String::from("<main>");
+    write_verdict(&mut html, report, &review, gate.as_ref());
+    write_notices(&mut html, report);
+    write_resources(&mut html, report, "Changes", if alarming.is_empty() { others } else { alarming });
+    write_steps(&mut html, report, &review);
+    if let Some(gate) = &gate {
+        write_gate(&mut html, gate);
     }
-    for warning in digest::warnings(report) {
-        paragraph(&mut html, &warning);
+    if !alarming.is_empty() {
+        write_resources(&mut html, report, "Other changes", others);
     }
-    for plan in digest::ranked_plans(report) {
-        let headline = if report.plans.len() > 1 { &plan.headline } else { "" };
-        paragraph(&mut html, &format!("{}: {}. {headline}", code(&plan.name), labels::summary(plan.summary)));
-        for check in &plan.failed_checks {
-            paragraph(&mut html, &format!("The check on {} failed.", code(&check.address)));
-        }
-    }
-    for group in &report.groups {
-        write_group(&mut html, report, group);
+    html.push_str("<h2>What this rests on</h2>");
+    for basis in &review.basis {
+        paragraph(&mut html, &format!("{}: {}", basis.topic, basis.text));
     }
     html + "</main>"
 }
 
-fn write_group(html: &mut String, report: &Report, group: &Group) {
-    let resources = || group.members.iter().map(|member| member.resource_in(report));
-    let Some((resource, member)) = resources().zip(&group.members).next() else { return };
-    let finding = &resource.findings[member.finding];
-    let badge = if group.is_only_a_cause(report) { Badge::cause() } else { Badge::of_finding(finding) };
-    html.push_str(&format!("<h2>{}: {}</h2>", badge.text, prose(&group.title)));
-    let spread = if report.plans.len() > 1 {
-        format!(", in {}", count(group.workspaces, "workspace"))
-    } else {
-        String::new()
-    };
-    paragraph(html, &format!("On {}{spread}.", list(resources().map(|resource| code(&resource.address)))));
-    paragraph(html, &format!("{} Evidence: {}.", finding.explanation, labels::evidence(finding.evidence)));
-    for resource in resources() {
-        if let Some(reason) = &resource.accepted {
-            let address = escape(&resource.address);
-            html.push_str(&format!("<p>Accepted on <code>{address}</code>: {}</p>", escape(reason)));
+fn write_verdict(html: &mut String, report: &Report, review: &Review, gate: Option<&GateText>) {
+    let blocked = if gate.is_some_and(|gate| !gate.passed) { "Blocked: " } else { "" };
+    html.push_str(&format!(
+        "<h1 data-verdict=\"{}\">{blocked}{}</h1>",
+        report.verdict,
+        prose(&review.headline)
+    ));
+    let mut place = Vec::from_iter(review.place.incomplete.clone());
+    place.extend(review.place.text());
+    place.push(labels::summary(review.summary));
+    paragraph(html, &place.join(" · "));
+    for fact in &review.facts {
+        paragraph(html, &format!("{} {}. {}", fact.lead(), fact.value, fact.note));
+    }
+    paragraph(html, "This is the summary. With scripts allowed, this file also shows every value.");
+}
+
+fn write_notices(html: &mut String, report: &Report) {
+    for unread in &report.errors {
+        paragraph(html, &format!("Not read: {}. {}", code(&unread.name), unread.message));
+    }
+    for warning in digest::warnings(report) {
+        paragraph(html, &warning);
+    }
+    for plan in digest::ranked_plans(report) {
+        let effect = Standing::of_plan(plan).text();
+        paragraph(html, &format!("{}: {effect}. {}.", code(&plan.name), labels::summary(plan.summary)));
+        for check in &plan.failed_checks {
+            paragraph(html, &format!("The check on {} failed.", code(&check.address)));
         }
     }
-    let findings = group.members.iter().map(|member| {
-        let resource = member.resource_in(report);
-        (Located { plan: &report.plans[member.plan], resource }, &resource.findings[member.finding])
-    });
-    for fix in digest::fixes(findings) {
-        let remedy = fix.remedy;
-        paragraph(html, &format!("{} {}", fix.title(report.plans.len() > 1), remedy.text));
-        if let Some(code) = &remedy.code {
-            let lines: Vec<String> = code.lines().map(escape).collect();
-            html.push_str(&format!("<pre>{}</pre>", lines.join("\n")));
+}
+
+fn write_resources(html: &mut String, report: &Report, title: &str, resources: &[Located]) {
+    if resources.is_empty() {
+        return;
+    }
+    html.push_str(&format!("<h2>{title}</h2><ul>"));
+    for (index, located) in resources.iter().enumerate() {
+        html.push_str("<li>");
+        write_resource(html, report, located);
+        if index < MOST_DIFFS {
+            write_diff(html, located);
         }
+        html.push_str("</li>");
+    }
+    html.push_str("</ul>");
+}
+
+fn write_resource(html: &mut String, report: &Report, located: &Located) {
+    let resource = located.resource;
+    let effect = digest::real_effect(resource);
+    html.push_str(&format!("<code>{}</code>", escape(&resource.address)));
+    if report.plans.len() > 1 {
+        html.push_str(&format!(" in <code>{}</code>", escape(&located.plan.name)));
+    }
+    html.push_str(&format!(" ({}): <b>{}</b>", labels::planned(resource), located.standing().text()));
+    if !effect.detail.is_empty() {
+        html.push_str(&format!(", {}", prose(&effect.detail)));
+    }
+    for line in effect.timeout.iter().chain(&effect.finding) {
+        html.push_str(&format!("<br>{}", prose(line)));
+    }
+    for remark in digest::remarks(resource) {
+        let quoted = escape(remark.quoted.unwrap_or_default());
+        html.push_str(&format!("<br>{}: {} {quoted}", remark.label, prose(&remark.text)));
+    }
+}
+
+fn write_diff(html: &mut String, located: &Located) {
+    let mut lines = digest::diff_lines(digest::shown_changes(located.resource), STYLE);
+    let mut shown: Vec<String> =
+        lines.by_ref().take(MOST_LINES).map(|line| format!("{} {}", line.sign, line.text)).collect();
+    let rest = lines.count();
+    if rest > 0 {
+        shown.push(format!("… and {}", count(rest, "more line")));
+    }
+    preformatted(html, shown.iter());
+}
+
+fn write_steps(html: &mut String, report: &Report, review: &Review) {
+    if review.problems.is_empty() {
+        return;
+    }
+    html.push_str("<h2>Before you apply</h2><ol>");
+    for problem in &review.problems {
+        write_problem(html, report, problem);
+    }
+    html.push_str("</ol>");
+    if let Some(then) = &review.then {
+        paragraph(html, &format!("Then: {then}"));
+    }
+}
+
+fn write_problem(html: &mut String, report: &Report, problem: &Problem) {
+    let subject = match problem.resources.is_empty() {
+        true => problem.title.clone(),
+        false => problem.names(report.plans.len() > 1),
+    };
+    html.push_str(&format!("<li><b>{}</b> ({})", prose(&problem.fix.title), prose(&subject)));
+    write_variants(html, &problem.fix);
+    for claim in &problem.claims {
+        let evidence = labels::evidence(claim.evidence);
+        paragraph(html, &format!("Why: {}. {} Evidence: {evidence}.", claim.title, claim.explanation));
+    }
+    for way in &problem.other_ways {
+        html.push_str(&format!("<details><summary>Other way: {}</summary>", prose(&way.title)));
+        write_variants(html, way);
+        html.push_str("</details>");
+    }
+    html.push_str("</li>");
+}
+
+fn write_variants(html: &mut String, step: &Step) {
+    for (sentence, variant) in step.sentences() {
+        paragraph(html, &sentence);
+        preformatted(html, variant.code.as_deref().unwrap_or_default().lines());
+    }
+}
+
+fn write_gate(html: &mut String, gate: &GateText) {
+    html.push_str("<h2>Gate</h2>");
+    paragraph(html, &format!("{} {}", gate.result, gate.advice));
+    for line in &gate.lines {
+        let label = line.label.as_ref().map(|label| format!(" Label: {}", code(label)));
+        paragraph(html, &format!("{}{}", line.text, label.unwrap_or_default()));
     }
 }

@@ -150,6 +150,8 @@ pub struct ChangeFacts {
     pub setting_start: usize,
     /// The first key of the setting, such as `labels`.
     pub attribute: compact_str::CompactString,
+    /// It names the resource, or says what the resource holds, grants or costs.
+    pub is_telling: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -34,7 +34,7 @@ test("the first run posts a comment, writes the summary, uploads the report and 
   const github = await startGitHub(t);
   const { failed, log, outputs, summary, artifacts } = await runAction(t, github, ROLL);
   assert.equal(failed, false, log);
-  assert.match(summary, /^### 🔴 Nodes recreated\n/);
+  assert.match(summary, /^### 🔶 .* are recreated\n/);
   assert.deepEqual(github.comments.map(({ body }) => body), [MARKER + summary]);
   assert.ok(summary.includes(`[Open the full report](${ARTIFACT_URL})`));
   assert.match(artifacts["nodequake-default.html"], /data-verdict="nodes_recreated"/);
@@ -120,14 +120,14 @@ test("fail-on fails the step after the comment is posted, unless the impact is a
 test("what cannot be read or run replaces an earlier verdict and fails the step", async (t) => {
   const github = await startGitHub(t);
   for (const [inputs, heading, status, verdict] of [
-    [{ plans: `${plan("no-changes")}\n\n  missing.json\n` }, "Input not read", "unreadable", "none"],
-    [{ plans: "missing.json" }, "Input not read", "unreadable", ""],
-    [{ plans: "" }, "nodequake did not run", "unreadable", ""],
-    [{ ...ROLL, "fail-on": "everything" }, "nodequake did not run", "complete", "nodes_recreated"],
+    [{ plans: `${plan("no-changes")}\n\n  missing.json\n` }, "❌ 1 input could not be read", "unreadable", "none"],
+    [{ plans: "missing.json" }, "❌ 1 input could not be read", "unreadable", ""],
+    [{ plans: "" }, "🔴 nodequake did not run", "unreadable", ""],
+    [{ ...ROLL, "fail-on": "everything" }, "🔴 nodequake did not run", "complete", "nodes_recreated"],
   ]) {
     const { failed, outputs } = await runAction(t, github, inputs);
     assert.deepEqual([failed, outputs.status, outputs.verdict], [true, status, verdict]);
-    assert.ok(github.comments[0].body.startsWith(`${MARKER}### 🔴 ${heading}\n`), github.comments[0].body);
+    assert.ok(github.comments[0].body.startsWith(`${MARKER}### ${heading}`), github.comments[0].body);
   }
   assert.equal((await runAction(t, github, { plans: plan("errored") })).outputs.status, "errored");
 });

@@ -108,7 +108,7 @@ test("where scripts or workers are blocked, a saved report still shows its verdi
   for (const policy of ["script-src 'none'", "worker-src 'none'"]) {
     const host = await serve(scratch, { "content-security-policy": policy });
     const page = await open(t, `${host.url}blocked.html`);
-    await says(page.locator("body"), /^Pool destroyed[^]*Changing image_type recreates both nodes/);
+    await says(page.locator("body"), /^Pool agents is destroyed[^]*Changing image_type recreates both nodes/);
   }
 });
 

@@ -20,7 +20,7 @@ fn json_is_the_report_of_the_library() {
 fn a_dash_reads_standard_input() {
     let folder = Folder::of("image-type");
     let output = folder.command("explain -").stdin(File::open(folder.path("plan.json")).unwrap()).output();
-    Run::from(output.unwrap()).exits(0).says("Nodes recreated").says("Plan `stdin`");
+    Run::from(output.unwrap()).exits(0).says("Nodes recreated").says("Inputs: `stdin`");
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn one_bad_file_is_named_and_hides_no_other() {
     let folder = Folder::of("image-type").with("cut.json", &fixture("image-type", "plan.json")[..900]);
     let run = folder.run("explain cut.json plan.json missing.json --fail-on live").exits(1);
     let run = run.warns("cut.json: This JSON is cut off").warns("missing.json: There is no such file");
-    assert!(run.says("Not read: `cut.json`").out.starts_with("Input not read · Nodes recreated\n"));
+    run.says("Not read: `cut.json`").says("recreated, and 2 inputs could not be read");
     let report = folder.run("explain cut.json plan.json --format json").exits(1).report();
     assert_eq!((report.verdict, report.errors[0].name.as_str()), (Impact::NodesRecreated, "cut.json"));
 }
@@ -81,7 +81,7 @@ fn with_nothing_read_there_is_no_verdict() {
     assert!(!folder.path("out.html").exists());
     let comment = folder.run("explain plan.json --format markdown").exits(1).out;
     assert!(
-        comment.starts_with("### 🔴 Input not read\n") && !comment.contains("No disruption"),
+        comment.starts_with("### ❌ 1 input could not be read") && !comment.contains("No disruption"),
         "{comment}"
     );
 }

@@ -6,6 +6,7 @@ mod support;
 mod explain;
 mod folders;
 mod gate;
+mod github_markdown;
 mod harness;
 mod markdown;
 mod policy;

@@ -1,15 +1,16 @@
-//! The comment, as a parser of GitHub's Markdown reads it.
+//! The comment, as a parser of GitHub's Markdown reads it. `github_markdown` tries GitHub's own.
 
 use comrak::nodes::NodeValue;
 use nodequake::internal::render::markdown::{DEFAULT_SIZE, Options, SMALLEST_SIZE, render};
 use nodequake::report::Report;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::json;
 
-use crate::harness::{Folder, VIEWER, fixture, large_plan, report_full_of};
+use crate::harness::{Folder, VIEWER, fixture, large_plan, plan, report_full_of};
 use crate::support::{cases, report};
 
-fn comment(report: &Report, max_size: usize) -> String {
+pub fn comment(report: &Report, max_size: usize) -> String {
     let text = render(report, &Options { max_size, link: None, report_url: None });
     assert!(text.len() <= max_size, "{} > {max_size}", text.len());
     text
@@ -36,7 +37,7 @@ fn parse(markdown: &str) -> Parsed {
         let mut html = |html: &str| {
             for (tag, text) in html.split('<').filter_map(|part| part.split_once('>')) {
                 assert!(
-                    ["details", "summary", "b", "code"].contains(&tag.trim_start_matches('/')),
+                    ["details", "summary", "br", "sub", "code"].contains(&tag.trim_start_matches('/')),
                     "{markdown}"
                 );
                 parsed.structure.push(tag.into());
@@ -67,21 +68,60 @@ fn parse(markdown: &str) -> Parsed {
 }
 
 #[test]
-fn it_has_the_verdict_a_table_of_pools_and_folded_remedies() {
+fn the_verdict_the_diff_and_the_fix_come_before_any_fold() {
     let text = comment(&report("surge", "plan.json"), DEFAULT_SIZE);
-    assert!(text.starts_with("### 🟠 Nodes recreated\n\nTerraform says 1 update in place."));
-    assert_eq!(
-        parse(&text).rows[1],
-        ["general", "update in place", "🟠 Nodes recreated", "12", "6", "24 min to 1 h"]
-    );
-    assert!(text.split_once("<details>").unwrap().1.contains("```diff\n! version: "));
+    assert!(text.starts_with("### 🔶 All 12 nodes of `general` are recreated\n\nGKE · "), "{text}");
+    assert_eq!(parse(&text).rows[1][1], "🔶 Nodes recreated: 12 nodes, 24 min to 1 h");
+    let (in_view, _) = text.split_once("<details>").unwrap();
+    for part in ["/ `prod` · 0 to add", "\n-   version = ", "\n+   version = ", "**Before you apply**"] {
+        assert!(in_view.contains(part), "{part}: {text}");
+    }
     assert!(!text.contains("Left out"));
 }
 
 #[test]
+fn every_change_of_every_case_is_in_its_comment() {
+    for case in cases() {
+        let report = report(&case, "plan.json");
+        let text = comment(&report, 1 << 20);
+        assert!(!text.contains("Left out"), "{case}");
+        for resource in &report.plans[0].resources {
+            assert!(text.contains(&format!("`{}`", resource.address)), "{case}: {}", resource.address);
+            for change in &resource.changes {
+                assert!(text.contains(&format!("   {}", change.path)), "{case}: {}", change.path);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_change_without_a_rule_shows_its_telling_values_first() {
+    let before = json!({"metadata": [{"revision": 4}], "values": "a: 1\nb: 2\n", "version": "1.0"});
+    let after = json!({"values": "a: 1\nb: 3\n", "version": "2.0"});
+    let change =
+        json!({"actions": ["update"], "before": before, "after": after, "after_unknown": {"metadata": true}});
+    let plan = plan([json!({"address": "acme_release.web", "change": change})]).to_string();
+    let text = comment(&nodequake::analyze("plan.json", plan.as_bytes()).unwrap(), DEFAULT_SIZE);
+    let (in_view, _) = text.split_once("<details>").unwrap();
+    let places = ["+   version = \"2.0\"", "+     b: 3", "-   metadata = [{ revision = 4 }]"];
+    assert!(places.map(|line| in_view.find(line).expect(line)).is_sorted(), "{text}");
+}
+
+#[test]
+fn the_gate_says_how_to_pass_it() {
+    let folder = Folder::of("surge");
+    let line = "explain plan.json --format markdown --fail-on nodes_recreated";
+    let blocked = folder.run(line).exits(2).says("### 🔶 Blocked: All 12 nodes").says("> [!CAUTION]");
+    let (_, label) = blocked.out.split_once("`nodequake-ok:").unwrap();
+    let approved = folder.run(&format!("{line} --approve {}", &label[..24])).exits(0);
+    assert!(!approved.says("The gate is passed.").says("Approved: `google_").out.contains("Blocked"));
+}
+
+#[test]
 fn figures_that_a_text_plan_hides_are_not_guessed() {
-    let rows = parse(&comment(&report("machine-type-v7", "plan.txt"), DEFAULT_SIZE)).rows;
-    assert_eq!(rows[1][3..], ["?", "?", "?"]);
+    let parsed = parse(&comment(&report("machine-type-v7", "plan.txt"), DEFAULT_SIZE));
+    assert_eq!(parsed.rows[1][1], "🔶 Nodes recreated");
+    assert!(parsed.text.contains("How long: Not known"));
 }
 
 #[test]
@@ -89,12 +129,32 @@ fn many_plans_are_ranked() {
     let plans = ["no-changes", "keepers-upgrade", "errored", "keepers-autoscaled"];
     let text =
         comment(&nodequake::analyze_all(plans.map(|case| (case, fixture(case, "plan.json")))), DEFAULT_SIZE);
-    let ranked: Vec<_> = parse(&text).rows[1..5].iter().map(|row| row[0].clone()).collect();
-    assert_eq!(ranked, ["errored", "keepers-upgrade", "keepers-autoscaled", "no-changes"]);
-    assert!(
-        text.starts_with("### 🔴 Plan errored")
-            && text.contains("**Pool destroyed in 2 workspaces:** A module")
+    let ranked: Vec<_> = parse(&text).rows[1..6].iter().map(|row| row[0].clone()).collect();
+    assert_eq!(ranked, ["errored", "keepers-upgrade", "keepers-autoscaled", "Workspace", "no-changes"]);
+    let top =
+        "### 🔺 7 pools are destroyed, and 1 plan failed\n\n**Incomplete: 1 plan failed** · 4 workspaces";
+    assert!(text.starts_with(top) && text.contains("No disruption in 1 workspace"), "{text}");
+}
+
+#[test]
+fn calm_things_are_cut_first_and_only_over_the_limit() {
+    let case =
+        |index: usize| ["labels-only", "pool-replace", "autoscaling-only", "machine-type-v7"][index % 4];
+    let report = nodequake::analyze_all(
+        (0..40).map(|index| (format!("env-{index}"), fixture(case(index), "plan.json"))),
     );
+    let whole = comment(&report, DEFAULT_SIZE);
+    assert!(!whole.contains("Left out"), "{whole}");
+    assert_eq!(comment(&report, whole.len() + 2), whole);
+    let rows_with =
+        |text: &str, mark| parse(text).rows.iter().filter(|row| row.concat().contains(mark)).count();
+    for size in (SMALLEST_SIZE..whole.len()).step_by(997) {
+        let text = comment(&report, size);
+        assert!(text.contains("Left out for size"), "{size}");
+        let has_all_alarms =
+            ["🔺", "🔶"].iter().all(|mark| rows_with(&text, *mark) == rows_with(&whole, *mark));
+        assert!(has_all_alarms || rows_with(&text, "✓") == 0, "{text}");
+    }
 }
 
 #[test]
@@ -109,35 +169,39 @@ fn it_fits_every_size_keeps_the_worst_and_says_what_is_left_out() {
             assert!(is_whole || parse(&text).text.contains("Left out for size:"), "{text}");
         }
         let text = comment(&large, size);
-        assert!(text.starts_with("### 🔴 Cluster destroyed") && text.contains("`last`"), "{text}");
+        assert!(
+            text.starts_with("### 🔺 Cluster `last` is destroyed") && text.contains("cluster.last`"),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn what_is_shown_and_what_is_left_out_add_up() {
     let text = comment(&nodequake::analyze("plan.json", large_plan(300).as_bytes()).unwrap(), 8000);
-    let shown = parse(&text).rows.len() - 1;
-    assert!(shown > 1 && text.contains(&format!(" {} table rows", 100 - shown)), "{text}");
+    let shown = parse(&text).rows.iter().filter(|row| row[0] != "Terraform says").count();
+    assert!(shown > 1 && text.contains(&format!("size:** {} changes", 200 - shown)), "{text}");
+    assert!(text.contains("100 unassessed changes"), "{text}");
 }
 
 #[test]
 fn it_links_to_the_viewer_or_else_to_the_report() {
     const REPORT: &str = "https://example.com/report(1).html";
-    let first_link = |folder: &Folder, flags: &str| {
+    let last_link = |folder: &Folder, flags: &str| {
         let run = folder
             .run(&format!("explain plan.json --format markdown --viewer-url {VIEWER} {flags}"))
             .exits(0);
-        (parse(&run.out).links.remove(0), run.out)
+        (parse(&run.out).links.pop().unwrap_or_default(), run.out)
     };
     let small = Folder::of("image-type");
-    let (link, _) = first_link(&small, &format!("--report-url '{REPORT}'"));
+    let (link, _) = last_link(&small, &format!("--report-url '{REPORT}'"));
     small.run(&format!("explain '{link}'")).exits(0).says("Nodes recreated");
     let large = Folder::new().with("plan.json", large_plan(3000));
     assert_eq!(
-        first_link(&large, &format!("--report-url '{REPORT}'")).0,
+        last_link(&large, &format!("--report-url '{REPORT}'")).0,
         "https://example.com/report%281%29.html"
     );
-    assert!(first_link(&large, "").1.contains("**Left out for size:** the link"));
+    assert!(last_link(&large, "").1.contains("**Left out for size:** 1 link"));
 }
 
 /// Whatever the text, the comment has the shape that it has for a harmless word.
@@ -156,7 +220,7 @@ fn assert_stays_text(hostile: &str) {
     assert!(!text.contains("\n/"), "{text}");
 }
 
-const PIECES: &[&str] = &[
+pub const PIECES: &[&str] = &[
     "|",
     "\\",
     "`",

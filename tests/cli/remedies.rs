@@ -1,4 +1,5 @@
-//! Resources that are shown as one still each get their own remedy, and an acceptance covers no more than it says.
+//! Resources that are shown as one still each get their own remedy, and an acceptance covers no more than it
+//! says.
 
 use serde_json::{Value, json};
 
@@ -24,10 +25,10 @@ fn replaced_pool(name: &str, nodes: u32) -> Value {
 fn each_member_of_a_group_gets_its_own_figure_and_snippet() {
     let folder = Folder::new()
         .with("plan.json", plan([replaced_pool("batch", 4), replaced_pool("web", 12)]).to_string());
-    for format in ["text", "markdown"] {
+    for format in ["text --all", "markdown"] {
         folder
             .run(&format!("explain plan.json --format {format}"))
-            .says("2 resources")
+            .says("Pools `batch` and `web` are destroyed")
             .says("Set `initial_node_count` of `batch` to 4.")
             .says("Set `initial_node_count` of `web` to 12.")
             .says("\"batch\" { # ... initial_node_count = 4 }")

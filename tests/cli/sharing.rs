@@ -80,9 +80,9 @@ fn a_saved_summary_calls_neither_a_cause_nor_a_warning_harmless() {
         let pack = input::read(case, &fixture(case, "plan.json")).unwrap();
         html::page("<!--report--><!--/report-->", &pack, &analysis::report(&pack)).unwrap()
     };
-    assert!(summary("keepers-upgrade").contains("<h2>Cause: "));
-    assert!(summary("multi-attr-v6").contains("<h2>Note: If GKE refuses"));
-    assert!(summary("image-type").contains("<h2>No disruption: "));
+    assert!(summary("keepers-upgrade").contains("<b>Cause</b>"));
+    assert!(summary("multi-attr-v6").contains("Why: If GKE refuses"));
+    assert!(summary("image-type").contains("<b>No disruption</b>"));
 }
 
 #[test]

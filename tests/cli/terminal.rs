@@ -23,11 +23,17 @@ fn assert_in_order(text: &str, parts: &[&str]) {
 #[test]
 fn a_roll_goes_from_verdict_to_remedy() {
     let text = plain(&report("image-type", "plan.json"), false);
-    assert!(text.starts_with("Nodes recreated\nTerraform says 2 updates in place."));
-    let line = r#"~ node_config[0].image_type: "COS" → "COS_CONTAINERD" ← recreates every node"#;
-    let rollout = "Rollout: 1 roll, 2 nodes in 1 zone, 2 waves, about 8 to 20 min";
-    assert_in_order(&text, &["0 to add, 2 to change, 0 to destroy", line, rollout, "surge 1, unavailable 0"]);
-    assert_in_order(&text, &["nodequake rules gke-image-type", "No disruption", "ignore_annotations = ["]);
+    assert!(text.starts_with("Both nodes of `default-pool-premium-skylark` are recreated\nGKE · "), "{text}");
+    let line = r#"~ node_config[0].image_type = "COS" → "COS_CONTAINERD" ← recreates every node"#;
+    assert_in_order(
+        &text,
+        &["0 to add, 2 to change, 0 to destroy", "How long: 8 to 20 min", line, "Before you apply"],
+    );
+    assert_in_order(&text, &["nodequake rules gke-image-type", "ignore_annotations = [", "Other changes"]);
+    assert_in_order(
+        &text,
+        &["1 roll, 2 nodes in 1 zone, 2 waves", "surge 1, unavailable 0", "4 to 10 min a wave"],
+    );
 }
 
 #[test]
@@ -48,12 +54,20 @@ fn every_case_shows_all_of_its_report_with_all() {
 }
 
 #[test]
-fn a_caveat_comes_first_and_stands_alone_before_a_calm_verdict() {
-    assert!(plain(&report("errored", "plan.json"), false).starts_with("Plan errored · Pool destroyed\n"));
+fn a_plan_that_is_not_whole_says_so_in_its_headline() {
+    let errored = plain(&report("errored", "plan.json"), false);
+    assert!(
+        errored.starts_with("Pool `general` is destroyed, and the plan failed\nIncomplete: "),
+        "{errored}"
+    );
     let mut targeted = plan([]);
     targeted["complete"] = false.into();
     let text = plain(&nodequake::analyze("", targeted.to_string().as_bytes()).unwrap(), false);
-    assert!(text.starts_with("Plan incomplete\n") && !text.contains("No disruption"), "{text}");
+    assert!(
+        text.starts_with("The plan is partial, so the full effect is not known\n")
+            && !text.contains("No disruption"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -61,7 +75,7 @@ fn identical_findings_are_told_once_with_their_cause() {
     let text = plain(&report("keepers-upgrade", "plan.json"), false);
     assert_in_order(
         &text,
-        &["Pool destroyed 3 resources", "Cause: `module.cluster.random_id.name[", "(`keepers`) →"],
+        &["3 pools are destroyed", "Cause: `module.cluster.random_id.name[", "(`keepers`) →"],
     );
     assert_eq!(text.matches("nodequake repair-state").count(), 1);
     assert!(!text.contains("No disruption"), "{text}");
@@ -74,7 +88,7 @@ fn what_is_a_cause_in_one_workspace_is_none_in_another() {
     ids_alone["resource_changes"].as_array_mut().unwrap().retain(|entry| entry["type"] == "random_id");
     let report = nodequake::analyze_all([("a", keepers), ("b", ids_alone.to_string().into_bytes())]);
     let text = plain(&report, false);
-    assert_in_order(&text, &["Cause 3 resources;", " in a ", "Other changes", " in b "]);
+    assert_in_order(&text, &["random_id", " in a (replace, create first) Cause", "Other changes", " in b "]);
 }
 
 #[test]
@@ -82,16 +96,19 @@ fn a_roll_that_follows_a_resize_gives_its_own_size() {
     let text = plain(&report("update-order", "plan.json"), false);
     let (before, after) =
         ("`logging_variant`: nodes recreated, 4 to 5 nodes,", "`version`: nodes recreated, 6 to 7");
-    assert_in_order(&text, &["Rollout: 18 calls, 10 rolls, 42 to ", before, after]);
+    assert_in_order(&text, &["18 calls, 10 rolls, 42 to ", before, after]);
 }
 
 #[test]
-fn checks_drift_and_outputs_follow_and_different_reasons_stay_apart() {
+fn checks_moves_drift_and_outputs_are_shown() {
     let text = plain(&report("core-actions", "plan.json"), false);
-    assert_in_order(&text, &["`-replace`", "tainted", "Moved from: google_container_node_pool.old_name"]);
     assert_in_order(
         &text,
-        &["Failed checks", "should be regional", "Changed outside", "2 → 6", "Outputs", "retired"],
+        &["`-replace`", "marked as tainted", "Moved from: google_container_node_pool.old_name"],
+    );
+    assert_in_order(
+        &text,
+        &["Failed check:", "should be regional", "Changed outside", "2 → 6", "Outputs", "retired"],
     );
 }
 
@@ -111,19 +128,19 @@ fn many_plans_are_ranked_and_share_their_findings() {
     let text = plain(&nodequake::analyze_all(others.into_iter().chain(keepers)), false);
     assert_in_order(
         &text,
-        &["Cluster destroyed destroy-all", "Pool destroyed env-0", "No disruption no-changes"],
+        &["destroy-all Cluster destroyed", "env-0 Pool destroyed", "no-changes No disruption"],
     );
-    assert_in_order(
-        &text,
-        &["Pool destroyed in 14 workspaces: A module upgrade", "42 resources in 14 workspaces"],
-    );
+    assert_in_order(&text, &["Before you apply", "Update the keepers in the state", "and 39 more)"]);
 }
 
 #[test]
 fn a_large_plan_stays_short_and_keeps_the_worst_on_top() {
     let text = plain(&nodequake::analyze("", large_plan(3000).as_bytes()).unwrap(), false);
     assert!(text.lines().count() < 300, "{text}");
-    assert_in_order(&text, &["google_container_cluster.last", "999 resources", "more findings", "`--all`"]);
+    assert_in_order(
+        &text,
+        &["google_container_cluster.last", "995 more with the same diff", "Before you apply", "`--all`"],
+    );
 }
 
 #[test]
@@ -133,7 +150,7 @@ fn long_values_are_shown_where_they_differ() {
     let plan = plan([json!({"address": "a.b", "change": change})]).to_string();
     assert_in_order(
         &plain(&nodequake::analyze("", plan.as_bytes()).unwrap(), false),
-        &["\"…é", "éold\" →", "énew\""],
+        &["= …é", "éold\" →", "énew\""],
     );
 }
 

@@ -16,7 +16,6 @@ fn explain(plan: &str, arguments: &[&str]) -> String {
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
 }
 
-/// Markdown shows the values of a change that has a finding.
 fn image_change(before: &str, after: &str) -> String {
     let side = |image: &str| json!({"name": "web", "node_config": [{"image_type": image}]});
     let change = json!({"actions": ["update"], "before": side(before), "after": side(after)});

@@ -127,7 +127,7 @@ pub fn what_remains(report: &Report, resources: &[Located], spared: &Spared) -> 
     let gains_time = resources.iter().any(|located| times_out(located.resource) && !spared.has(located));
     let mut sentence = match worst_remaining(resources, spared) {
         Some(clause) if gains_time => format!("the apply has time to finish, but {clause}."),
-        Some(clause) => format!("this remains: {clause}."),
+        Some(clause) => format!("the rest still happens: {clause}."),
         None if avoidable == Avoidable::Partly => "the apply is still expected to fail.".into(),
         None => "none of this should happen. Plan again to check.".into(),
     };

@@ -54,7 +54,7 @@ fn rules(resources: &[Located]) -> Basis {
     let findings = resources.iter().flat_map(|located| &located.resource.findings);
     let findings: Vec<&Finding> = findings.unique_by(|finding| (&finding.rule, finding.evidence)).collect();
     if findings.is_empty() {
-        return basis("Rules", "No rule has anything to say of these changes.".into());
+        return basis("Rules", "None has a finding here.".into());
     }
     let mut kinds = Vec::new();
     for evidence in findings.iter().map(|finding| finding.evidence).unique() {

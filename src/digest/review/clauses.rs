@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::digest::effect::node_noun;
+use crate::digest::effect::{node_noun, nodes_hit};
 use crate::digest::{Located, short_name};
 use crate::report::facts::{PoolLoss, Role};
 use crate::report::prose::{all_of, code, count, counted};
@@ -170,19 +170,8 @@ impl Happening<'_> {
         if has_role(Role::Cluster) && has_role(Role::Pool) {
             return None;
         }
-        Range::sum(self.resources.iter().map(|located| self.nodes_of(located.resource)))
-    }
-
-    fn nodes_of(&self, resource: &ResourceReport) -> Option<Range> {
-        let calls = resource.facts.schedule.iter().flat_map(|schedule| &schedule.calls);
-        let calls: Vec<_> = calls.filter(|call| self.is(call.impact)).collect();
-        if let Some(whole) = calls.iter().find(|call| call.pool.is_none()) {
-            return whole.roll.likely_nodes();
-        }
-        if calls.is_empty() {
-            return resource.nodes;
-        }
-        Range::sum(calls.iter().unique_by(|call| &call.pool).map(|call| call.roll.likely_nodes()))
+        let Kind::Impact(impact) = self.kind else { return None };
+        Range::sum(self.resources.iter().map(|located| nodes_hit(located.resource, impact)))
     }
 
     /// "all 36 nodes of `web` are recreated".

@@ -8,9 +8,10 @@ use super::avoidance::{self, Avoidable, Spared};
 use super::clauses::{Happening, Kind, Naming, capitalised};
 use crate::digest::effect::times_out;
 use crate::digest::{Located, rounded_duration, short_name};
+use crate::report::facts::{Capacity, Vcpus};
 use crate::report::prose::{code, count, duration, list, range};
 use crate::report::roll::Schedule;
-use crate::report::{Action, Finding, Harm, Impact, Range, Report, Severity, labels};
+use crate::report::{Action, Finding, Harm, Impact, Range, Report, Severity, ValueKind, labels};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fact {
@@ -30,6 +31,16 @@ pub enum Question {
     CanItBeAvoided(Avoidable),
 }
 
+impl Fact {
+    /// The label as it stands before the value on one line: "How long:".
+    pub fn lead(&self) -> String {
+        match self.question {
+            Question::CanItBeAvoided(_) => self.label.clone(),
+            Question::HowLong | Question::HowMuch => format!("{}:", self.label),
+        }
+    }
+}
+
 fn figure(label: &str, value: impl Into<String>, note: impl Into<String>) -> Fact {
     Fact { question: Question::HowMuch, label: label.into(), value: value.into(), note: note.into() }
 }
@@ -46,7 +57,9 @@ pub fn list_of(
         happenings.iter().partition(|it| it.severity == Severity::Danger);
     figures.extend(failure(resources));
     figures.extend(dangers.into_iter().filter_map(extent));
+    figures.extend(capacity(resources));
     figures.extend(timeout(report, resources));
+    figures.extend(vcpus(resources));
     figures.extend(milder.into_iter().filter_map(extent));
     figures.extend(quota(resources));
     facts.extend(figures.into_iter().unique_by(|fact| fact.label.clone()).take(2));
@@ -153,6 +166,41 @@ fn harm_extent(harm: Harm, happening: &Happening, names: String) -> Fact {
     figure(labels::harm(harm), count(happening.resources.len(), "resource"), names)
 }
 
+/// The nodes of the one cluster that loses some on the way.
+fn capacity(resources: &[Located]) -> Option<Fact> {
+    let capacities = resources.iter().filter_map(|located| located.resource.facts.capacity);
+    let Capacity { before, lowest, after } = capacities.exactly_one().ok()?;
+    if lowest >= before || resources.iter().any(|located| located.resource.apply_fails) {
+        return None;
+    }
+    if lowest < after {
+        return Some(figure(
+            "Nodes in the cluster",
+            format!("{before} → {lowest} → {after}"),
+            "Today, at the lowest, and after",
+        ));
+    }
+    Some(figure("Nodes in the cluster", format!("{before} → {after}"), "Today, and when the apply ends"))
+}
+
+/// The machine family whose need for quota grows most. Workspaces may be in different projects.
+fn vcpus(resources: &[Located]) -> Option<Fact> {
+    let sized = resources.iter().filter(|located| !located.resource.facts.vcpus.is_empty());
+    sized.clone().map(|located| &located.plan.name).all_equal_value().ok()?;
+    let mut by_family: IndexMap<&str, Vcpus> = IndexMap::new();
+    for vcpus in sized.flat_map(|located| &located.resource.facts.vcpus) {
+        let sum = by_family.entry(&vcpus.family).or_default();
+        sum.before = sum.before.saturating_add(vcpus.before);
+        sum.after = sum.after.saturating_add(vcpus.after);
+    }
+    let (family, sum) = by_family.into_iter().max_by_key(|(_, sum)| sum.after.saturating_sub(sum.before))?;
+    if sum.after <= sum.before {
+        return None;
+    }
+    let note = format!("{}, in the pools that change", code(family));
+    Some(figure("Quota", format!("{} → {} vCPUs", sum.before, sum.after), note))
+}
+
 /// What the rolls need beyond today's size, or else how far they shrink it.
 fn quota(resources: &[Located]) -> Option<Fact> {
     let schedules: Vec<_> =
@@ -183,7 +231,9 @@ fn what_brings_it(worst: &Happening) -> String {
     let mut attributes = Vec::new();
     for Located { resource, .. } in &worst.resources {
         if resource.action == Action::Replace {
-            attributes.extend(resource.telling_changes().map(|change| &change.facts.attribute));
+            // A value that is not known yet was not edited, but follows another change.
+            let edits = resource.telling_changes().filter(|change| change.after_kind != ValueKind::Unknown);
+            attributes.extend(edits.map(|change| &change.facts.attribute));
         }
         if resource.action != Action::Update {
             continue;
@@ -197,7 +247,11 @@ fn what_brings_it(worst: &Happening) -> String {
         }
     }
     if attributes.is_empty() {
-        return format!("It comes with the plan for {}", worst.names(Naming::Names, "resource"));
+        let Located { resource, .. } = worst.resources[0];
+        return match resource.caused_by.last() {
+            Some(cause) => format!("It comes with the replacement of {}", code(cause)),
+            None => format!("The plan asks for this on {}", worst.names(Naming::Names, "resource")),
+        };
     }
     format!("It comes with the change to {}", list(attributes.into_iter().unique().map(code)))
 }

@@ -4,6 +4,7 @@ use super::avoidance::Spared;
 use super::clauses::{Happening, Kind, Naming, capitalised};
 use super::place;
 use crate::digest::short_name;
+use crate::report::facts::Mention;
 use crate::report::prose::{code, count};
 use crate::report::{Action, Evidence, Impact, Report, ResourceReport, Severity};
 
@@ -84,7 +85,7 @@ impl Headline<'_> {
                 if worst.resources.len() > 1 { "them" } else { "it" }
             );
         }
-        if worst.resources.iter().all(|located| self.spared.has(located)) {
+        if !worst.is(Impact::Unknown) && worst.resources.iter().all(|located| self.spared.has(located)) {
             return format!("{clause}, which can be avoided");
         }
         // A rule says what is harmed more exactly than a clause that must suit any resource.
@@ -105,6 +106,15 @@ impl Headline<'_> {
         if self.resources().next().is_none() && total == Default::default() {
             let has_outputs = report.plans.iter().any(|plan| !plan.outputs.is_empty());
             return if has_outputs { "only outputs change" } else { "Terraform plans no changes" }.into();
+        }
+        // A calm change can still hold something that the reader would not expect.
+        let mut findings = self.resources().flat_map(|resource| &resource.findings);
+        if let Some(surprise) = findings.find(|finding| finding.facts.mention == Some(Mention::Surprise)) {
+            return if fits(&surprise.title) {
+                surprise.title.clone()
+            } else {
+                surprise.facts.summary.into()
+            };
         }
         let permanent = self.resources().filter(|resource| resource.perpetual).count();
         if permanent > 0 {

@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 pub use avoidance::Avoidable;
 pub use basis::{Basis, Source};
 pub use facts::{Fact, Question};
-pub use place::Place;
-pub use problems::{Claim, Problem, ResourceRef};
+pub use place::{Place, clusters_of};
+pub use problems::{Claim, Problem, ResourceRef, is_a_problem};
 pub use steps::{Step, Variant};
 
 use super::ranked_resources;

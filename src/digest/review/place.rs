@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Located;
-use crate::report::prose::{count, list, shorten};
-use crate::report::{Cluster, Report, Status};
+use crate::report::prose::{code, count, list, shorten};
+use crate::report::{Cluster, PlanReport, Report, Status};
 
 /// Longer than any name that a cloud allows.
 const LONGEST_NAME: usize = 100;
@@ -25,6 +25,23 @@ pub struct Place {
 }
 
 impl Place {
+    /// The platform and the path to the cluster, or "40 workspaces". `None` if the plan names no place.
+    pub fn text(&self) -> Option<String> {
+        if self.workspaces > 1 {
+            return Some(count(self.workspaces, "workspace"));
+        }
+        let mut path: Vec<String> =
+            [&self.project, &self.location, &self.cluster].into_iter().flatten().map(code).collect();
+        if self.cluster.is_none() && self.clusters > 1 {
+            path.push(count(self.clusters, "cluster"));
+        }
+        if path.is_empty() {
+            return self.platform.clone();
+        }
+        let platform = self.platform.as_ref().map(|name| format!("{name} · ")).unwrap_or_default();
+        Some(platform + &path.join(" / "))
+    }
+
     pub(super) fn of(report: &Report, resources: &[Located]) -> Self {
         let gaps = gaps(report);
         let mut place = Self { workspaces: report.plans.len(), ..Self::default() };
@@ -44,6 +61,12 @@ impl Place {
         place.cluster = only(clusters.iter().filter_map(|cluster| cluster.name.as_deref()));
         place
     }
+}
+
+/// The clusters that one plan changes, as prose.
+pub fn clusters_of(plan: &PlanReport) -> String {
+    let names = plan.resources.iter().filter_map(|resource| resource.cluster.as_ref()?.name.as_ref());
+    list(names.unique().map(code))
 }
 
 /// A resource may show only part of its cluster's place, so that part does not count as another cluster.

@@ -148,7 +148,8 @@ fn fix_rank(Found { located, finding, .. }: &Found, spared: &Spared) -> impl Ord
     (removes_cause, finding.apply_fails, finding.facts.is_timeout, finding.facts.is_avoidable)
 }
 
-fn is_a_problem(finding: &Finding) -> bool {
+/// Whether a finding asks for a step before the apply.
+pub fn is_a_problem(finding: &Finding) -> bool {
     Badge::of_finding(finding).severity > Severity::Calm
         || finding.perpetual
         || finding.facts.mention.is_some()
@@ -190,6 +191,18 @@ fn cause<'a>(found: &Found<'a>) -> Cause<'a> {
     match finding.facts.lines.first() {
         Some(line) => Cause::Line { resource: found.member.resource, change: line.change },
         None => Cause::Alone(found.member),
+    }
+}
+
+impl Problem {
+    /// The resources behind it, as prose: "`web` and `batch`".
+    pub fn names(&self, names_plans: bool) -> String {
+        let name = |resource: &ResourceRef| match names_plans {
+            true => format!("{} in {}", code(&resource.name), code(&resource.plan_name)),
+            false => code(&resource.name),
+        };
+        let unlisted = std::iter::repeat_n(String::new(), self.resources_left_out);
+        prose::list(self.resources.iter().map(name).chain(unlisted))
     }
 }
 

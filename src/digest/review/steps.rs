@@ -44,7 +44,30 @@ pub struct StepWriter {
     pub most_variants: usize,
 }
 
+impl Variant {
+    /// "For `web`: Set it to 12." It leaves out a text that the variant before it has just said.
+    fn sentence(&self, previous: Option<&Self>) -> String {
+        let is_repeated = self.code.is_some() && previous.is_some_and(|previous| previous.text == self.text);
+        let text = if is_repeated { "" } else { &self.text };
+        match &self.only_for {
+            Some(names) => format!("For {names}: {text}").trim_end().into(),
+            None => text.into(),
+        }
+    }
+}
+
 impl Step {
+    /// Each variant, with the sentence that leads to its code.
+    pub fn sentences(&self) -> Vec<(String, &Variant)> {
+        let mut sentences = Vec::new();
+        let mut previous = None;
+        for variant in &self.variants {
+            sentences.push((variant.sentence(previous), variant));
+            previous = Some(variant);
+        }
+        sentences
+    }
+
     pub(super) fn plain(title: String, text: String) -> Self {
         Self { title, variants: vec![Variant { text, ..Variant::default() }], variants_left_out: 0 }
     }

@@ -1,0 +1,103 @@
+//! The order in which plans and resources are listed, and which of them are listed together.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+
+use super::shown_changes;
+use crate::report::standing::Standing;
+use crate::report::{Action, Change, Harm, Impact, PlanReport, Report, ResourceReport, Severity};
+
+/// A resource, and the plan that it is in.
+#[derive(Clone, Copy)]
+pub struct Located<'a> {
+    pub plan: &'a PlanReport,
+    pub resource: &'a ResourceReport,
+}
+
+impl Located<'_> {
+    pub fn standing(&self) -> Standing {
+        Standing::of_resource(self.resource)
+    }
+}
+
+/// Whether it belongs before the fold: it disrupts something, or brings about a change that does.
+pub fn is_alarming(resource: &ResourceReport) -> bool {
+    resource.severity >= Severity::Caution || resource.facts.is_only_a_cause
+}
+
+/// A greater value is listed first. Lost data ranks with a lost cluster, since neither comes back.
+fn rank(standing: &Standing) -> impl Ord + use<> {
+    let is_for_good = standing.impact == Impact::ClusterDestroyed || standing.harms.contains(&Harm::DataLoss);
+    (standing.severity, standing.effect_severity == Severity::Danger, is_for_good, standing.rank())
+}
+
+/// Every resource of every plan, worst first. The alarming ones come before all others.
+pub fn ranked_resources(report: &Report) -> Vec<Located<'_>> {
+    let mut all = Vec::new();
+    for plan in &report.plans {
+        all.extend(plan.resources.iter().map(|resource| Located { plan, resource }));
+    }
+    all.sort_by_cached_key(|located| Reverse((is_alarming(located.resource), rank(&located.standing()))));
+    all
+}
+
+pub fn ranked_plans(report: &Report) -> Vec<&PlanReport> {
+    let mut plans: Vec<_> = report.plans.iter().collect();
+    plans.sort_by_cached_key(|plan| Reverse(rank(&Standing::of_plan(plan))));
+    plans
+}
+
+/// "not assessed (1), no disruption (2)".
+pub fn tally(resources: &[Located]) -> String {
+    let mut counts: IndexMap<String, usize> = IndexMap::new();
+    for located in resources {
+        *counts.entry(located.standing().text().to_lowercase()).or_default() += 1;
+    }
+    counts.iter().map(|(effect, number)| format!("{effect} ({number})")).collect::<Vec<_>>().join(", ")
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct SameDiff<'a> {
+    resource_type: &'a str,
+    action: Action,
+    standing: Standing,
+    lines: Vec<SameLine<'a>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct SameLine<'a> {
+    path: &'a str,
+    before: Option<&'a str>,
+    after: Option<&'a str>,
+    note: Option<&'a str>,
+    forces_replacement: bool,
+}
+
+impl<'a> SameLine<'a> {
+    fn of(change: &'a Change) -> Self {
+        Self {
+            path: &change.path,
+            before: change.before.as_deref(),
+            after: change.after.as_deref(),
+            note: change.annotation.as_ref().map(|annotation| annotation.note.as_str()),
+            forces_replacement: change.forces_replacement,
+        }
+    }
+}
+
+/// Gathers the resources whose diffs read the same, so that each diff is shown once. The order is kept.
+pub fn alike<'a>(resources: &[Located<'a>]) -> Vec<Vec<Located<'a>>> {
+    let mut groups: IndexMap<SameDiff, Vec<Located>> = IndexMap::new();
+    for &located in resources {
+        let resource = located.resource;
+        let key = SameDiff {
+            resource_type: &resource.resource_type,
+            action: resource.action,
+            standing: located.standing(),
+            lines: shown_changes(resource).into_iter().map(SameLine::of).collect(),
+        };
+        groups.entry(key).or_default().push(located);
+    }
+    groups.into_values().collect()
+}

@@ -1,0 +1,166 @@
+//! Writes resources and workspaces as table rows, and their changes as diffs.
+
+use super::escape::{code, prose, row};
+use super::layout::Frame;
+use super::verdict::mark;
+use crate::digest::review::clusters_of;
+use crate::digest::{self, DiffLine, DiffStyle, Located, Remark};
+use crate::report::prose::{shorten, visible, visible_line};
+use crate::report::standing::{Badge, Standing};
+use crate::report::{Change, Entry, PlanReport, Report, ResourceReport, Severity, labels};
+
+const STYLE: DiffStyle = DiffStyle { two_lines: true, longest_value: 500 };
+/// A diff that several resources share names this many of them. Each has a row of its own as well.
+const MOST_HEADINGS: usize = 4;
+/// More lines than these would fill the longest comment by themselves.
+const MOST_LINES: usize = 2_000;
+
+pub fn resource_table() -> Frame {
+    Frame::new("| Terraform says | What really happens |\n| :-- | :-- |\n", "\n")
+}
+
+pub fn workspace_table() -> Frame {
+    let head = "| Workspace | Cluster | Terraform says | What really happens |\n| :-- | :-- | :-- | :-- |\n";
+    Frame::new(head, "\n")
+}
+
+/// No line inside can close it, because each starts with a sign or with four spaces.
+pub fn diff_block() -> Frame {
+    Frame::new("```diff\n", "```\n\n")
+}
+
+pub fn located_name(report: &Report, plan: &PlanReport, name: &str) -> String {
+    if report.plans.len() > 1 { format!("{} in {}", code(name), code(&plan.name)) } else { code(name) }
+}
+
+pub fn workspace_row(plan: &PlanReport) -> String {
+    let standing = Standing::of_plan(plan);
+    row([
+        code(&plan.name),
+        prose(&clusters_of(plan)),
+        labels::summary(plan.summary),
+        badges(&standing, &standing.badges()),
+    ])
+}
+
+pub fn resource_row(report: &Report, located: &Located) -> String {
+    let resource = located.resource;
+    let symbol = code(labels::symbol(resource.action, resource.order));
+    let imported = if resource.imported { ", imported" } else { "" };
+    let planned = format!("{symbol} {}{imported}", located_name(report, located.plan, &resource.address));
+
+    let effect = digest::real_effect(resource);
+    let mut lines = vec![badges(&located.standing(), &effect.badges)];
+    if !effect.detail.is_empty() {
+        lines[0] += &format!(": {}", prose(&effect.detail));
+    }
+    lines.extend(effect.timeout.map(|timeout| format!("**{timeout}**")));
+    lines.extend(effect.finding.map(|title| prose(&title)));
+    lines.extend(digest::remarks(resource).iter().map(remark));
+    row([planned, lines.join("<br>")])
+}
+
+fn badges(standing: &Standing, badges: &[Badge]) -> String {
+    let text = badges.iter().map(|badge| badge.text.as_str()).collect::<Vec<_>>().join(" · ");
+    let emphasis = if standing.severity >= Severity::Caution { "**" } else { "" };
+    format!("{} {emphasis}{text}{emphasis}", mark(standing))
+}
+
+fn remark(remark: &Remark) -> String {
+    let mut text = format!("{}:", remark.label);
+    if !remark.text.is_empty() {
+        text += &format!(" {}", prose(&remark.text));
+    }
+    if let Some(quoted) = remark.quoted {
+        text += &format!(" {}", code(quoted));
+    }
+    text
+}
+
+/// Whether its diff may have more lines than these. It is counted without writing it.
+pub fn is_longer(resource: &ResourceReport, lines: usize) -> bool {
+    let length = |change: &Change| match (&change.before, &change.after) {
+        (Some(_), Some(_)) if change.lines.is_empty() => 2,
+        _ => 1 + change.lines.len(),
+    };
+    resource.changes.iter().map(length).sum::<usize>() > lines
+}
+
+/// One diff, which may be shown in two places when it is long.
+pub struct Diff<'a> {
+    headings: String,
+    changes: Vec<&'a Change>,
+}
+
+impl<'a> Diff<'a> {
+    /// The resources must be alike.
+    pub fn of_resources(report: &Report, alike: &[Located<'a>]) -> Self {
+        let mut headings = String::new();
+        for located in alike.iter().take(MOST_HEADINGS) {
+            headings += &heading(report, located.plan, &located.resource.address, "");
+        }
+        if alike.len() > MOST_HEADINGS {
+            headings += &format!("# … and {} more with the same diff\n", alike.len() - MOST_HEADINGS);
+        }
+        Self { headings, changes: digest::shown_changes(alike[0].resource) }
+    }
+
+    pub fn of_entry(report: &Report, plan: &PlanReport, entry: &'a Entry) -> Self {
+        let action = format!(" ({})", labels::action(entry.action));
+        Self {
+            headings: heading(report, plan, &entry.address, &action),
+            changes: digest::ranked_changes(&entry.changes),
+        }
+    }
+
+    pub fn whole(&self) -> String {
+        self.headings.clone() + &self.lines(0, MOST_LINES, "")
+    }
+
+    /// Empty if there is no value to show.
+    pub fn start(&self, lines: usize) -> String {
+        if self.changes.is_empty() {
+            return String::new();
+        }
+        self.headings.clone() + &self.lines(0, self.split(lines), ", below if there is room")
+    }
+
+    /// What `start` leaves. Empty if that is nothing.
+    pub fn rest(&self, lines: usize) -> String {
+        let rest = self.lines(self.split(lines), MOST_LINES, "");
+        if rest.is_empty() { rest } else { self.headings.clone() + &rest }
+    }
+
+    /// An old value is never parted from the new one.
+    fn split(&self, lines: usize) -> usize {
+        let mut around =
+            digest::diff_lines(self.changes.clone(), STYLE).skip(lines - 1).map(|line| line.sign);
+        if around.next() == Some('-') && around.next() == Some('+') { lines + 1 } else { lines }
+    }
+
+    fn lines(&self, skipped: usize, most: usize, where_rest_is: &str) -> String {
+        let mut lines = digest::diff_lines(self.changes.clone(), STYLE).skip(skipped);
+        let mut text: String = lines.by_ref().take(most).map(diff_line).collect();
+        let rest = lines.count();
+        if rest > 0 {
+            text += &format!("#   … and {rest} more{where_rest_is}\n");
+        }
+        text
+    }
+}
+
+fn heading(report: &Report, plan: &PlanReport, address: &str, ending: &str) -> String {
+    let cut = |text| visible(&shorten(text, STYLE.longest_value)).into_owned();
+    let workspace = if report.plans.len() > 1 { format!(" in {}", cut(&plan.name)) } else { String::new() };
+    format!("# {}{workspace}{ending}\n", cut(address))
+}
+
+fn diff_line(line: DiffLine) -> String {
+    // The `diff` highlighter knows a changed line by `!`.
+    let sign = if line.sign == '~' { '!' } else { line.sign };
+    let mut text = format!("{sign}   {}", line.text);
+    if let Some(note) = line.note {
+        text += &format!("  # {}", shorten(&note.text, STYLE.longest_value));
+    }
+    format!("{}\n", visible_line(&text))
+}

@@ -1,0 +1,124 @@
+//! The parts of the comment, in reading order. All but the verdict, its diffs, the fixes and the gate is
+//! folded.
+
+use super::changes::{diff_block, resource_table, workspace_table};
+use super::content::Content;
+use super::escape::html;
+use super::layout::{Frame, Layout, Slot};
+use super::queue::Destination;
+use super::verdict::gate_frame;
+use crate::digest::{self, Located};
+use crate::report::prose::{code, count};
+
+// How much is in view. The rest is folded, and is left out only if the comment is over its size.
+const NOTICES: usize = 6;
+const WORKSPACES: usize = 12;
+pub const RESOURCES: usize = 10;
+const DIFFS: usize = 6;
+const STEPS: usize = 4;
+const GATE_LINES: usize = 8;
+
+pub struct Outline {
+    pub top: Slot,
+    pub notices: Destination,
+    pub workspaces: Destination,
+    pub calm_workspaces: Slot,
+    pub rows: Destination,
+    pub diffs: Destination,
+    pub steps: Destination,
+    pub then: Slot,
+    pub gate: Destination,
+    pub rolls: Slot,
+    pub reasons: Slot,
+    pub other_rows: Slot,
+    pub other_diffs: Slot,
+    pub long_diffs: Slot,
+    pub drift: Slot,
+    pub outputs: Slot,
+    pub basis: Slot,
+    pub footer: Slot,
+}
+
+/// `summary` is prose.
+fn fold(summary: &str) -> Frame {
+    Frame::new(&format!("<details><summary>{}</summary>\n\n", html(summary)), "</details>\n\n")
+}
+
+fn folded(layout: &mut Layout, summary: &str, frame: Frame) -> Slot {
+    layout.region(fold(summary));
+    layout.slot(frame)
+}
+
+fn list() -> Frame {
+    Frame::new("", "\n")
+}
+
+impl Outline {
+    pub fn new(layout: &mut Layout, content: &Content) -> Self {
+        let top = layout.section(Frame::default());
+        let first = layout.section(list());
+        let notices = Destination { first, in_view: NOTICES, rest: folded(layout, "More notes", list()) };
+
+        let first = layout.section(workspace_table());
+        let more = count(content.workspaces.len().saturating_sub(WORKSPACES), "more workspace");
+        let workspaces =
+            Destination { first, in_view: WORKSPACES, rest: folded(layout, &more, workspace_table()) };
+        let calm = format!("No disruption in {}", count(content.calm_workspaces.len(), "workspace"));
+        let calm_workspaces = folded(layout, &calm, workspace_table());
+
+        let (first_rows, first_diffs) = (layout.section(resource_table()), layout.section(diff_block()));
+        let hidden = content.leading.get(RESOURCES..).unwrap_or_default();
+        let summary = if hidden.is_empty() { "More diffs".into() } else { changes_summary("more", hidden) };
+        let rows = Destination {
+            first: first_rows,
+            in_view: RESOURCES,
+            rest: folded(layout, &summary, resource_table()),
+        };
+        let diffs = Destination { first: first_diffs, in_view: DIFFS, rest: layout.slot(diff_block()) };
+
+        let first = layout.section(Frame::new("**Before you apply**\n\n", "\n"));
+        let more = count(content.review.problems.len().saturating_sub(STEPS), "more step");
+        let steps = Destination { first, in_view: STEPS, rest: folded(layout, &more, list()) };
+        let then = layout.section(Frame::default());
+
+        let first = layout.section(gate_frame(content.gate.as_ref()));
+        let gate =
+            Destination { first, in_view: GATE_LINES, rest: folded(layout, "More from the gate", list()) };
+
+        Self {
+            top,
+            notices,
+            workspaces,
+            calm_workspaces,
+            rows,
+            diffs,
+            steps,
+            then,
+            gate,
+            rolls: folded(layout, &rolls_summary(&content.rolling), Frame::default()),
+            reasons: folded(layout, "Why, and other ways", Frame::default()),
+            other_rows: folded(layout, &changes_summary("other", &content.others), resource_table()),
+            other_diffs: layout.slot(diff_block()),
+            long_diffs: folded(layout, "The rest of the long diffs", diff_block()),
+            drift: folded(
+                layout,
+                &format!("Changed outside Terraform ({})", content.drift.len()),
+                diff_block(),
+            ),
+            outputs: folded(layout, &format!("Outputs ({})", content.outputs.len()), diff_block()),
+            basis: folded(layout, "What this rests on", list()),
+            footer: layout.section(Frame::new("<sub>nodequake", "</sub>\n\n")),
+        }
+    }
+}
+
+fn changes_summary(adjective: &str, resources: &[Located]) -> String {
+    format!("{}: {}", count(resources.len(), &format!("{adjective} change")), digest::tally(resources))
+}
+
+fn rolls_summary(rolling: &[Located]) -> String {
+    match rolling {
+        [only] => format!("How {} rolls", code(digest::short_name(only.resource))),
+        _ => "How the nodes roll".into(),
+    }
+}

@@ -1,0 +1,79 @@
+//! Writes the top of the comment, its notices and its gate.
+
+use super::changes::located_name;
+use super::escape::{code, prose};
+use super::layout::Frame;
+use crate::digest::review::Review;
+use crate::digest::{self, GateLine, GateText};
+use crate::report::standing::Standing;
+use crate::report::{Report, Severity, labels};
+
+/// Each tone has a shape of its own, so that colour is never the only signal.
+pub fn mark(standing: &Standing) -> &'static str {
+    match standing.severity {
+        _ if standing.is_only_a_cause => "↳",
+        Severity::Danger if standing.effect_severity < Severity::Danger => "❌",
+        Severity::Danger => "🔺",
+        Severity::Caution => "🔶",
+        Severity::Unassessed => "⚪",
+        Severity::Calm => "✓",
+    }
+}
+
+pub fn heading(review: &Review, gate: Option<&GateText>) -> String {
+    let blocked = if gate.is_some_and(|gate| !gate.passed) { "Blocked: " } else { "" };
+    format!("### {} {blocked}{}\n\n", mark(&review.standing), prose(&review.headline))
+}
+
+pub fn place(review: &Review) -> String {
+    let mut parts = Vec::new();
+    parts.extend(review.place.incomplete.as_ref().map(|text| format!("**{text}**")));
+    parts.extend(review.place.text().map(|text| prose(&text)));
+    if review.place.workspaces > 0 {
+        parts.push(labels::summary(review.summary));
+    }
+    parts.join(" · ") + "\n\n"
+}
+
+pub fn facts(review: &Review) -> String {
+    let facts: Vec<String> =
+        review.facts.iter().map(|fact| format!("{} **{}**", fact.lead(), prose(&fact.value))).collect();
+    if facts.is_empty() { String::new() } else { facts.join(" · ") + "\n\n" }
+}
+
+/// The unread inputs, the warnings and the failed checks, each as an item of a list.
+pub fn notices(report: &Report) -> Vec<String> {
+    let mut items = Vec::new();
+    for unread in &report.errors {
+        items.push(format!("- **Not read:** {}. {}\n", code(&unread.name), prose(&unread.message)));
+    }
+    for warning in digest::warnings(report) {
+        items.push(format!("- **Note:** {}\n", prose(&warning)));
+    }
+    for plan in &report.plans {
+        for check in &plan.failed_checks {
+            let messages: String =
+                check.messages.iter().take(3).map(|text| format!(" {}", code(text))).collect();
+            items.push(format!(
+                "- **Failed check** on {}.{messages}\n",
+                located_name(report, plan, &check.address)
+            ));
+        }
+    }
+    items
+}
+
+/// GitHub draws this quotation as an alert. Elsewhere it is still a quotation.
+pub fn gate_frame(gate: Option<&GateText>) -> Frame {
+    let is_blocked = gate.is_some_and(|gate| !gate.passed);
+    Frame::new(if is_blocked { "> [!CAUTION]\n" } else { "> [!NOTE]\n" }, "\n")
+}
+
+pub fn gate_result(gate: &GateText) -> String {
+    format!("> **{}** {}", gate.result, prose(gate.advice)).trim_end().to_owned() + "\n"
+}
+
+pub fn gate_line(line: &GateLine) -> String {
+    let label = line.label.as_ref().map(|label| format!(" Label: {}", code(label))).unwrap_or_default();
+    format!("> - {}{label}\n", prose(&line.text))
+}

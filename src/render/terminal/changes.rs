@@ -1,0 +1,146 @@
+//! Writes each resource with its real effect and its changed values.
+
+use super::Page;
+use super::screen::{BOLD, DIM, PLAIN, coloured};
+use crate::digest::{self, DiffLine, DiffStyle, Located};
+use crate::report::{Action, Change, Entry, PlanReport, ResourceReport, Severity, labels};
+
+// How much is shown unless `all` is set.
+const DIFFS: usize = 24;
+const ALIKE: usize = 4;
+const ENTRIES: usize = 10;
+const EDIT_LINES: usize = 16;
+const OTHER_LINES: usize = 4;
+const VALUE_BYTES: usize = 100;
+
+impl Page<'_> {
+    pub(super) fn changes(&mut self, title: &str, resources: &[Located]) {
+        if resources.is_empty() {
+            return;
+        }
+        self.heading(title);
+        let groups = match self.all {
+            true => resources.iter().map(|&located| vec![located]).collect(),
+            false => digest::alike(resources),
+        };
+        let shown = self.first(&groups, DIFFS);
+        for alike in shown {
+            self.group(alike);
+        }
+        let hidden = groups[shown.len()..].concat();
+        if !hidden.is_empty() {
+            self.is_cut = true;
+            let text = format!("… and {} more: {}", hidden.len(), digest::tally(&hidden));
+            self.screen.paragraph(2, coloured(hidden[0].resource.severity), &text);
+        }
+    }
+
+    fn group(&mut self, alike: &[Located]) {
+        let shown = self.first(alike, ALIKE);
+        for located in shown {
+            self.resource(located);
+        }
+        if alike.len() > shown.len() {
+            self.is_cut = true;
+            let text = format!("… and {} more with the same diff", alike.len() - shown.len());
+            self.screen.line(4, &[(DIM, &text)]);
+        }
+        let resource = alike[0].resource;
+        self.diff(digest::shown_changes(resource), lines_for(resource));
+        if self.all {
+            for finding in &resource.findings {
+                self.finding(finding);
+            }
+        }
+    }
+
+    pub(super) fn workspace(&self, plan: &PlanReport) -> String {
+        if self.report.plans.len() > 1 { format!(" in {}", plan.name) } else { String::new() }
+    }
+
+    fn resource(&mut self, located: &Located) {
+        let resource = located.resource;
+        let symbol = format!("{:>3} ", labels::symbol(resource.action, resource.order));
+        let planned = format!("{}  ({})", self.workspace(located.plan), labels::planned(resource));
+        self.screen.line(0, &[(BOLD, &symbol), (BOLD, &resource.address), (DIM, &planned)]);
+
+        let effect = digest::real_effect(resource);
+        let colon = if effect.detail.is_empty() { "" } else { ":" };
+        let badges = located.standing().text() + colon;
+        self.screen.wrap(
+            4,
+            (PLAIN, ""),
+            &[(coloured(located.standing().colour()).bold(), &badges), (PLAIN, &effect.detail)],
+        );
+        if let Some(timeout) = &effect.timeout {
+            self.screen.paragraph(4, BOLD, timeout);
+        }
+        // With `all`, every finding follows in full.
+        if let Some(title) = &effect.finding
+            && !self.all
+        {
+            self.screen.paragraph(4, PLAIN, title);
+        }
+        for remark in digest::remarks(resource) {
+            let quoted = remark.quoted.unwrap_or_default().replace('\n', " ");
+            self.screen.wrap(
+                4,
+                (DIM, &format!("{}: ", remark.label)),
+                &[(PLAIN, &remark.text), (PLAIN, &quoted)],
+            );
+        }
+    }
+
+    fn diff(&mut self, changes: Vec<&Change>, most: usize) {
+        let style = DiffStyle { two_lines: false, longest_value: self.limit(VALUE_BYTES) };
+        let mut lines = digest::diff_lines(changes, style);
+        for line in lines.by_ref().take(self.limit(most)) {
+            self.diff_line(&line);
+        }
+        self.say_left_out(6, lines.count(), "line");
+    }
+
+    fn diff_line(&mut self, line: &DiffLine) {
+        let tone = match line.sign {
+            '+' => Severity::Calm,
+            '-' => Severity::Danger,
+            _ => Severity::Caution,
+        };
+        let sign = format!("{} ", line.sign);
+        let value = [(coloured(tone), sign.as_str()), (PLAIN, &line.text)];
+        let Some(note) = &line.note else { return self.screen.line(6, &value) };
+        let text = format!("  ← {}", note.text);
+        let note = (coloured(note.severity), text.as_str());
+        if 8 + line.text.chars().count() + text.chars().count() <= self.screen.width {
+            self.screen.line(6, &[value[0], value[1], note]);
+        } else {
+            self.screen.line(6, &value);
+            self.screen.line(8, &[note]);
+        }
+    }
+
+    pub(super) fn entries(&mut self, title: &str, of: fn(&PlanReport) -> &[Entry]) {
+        let mut entries = Vec::new();
+        for plan in &self.report.plans {
+            entries.extend(of(plan).iter().map(|entry| (plan, entry)));
+        }
+        if entries.is_empty() {
+            return;
+        }
+        self.heading(title);
+        let shown = self.first(&entries, ENTRIES);
+        for (plan, entry) in shown {
+            let (symbol, workspace) =
+                (format!("{:>3} ", labels::symbol(entry.action, None)), self.workspace(plan));
+            self.screen.line(0, &[(BOLD, &symbol), (BOLD, &entry.address), (DIM, &workspace)]);
+            self.diff(digest::ranked_changes(&entry.changes), OTHER_LINES);
+        }
+        self.say_left_out(2, entries.len() - shown.len(), "item");
+    }
+}
+
+/// A harmless creation is known by its first few values, but any line of an edit may matter.
+fn lines_for(resource: &ResourceReport) -> usize {
+    let is_new = matches!(resource.action, Action::Create | Action::Read);
+    if is_new && !digest::is_alarming(resource) { OTHER_LINES } else { EDIT_LINES }
+}
