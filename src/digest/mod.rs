@@ -17,7 +17,7 @@ pub use lines::{DiffLine, DiffStyle, diff_lines, note, ranked_changes};
 pub use notices::warnings;
 pub use ranking::{Located, alike, is_alarming, ranked_plans, ranked_resources, tally};
 pub use remarks::{Remark, remarks};
-pub use rollout::{RolloutText, applied, rollout, settings, strategy};
+pub use rollout::{RolloutText, applied, rollout, settings, size, strategy};
 pub use time::rounded_duration;
 pub use values::{Quotes, readable, shown_changes};
 

@@ -32,7 +32,7 @@ pub fn applied(resource: &ResourceReport) -> Option<String> {
 }
 
 /// A pool's own size, or for a cluster the nodes that it recreates.
-fn size(resource: &ResourceReport) -> Option<Range> {
+pub fn size(resource: &ResourceReport) -> Option<Range> {
     resource.nodes.or_else(|| resource.facts.schedule.as_ref()?.nodes)
 }
 
