@@ -4,7 +4,7 @@ use super::codec::{Medium, encode};
 use super::{Pack, prune};
 use crate::diff::{self, Leaf};
 use crate::engine::AssessedPlan;
-use crate::plan::{Notice, Output, Plan, Resource, Value};
+use crate::plan::{Action, Notice, Output, Plan, Resource, Value};
 use crate::report::Impact;
 use crate::report::roll::MINUTES_PER_WAVE;
 use crate::rules;
@@ -107,6 +107,10 @@ fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<&str>, mini
         let is_focus = focus == Some(resource.address.as_str());
         let is_needed = assessment.needs_values() || (is_focus && !minimal);
         let is_harmless = assessment.impact() == Impact::None;
+        // Only its lines show that an update is harmless, so it keeps them for as long as it is listed.
+        let is_harmless_update =
+            is_harmless && resource.action == Action::Update && !assessment.change.kind.is_state_only;
+        let is_needed = is_needed || (is_harmless_update && (is_focus || shed < Shed::HarmlessResources));
         if is_needed || shed == Shed::Nothing || (shed == Shed::HarmlessValues && !is_harmless) {
             carried.push(Carried { index_in_plan: index, index_in_link: reduced.resources.len() });
             reduced.resources.push(prune::to_leaves(resource, leaves, &all.context(index)));

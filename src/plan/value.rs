@@ -181,6 +181,15 @@ impl Value {
         }
     }
 
+    /// Whether this is the text, number or flag that is written so. An unset value reads as `false`.
+    pub fn reads(&self, written: &str) -> bool {
+        match self {
+            Self::Bool(true) => written == "true",
+            Self::Bool(false) | Self::Null => written == "false",
+            _ => self.as_str_or_digits() == Some(written),
+        }
+    }
+
     /// Null, `""`, `[]` or `{}`, which providers use interchangeably.
     pub fn is_empty(&self) -> bool {
         match self {

@@ -5,6 +5,7 @@
 mod any;
 mod gce;
 mod gke;
+mod google;
 
 use std::sync::LazyLock;
 
@@ -17,7 +18,7 @@ use crate::plan::{Address, Plan};
 use crate::report::Range;
 
 /// `any` comes last, because its rules build on what the others have found.
-static FAMILIES: &[&Family] = &[&gke::FAMILY, &gce::FAMILY, &any::FAMILY];
+static FAMILIES: &[&Family] = &[&gke::FAMILY, &gce::FAMILY, &google::FAMILY, &any::FAMILY];
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(FAMILIES, &any::WITHOUT_RULES));
 

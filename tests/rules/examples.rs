@@ -11,7 +11,7 @@ pub type Example = (&'static str, Vec<Entry>, Vec<Entry>);
 pub fn all() -> Vec<Example> {
     let single = [added_by_gke(), updates(), destructions(), refusals(), others()].into_iter().flatten();
     let single = single.map(|(rule, fires, near_miss)| (rule, vec![fires], vec![near_miss]));
-    single.chain(relations()).chain(crate::rows::examples()).collect()
+    single.chain(relations()).chain(crate::rows::examples()).chain(crate::services::examples()).collect()
 }
 
 type Pair = (&'static str, Entry, Entry);
@@ -236,7 +236,7 @@ fn others() -> Vec<Pair> {
     let template = |kind| group(kind).edit("version.instance_template", "old", UNKNOWN);
     let capped =
         |action: &str| template("PROACTIVE").set("update_policy.most_disruptive_allowed_action", action);
-    let bucket = || resource("google_storage_bucket.logs", json!({"name": "logs"}));
+    let bucket = || resource("google_logging_metric.logs", json!({"name": "logs"}));
     let neg = |value| service("kubernetes_service_v1.web", value);
     vec![
         ("mig-proactive-update", template("PROACTIVE"), template("OPPORTUNISTIC")),

@@ -18,4 +18,5 @@ mod registry;
 mod remedies;
 mod rollout;
 mod rows;
+mod services;
 mod sources;

@@ -1,11 +1,16 @@
 //! What holds for a resource of any type. The other folders build on it.
 
 mod address_changed;
+mod data_holders;
 pub mod destruction;
+pub mod harmless;
+pub mod hidden;
+pub mod service;
 mod state_only;
 
+use crate::diff;
 use crate::engine::{Assessment, Family, Kind, ResourceChange, Rule, advice};
-use crate::plan::Action;
+use crate::plan::{Action, Resource};
 use crate::report::{Evidence, Impact};
 
 const PLAN_FORMAT: &str = "https://developer.hashicorp.com/terraform/internals/json-format";
@@ -15,11 +20,15 @@ pub static FAMILY: Family = Family {
     title: "Any resource",
     kinds: &[&state_only::KIND],
     relations: &[address_changed::relate],
-    rules: &[&[&UNRECOGNISED, &destruction::DESTROYED, &address_changed::ADDRESS_CHANGED]],
+    rules: &[
+        &[&UNRECOGNISED, &hidden::HIDDEN, &address_changed::ADDRESS_CHANGED],
+        destruction::RULES,
+        harmless::RULES,
+    ],
 };
 
 /// Data sources, and every type that no descriptor names.
-pub static WITHOUT_RULES: Kind = Kind { assess: by_action, reads_values: |_| false, ..Kind::PLAIN };
+pub static WITHOUT_RULES: Kind = Kind { assess: by_action, reads_values, context, name, ..Kind::PLAIN };
 
 static UNRECOGNISED: Rule = Rule {
     id: "action-unrecognised",
@@ -30,7 +39,7 @@ static UNRECOGNISED: Rule = Rule {
     remedy: advice("Read Terraform's own output", "Run `terraform show tfplan` and read this entry."),
 };
 
-/// Judges a change by its action alone.
+/// Judges a change by what holds for every type.
 pub fn by_action(change: &ResourceChange) -> Assessment {
     match change.resource.action {
         Action::Unrecognised => {
@@ -38,10 +47,33 @@ pub fn by_action(change: &ResourceChange) -> Assessment {
             Assessment::of(vec![UNRECOGNISED.finding(Impact::Unknown, title)])
         }
         _ if change.resource.address.is_data() => Assessment::default(),
-        Action::Update if change.leaves.is_empty() => Assessment::at_least(Impact::NotAssessed),
-        // Each line that no finding explains leaves the resource not assessed.
-        Action::Update => Assessment::default(),
-        Action::Delete | Action::Replace => Assessment::of(vec![destruction::finding(change)]),
+        Action::Update => harmless::assess(change, &[]),
+        Action::Delete | Action::Replace => {
+            Assessment::of(destruction::findings(change, destruction::Loss::of(change.resource)))
+        }
         Action::Create | Action::Read | Action::Forget | Action::NoOp => Assessment::default(),
     }
+}
+
+/// Whether a finding of [`by_action`] rests on the resource's values.
+pub fn reads_values(resource: &Resource) -> bool {
+    match resource.action {
+        _ if resource.address.is_data() => false,
+        Action::Update => harmless::has_finding(resource, &diff::leaves(resource)),
+        Action::Delete | Action::Replace => destruction::reads_values(resource),
+        _ => false,
+    }
+}
+
+fn context(resource: &Resource) -> Vec<String> {
+    if resource.is_destroyed() && reads_values(resource) {
+        service::common_context(resource)
+    } else {
+        Vec::new()
+    }
+}
+
+/// Only a resource whose values every link carries is named, so that a link reads as its plan does.
+fn name(resource: &Resource) -> Option<&str> {
+    if resource.is_destroyed() && reads_values(resource) { service::name(resource) } else { None }
 }

@@ -1,0 +1,239 @@
+//! Judges an ordinary service from a table, so that its descriptor is little more than its facts.
+//!
+//! Every row that covers a changed line is asked once whether it holds, and each that does gives a finding.
+//! A line is harmless if its rows do not hold. A line without a row leaves the resource not assessed.
+
+mod edit;
+pub mod remedies;
+mod rows;
+
+pub use edit::{Answer, Edit, is_hidden, is_lower_version, number, shown, version_numbers};
+pub use rows::{
+    ACCESS_LOSS, DATA_LOSS, DOWNTIME, EXPOSURE, Effect, Row, calm, harmful, mild, refused, unassessed,
+};
+
+use super::destruction::{self, Loss};
+use super::{harmless, hidden};
+use crate::diff::{self, Leaf};
+use crate::engine::table::Table;
+use crate::engine::{Assessment, ResourceChange, identity, paths};
+use crate::plan::{Action, Resource, Value};
+use crate::report::Finding;
+
+pub struct Service {
+    /// The words that start its rules' summaries. A finding's title has the resource's name in their place.
+    pub subject: &'static str,
+    pub table: Table<Effect>,
+    /// Attributes whose change needs no finding, besides labels and the like. A row that holds still wins.
+    pub harmless: &'static [&'static str],
+    /// The same, for lines that a path alone does not pick out.
+    pub is_harmless: fn(&Leaf) -> bool,
+    /// Attributes that only the provider sets, and that turn "known after apply" beside an edit.
+    pub computed: &'static [&'static str],
+    /// The unchanged attributes that its rows and `destroyed` read.
+    pub context: &'static [&'static str],
+    /// Corrects what deleting or replacing it costs. The loss starts as `data_holders.tsv` has it.
+    pub destroyed: fn(&Resource, &mut Loss),
+    /// Most providers store "unset" as `false` or `0`, so that going from one to the other is no change.
+    pub zero_is_unset: bool,
+}
+
+/// The [`Kind`](crate::engine::Kind) of a static [`Service`], for a descriptor to end with
+/// `..kind!(SERVICE)`.
+macro_rules! kind {
+    ($service:ident) => {
+        $crate::engine::Kind {
+            tables: &[&$service.table],
+            assess: |change| $service.assess(change),
+            reads_values: |resource| $service.reads_values(resource),
+            context: |resource| $service.context(resource),
+            name: $crate::rules::any::service::name,
+            ..$crate::engine::Kind::PLAIN
+        }
+    };
+}
+pub(crate) use kind;
+
+/// The attributes that hold the name which people know a resource by, the most telling first.
+const NAMES: &[&str] = &[
+    "table_id",
+    "secret_id",
+    "repository_id",
+    "identifier",
+    "cluster_identifier",
+    "replication_group_id",
+    "account_id",
+    "name",
+    "metadata.name",
+    "manifest.metadata.name",
+    "dataset_id",
+    "cluster_id",
+    "bucket",
+];
+
+/// A resource's name in the cloud, today or else once it is created.
+pub fn name(resource: &Resource) -> Option<&str> {
+    let side = if resource.before == Value::Null { &resource.after } else { &resource.before };
+    NAMES.iter().find_map(|key| side.text(key))
+}
+
+/// What a link must carry of any resource that is named, or whose destruction is judged.
+pub fn common_context(resource: &Resource) -> Vec<String> {
+    let mut context = paths(NAMES);
+    if resource.is_destroyed() {
+        context.extend(destruction::context(resource));
+    }
+    if resource.action == Action::Replace {
+        context.extend(paths(identity::NAMES));
+        context.extend(paths(identity::SCOPES));
+    }
+    context
+}
+
+impl Service {
+    /// The defaults, for a service to end with `..Service::PLAIN`.
+    pub const PLAIN: Self = Self {
+        subject: "A resource",
+        table: Table { title: "", rows: &[] },
+        harmless: &[],
+        is_harmless: |_| false,
+        computed: &[],
+        context: &[],
+        destroyed: |_, _| {},
+        zero_is_unset: true,
+    };
+
+    pub fn assess(&self, change: &ResourceChange) -> Assessment {
+        let resource = change.resource;
+        match resource.action {
+            Action::Update => self.update(change),
+            Action::Create => Assessment::of(self.creation(change)),
+            Action::Delete | Action::Replace => {
+                let mut loss = Loss::of(resource);
+                (self.destroyed)(resource, &mut loss);
+                let mut findings = destruction::findings(change, loss);
+                if resource.action == Action::Replace {
+                    findings.extend(self.creation(change));
+                }
+                Assessment::of(findings)
+            }
+            _ => super::by_action(change),
+        }
+    }
+
+    pub fn reads_values(&self, resource: &Resource) -> bool {
+        match resource.action {
+            Action::Create => self.rows().any(|row| row.effect.judges_creation),
+            Action::Delete | Action::Replace => true,
+            Action::Update => {
+                let leaves = diff::leaves(resource);
+                let has_row = |leaf| self.rows().any(|row| covers(row, leaf)) || self.hides_a_row(leaf);
+                harmless::has_finding(resource, &leaves) || leaves.iter().any(has_row)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn context(&self, resource: &Resource) -> Vec<String> {
+        let mut context = common_context(resource);
+        context.extend(paths(self.context));
+        context
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &'static Row> {
+        self.table.rows.iter().copied().flatten()
+    }
+
+    fn update(&self, change: &ResourceChange) -> Assessment {
+        let mut assessment = harmless::assess(change, self.computed);
+        assessment.harmless.extend(change.select(|leaf| {
+            (self.is_harmless)(leaf) || self.harmless.iter().any(|path| leaf.path.is_under(path))
+        }));
+        for row in self.rows().filter(|row| row.effect.judges_update) {
+            let mut lines = lines_of(row, change);
+            assessment.harmless.extend(&lines);
+            if self.zero_is_unset {
+                lines.retain(|&line| !is_still_unset(&change.leaves[line]));
+            }
+            if !lines.is_empty() {
+                assessment.findings.extend(self.judge(row, change, &lines));
+            }
+        }
+        let hidden_blocks = change.select(|leaf| self.hides_a_row(leaf));
+        if !hidden_blocks.is_empty() {
+            assessment.findings.push(hidden::blocks(change, &hidden_blocks));
+        }
+        // The last finding on a line is the one that annotates it.
+        assessment.findings.sort_by_key(|finding| (finding.apply_fails, finding.effect_severity()));
+        assessment
+    }
+
+    /// A row without paths is about the creation itself, and so not about a replacement.
+    fn creation(&self, change: &ResourceChange) -> Vec<Finding> {
+        let resource = change.resource;
+        let mut findings = Vec::new();
+        for row in self.rows().filter(|row| row.effect.judges_creation) {
+            let lines = lines_of(row, change);
+            let is_about_creation = row.paths.is_empty() && resource.action == Action::Create;
+            if is_about_creation || !lines.is_empty() {
+                findings.extend(self.judge(row, change, &lines));
+            } else if resource.after == Value::NotShown && !row.paths.is_empty() {
+                findings.push(hidden::condition(&row.rule, &self.title(row, change), row.paths[0]));
+            }
+        }
+        findings
+    }
+
+    fn judge(&self, row: &Row, change: &ResourceChange, lines: &[usize]) -> Option<Finding> {
+        let edit = Edit { resource: change.resource, lines: change.pick(lines) };
+        let answer = row.effect.holds.map_or(Answer::Yes, |holds| holds(&edit));
+        if answer == Answer::No {
+            return None;
+        }
+        let title = row.own_title(&edit, &edit.lines).unwrap_or_else(|| self.title(row, change));
+        if let Answer::Unclear(attribute) = answer {
+            return Some(hidden::condition(&row.rule, &title, attribute).on(lines, hidden::NOTE));
+        }
+        let mut finding = row.finding(row.effect.impact, &edit, &edit.lines);
+        finding.title = title;
+        finding.facts.is_mild |= row.effect.is_mild;
+        if let Answer::Likely(attribute) = answer {
+            finding.doubt(&hidden::sentence(attribute));
+        }
+        let note = rows::note(&finding);
+        Some(finding.on(lines, note))
+    }
+
+    fn title(&self, row: &Row, change: &ResourceChange) -> String {
+        let name = change.display_name();
+        match row.rule.summary.strip_prefix(self.subject) {
+            Some(rest) => name + rest,
+            None => format!("{} ({name})", row.rule.summary),
+        }
+    }
+
+    /// Whether the line is a whole block, unknown or masked, inside which a row would look for a harm.
+    fn hides_a_row(&self, leaf: &Leaf) -> bool {
+        let is_whole = matches!(*leaf.after, Value::Unknown | Value::Secret(_));
+        let is_computed = self.computed.iter().any(|path| leaf.path.is_under(path));
+        if !is_whole || is_computed || leaf.before.is_empty() {
+            return false;
+        }
+        let block = leaf.path.keys().collect::<Vec<_>>().join(".") + ".";
+        let mut harmful = self.rows().filter(|row| row.apply_fails || !row.harms.is_empty());
+        harmful.any(|row| row.paths.iter().any(|path| path.starts_with(&block)))
+    }
+}
+
+fn covers(row: &Row, leaf: &Leaf) -> bool {
+    row.paths.iter().any(|path| leaf.path.is_under(path))
+}
+
+fn lines_of(row: &Row, change: &ResourceChange) -> Vec<usize> {
+    let whole = Edit { resource: change.resource, lines: Vec::new() };
+    change.select(|leaf| covers(row, leaf) && row.only_if.is_none_or(|condition| condition(&whole, leaf)))
+}
+
+fn is_still_unset(leaf: &Leaf) -> bool {
+    leaf.before.is_zero() && leaf.after.is_zero()
+}
