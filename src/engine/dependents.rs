@@ -1,7 +1,7 @@
 //! The clusters and pools of a plan, found by what they need. A platform says what its own need, and the
 //! rules for accounts, networks and keys look them up without knowing the platform.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
@@ -96,6 +96,13 @@ impl Dependents {
 impl Users<'_> {
     pub fn is_empty(&self) -> bool {
         self.found.is_empty()
+    }
+
+    pub fn without(mut self, others: &Users) -> Self {
+        let others: HashSet<*const Dependent> = others.found.iter().map(|&user| std::ptr::from_ref(user)).collect();
+        self.found.retain(|&user| !others.contains(&std::ptr::from_ref(user)));
+        self.is_cut &= !self.found.is_empty();
+        self
     }
 
     /// Their positions in the plan, and those of the pools' clusters.

@@ -26,11 +26,16 @@ const CONTEXT: &[&str] = &[
     "network_policy.enabled",
     "addons_config.lustre_csi_driver_config.enabled",
     "dns_config",
+    "private_cluster_config.enable_private_endpoint",
 ];
 
-fn context(_: &Resource) -> Vec<String> {
+fn context(resource: &Resource) -> Vec<String> {
     let mut context = paths(&[SHARED_CONTEXT, pool::CONTEXT, CONTEXT].concat());
     context.extend(pool::CONTEXT.iter().map(|path| format!("node_pool.{path}")));
+    let networks = "master_authorized_networks_config";
+    if resource.before.get(networks) != resource.after.get(networks) {
+        context.extend(paths(&[networks, "control_plane_endpoints_config.ip_endpoints_config"]));
+    }
     context
 }
 

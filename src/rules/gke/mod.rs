@@ -3,15 +3,19 @@
 mod call_order;
 mod call_sequence;
 mod calls;
+mod capacity;
 mod cluster;
 mod cluster_loss;
 mod destroy;
 mod effect;
 mod elsewhere;
+mod fleet;
 mod guards;
 mod initial_size;
 pub mod keepers;
 pub mod modules;
+mod machines;
+mod needs;
 mod neg_annotation;
 mod node_pool;
 mod place;
@@ -42,8 +46,8 @@ pub static FAMILY: Family = Family {
     id: "gke",
     title: "GKE",
     kinds: &[&node_pool::KIND, &cluster::KIND, &elsewhere::KIND],
-    relations: &[cluster_loss::relate, keepers::relate, timeouts::relate, neg_annotation::relate],
-    rules: &[cluster_loss::RULES, keepers::RULES, timeouts::RULES, neg_annotation::RULES],
+    relations: &[cluster_loss::relate, keepers::relate, machines::relate, capacity::relate, needs::relate, timeouts::relate, neg_annotation::relate],
+    rules: &[cluster_loss::RULES, keepers::RULES, machines::RULES, capacity::RULES, timeouts::RULES, neg_annotation::RULES],
 };
 
 static PLATFORM: Platform = Platform {
@@ -67,6 +71,7 @@ const SHARED: Kind = Kind {
         initial_size::RULES,
     ],
     assess,
+    dependency_context: needs::context,
     is_read_when_unchanged: true,
     name,
     provider_versions: Some(provider_versions::of),

@@ -13,6 +13,7 @@ pub const CONTEXT: &[&str] = &[
     "ignore_node_count_changes",
     "node_locations",
     "autoscaling.max_node_count",
+    "autoscaling.total_max_node_count",
     "management.auto_upgrade",
     "upgrade_settings",
     "queued_provisioning.enabled",
@@ -37,7 +38,7 @@ const ARM_SERIES: &[&str] = &["t2a-", "c4a-", "n4a-", "a4x-"];
 #[derive(Clone, Copy)]
 pub struct Pool<'a>(pub &'a Value);
 
-impl Pool<'_> {
+impl<'a> Pool<'a> {
     /// A name is empty where the plan shows only that there is a zone.
     pub fn zone_names(self) -> Option<Vec<String>> {
         if let Some(zones @ [_, ..]) = self.0.list("node_locations") {
@@ -72,6 +73,25 @@ impl Pool<'_> {
         self.size().map(|size| size.likely(self.may_be_uneven()))
     }
 
+    pub fn has_no_nodes(self) -> bool {
+        self.per_zone() == Some(0) && self.autoscales() == Some(false)
+    }
+
+    /// The nodes with which a new pool starts. `usual_zones` counts where the pool names no zones itself.
+    pub fn starting_size(self, usual_zones: Option<u32>) -> Option<u32> {
+        let is_computed = |key: &str| self.0.get(key) == Some(&Value::Unknown);
+        let per_zone = match self.0.count("node_count").or(self.0.count("initial_node_count")) {
+            Some(nodes) => nodes,
+            None if self.autoscales() == Some(true) && is_computed("initial_node_count") => 0,
+            None => return None,
+        };
+        Some(per_zone.saturating_mul(self.zones().or(usual_zones)?))
+    }
+
+    pub fn machine_type(self) -> Option<&'a str> {
+        self.0.text("node_config.machine_type")
+    }
+
     pub fn autoscales(self) -> Option<bool> {
         self.has("autoscaling")
     }
@@ -85,7 +105,7 @@ impl Pool<'_> {
     }
 
     fn is_series(self, series: &[&str]) -> Option<bool> {
-        let machine = self.0.text("node_config.machine_type")?;
+        let machine = self.machine_type()?;
         Some(series.iter().any(|prefix| machine.starts_with(prefix)))
     }
 

@@ -83,6 +83,7 @@ fn line_note(finding: &Finding, effect: Effect) -> String {
     if finding.apply_fails {
         return "makes the apply fail".into();
     }
+    let effect = if effect == Effect::Live && !finding.harms.is_empty() { Effect::Disrupt } else { effect };
     let note = effect.note(finding.evidence);
     if finding.perpetual { format!("{note}; a permanent diff") } else { note }
 }

@@ -1,6 +1,6 @@
 //! Attributes of a cluster that change without recreating a node or restarting the control plane.
 
-use super::{AUTO_TAGS, PRIVATE_NODES, Setting, on_autopilot, on_standard};
+use super::{AUTO_TAGS, PRIVATE_NODES, Setting, lost_tags_title, warn_of_lost_tags, on_autopilot, on_standard};
 use crate::diff::Leaf;
 use crate::engine::{Rule, advice};
 use crate::plan::Value;
@@ -37,7 +37,9 @@ pub static ROWS: &[Setting] = &[
             sources: &[gke!("how-to/autopilot-network-tags")],
             remedy: advice("Check the firewall rules", "A rule that targets a removed tag stops applying."),
         },
-    ),
+    )
+    .titled(lost_tags_title)
+    .refine(warn_of_lost_tags),
     Setting::new(
         Live,
         &[AUTO_TAGS],
@@ -170,30 +172,22 @@ pub static ROWS: &[Setting] = &[
         },
     ),
     Setting::new(
-        Nothing,
-        &[
-            "master_authorized_networks_config",
-            "control_plane_endpoints_config",
-            "private_cluster_config.enable_private_endpoint",
-            "private_cluster_config.master_global_access_config",
-        ],
+        Later,
+        &["release_channel"],
         Rule {
-            id: "gke-control-plane-access",
-            summary: "Access to the control plane changes, which can lock clients out",
-            explanation: "No node should be touched, but a client that loses its way in is locked out at \
-                          once. That can include CI, and the Kubernetes and Helm providers later in this \
-                          apply.",
+            id: "gke-faster-channel",
+            summary: "A faster release channel likely upgrades every node",
+            explanation: "GKE upgrades the control plane, and then the nodes, to the new channel's version when \
+                          the maintenance policy allows. An upgrade to a new minor version cannot be undone.",
             evidence: Likely,
-            sources: &[NETWORK_ISOLATION],
+            sources: &[gke!("concepts/release-channels"), WINDOWS],
             remedy: advice(
-                "Check where Terraform and CI connect from",
-                "Add a new range or endpoint in one apply, and remove the old one in the next.",
+                "Hold the upgrade until you are ready",
+                "Add a maintenance exclusion in an earlier apply, and check for removed Kubernetes APIs.",
             ),
         },
     )
-    .in_place_for("private_cluster_config.enable_private_endpoint", 4, 45)
-    .surprising()
-    .titled(access_title),
+    .only_if(joins_faster_channel),
     Setting::new(
         Nothing,
         &["release_channel", "maintenance_policy", "gke_auto_upgrade_config"],
@@ -296,8 +290,16 @@ fn doubt_hidden_scope(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
     }
 }
 
-fn access_title(scope: &Scope, _: &[&Leaf]) -> Option<String> {
-    Some(format!("Access to the control plane of {} changes, which can lock clients out", scope.name()))
+/// A cluster on no channel is upgraded at about the pace of `STABLE`. A hidden channel may be any.
+fn joins_faster_channel(_: &Scope, leaf: &Leaf) -> bool {
+    let pace = |channel: &Value| match channel.as_str() {
+        Some("EXTENDED") => Some(0),
+        Some("STABLE" | "UNSPECIFIED") => Some(1),
+        Some("REGULAR") => Some(2),
+        Some("RAPID") => Some(3),
+        _ => channel.is_empty().then_some(1),
+    };
+    pace(&leaf.before).zip(pace(&leaf.after)).is_none_or(|(old, new)| new > old)
 }
 
 fn warn_of_lifted_protection(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {

@@ -5,7 +5,7 @@ use crate::diff::Leaf;
 use crate::engine::{Advice, Rule, advice};
 use crate::plan::Value;
 use crate::report::Evidence::{Documented, Likely, Observed, Reported, Source};
-use crate::report::Finding;
+use crate::report::{Finding, Harm, Impact};
 use crate::rules::gke::effect::Effect::*;
 use crate::rules::gke::pool::Pool;
 use crate::rules::gke::remedies::{NEW_POOL_FIRST, NOTHING_TO_DO};
@@ -81,7 +81,7 @@ pub static ROWS: &[Setting] = &[
     .in_place_from(5, 4)
     .refine(describe_taints),
     Setting::new(
-        Live,
+        Disrupt,
         &["node_config.taint"],
         Rule {
             id: "gke-evicting-taint",
@@ -100,7 +100,7 @@ pub static ROWS: &[Setting] = &[
         },
     )
     .in_place_from(5, 4)
-    .surprising()
+    .harms(&[Harm::Downtime])
     .only_if(adds_evicting_taint)
     .titled(evicting_title),
     Setting::new(
@@ -131,7 +131,9 @@ pub static ROWS: &[Setting] = &[
             ),
         },
     )
-    .in_place_from(4, 42),
+    .in_place_from(4, 42)
+.titled(super::lost_tags_title)
+.refine(super::warn_of_lost_tags),
     Setting::new(
         Live,
         &["node_config.resource_manager_tags"],
@@ -313,8 +315,8 @@ fn warn_of_last_label(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
     }
 }
 
-fn adds_evicting_taint(_: &Scope, leaf: &Leaf) -> bool {
-    leaf.after.text("effect").or(leaf.after.as_str()) == Some("NO_EXECUTE")
+fn adds_evicting_taint(scope: &Scope, leaf: &Leaf) -> bool {
+    !scope.pool.has_no_nodes() && leaf.after.text("effect").or(leaf.after.as_str()) == Some("NO_EXECUTE")
 }
 
 fn evicting_title(scope: &Scope, _: &[&Leaf]) -> Option<String> {
@@ -329,6 +331,7 @@ fn describe_taints(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
         *effect == Value::Unknown || effect.is_masked()
     };
     if leaves.iter().any(is_hidden) {
+        finding.impact = finding.impact.max(Impact::Unknown);
         finding.doubt("The plan hides the new taints. One with `NO_EXECUTE` would evict running pods.");
     }
     if removes(GPU_TAINT) && scope.pool.has_gpus() == Some(true) {

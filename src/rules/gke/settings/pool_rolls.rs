@@ -4,8 +4,9 @@ use super::Setting;
 use crate::diff::Leaf;
 use crate::engine::{Advice, Rule, advice};
 use crate::plan::{Bracket, Version};
+use crate::plan::Value;
 use crate::report::Evidence::{Documented, Likely};
-use crate::report::Finding;
+use crate::report::{Finding, Harm};
 use crate::rules::gke::effect::Effect::*;
 use crate::rules::gke::modules;
 use crate::rules::gke::scope::Scope;
@@ -236,7 +237,8 @@ pub static ROWS: &[Setting] = &[
             ),
         },
     )
-    .in_place_from(3, 23),
+    .in_place_from(3, 23)
+.refine(warn_of_lost_credentials),
     Setting::new(
         SurgeRoll,
         &["node_config.windows_node_config"],
@@ -290,5 +292,21 @@ fn doubt_turning_on(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
 fn name_the_cluster_labels(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
     if let Some(sentence) = modules::cluster_labels_input(scope.resource) {
         finding.remedies[0].text += &format!(" {sentence}");
+    }
+}
+
+/// Pods get their credentials from the metadata server, so a switch either way takes away those they have.
+fn warn_of_lost_credentials(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
+    let is_gke = |mode: &Value| mode.as_str().is_some_and(|mode| mode.starts_with("GKE_METADATA"));
+    let switches = |leaf: &&Leaf| {
+        let is_hidden = *leaf.after == Value::Unknown || leaf.after.is_masked();
+        is_hidden || is_gke(&leaf.before) != is_gke(&leaf.after)
+    };
+    if !leaves.iter().any(switches) || scope.pool.has_no_nodes() {
+        return;
+    }
+    finding.harm(&[Harm::AccessLoss]);
+    if leaves.iter().any(|leaf| is_gke(&leaf.before)) {
+        finding.say("Here the switch goes the other way, so pods lose their Workload Identity instead.");
     }
 }

@@ -4,7 +4,8 @@ use super::Setting;
 use crate::diff::Leaf;
 use crate::engine::remedies::ignore_changes;
 use crate::engine::{Rule, advice};
-use crate::report::Evidence::{Documented, Observed, Source};
+use crate::plan::Value;
+use crate::report::Evidence::{Documented, Likely, Observed, Source};
 use crate::report::Finding;
 use crate::report::prose::{self, code, count, list};
 use crate::rules::gke::effect::Effect::*;
@@ -65,6 +66,25 @@ pub static OF_POOLS: &[Setting] = &[
     )
     .titled(lost_zones_title)
     .refine(doubt_lost_zones),
+    Setting::new(
+        Shrink,
+        &["autoscaling"],
+        Rule {
+            id: "gke-maximum-below-size",
+            summary: "A pool's new maximum is below its size",
+            explanation: "The pool can no longer grow, and nodes that the autoscaler removes do not come back. \
+                          Pods that need more than the maximum then stay pending.",
+            evidence: Likely,
+            sources: &[gke!("concepts/cluster-autoscaler")],
+            remedy: advice(
+                "Keep the maximum at today's size or above",
+                "`max_node_count` counts per zone, and `total_max_node_count` over the pool.",
+            ),
+        },
+    )
+    .only_if(sets_maximum_below_size)
+    .titled(maximum_title)
+    .refine(doubt_maximum),
 ];
 
 pub static OF_CLUSTERS: &[Setting] = &[
@@ -192,6 +212,52 @@ fn describe_shrink(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
     warn_of_autoscaler(scope, leaves, finding);
     if node_counts(scope).is_none() {
         finding.doubt("The plan does not show both sizes, so the pool may grow instead.");
+    }
+}
+
+/// The size with which a maximum is compared: that of a zone, or of the whole pool.
+fn size_under(scope: &Scope, maximum: &Leaf) -> Option<u32> {
+    match maximum.path.last_key() {
+        "max_node_count" => scope.pool.per_zone(),
+        _ => scope.pool.size().map(|size| size.min),
+    }
+}
+
+fn number(value: &Value) -> Option<u32> {
+    value.as_str_or_digits()?.parse().ok()
+}
+
+fn sets_maximum_below_size(scope: &Scope, leaf: &Leaf) -> bool {
+    let key = leaf.path.last_key();
+    if !matches!(key, "max_node_count" | "total_max_node_count") || leaf.forces || leaf.after.is_empty() {
+        return false;
+    }
+    // Of the two maximums, the one that is not in use is stored as 0.
+    let other = if key == "max_node_count" { "total_max_node_count" } else { "max_node_count" };
+    let other = scope.after.get(&format!("autoscaling.{other}"));
+    if leaf.after.is_zero() && (key != "max_node_count" || other.is_some_and(|other| !other.is_zero())) {
+        return false;
+    }
+    let (old, new) = (number(&leaf.before).filter(|&old| old > 0), number(&leaf.after));
+    match (new, size_under(scope, leaf)) {
+        (Some(new), Some(size)) => new < size && old.is_none_or(|old| new < old),
+        (Some(new), None) => old.is_none_or(|old| new < old),
+        (None, size) => size != Some(0),
+    }
+}
+
+fn maximum_title(scope: &Scope, leaves: &[&Leaf]) -> Option<String> {
+    let (name, leaf) = (scope.name(), leaves[0]);
+    let Some((size, maximum)) = size_under(scope, leaf).zip(number(&leaf.after)) else {
+        return Some(format!("The new maximum of {name} may be below its size"));
+    };
+    let unit = if leaf.path.last_key() == "max_node_count" { " a zone" } else { "" };
+    Some(format!("{name} has {}{unit}, above its new maximum of {maximum}", count(size, "node")))
+}
+
+fn doubt_maximum(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
+    if size_under(scope, leaves[0]).is_none() || number(&leaves[0].after).is_none() {
+        finding.doubt("The plan does not show both today's size and the new maximum.");
     }
 }
 

@@ -1,0 +1,71 @@
+//! Sets of addresses and of ports.
+
+use std::net::IpAddr;
+use std::ops::RangeInclusive;
+
+/// Whole numbers, as sorted spans that neither overlap nor touch.
+#[derive(Clone, Default)]
+pub struct Spans(Vec<RangeInclusive<u128>>);
+
+impl Spans {
+    pub fn of(mut spans: Vec<RangeInclusive<u128>>) -> Self {
+        spans.sort_unstable_by_key(|span| *span.start());
+        let mut merged: Vec<RangeInclusive<u128>> = Vec::new();
+        for span in spans {
+            match merged.last_mut() {
+                Some(last) if *span.start() <= last.end().saturating_add(1) => {
+                    *last = *last.start()..=*span.end().max(last.end());
+                }
+                _ => merged.push(span),
+            }
+        }
+        Self(merged)
+    }
+
+    pub fn covers(&self, span: &RangeInclusive<u128>) -> bool {
+        let first = self.0.partition_point(|own| own.end() < span.start());
+        self.0.get(first).is_some_and(|own| own.start() <= span.start() && span.end() <= own.end())
+    }
+}
+
+#[derive(Default)]
+pub struct Ranges {
+    v4: Spans,
+    v6: Spans,
+}
+
+struct Range {
+    is_v4: bool,
+    addresses: RangeInclusive<u128>,
+}
+
+/// Reads `10.0.0.0/8`, or a single address.
+fn parse(text: &str) -> Option<Range> {
+    let (address, length) = text.split_once('/').map_or((text, None), |(address, length)| (address, Some(length)));
+    let (number, bits) = match address.parse().ok()? {
+        IpAddr::V4(address) => (u128::from(address.to_bits()), u32::BITS),
+        IpAddr::V6(address) => (address.to_bits(), u128::BITS),
+    };
+    let free_bits = bits.checked_sub(length.map_or(Some(bits), |length| length.parse().ok())?)?;
+    let mask = u128::MAX.checked_shr(u128::BITS - free_bits).unwrap_or(0);
+    Some(Range { is_v4: bits == u32::BITS, addresses: (number & !mask)..=(number | mask) })
+}
+
+impl Ranges {
+    /// Text that is no range is left out.
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let (mut v4, mut v6) = (Vec::new(), Vec::new());
+        for range in texts.into_iter().filter_map(parse) {
+            if range.is_v4 { &mut v4 } else { &mut v6 }.push(range.addresses);
+        }
+        Self { v4: Spans::of(v4), v6: Spans::of(v6) }
+    }
+
+    pub fn covers(&self, text: &str) -> bool {
+        parse(text).is_some_and(|range| if range.is_v4 { &self.v4 } else { &self.v6 }.covers(&range.addresses))
+    }
+
+    pub fn is_world(&self) -> bool {
+        self.v4.covers(&(0..=u32::MAX.into())) || self.v6.covers(&(0..=u128::MAX))
+    }
+}

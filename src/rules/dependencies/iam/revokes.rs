@@ -1,0 +1,285 @@
+//! What it costs when a member loses a role.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::grants::{Grant, Held, Parent};
+use super::roles::{self, CLUSTER_AGENT, COMPUTE_AGENT, GROUPS_AGENT};
+use super::{GRANTS, parent_name};
+use crate::engine::dependents::Need;
+use crate::engine::{Rule, advice};
+use crate::plan::{Order, Value};
+use crate::report::prose::{code, list};
+use crate::report::{Evidence, Harm, Impact};
+use crate::rules::any::destruction;
+use crate::rules::any::service::is_hidden;
+use crate::rules::dependencies::case::Case;
+use crate::rules::dependencies::keys::CLUSTERS_STOP;
+use crate::rules::dependencies::links;
+use crate::rules::dependencies::sources::*;
+
+pub const RULES: &[&Rule] = &[&REVOKED, &NODE_ROLE, &AGENT_ROLE, &KEY_ROLE, &WORKLOAD_ROLE, &SAME_GRANT, &HARMLESS];
+
+static REVOKED: Rule = Rule {
+    id: "iam-role-revoked",
+    summary: "A member loses a role",
+    explanation: "That is usually meant. It takes effect within minutes.",
+    evidence: Evidence::Documented,
+    sources: &[PROJECT_IAM],
+    remedy: advice("Check that it is no longer needed", "If another role takes its place, grant that one first."),
+};
+
+static NODE_ROLE: Rule = Rule {
+    id: "iam-node-role-lost",
+    summary: "The nodes' account loses a role that they need",
+    explanation: "Running pods keep running. Logs, metrics and pod autoscaling stop at once, and a lost right \
+                  to pull images shows only at the next pod start or node roll.",
+    evidence: Evidence::Documented,
+    sources: &[NODE_ACCOUNTS],
+    remedy: advice("Grant the new role first", "Remove this one in a later apply, when no node needs it."),
+};
+
+static AGENT_ROLE: Rule = Rule {
+    id: "iam-agent-role-lost",
+    summary: "One of Google's own accounts loses its role",
+    explanation: "Google's services act in the project through these accounts, and fail without their roles.",
+    evidence: Evidence::Documented,
+    sources: &[NODE_ACCOUNTS, ACCOUNT_TYPES],
+    remedy: advice("Keep the member", "To stop managing the grant, use a `removed` block with `destroy = false`."),
+};
+
+static KEY_ROLE: Rule = Rule {
+    id: "iam-key-access-lost",
+    summary: "One of Google's own accounts loses the use of an encryption key",
+    explanation: "What the key encrypts cannot be read until the role is granted again.",
+    evidence: Evidence::Documented,
+    sources: &[SECRETS],
+    remedy: advice("Keep the member", "It needs the role for as long as anything is encrypted with the key."),
+};
+
+static WORKLOAD_ROLE: Rule = Rule {
+    id: "iam-workload-identity-lost",
+    summary: "A Kubernetes service account loses access to Google's APIs",
+    explanation: "Its pods keep running, and their calls likely fail once their tokens expire, within an hour.",
+    evidence: Evidence::Likely,
+    sources: &[cloud!("kubernetes-engine/docs/how-to/workload-identity")],
+    remedy: advice("Add the new member first", "Roll the pods, and remove the old member in a later apply."),
+};
+
+static SAME_GRANT: Rule = Rule {
+    id: "iam-same-grant-twice",
+    summary: "A grant is removed although another resource gives it too",
+    explanation: "The two are one grant in Google's policy. The removal may come last, and then the role is \
+                  missing until the next apply.",
+    evidence: Evidence::Likely,
+    sources: &[PROJECT_IAM],
+    remedy: advice(
+        "Drop it from the state only",
+        "Use a `moved` block if only its address changed, and otherwise a `removed` block with `destroy = false`.",
+    ),
+};
+
+static HARMLESS: Rule = Rule {
+    id: "iam-removal-harmless",
+    summary: "A grant goes, and nobody loses access",
+    explanation: "Its member is deleted already, or keeps the same role through a wider grant.",
+    evidence: Evidence::Documented,
+    sources: &[PROJECT_IAM],
+    remedy: advice("Nothing to avoid", "Nobody loses access."),
+};
+
+/// What losing one grant means.
+struct Cost {
+    rule: &'static Rule,
+    is_mild: bool,
+    causes_downtime: bool,
+    needs: Vec<Need>,
+    /// What happens to those that have the needs.
+    effect: String,
+}
+
+impl Cost {
+    fn new(rule: &'static Rule, needs: Vec<Need>, effect: &str) -> Self {
+        Self { rule, is_mild: false, causes_downtime: false, needs, effect: effect.into() }
+    }
+
+    fn ordinary(needs: Vec<Need>) -> Self {
+        Self { is_mild: true, ..Self::new(&REVOKED, needs, "those nodes run as that account.") }
+    }
+}
+
+/// The grants that fall under one rule, and their costs together.
+struct Revocation<'a> {
+    grants: Vec<&'a Grant>,
+    cost: Cost,
+}
+
+/// `lost` are the grants that the resource takes away, and `new` those that it gives afterwards.
+pub fn judge(case: &mut Case, parent: &Parent, lost: Vec<&Grant>, new: &[Grant]) {
+    let hides_new = new.iter().any(|grant| grant.member == Value::Unknown) && !case.resource.is_destroyed();
+    let mut by_rule: IndexMap<&str, Revocation> = IndexMap::new();
+    for grant in lost {
+        let Some(cost) = cost_of(case, parent, grant) else { continue };
+        match by_rule.get_mut(cost.rule.id) {
+            Some(known) => {
+                known.grants.push(grant);
+                known.cost.is_mild &= cost.is_mild;
+                known.cost.causes_downtime |= cost.causes_downtime;
+                known.cost.needs.extend(cost.needs);
+            }
+            None => {
+                by_rule.insert(cost.rule.id, Revocation { grants: vec![grant], cost });
+            }
+        }
+    }
+    if by_rule.is_empty() && case.resource.is_destroyed() {
+        let title = format!("{} goes, and nobody loses access", case.name());
+        case.add(HARMLESS.finding(Impact::None, title), &[]);
+    }
+    // The last finding on a line is the one that annotates it.
+    for revocation in by_rule.into_values().sorted_by_key(|revocation| !revocation.cost.is_mild) {
+        report(case, parent, revocation, hides_new);
+    }
+}
+
+fn report(case: &mut Case, parent: &Parent, Revocation { grants, cost }: Revocation, hides_new: bool) {
+    let named = |texts: Vec<&str>, otherwise: &str| {
+        let names = list(texts.into_iter().filter(|text| !text.is_empty()).unique().map(code));
+        if names.is_empty() { otherwise.into() } else { names }
+    };
+    let members = named(grants.iter().map(|grant| grant.account().unwrap_or(grant.member())).collect(), "A member");
+    let roles = named(grants.iter().map(|grant| grant.role.as_str()).collect(), "a role");
+    let verb = match (hides_new || cost.rule.evidence == Evidence::Likely, grants.iter().map(|grant| &grant.member).all_equal()) {
+        (true, true) => "likely loses",
+        (true, false) => "likely lose",
+        (false, true) => "loses",
+        (false, false) => "lose",
+    };
+    let title = format!("{members} {verb} {roles} on {}", parent_name(case, parent));
+    let harms: &[Harm] = if cost.causes_downtime { &[Harm::AccessLoss, Harm::Downtime] } else { &[Harm::AccessLoss] };
+    let mut finding = case.finding(cost.rule, harms, title);
+    finding.facts.is_mild = cost.is_mild;
+    if hides_new {
+        finding.doubt("The new members are known only after apply, so they may include the old ones.");
+    }
+    if let Some(reason) = destruction::why(case.resource) {
+        finding.say(reason);
+    }
+    let users = case.users(cost.needs);
+    if !users.is_empty() || !cost.is_mild {
+        case.tell(&mut finding, &users, &cost.effect);
+    }
+    if users.is_empty() && std::ptr::eq(cost.rule, &NODE_ROLE) {
+        finding.doubt("No pool in the plan is shown to run as this account, but one may.");
+    }
+    case.add(finding, GRANTS);
+}
+
+/// `None` if the member loses nothing.
+fn cost_of(case: &mut Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
+    if grant.member().starts_with("deleted:") {
+        return None;
+    }
+    let (index, resource) = (case.change.index, case.resource);
+    let mut kept = case.around.holdings().of_member(&grant.member);
+    kept.retain(|held| held.parent.contains(parent) && !held.grant.role.is_empty());
+    // A replacement that comes second leaves a gap, so it covers nothing.
+    let leaves_gap = resource.order == Some(Order::DestroyFirst);
+    let comes_back = leaves_gap && kept.iter().any(|held| held.resource == index && held.grant.role == grant.role && held.grant.condition.is_empty());
+    kept.retain(|held| held.resource != index || !leaves_gap);
+    let is_twin = |held: &&Held| held.grant == *grant && held.parent.is_same(parent);
+    let twin = kept.iter().copied().find(is_twin);
+    kept.retain(|held| !is_twin(held) && held.grant.condition.is_empty());
+    if let Some(wider) = kept.iter().find(|held| held.grant.role == grant.role) {
+        case.rest_on(wider.resource);
+        return None;
+    }
+
+    let mut cost = of_agent(case, parent, grant)
+        .or_else(|| of_workload(case, grant))
+        .unwrap_or_else(|| of_account(case, parent, grant, &kept));
+    cost.is_mild |= comes_back;
+    if let Some(twin) = twin {
+        case.rest_on(twin.resource);
+        cost.rule = &SAME_GRANT;
+    }
+    Some(cost)
+}
+
+/// What a cluster needs if it depends on the parent itself.
+pub fn need_of(parent: &Parent) -> Option<Need> {
+    match parent.kind.as_str() {
+        "google_compute_subnetwork" => Some(Need::Occupies(links::subnetwork(&parent.link, &parent.project, &parent.location))),
+        "google_kms_crypto_key" | "google_kms_key_ring" => Some(Need::Key(key_path(&parent.link))),
+        _ => None,
+    }
+}
+
+/// The provider also accepts `PROJECT/LOCATION/RING` and `PROJECT/LOCATION/RING/KEY`.
+fn key_path(link: &str) -> String {
+    if link.contains("/keyRings/") {
+        return links::from_projects(link).into();
+    }
+    let labels = ["projects", "locations", "keyRings", "cryptoKeys"];
+    labels.into_iter().zip(link.split('/')).map(|(label, name)| format!("{label}/{name}")).join("/")
+}
+
+fn of_agent(case: &Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
+    let (account, role) = (grant.account().unwrap_or_default(), grant.role_name());
+    let is_one_of = |agents: &[&str]| agents.iter().any(|agent| account.ends_with(agent));
+    let project = || parent.project.clone();
+    if role == roles::USES_KEYS && is_one_of(&[CLUSTER_AGENT, COMPUTE_AGENT]) {
+        let needs = vec![need_of(parent).unwrap_or_else(|| Need::Key(project()))];
+        let causes_downtime = is_one_of(&[CLUSTER_AGENT]) || !case.users(needs.clone()).is_empty();
+        return Some(Cost { causes_downtime, ..Cost::new(&KEY_ROLE, needs, CLUSTERS_STOP) });
+    }
+    let is_agent = is_one_of(&[CLUSTER_AGENT, COMPUTE_AGENT, GROUPS_AGENT]);
+    let needs = if is_agent && roles::ON_HOST_PROJECT.contains(&role) {
+        vec![need_of(parent).unwrap_or_else(|| Need::HostProject(project()))]
+    } else if is_agent && (roles::is_agent_role(role) || role == "editor") {
+        vec![Need::Project(project())]
+    } else if roles::is_agent_role(role) && (account.starts_with("service-") || is_hidden(&grant.member)) {
+        Vec::new()
+    } else {
+        return None;
+    };
+    Some(Cost::new(&AGENT_ROLE, needs, "scaling, repairs, upgrades, load balancers and disks likely fail."))
+}
+
+fn of_workload(case: &Case, grant: &Grant) -> Option<Cost> {
+    let in_brackets = grant.account().and_then(|account| account.split_once('[')).map(|(pool, _)| pool);
+    let pool = in_brackets.or(links::part(grant.member(), "workloadIdentityPools")).filter(|pool| pool.ends_with(".id.goog"))?;
+    let needs = vec![Need::WorkloadIdentities(pool.into())];
+    let is_mild = case.users(needs.clone()).is_empty() && !case.hides_users();
+    Some(Cost { is_mild, ..Cost::new(&WORKLOAD_ROLE, needs, "its pods may run there.") })
+}
+
+/// `kept` are the member's other grants that hold on the same parent.
+fn of_account(case: &mut Case, parent: &Parent, grant: &Grant, kept: &[&Held]) -> Cost {
+    let mut needs: Vec<Need> = grant.as_node_account().into_iter().collect();
+    // A cluster does not hold its project's number, so only the grant's project tells whose account this is.
+    if grant.member().ends_with(links::DEFAULT_ACCOUNT) {
+        needs.push(Need::DefaultAccount(parent.project.clone()));
+    }
+    let role = grant.role_name();
+    let may_run_nodes = !case.users(needs.clone()).is_empty()
+        || roles::is_only_for_nodes(role)
+        || is_hidden(&grant.member)
+        || (case.hides_users() && grant.account().is_some());
+    let serves_nodes = parent.is_hierarchy() || matches!(parent.kind.as_str(), "google_artifact_registry_repository" | "google_storage_bucket");
+    if !may_run_nodes || !serves_nodes {
+        return Cost::ordinary(needs);
+    }
+    let mut lost = Vec::new();
+    for ability in roles::abilities(role) {
+        match kept.iter().find(|held| roles::abilities(held.grant.role_name()).contains(ability)) {
+            Some(cover) => case.rest_on(cover.resource),
+            None => lost.push(ability.text().to_owned()),
+        }
+    }
+    if lost.is_empty() {
+        return Cost::ordinary(needs);
+    }
+    let effect = format!("those nodes run as that account, and without this role they cannot {}.", lost.join(" or "));
+    Cost::new(&NODE_ROLE, needs, &effect)
+}
