@@ -3,6 +3,7 @@
 //! A folder is a platform or a set of services, and a file in it is a resource type.
 
 mod any;
+mod dependencies;
 mod gce;
 mod gke;
 mod google;
@@ -18,7 +19,7 @@ use crate::plan::{Address, Plan};
 use crate::report::Range;
 
 /// `any` comes last, because its rules build on what the others have found.
-static FAMILIES: &[&Family] = &[&gke::FAMILY, &gce::FAMILY, &google::FAMILY, &any::FAMILY];
+static FAMILIES: &[&Family] = &[&gke::FAMILY, &gce::FAMILY, &google::FAMILY, &dependencies::FAMILY, &any::FAMILY];
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(FAMILIES, &any::WITHOUT_RULES));
 

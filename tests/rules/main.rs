@@ -9,6 +9,7 @@ mod proofs;
 mod calls;
 mod cases;
 mod coverage;
+mod dependencies;
 mod doubt;
 mod examples;
 mod keepers;

@@ -208,7 +208,7 @@ impl<'a> Site<'a> {
     }
 
     /// `config` is the block that gives the nodes' account and their boot disks' key.
-    fn node_needs(&self, config: Option<&Value>, mut targets: Vec<&str>) -> Vec<Need> {
+    fn node_needs<'v>(&self, config: Option<&'v Value>, mut targets: Vec<&'v str>) -> Vec<Need> {
         let Some(config) = config else { return Vec::new() };
         let config = match config {
  Value::List(blocks) => blocks.first().unwrap_or(config),
