@@ -96,7 +96,7 @@ pub mod internal {
     }
 
     pub mod prose {
-        pub use crate::report::prose::{code, count, list, shorten, spans, visible};
+        pub use crate::report::prose::{code, count, list, minutes, shorten, spans, visible};
     }
 
     pub mod render {
@@ -117,9 +117,10 @@ pub mod internal {
 
     pub mod view {
         pub use crate::view::{
-            CallLine, Command, Detail, Drawing, Figure, FindingLine, Frame, Grouping, Key, Overview, Phase,
-            PhaseKind, PlanLine, ROWS_IN_SIGHT, RolloutPanel, Row, RowKind, Session, Spot, Trial,
-            TrialOutcome, Update, Wave, WaveChart, wave_chart,
+            ActionCount, CallLine, CapacityChart, CapacityStep, Chain, ChainLink, Command, Detail, Drawing,
+            EffectCount, Figure, FindingCard, Frame, GateLine, GatePanel, Grouping, Key, Label, Overview,
+            Phase, ROWS_IN_SIGHT, Related, Reveal, RollSummary, RolloutPanel, Row, RowId, RowKind, Session,
+            Setting, Sides, TimeAxis, Timeout, Tone, TrialField, Update, ValueLine, WaveChart, wave_chart,
         };
     }
 }

@@ -2,94 +2,276 @@
 
 mod support;
 
-use nodequake::internal::input;
+use nodequake::internal::input::{self, Batch};
 use nodequake::internal::roll::{Amount, Counted, Method, Roll, Surge};
 use nodequake::internal::view::{
-    Command, Grouping, Key, RowKind, Session, Spot, Trial, TrialOutcome, wave_chart,
+    Command, Detail, Drawing, Frame, Grouping, Key, Label, Reveal, RolloutPanel, RowId, RowKind, Session,
+    Setting, TimeAxis, Tone, wave_chart,
 };
-use nodequake::report::{Impact, Range};
-use serde_json::json;
+use nodequake::report::Range;
+use serde_json::{Value, json};
 
-fn session(case: &str) -> Session {
-    Session::new(input::read(case, &support::read(support::case_file(case, "plan.json"))).unwrap())
+fn case_bytes(case: &str) -> Vec<u8> {
+    support::read(support::case_file(case, "plan.json"))
+}
+
+fn open(bytes: &[u8]) -> Session {
+    Session::new(input::read("plan", bytes).unwrap())
+}
+
+fn open_case(case: &str) -> Session {
+    open(&case_bytes(case))
+}
+
+fn open_fleet(plans: &[Vec<u8>]) -> Session {
+    let mut batch = Batch::default();
+    for (index, bytes) in plans.iter().enumerate() {
+        batch.add(&format!("ws-{index}"), bytes);
+    }
+    Session::new(batch.finish())
+}
+
+fn plan(changes: Value) -> Vec<u8> {
+    json!({"format_version": "1.2", "resource_changes": changes}).to_string().into_bytes()
+}
+
+fn update(address: &str, before: Value, after: Value) -> Value {
+    json!({"address": address, "change": {"actions": ["update"], "before": before, "after": after}})
+}
+
+fn titles(frame: &Frame) -> Vec<&str> {
+    frame.rows.iter().map(|row| row.title.as_str()).collect()
+}
+
+fn detail_after(session: &mut Session, command: Command) -> Detail {
+    session.run(command).detail.unwrap()
+}
+
+fn try_setting(session: &mut Session, setting: Setting, text: &str) -> RolloutPanel {
+    detail_after(session, Command::Try { setting, text: text.into() }).rollout.unwrap()
+}
+
+fn figure<'a>(panel: &'a RolloutPanel, name: &str) -> &'a str {
+    &panel.figures.iter().find(|figure| figure.name == name).unwrap().value
 }
 
 #[test]
 fn every_case_starts_on_its_worst_resource_and_survives_every_command() {
-    let keys = [
-        Key::End,
-        Key::Right,
-        Key::Down,
-        Key::Left,
-        Key::Left,
-        Key::OpenSiblings,
-        Key::PageUp,
-        Key::PageDown,
-        Key::Enter,
-        Key::NextFinding,
+    let keys =
+        [Key::End, Key::Right, Key::Down, Key::Left, Key::Left, Key::OpenSiblings, Key::PageUp, Key::Enter];
+    let nowhere = RowId { node: 9999, line: Some(9999) };
+    let commands = [
+        Command::GroupBy(Grouping::Change),
+        Command::ToggleUnchanged,
+        Command::Search("node 1".into()),
+        Command::ToggleEffect(Label::default()),
+        Command::NextFinding,
+        Command::ShowProblem(0),
+        Command::ShowProblem(9999),
+        Command::PreviousFinding,
+        Command::DrawCall(9999),
+        Command::Try { setting: Setting::MaxSurge, text: "999".into() },
+        Command::Click(nowhere),
+        Command::Toggle(nowhere),
+        Command::Scroll(1_000_000),
+        Command::ClearFilter,
     ];
     for case in support::cases() {
-        let mut session = session(&case);
-        let start = session.start();
-        let (verdict, shown) = (session.report().verdict, start.detail.unwrap().resource);
-        assert_eq!(shown.is_some(), !session.report().plans[0].resources.is_empty(), "{case}");
-        assert!(shown.is_none_or(|resource| resource.impact == verdict || resource.apply_fails), "{case}");
+        let mut session = open_case(&case);
+        let address = session.start().detail.unwrap().address;
+        let resources = &session.report().plans[0].resources;
+        let shown = resources.iter().find(|resource| Some(&resource.address) == address.as_ref());
+        let worst = resources.iter().map(|resource| resource.severity).max();
+        assert_eq!(shown.map(|resource| resource.severity), worst, "{case}");
 
-        let nowhere = Spot { node: 9999, change: Some(9999) };
-        let commands = [
-            Command::GroupBy(Grouping::Change),
-            Command::ToggleUnchanged,
-            Command::Search("node 1".into()),
-            Command::ToggleImpact(Impact::Live),
-            Command::ShowFinding(0),
-            Command::ShowPlan(7),
-            Command::Select(nowhere),
-            Command::Toggle(nowhere),
-            Command::Scroll(1_000_000),
-            Command::ClearFilter,
-        ];
-        for command in commands
-            .into_iter()
-            .flat_map(|command| [command].into_iter().chain(keys.clone().map(Command::Press)))
-        {
-            let frame = session.run(command.clone()).frame;
-            assert_eq!(frame.cursor.is_some(), frame.total_rows > 0, "{case}: {command:?}");
-            assert_eq!(frame.rows.is_empty(), frame.total_rows == 0, "{case}: {command:?}");
+        for command in &commands {
+            for command in [command.clone()].into_iter().chain(keys.clone().map(Command::Press)) {
+                let frame = session.run(command.clone()).frame;
+                assert_eq!(frame.cursor.is_some(), frame.total_rows > 0, "{case}: {command:?}");
+                assert_eq!(frame.rows.is_empty(), frame.total_rows == 0, "{case}: {command:?}");
+            }
         }
     }
 }
 
 #[test]
 fn a_huge_resource_is_sent_in_part_and_every_line_can_be_reached() {
-    let after: Vec<u32> = (0..5000).collect();
-    let change = json!({"actions": ["update"], "before": {"ports": []}, "after": {"ports": after, "text": "x".repeat(50_000)}});
-    let plan = json!({"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": change}]});
-    let mut session = Session::new(input::read("plan", plan.to_string().as_bytes()).unwrap());
+    let ports: Vec<u32> = (0..5000).collect();
+    let after = json!({"ports": ports, "text": "x".repeat(50_000)});
+    let mut session = open(&plan(json!([update("a.b", json!({"ports": []}), after)])));
     let start = session.start();
-    let detail = start.detail.unwrap();
     assert!(start.frame.rows.len() < 100 && start.frame.total_rows == 5002);
-    assert!(detail.is_cut && detail.changes.len() < 100);
-    assert!(session.run(Command::MoreChanges).detail.unwrap().changes.len() > detail.changes.len());
 
     let end = session.run(Command::Press(Key::End));
+    assert_eq!(end.frame.rows.last().unwrap().kind, RowKind::Attribute);
+    let length = |detail: &Detail| detail.values[0].sides.after.as_ref().unwrap().len();
     let detail = end.detail.unwrap();
-    let marked = &detail.changes[detail.marked.unwrap()];
-    assert_eq!((marked.path.as_str(), end.frame.rows.last().unwrap().kind), ("text", RowKind::Attribute));
-    assert!(marked.after.as_ref().unwrap().len() < 10_000);
+    assert_eq!(detail.values[0].path, "text");
+    assert!(detail.is_cut && length(&detail) < 10_000);
+    assert!(length(&detail_after(&mut session, Command::ShowMore)) > length(&detail));
+}
+
+#[test]
+fn two_long_values_are_shown_from_where_they_part() {
+    let value = |end: &str| json!({"url": format!("{}/{end}", "é".repeat(200))});
+    let frame = open(&plan(json!([update("a.b", value("old"), value("new"))]))).start().frame;
+    let sides = &frame.rows[1].sides;
+    assert!(
+        sides.before.as_ref().unwrap().ends_with("/old") && sides.after.as_ref().unwrap().ends_with("/new")
+    );
 }
 
 #[test]
 fn unchanged_attributes_come_on_request_and_leave_out_the_changed() {
-    let mut session = session("machine-type-v7");
+    let mut session = open_case("machine-type-v7");
     assert_eq!(session.start().detail.unwrap().unchanged, None);
-    let unchanged = session.run(Command::ToggleUnchanged).detail.unwrap().unchanged.unwrap();
-    let has = |path: &str| unchanged.iter().any(|change| change.path == path);
+    let unchanged = detail_after(&mut session, Command::ToggleUnchanged).unchanged.unwrap();
+    let has = |path: &str| unchanged.iter().any(|line| line.path == path);
     assert!(has("node_config[0].image_type") && !has("node_config[0].machine_type"));
 }
 
 #[test]
+fn a_deletion_shows_its_name_and_is_found_by_it() {
+    let change = json!({"actions": ["delete"], "before": {"name": "prod-backups"}, "after": null});
+    let deleted = json!({"address": "some_bucket.this", "change": change});
+    let mut session = open(&plan(json!([deleted, update("a.b", json!({"x": 1}), json!({"x": 2}))])));
+    session.start();
+    for query in ["prod-backups", "\"prod-backups\"", "NAME 'backups'"] {
+        let frame = session.run(Command::Search(query.into())).frame;
+        assert_eq!(titles(&frame), ["some_bucket.this", "name"], "{query}");
+        assert_eq!(frame.rows[1].sides.before.as_deref(), Some("prod-backups"));
+    }
+}
+
+#[test]
+fn a_cause_is_never_calm() {
+    let mut session = open_case("keepers-upgrade");
+    let effects = session.start().frame.counts.effects;
+    let tones: Vec<Tone> = effects.iter().map(|effect| effect.label.tone).collect();
+    assert_eq!(tones, [Tone::Harm, Tone::Cause]);
+    let frame = session.run(Command::GroupBy(Grouping::Change)).frame;
+    let tones: Vec<Tone> = frame.rows.iter().flat_map(|row| &row.labels).map(|label| label.tone).collect();
+    assert!(tones.contains(&Tone::Cause) && !tones.contains(&Tone::Calm));
+}
+
+#[test]
+fn next_finding_opens_each_in_turn_and_comes_round() {
+    for case in ["image-type", "multi-attr"] {
+        let mut session = open_case(case);
+        let opened = |detail: Detail| detail.findings.into_iter().find(|card| card.is_open).unwrap().title;
+        let first = opened(session.start().detail.unwrap());
+        let mut expected: Vec<String> =
+            session.report().groups.iter().map(|group| group.title.clone()).collect();
+        let mut seen: Vec<String> =
+            expected.iter().map(|_| opened(detail_after(&mut session, Command::NextFinding))).collect();
+        assert_eq!(seen.last(), Some(&first));
+        assert_eq!(opened(detail_after(&mut session, Command::PreviousFinding)), seen[seen.len() - 2]);
+        seen.sort();
+        expected.sort();
+        assert_eq!(seen, expected, "{case}");
+    }
+}
+
+#[test]
+fn a_fleet_has_harm_first_then_partial_plans_then_rolls_by_size_and_the_calm_folded() {
+    let targeted = json!({"format_version": "1.2", "complete": false, "resource_changes": []}).to_string();
+    let cases = ["labels-only", "machine-type-v7", "surge", "no-changes", "pool-destroy"];
+    let mut plans = vec![targeted.into_bytes()];
+    plans.extend(cases.map(case_bytes));
+    let mut session = open_fleet(&plans);
+    let frame = session.start().frame;
+    let groups: Vec<&str> =
+        frame.rows.iter().filter(|row| row.kind == RowKind::Group).map(|row| row.title.as_str()).collect();
+    assert_eq!(
+        groups,
+        ["ws-5", "ws-0", "Nodes recreated in 2 workspaces", "ws-3", "ws-2", "No disruption in 2 workspaces"]
+    );
+    let counts: Vec<usize> = frame.counts.effects.iter().map(|effect| effect.count).collect();
+    assert_eq!(counts, [1, 1, 2, 2]);
+
+    let calm = frame.counts.effects[3].label.clone();
+    let frame = session.run(Command::ToggleEffect(calm)).frame;
+    assert!(titles(&frame).contains(&"ws-4") && !titles(&frame).contains(&"ws-5"));
+}
+
+#[test]
+fn a_step_shows_every_resource_behind_it_however_many() {
+    let mut plans = vec![case_bytes("pool-destroy"); 30];
+    plans.push(case_bytes("labels-only"));
+    let mut session = open_fleet(&plans);
+    session.start();
+    assert_eq!(session.run(Command::ShowProblem(0)).frame.counts.shown_resources, 30);
+}
+
+#[test]
+fn warnings_that_are_cut_are_counted() {
+    let deferred = |index: usize| {
+        let entry = json!({"reason": "unknown", "resource_change": update(&format!("a.n{index}"), json!({}), json!({}))});
+        let plan = json!({"format_version": "1.2", "resource_changes": [], "deferred_changes": [entry]});
+        plan.to_string().into_bytes()
+    };
+    let session = open_fleet(&(0..130).map(deferred).collect::<Vec<_>>());
+    let warnings = &session.overview().warnings;
+    assert_eq!(warnings.len(), 101);
+    assert!(warnings[100].starts_with("Not listed: 30 more warnings."), "{}", warnings[100]);
+}
+
+/// A plan too large for a link, with one address in every list.
+fn crowded_plan() -> Vec<u8> {
+    let noise = |index: u64| format!("{:x}", index.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let deposed = json!({"actions": ["delete"], "before": {"name": "leftover"}, "after": null});
+    let replaced = json!({"actions": ["delete", "create"], "before": {"length": 1}, "after": {"length": 2}});
+    let mut changes = vec![
+        update("a.b", json!({"size": "live-1"}), json!({"size": "live-2"})),
+        json!({"address": "a.b", "deposed": "00000001", "change": deposed}),
+        json!({"address": "random_pet.name", "change": replaced}),
+    ];
+    for index in 1..600 {
+        let change = json!({"actions": ["create"], "before": null, "after": {"id": noise(index)}});
+        changes.push(json!({"address": format!("c.n{}", noise(index)), "change": change}));
+    }
+    let plan = json!({
+        "format_version": "1.2",
+        "resource_changes": changes,
+        "resource_drift": [update("a.b", json!({"size": "drift-1"}), json!({"size": "drift-2"}))],
+        "output_changes": {"endpoint": {"actions": ["update"], "before": "out-1", "after": "out-2"}},
+    });
+    plan.to_string().into_bytes()
+}
+
+#[test]
+fn a_link_opens_the_very_row_that_was_selected_with_its_values() {
+    for value in ["live-1", "leftover", "drift-1", "out-1"] {
+        let mut session = open(&crowded_plan());
+        session.start();
+        let selected = session.run(Command::Search(value.into())).frame.cursor.unwrap();
+        let link = session.link("https://example.com/", false, true);
+        assert!(link.shed);
+
+        let opened = open(link.url.as_bytes()).start();
+        let cursor = opened.frame.cursor.unwrap();
+        assert_eq!(
+            (&cursor.title, &cursor.aside, opened.reveal),
+            (&selected.title, &selected.aside, Reveal::InWindow)
+        );
+        let line = opened.frame.rows.iter().find(|row| row.index == cursor.index + 1).unwrap();
+        assert_eq!(line.sides.before.as_deref(), Some(value));
+    }
+}
+
+#[test]
+fn a_shed_link_has_the_same_words_and_says_what_it_left_out() {
+    let mut session = open(&crowded_plan());
+    let mut linked = open(session.link("https://example.com/", false, false).url.as_bytes());
+    assert_eq!(linked.report().headline, session.report().headline);
+    linked.start();
+    let detail = detail_after(&mut linked, Command::Search("random_pet".into()));
+    assert!(detail.paragraphs.iter().any(|text| text.contains("The link left out the values")), "{detail:?}");
+}
+
+#[test]
 fn the_drawn_waves_agree_with_the_figures() {
-    let roll = |per_zone: u32, surge, unavailable, spot| Roll {
+    let roll = |per_zone: u32, surge, unavailable| Roll {
         nodes: Some(Range::new(per_zone * 3, per_zone * 3 + 2)),
         zones: Some(vec!["a".into(), String::new(), "c".into()]),
         method: Method::Surge(Surge {
@@ -98,51 +280,101 @@ fn the_drawn_waves_agree_with_the_figures() {
             counted: Counted::PerZone,
             most_at_once: 100,
         }),
-        drains_before_replacing: spot,
         ..Roll::default()
     };
-    for (per_zone, surge, unavailable, spot) in
-        [(4, 1, 0, false), (5, 2, 1, false), (5, 2, 1, true), (2, 0, 9, false), (900, 2, 1, false)]
-    {
-        let roll = roll(per_zone, surge, unavailable, spot);
-        let (figures, chart) = (roll.figures(), wave_chart(&roll).unwrap());
+    for (per_zone, surge, unavailable) in [(4, 1, 0), (5, 2, 1), (2, 0, 9), (900, 2, 1)] {
+        let roll = roll(per_zone, surge, unavailable);
+        let chart = wave_chart(&roll, 10, None).unwrap();
         let drawn = &chart.waves;
         assert_eq!(chart.lanes, ["a", "Zone 2", "c"]);
-        assert_eq!(drawn.last().map(|wave| wave.waves.max + 1), figures.waves.map(|waves| waves.min));
+        assert_eq!(drawn.last().map(|wave| wave.waves.max + 1), roll.figures().waves.map(|waves| waves.min));
         assert_eq!(drawn.iter().map(|wave| wave.nodes.max + 1 - wave.nodes.min).sum::<u32>(), per_zone * 3);
-        assert_eq!(drawn.iter().map(|wave| wave.extra_vms).max(), figures.peak_extra_vms);
-        assert_eq!(drawn.iter().map(|wave| per_zone * 3 - wave.unavailable).min(), figures.lowest_capacity);
+        assert!(chart.axis.length_minutes > chart.wave_count * 10 && chart.axis.ticks.len() <= 9);
     }
-    assert_eq!(wave_chart(&roll(4, 0, 0, false)), None);
+    assert_eq!(wave_chart(&roll(4, 0, 0), 10, None), None);
+}
+
+#[test]
+fn the_axis_marks_a_timeout_only_as_surely_as_it_is_known() {
+    let text = |timeout| TimeAxis::new(60, Some(timeout)).timeout.map(|timeout| timeout.text);
+    assert_eq!(text(Range::new(30, 30)).unwrap(), "Terraform times out");
+    assert_eq!(text(Range::new(30, 60)).unwrap(), "Terraform may time out");
+    assert_eq!(text(Range::new(120, 120)).unwrap(), "Terraform's timeout");
+    assert_eq!(text(Range::new(600, 600)), None);
 }
 
 #[test]
 fn a_trial_changes_the_figures_and_offers_the_settings() {
-    let mut session = session("surge");
-    let waves = |panel: &nodequake::internal::view::RolloutPanel| panel.wave_count;
-    assert_eq!(waves(&session.start().detail.unwrap().rollout.unwrap()), Some(6));
-    let trial = Trial { max_surge: Some(4), ..Trial::default() };
-    let panel = session.run(Command::Try(trial)).detail.unwrap().rollout.unwrap();
-    assert_eq!(waves(&panel), Some(3));
-    let hcl = "upgrade_settings {\n  max_surge       = 4\n  max_unavailable = 1\n}";
-    assert_eq!(panel.trial_outcome, Some(TrialOutcome::Settings { hcl: Some(hcl.into()) }));
+    let mut session = open_case("surge");
+    assert_eq!(figure(&session.start().detail.unwrap().rollout.unwrap(), "Waves"), "6");
+    let detail = detail_after(&mut session, Command::Try { setting: Setting::MaxSurge, text: "4".into() });
+    assert!(detail.findings.iter().all(|card| !card.is_open));
+    let panel = detail.rollout.unwrap();
+    assert_eq!(figure(&panel, "Waves"), "3");
+    assert!(matches!(&panel.drawing, Some(Drawing::Waves(chart)) if chart.wave_count == 3));
+    assert_eq!(
+        panel.trial_hcl.unwrap(),
+        "upgrade_settings {\n  max_surge       = 4\n  max_unavailable = 1\n}"
+    );
+}
+
+#[test]
+fn a_trial_that_makes_no_sense_gets_a_message_and_the_plans_figures() {
+    let attempts = [
+        (Setting::MaxSurge, "-1"),
+        (Setting::MaxSurge, "2.5"),
+        (Setting::MaxSurge, ""),
+        (Setting::MaxSurge, "0"),
+        (Setting::MaxUnavailable, "1000"),
+        (Setting::FastestWave, "20"),
+        (Setting::SlowestWave, "0"),
+    ];
+    for (setting, text) in attempts {
+        let mut session = open_case("machine-type-v7");
+        let planned = session.start().detail.unwrap().rollout.unwrap();
+        let panel = try_setting(&mut session, setting, text);
+        assert!(panel.trial_error.is_some() && !panel.is_trial, "{text}");
+        assert!(panel.fields.iter().any(|field| field.setting == setting && !field.is_valid), "{text}");
+        assert_eq!((panel.figures, panel.trial_hcl), (planned.figures, None));
+    }
+}
+
+#[test]
+fn a_trial_stays_with_its_pool() {
+    let cluster = |image: &str| {
+        let pool = |name: &str, nodes: u32| {
+            json!({
+                "name": name, "node_count": nodes, "node_locations": ["a"], "node_config": [{"image_type": image}],
+                "upgrade_settings": [{"strategy": "SURGE", "max_surge": 1, "max_unavailable": 0}],
+            })
+        };
+        json!({"name": "prod", "node_pool": [pool("small", 2), pool("large", 6)]})
+    };
+    let change = update("google_container_cluster.prod", cluster("COS"), cluster("COS_CONTAINERD"));
+    let mut session = open(&plan(json!([change])));
+    session.start();
+    assert_eq!(figure(&try_setting(&mut session, Setting::MaxSurge, "2"), "Waves"), "1");
+
+    let other = detail_after(&mut session, Command::DrawCall(1)).rollout.unwrap();
+    assert_eq!([figure(&other, "Nodes"), figure(&other, "Waves"), &other.fields[0].text], ["6", "6", "1"]);
+    assert_eq!(figure(&other, "Lowest capacity"), "6 nodes");
+    let first = detail_after(&mut session, Command::DrawCall(0)).rollout.unwrap();
+    assert_eq!([figure(&first, "Nodes"), figure(&first, "Waves"), &first.fields[0].text], ["2", "1", "2"]);
 }
 
 /// The provider refuses surge settings there, and a block without the strategy would drop it.
 #[test]
 fn a_blue_green_pool_is_offered_no_surge_settings() {
-    let labels = |team: &str| {
+    let pool = |image: &str| {
         json!({
-            "name": "web", "node_count": 2, "node_locations": ["a"], "node_config": [{"resource_labels": {"team": team}}],
+            "name": "web", "node_count": 2, "node_locations": ["a"], "node_config": [{"image_type": image}],
             "upgrade_settings": [{"strategy": "BLUE_GREEN", "max_surge": 0, "max_unavailable": 0}],
         })
     };
-    let change = json!({"actions": ["update"], "before": labels("a"), "after": labels("b")});
-    let entry = json!({"address": "google_container_node_pool.web", "change": change});
-    let plan = json!({"format_version": "1.2", "resource_changes": [entry]});
-    let mut session = Session::new(input::read("plan", plan.to_string().as_bytes()).unwrap());
+    let mut session =
+        open(&plan(json!([update("google_container_node_pool.web", pool("COS"), pool("COS_CONTAINERD"))])));
     session.start();
-    let trial = Trial { max_surge: Some(4), max_unavailable: Some(0), ..Trial::default() };
-    let panel = session.run(Command::Try(trial)).detail.unwrap().rollout.unwrap();
-    assert_eq!((panel.planned.unwrap().max_surge, panel.trial_outcome), (None, None));
+    let panel = try_setting(&mut session, Setting::MaxSurge, "4");
+    assert!(panel.fields.iter().all(|field| field.setting != Setting::MaxSurge));
+    assert_eq!((panel.trial_hcl, panel.trial_error), (None, None));
 }

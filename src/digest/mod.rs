@@ -11,7 +11,7 @@ mod rollout;
 mod time;
 mod values;
 
-pub use effect::{Effect, real_effect, short_name};
+pub use effect::{Effect, node_noun, real_effect, short_name, times_out};
 pub use gate::{GateLine, GateText};
 pub use lines::{DiffLine, DiffStyle, diff_lines, note, ranked_changes};
 pub use notices::warnings;

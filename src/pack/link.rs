@@ -1,7 +1,7 @@
 //! Fits plans into a URL fragment, shedding what matters least until they do.
 
 use super::codec::{Medium, encode};
-use super::{Pack, prune};
+use super::{FocusKind, Pack, prune};
 use crate::diff::{self, Leaf};
 use crate::engine::AssessedPlan;
 use crate::plan::{Action, Notice, Output, Plan, Resource, Value};
@@ -47,6 +47,24 @@ struct Carried {
     index_in_link: usize,
 }
 
+/// The row of one plan that the link points at. It keeps its values.
+#[derive(Clone, Copy)]
+struct Focus<'a> {
+    address: &'a str,
+    kind: &'a FocusKind,
+}
+
+impl Focus<'_> {
+    fn is_resource(self, resource: &Resource) -> bool {
+        matches!(self.kind, FocusKind::Resource | FocusKind::Deposed(_))
+            && self.address == resource.address.as_str()
+    }
+
+    fn is(self, kind: &FocusKind, address: &str) -> bool {
+        self.kind == kind && self.address == address
+    }
+}
+
 pub fn link(pack: &Pack, options: &LinkOptions) -> Link {
     let base = options.viewer_url.split('#').next().unwrap_or_default();
     let assessed: Vec<AssessedPlan> =
@@ -74,7 +92,9 @@ fn reduce_pack(pack: &Pack, assessed: &[AssessedPlan], shed: Shed, minimal: bool
     let mut plans = Vec::new();
     for (index, plan) in pack.plans.iter().enumerate() {
         let focus = match &pack.focus {
-            Some((focused_plan, address)) if *focused_plan == index => Some(address.as_str()),
+            Some((focused_plan, address)) if *focused_plan == index => {
+                Some(Focus { address, kind: &pack.focus_kind })
+            }
             _ => None,
         };
         plans.push(reduce(plan, &assessed[index], shed, focus, minimal));
@@ -84,11 +104,12 @@ fn reduce_pack(pack: &Pack, assessed: &[AssessedPlan], shed: Shed, minimal: bool
         errors: pack.errors.clone(),
         minutes_per_wave: pack.minutes_per_wave,
         focus: pack.focus.clone(),
+        focus_kind: pack.focus_kind.clone(),
         ..Pack::default()
     }
 }
 
-fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<&str>, minimal: bool) -> Plan {
+fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<Focus>, minimal: bool) -> Plan {
     let mut reduced = Plan {
         name: plan.name.clone(),
         failed_checks: plan.failed_checks.clone(),
@@ -104,17 +125,19 @@ fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<&str>, mini
         if !resource.is_listed() && !assessment.needs_values() {
             continue;
         }
-        let is_focus = focus == Some(resource.address.as_str());
+        let is_focus = focus.is_some_and(|focus| focus.is_resource(resource));
         let is_needed = assessment.needs_values() || (is_focus && !minimal);
         let is_harmless = assessment.impact() == Impact::None;
         // Only its lines show that an update is harmless, so it keeps them for as long as it is listed.
         let is_harmless_update =
             is_harmless && resource.action == Action::Update && !assessment.change.kind.is_state_only;
         let is_needed = is_needed || (is_harmless_update && (is_focus || shed < Shed::HarmlessResources));
+        // Terraform's counts cannot tell a replacement from a creation and a deletion, so it stays listed.
+        let may_be_dropped = is_harmless && !is_focus && resource.action != Action::Replace;
         if is_needed || shed == Shed::Nothing || (shed == Shed::HarmlessValues && !is_harmless) {
             carried.push(Carried { index_in_plan: index, index_in_link: reduced.resources.len() });
             reduced.resources.push(prune::to_leaves(resource, leaves, &all.context(index)));
-        } else if shed == Shed::HarmlessResources && is_harmless && !is_focus {
+        } else if shed == Shed::HarmlessResources && may_be_dropped {
             resource.count_into(&mut reduced.unlisted);
             dropped += 1;
         } else {
@@ -126,18 +149,27 @@ fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<&str>, mini
     }
     restore_what_differs(&mut reduced, all, &carried);
 
-    let drift_and_outputs = (plan.drift.len() + plan.outputs.len()) as u32;
-    match shed {
-        Shed::Nothing => {
-            reduced.drift = plan.drift.iter().map(prune_drift).collect();
-            reduced.outputs.clone_from(&plan.outputs);
+    for drifted in &plan.drift {
+        let is_focus = focus.is_some_and(|focus| focus.is(&FocusKind::Drift, drifted.address.as_str()));
+        if shed == Shed::Nothing || (is_focus && !minimal) {
+            reduced.drift.push(prune_drift(drifted));
+        } else if shed == Shed::HarmlessResources && !is_focus {
+            dropped += 1;
+        } else {
+            reduced.drift.push(prune::without_values(drifted));
+            emptied += 1;
         }
-        Shed::HarmlessValues | Shed::UnreadValues => {
-            reduced.drift = plan.drift.iter().map(prune::without_values).collect();
-            reduced.outputs = plan.outputs.iter().map(output_without_values).collect();
-            emptied += drift_and_outputs;
+    }
+    for output in &plan.outputs {
+        let is_focus = focus.is_some_and(|focus| focus.is(&FocusKind::Output, &output.name));
+        if shed == Shed::Nothing || (is_focus && !minimal) {
+            reduced.outputs.push(output.clone());
+        } else if shed == Shed::HarmlessResources && !is_focus {
+            dropped += 1;
+        } else {
+            reduced.outputs.push(output_without_values(output));
+            emptied += 1;
         }
-        Shed::HarmlessResources => dropped += drift_and_outputs,
     }
     if emptied > 0 {
         reduced.notices.push(Notice::ValuesLeftOut(emptied));

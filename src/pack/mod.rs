@@ -10,6 +10,7 @@ mod wire;
 pub use codec::{PackError, saved};
 pub use find::{SAVED_OPENING, find};
 pub use link::{DEFAULT_BUDGET, Link, LinkOptions, link};
+pub use prune::has_no_values;
 
 use crate::accept::Acceptance;
 use crate::gate::Terms;
@@ -26,6 +27,20 @@ pub struct Pack {
     pub minutes_per_wave: Option<Range>,
     /// The plan and the address that the viewer opens first.
     pub focus: Option<(usize, String)>,
+    pub focus_kind: FocusKind,
+}
+
+/// Which of the rows with the focus's address is meant. Links store these names, so they never change.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FocusKind {
+    #[default]
+    Resource,
+    /// A leftover object, by its key.
+    Deposed(String),
+    Drift,
+    Output,
+    Check,
 }
 
 impl Pack {
@@ -42,6 +57,7 @@ impl Pack {
             && let Some((plan, address)) = other.focus
         {
             self.focus = Some((self.plans.len() + plan, address));
+            self.focus_kind = other.focus_kind;
         }
         self.minutes_per_wave = self.minutes_per_wave.or(other.minutes_per_wave);
         self.errors.extend(other.errors);

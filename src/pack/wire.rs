@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::codec::Medium;
-use super::{Pack, prune};
+use super::{FocusKind, Pack, prune};
 use crate::accept::Acceptance;
 use crate::gate::Terms;
 use crate::plan::{
@@ -41,6 +41,7 @@ compact! {
         "g" gate: Option<Terms>,
         "m" minutes_per_wave: Option<(u32, u32)>,
         "f" focus: Option<(usize, String)>,
+        "k" focus_kind: FocusKind,
     }
     struct WirePlan {
         "n" name: String,
@@ -184,6 +185,7 @@ pub fn write(pack: &Pack, medium: Medium) -> String {
         gate: pack.gate.clone(),
         minutes_per_wave: pack.minutes_per_wave.map(|range| (range.min, range.max)),
         focus: pack.focus.clone(),
+        focus_kind: pack.focus_kind.clone(),
     };
     if medium == Medium::Link {
         wire.replace_prose("");
@@ -210,6 +212,7 @@ pub fn read(json: &[u8], medium: Medium) -> Option<Pack> {
         gate: wire.gate,
         minutes_per_wave: wire.minutes_per_wave.map(|(min, max)| Range::new(min, max)),
         focus: wire.focus,
+        focus_kind: wire.focus_kind,
     })
 }
 

@@ -1,187 +1,259 @@
-//! What the pane beside the tree says about the row under the cursor.
+//! What is said under the tree about the selected row.
 
 use serde::{Deserialize, Serialize};
 
-use super::navigation::Tree;
-use super::outline::{Section, Subject};
-use super::rollout::{RolloutPanel, Trial};
-use crate::analysis;
-use crate::digest;
-use crate::pack::Pack;
-use crate::report::prose::shorten;
-use crate::report::standing::{Badge, Standing};
-use crate::report::{Action, Change, Finding, Impact, Report, ResourceReport};
+use super::capacity::CapacityChart;
+use super::chain::Chain;
+use super::label::{Label, Tone};
+use super::rollout::{Figure, RolloutPanel};
+use super::subject::{Entry, Section, Subject};
+use super::tree::{RowId, Tree};
+use super::trial::Trial;
+use super::values::{self, Limits, ValueLine};
+use crate::pack::{self, Pack};
+use crate::plan::{Notice, Resource};
+use crate::report::prose::{code, count};
+use crate::report::standing::Standing;
+use crate::report::{Action, Change, Finding, Impact, PlanReport, Remedy, Report, ResourceReport, labels};
+use crate::{analysis, digest};
 
-/// How much of a long list is drawn at a time.
-const PAGE: usize = 60;
-const LONGEST_VALUE: usize = 4000;
+const VALUES_LEFT_OUT: &str = "The link left out the values of this change. The plan itself has them.";
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Options {
+/// What the reader has asked for on the selected row.
+#[derive(Clone, Default, PartialEq)]
+pub struct Requests {
     pub unchanged: bool,
-    pub extra_pages: usize,
+    pub more: u32,
     pub trial: Trial,
+    /// An index into the resource's findings.
+    pub finding: Option<usize>,
 }
 
+/// Its text is prose, but for the names, the messages and the values.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
     /// Empty when nothing is selected.
     pub title: String,
-    /// The plan that it is in.
     pub plan: Option<String>,
-    pub is_among_plans: bool,
-    /// The finding that the reader asked for.
-    pub finding: Option<usize>,
-    /// Sentences with the report's markup.
-    pub prose: Vec<String>,
-    /// Text from the plan, shown as it is.
+    /// Set for a resource.
+    pub address: Option<String>,
+    pub subtitle: String,
+    pub paragraphs: Vec<String>,
     pub messages: Vec<String>,
-    pub impacts: Vec<(Impact, usize)>,
-    /// Without its changes, which are below.
-    pub resource: Option<ResourceReport>,
-    pub changes: Vec<Change>,
-    pub badges: Vec<Badge>,
+    pub about: Vec<Figure>,
+    pub chain: Option<Chain>,
+    pub capacity: Option<CapacityChart>,
     pub rollout: Option<RolloutPanel>,
+    pub findings: Vec<FindingCard>,
     /// The changes that it brings about.
-    pub effects: Vec<(String, Impact)>,
-    /// What the apply log says, beside what was predicted.
-    pub applied: Option<String>,
-    /// The index in `changes` of the line under the cursor.
-    pub marked: Option<usize>,
-    pub unchanged: Option<Vec<Change>>,
+    pub causes: Vec<Related>,
+    /// The clusters and pools that depend on it.
+    pub affects: Vec<Related>,
+    /// The selected line, or else the lines that their rows have no room for.
+    pub values: Vec<ValueLine>,
+    pub has_selected_line: bool,
+    /// The text of the button that shows or hides `unchanged`.
+    pub unchanged_button: Option<String>,
+    pub unchanged: Option<Vec<ValueLine>>,
+    /// The reader went to one line or finding, which therefore comes before the drawings.
+    pub drawings_come_last: bool,
     /// Whether asking for more would show more.
     pub is_cut: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindingCard {
+    pub rule: String,
+    pub tone: Tone,
+    pub title: String,
+    pub explanation: String,
+    pub evidence: String,
+    pub sources: Vec<String>,
+    pub remedies: Vec<Remedy>,
+    pub is_open: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Related {
+    pub address: String,
+    /// `None` if the plan does not change it, so that it has no row.
+    pub label: Option<Label>,
+}
+
 impl Detail {
-    pub(super) fn of(pack: &Pack, report: &Report, tree: &Tree, options: Options) -> Self {
-        let Some((spot, subject)) = tree.spot().zip(tree.subject()) else { return Self::default() };
+    pub(super) fn of(pack: &Pack, report: &Report, tree: &Tree, requests: &Requests) -> Self {
+        let (Some(id), Some(subject)) = (tree.selected(), tree.subject()) else { return Self::default() };
+        let mut limits = Limits::new(requests.more);
         let mut detail = Self {
-            title: subject.address(report).unwrap_or(tree.outline.label(report, spot.node)).into(),
+            title: subject.address(report).unwrap_or(tree.outline.label(report, id.node)).into(),
             plan: subject.plan().map(|plan| report.plans[plan].name.clone()),
-            is_among_plans: report.plans.len() > 1,
+            has_selected_line: id.line.is_some(),
+            drawings_come_last: id.line.is_some() || requests.finding.is_some(),
             ..Self::default()
         };
-        let mut cutter = Cutter { items: PAGE << options.extra_pages.min(16), is_cut: false };
-        let mut changes = subject.changes(report);
+        detail.add_values(report, tree, id, &mut limits);
         match subject {
-            Subject::Resource(plan, index) => {
-                let resource = &report.plans[plan].resources[index];
-                let source = pack.plans[plan].resources.iter().find(|source| {
-                    source.address.as_str() == resource.address && source.deposed == resource.deposed
-                });
-                detail.unchanged = source
-                    .filter(|_| options.unchanged)
-                    .map(|source| cutter.changes(&analysis::unchanged(source)));
-                detail.resource = Some(cutter.resource(resource));
-                detail.badges = Standing::of_resource(resource).badges();
-                detail.rollout = RolloutPanel::of(resource, options.trial);
-                detail.applied = digest::applied(resource);
-                let effects = report.plans[plan]
-                    .resources
-                    .iter()
-                    .filter(|other| other.caused_by.contains(&resource.address));
-                detail.effects =
-                    effects.take(PAGE).map(|other| (other.address.clone(), other.impact)).collect();
+            Subject::Resource(entry) => detail.describe_resource(pack, report, entry, requests, &mut limits),
+            Subject::Check(entry) => {
+                detail.say("This check failed.");
+                let messages = &report.plans[entry.plan].failed_checks[entry.index].messages;
+                detail.messages = limits.first(messages).iter().map(|text| limits.text(text)).collect();
             }
-            Subject::Check(plan, index) => {
-                detail.prose.push("This check failed.".into());
-                detail.messages = cutter.list(&report.plans[plan].failed_checks[index].messages);
+            Subject::Drift(entry) if report.plans[entry.plan].drift[entry.index].action == Action::Delete => {
+                detail.say("It was deleted outside Terraform.");
             }
-            Subject::Drift(plan, index) if report.plans[plan].drift[index].action == Action::Delete => {
-                detail.prose.push("It was deleted outside Terraform.".into());
+            Subject::Drift(entry) | Subject::Output(entry) => {
+                let section =
+                    if subject == Subject::Drift(entry) { Section::Drift } else { Section::Outputs };
+                detail.say(section.meaning());
+                if subject.changes(report).is_empty() && has_shed_values(pack, entry) {
+                    detail.say(VALUES_LEFT_OUT);
+                }
             }
-            Subject::Drift(..) => detail.prose.push(Section::Drift.meaning().into()),
-            Subject::Output(..) => detail.prose.push(Section::Outputs.meaning().into()),
-            Subject::Section(section) => detail.prose.push(section.meaning().into()),
+            Subject::Section(section) => detail.say(section.meaning()),
             Subject::Plan(plan) => {
                 let plan = &report.plans[plan];
-                detail.prose.extend([&plan.headline].into_iter().chain(&plan.warnings).cloned());
+                detail.subtitle = labels::summary(plan.summary);
+                detail.say(&plan.headline);
+                detail.paragraphs.extend_from_slice(limits.first(&plan.warnings));
             }
-            Subject::Alike => {
-                let first = tree.outline.nodes[spot.node].children[0];
-                changes = tree.outline.nodes[first].subject.changes(report);
-                detail.prose.push(
-                    "These resources get the same new values. The first of them changes like this.".into(),
-                );
+            Subject::SameChange => {
+                detail.say("These resources get the same new values. The first of them changes like this.");
             }
-            Subject::Module => {}
+            Subject::Module | Subject::RollingPlans | Subject::CalmPlans => {
+                let contents = &tree.contents[id.node];
+                detail.subtitle = count(contents.entries, "change");
+            }
         }
-        if subject.address(report).is_none() {
-            detail.impacts = tree.impacts_under(report, spot.node);
-        }
-        // A list that is cut keeps what matters most, and the line under the cursor.
-        let mut shown = if changes.len() > cutter.items {
-            digest::ranked_changes(changes)
+        detail.is_cut = limits.has_cut;
+        detail
+    }
+
+    fn say(&mut self, text: &str) {
+        self.paragraphs.push(text.into());
+    }
+
+    fn add_values(&mut self, report: &Report, tree: &Tree, id: RowId, limits: &mut Limits) {
+        let node = &tree.outline.nodes[id.node];
+        let changes: Vec<&Change> = if let Some(line) = id.line {
+            vec![&node.subject.changes(report)[line]]
+        } else if node.subject == Subject::SameChange {
+            digest::ranked_changes(tree.outline.nodes[node.children[0]].subject.changes(report))
         } else {
-            changes.iter().collect()
+            let mut ranked = digest::ranked_changes(node.subject.changes(report));
+            ranked.retain(|change| !values::fits_in_row(change));
+            ranked
         };
-        shown.truncate(cutter.first(changes).len());
-        detail.marked = spot.change.map(|line| {
-            shown.iter().position(|change| std::ptr::eq(*change, &changes[line])).unwrap_or_else(|| {
-                shown.push(&changes[line]);
-                shown.len() - 1
-            })
-        });
-        detail.changes = shown.into_iter().map(|change| cutter.change(change)).collect();
-        Self { is_cut: cutter.is_cut, ..detail }
-    }
-}
-
-/// Keeps what goes to the page small, however large the resource.
-struct Cutter {
-    items: usize,
-    is_cut: bool,
-}
-
-impl Cutter {
-    fn first<'a, T>(&mut self, items: &'a [T]) -> &'a [T] {
-        self.is_cut |= items.len() > self.items;
-        &items[..items.len().min(self.items)]
+        self.values = limits.first(&changes).iter().map(|change| limits.value_line(change)).collect();
     }
 
-    fn list<T: Clone>(&mut self, items: &[T]) -> Vec<T> {
-        self.first(items).to_vec()
-    }
+    fn describe_resource(
+        &mut self,
+        pack: &Pack,
+        report: &Report,
+        entry: Entry,
+        requests: &Requests,
+        limits: &mut Limits,
+    ) {
+        let plan = &report.plans[entry.plan];
+        let resource = &plan.resources[entry.index];
+        self.address = Some(resource.address.clone());
+        self.subtitle = format!("Terraform says: {}", labels::planned(resource));
+        self.add_about(resource, report.plans.len() > 1);
+        if let Some(error) = resource.applied.as_ref().and_then(|applied| applied.error.as_ref()) {
+            self.messages.push(limits.text(error));
+        }
+        if resource.impact == Impact::NotAssessed {
+            self.say("No rule covers this change. Read the change yourself.");
+        }
+        self.chain = Chain::of(resource, &plan.resources);
+        self.capacity = CapacityChart::of(resource, &plan.resources);
+        self.rollout = RolloutPanel::of(resource, &requests.trial);
+        self.add_findings(resource, requests.finding, limits);
+        self.add_related(plan, resource, limits);
 
-    fn text(&mut self, text: &str) -> String {
-        let longest = LONGEST_VALUE * (self.items / PAGE);
-        self.is_cut |= text.len() > longest;
-        shorten(text, longest).into_owned()
-    }
-
-    fn changes(&mut self, changes: &[Change]) -> Vec<Change> {
-        self.first(changes).iter().map(|change| self.change(change)).collect()
-    }
-
-    fn change(&mut self, change: &Change) -> Change {
-        let mut lines = self.list(&change.lines);
-        lines.iter_mut().for_each(|line| line.text = self.text(&line.text));
-        let mut side =
-            |side: &Option<String>| side.as_deref().filter(|_| lines.is_empty()).map(|text| self.text(text));
-        Change {
-            path: change.path.clone(),
-            before: side(&change.before),
-            after: side(&change.after),
-            annotation: change.annotation.clone(),
-            remark: change.remark.clone(),
-            lines,
-            facts: change.facts.clone(),
-            ..*change
+        let is_source = |source: &&Resource| {
+            source.address.as_str() == resource.address && source.deposed == resource.deposed
+        };
+        let Some(source) = pack.plans[entry.plan].resources.iter().find(is_source) else { return };
+        if pack::has_no_values(source) && has_shed_values(pack, entry) {
+            self.say(VALUES_LEFT_OUT);
+            return;
+        }
+        self.unchanged_button = unchanged_button(resource.action, requests.unchanged).map(Into::into);
+        if requests.unchanged {
+            let unchanged = analysis::unchanged(source);
+            self.unchanged =
+                Some(limits.first(&unchanged).iter().map(|line| limits.value_line(line)).collect());
         }
     }
 
-    fn resource(&mut self, resource: &ResourceReport) -> ResourceReport {
-        let mut resource = ResourceReport { changes: Vec::new(), rollout: None, ..resource.clone() };
-        resource.findings = self
-            .list(&resource.findings)
-            .into_iter()
-            .map(|mut finding: Finding| {
-                finding.paths.truncate(1);
-                finding
-            })
-            .collect();
-        resource.forces_replacement.truncate(PAGE);
-        resource
+    fn add_about(&mut self, resource: &ResourceReport, is_in_fleet: bool) {
+        let mut add = |name: &str, value: Option<String>| {
+            if let Some(value) = value {
+                self.about.push(Figure { name: name.into(), value });
+            }
+        };
+        if is_in_fleet {
+            add("Workspace", self.plan.as_ref().map(code));
+        }
+        add("Moved from", resource.moved_from.as_ref().map(code));
+        add("Deposed key", resource.deposed.as_ref().map(code));
+        add("In the apply log", digest::applied(resource));
+        add("Accepted because", resource.accepted.as_ref().map(code));
+    }
+
+    fn add_findings(&mut self, resource: &ResourceReport, wanted: Option<usize>, limits: &mut Limits) {
+        let mut order: Vec<usize> = (0..resource.findings.len()).collect();
+        order.sort_by_key(|&index| Some(index) != wanted);
+        // A finding's text has the plan's figures, which must not stand beside those of a trial.
+        let is_trial = self.rollout.as_ref().is_some_and(|panel| panel.is_trial);
+        for &index in limits.first(&order) {
+            let finding = &resource.findings[index];
+            let is_open =
+                !is_trial && (self.findings.is_empty() || (wanted.is_none() && finding.apply_fails));
+            self.findings.push(FindingCard::new(finding, resource, is_open));
+        }
+    }
+
+    fn add_related(&mut self, plan: &PlanReport, resource: &ResourceReport, limits: &mut Limits) {
+        let label = |other: &ResourceReport| Label::worst_of(&Standing::of_resource(other));
+        let caused: Vec<&ResourceReport> =
+            plan.resources.iter().filter(|other| other.caused_by.contains(&resource.address)).collect();
+        for other in limits.first(&caused) {
+            self.causes.push(Related { address: other.address.clone(), label: Some(label(other)) });
+        }
+        for address in limits.first(&resource.affects) {
+            let other = plan.resources.iter().find(|other| other.address == *address);
+            self.affects.push(Related { address: address.clone(), label: other.map(label) });
+        }
+    }
+}
+
+impl FindingCard {
+    fn new(finding: &Finding, resource: &ResourceReport, is_open: bool) -> Self {
+        Self {
+            rule: finding.rule.clone(),
+            tone: if resource.facts.is_only_a_cause { Tone::Cause } else { Tone::of_finding(finding) },
+            title: finding.title.clone(),
+            explanation: finding.explanation.clone(),
+            evidence: labels::evidence(finding.evidence).into(),
+            sources: finding.sources.clone(),
+            remedies: finding.remedies.clone(),
+            is_open,
+        }
+    }
+}
+
+fn has_shed_values(pack: &Pack, entry: Entry) -> bool {
+    pack.plans[entry.plan].notices.iter().any(|notice| matches!(notice, Notice::ValuesLeftOut(_)))
+}
+
+fn unchanged_button(action: Action, is_shown: bool) -> Option<&'static str> {
+    match action {
+        Action::Create | Action::Read => None,
+        _ if is_shown => Some("Hide the other attributes"),
+        Action::Delete | Action::Forget => Some("Show all its attributes"),
+        _ => Some("Show unchanged attributes"),
     }
 }

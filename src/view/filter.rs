@@ -5,139 +5,179 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::outline::Subject;
-use crate::report::{Action, Change, Impact, Report};
+use super::fleet::PlanClass;
+use super::label::Label;
+use super::subject::{Entry, Subject};
+use crate::report::standing::Standing;
+use crate::report::{Action, Report};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Filter {
-    /// Words that must each occur in the address, an attribute's name or a value.
+    /// Words that must each occur in the address, the name, an attribute's name or a value.
     pub query: String,
-    /// Empty lets every impact through.
-    pub impacts: Vec<Impact>,
+    /// Empty lets every effect through.
+    pub effects: Vec<Label>,
     pub action: Option<Action>,
-    /// An index into the report's groups.
-    pub finding: Option<usize>,
+    /// Lets through only the resources that have this one of the review's problems.
+    pub problem: Option<usize>,
 }
 
 impl Filter {
     pub fn is_active(&self) -> bool {
-        !self.query.trim().is_empty() || self.is_about_resources()
+        *self != Self { query: self.query.clone(), ..Self::default() } || !self.query.trim().is_empty()
     }
 
-    fn is_about_resources(&self) -> bool {
-        !self.impacts.is_empty() || self.action.is_some() || self.finding.is_some()
-    }
-
-    pub(super) fn toggled(mut self, impact: Impact) -> Self {
-        match self.impacts.iter().position(|&other| other == impact) {
-            Some(position) => drop(self.impacts.remove(position)),
-            None => self.impacts.push(impact),
+    pub(super) fn toggle(&mut self, effect: Label) {
+        if self.effects.contains(&effect) {
+            self.effects.retain(|other| *other != effect);
+        } else {
+            self.effects.push(effect);
         }
-        self
+    }
+
+    fn allows(&self, effect: &Label) -> bool {
+        self.effects.is_empty() || self.effects.contains(effect)
     }
 }
 
-/// For each impact and action in the report, how many resources choosing it would show.
+/// What each choice of a filter would show.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Facets {
-    pub impacts: Vec<(Impact, usize)>,
-    pub actions: Vec<(Action, usize)>,
-    pub shown: usize,
-    pub total: usize,
+pub struct Counts {
+    /// Worst first. They count resources or, in a fleet, workspaces.
+    pub effects: Vec<EffectCount>,
+    pub actions: Vec<ActionCount>,
+    pub shown_resources: usize,
+    pub all_resources: usize,
 }
 
-#[derive(Default)]
-pub struct Matcher {
-    filter: Filter,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EffectCount {
+    pub label: Label,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActionCount {
+    pub action: Action,
+    pub count: usize,
+}
+
+/// A filter, and what it lets through of one report.
+pub struct AppliedFilter {
+    pub filter: Filter,
+    pub counts: Counts,
     words: Vec<String>,
-    /// For each plan, the lower-case text of each resource. Made on the first search.
+    /// For each plan, each resource's text in lower case. It is made on the first search.
     texts: OnceCell<Vec<Vec<String>>>,
+    /// For each plan, each resource's index in `counts.effects`. In a fleet it is the plan's.
+    resource_effects: Vec<Vec<usize>>,
+    /// Each plan's index in `counts.effects`. It is empty unless the report is of a fleet.
+    plan_effects: Vec<usize>,
     passes: Vec<Vec<bool>>,
-    facets: Facets,
 }
 
-fn parts(change: &Change) -> impl Iterator<Item = &str> {
-    [Some(&change.path), change.before.as_ref(), change.after.as_ref()]
-        .into_iter()
-        .flatten()
-        .map(String::as_str)
-}
-
-fn searchable<'a>(parts: impl Iterator<Item = &'a str>) -> String {
-    parts.flat_map(|part| [part, "\n"]).collect::<String>().to_lowercase()
-}
-
-fn texts(report: &Report) -> Vec<Vec<String>> {
-    let texts = report.plans.iter().map(|plan| {
-        let workspace = (report.plans.len() > 1).then_some(&plan.name);
-        let resources = plan.resources.iter().map(|resource| {
-            let names =
-                [Some(&resource.address), resource.name.as_ref(), resource.moved_from.as_ref(), workspace];
-            searchable(
-                names
-                    .into_iter()
-                    .flatten()
-                    .map(String::as_str)
-                    .chain(resource.changes.iter().flat_map(parts)),
-            )
-        });
-        resources.collect()
-    });
-    texts.collect()
-}
-
-impl Matcher {
-    pub fn filter(&self) -> &Filter {
-        &self.filter
-    }
-
-    pub fn facets(&self) -> &Facets {
-        &self.facets
-    }
-
-    pub fn set(&mut self, report: &Report, filter: Filter) {
-        self.words = filter.query.to_lowercase().split_whitespace().map(Into::into).collect();
-        let texts = (!self.words.is_empty()).then(|| self.texts.get_or_init(|| texts(report)));
-        let group = filter.finding.and_then(|group| report.groups.get(group));
-        let members: Option<HashSet<_>> =
-            group.map(|group| group.members.iter().map(|member| (member.plan, member.resource)).collect());
-        let (mut impacts, mut actions) = (BTreeMap::new(), BTreeMap::new());
-        let mut passes = Vec::new();
-        for (plan, entry) in report.plans.iter().enumerate() {
-            let judged = entry.resources.iter().enumerate().map(|(index, resource)| {
-                let is_found = texts.is_none_or(|texts| self.has_all_words(&texts[plan][index]))
-                    && members.as_ref().is_none_or(|members| members.contains(&(plan, index)));
-                let has_impact = filter.impacts.is_empty() || filter.impacts.contains(&resource.impact);
-                let has_action = filter.action.is_none_or(|action| action == resource.action);
-                *impacts.entry(resource.impact).or_insert(0) += usize::from(is_found && has_action);
-                *actions.entry(resource.action).or_insert(0) += usize::from(is_found && has_impact);
-                is_found && has_impact && has_action
-            });
-            passes.push(judged.collect::<Vec<bool>>());
-        }
-        self.facets = Facets {
-            impacts: impacts.into_iter().rev().collect(),
-            actions: actions.into_iter().collect(),
-            shown: passes.iter().flatten().filter(|&&passes| passes).count(),
-            total: passes.iter().map(Vec::len).sum(),
+impl AppliedFilter {
+    pub fn new(report: &Report) -> Self {
+        let mut applied = Self {
+            filter: Filter::default(),
+            counts: Counts::default(),
+            words: Vec::new(),
+            texts: OnceCell::new(),
+            resource_effects: Vec::new(),
+            plan_effects: Vec::new(),
+            passes: Vec::new(),
         };
-        (self.passes, self.filter) = (passes, filter);
+        if report.plans.len() > 1 {
+            applied.classify_plans(report);
+        } else {
+            applied.classify_resources(report);
+        }
+        applied.set(report, Filter::default(), None);
+        applied
     }
 
-    fn has_all_words(&self, text: &str) -> bool {
-        self.words.iter().all(|word| text.contains(word))
+    fn classify_plans(&mut self, report: &Report) {
+        let classes: Vec<PlanClass> = report.plans.iter().map(PlanClass::of).collect();
+        for class in PlanClass::ALL {
+            if classes.contains(&class) {
+                self.counts.index_of(class.label());
+            }
+        }
+        for (plan, class) in report.plans.iter().zip(classes) {
+            let effect = self.counts.index_of(class.label());
+            self.plan_effects.push(effect);
+            self.resource_effects.push(vec![effect; plan.resources.len()]);
+        }
+    }
+
+    fn classify_resources(&mut self, report: &Report) {
+        for plan in &report.plans {
+            let standings: Vec<Standing> = plan.resources.iter().map(Standing::of_resource).collect();
+            let mut worst_first: Vec<usize> = (0..standings.len()).collect();
+            worst_first.sort_by_key(|&index| {
+                std::cmp::Reverse((standings[index].rank(), standings[index].is_only_a_cause))
+            });
+            let mut effects = vec![0; standings.len()];
+            for index in worst_first {
+                effects[index] = self.counts.index_of(Label::worst_of(&standings[index]));
+            }
+            self.resource_effects.push(effects);
+        }
+    }
+
+    /// `members` are the resources of the filter's problem.
+    pub fn set(&mut self, report: &Report, filter: Filter, members: Option<&HashSet<Entry>>) {
+        self.words = words(&filter.query);
+        self.filter = filter;
+        self.passes.clear();
+        let mut effect_counts = vec![0; self.counts.effects.len()];
+        let mut action_counts = BTreeMap::new();
+        for (plan, lists) in report.plans.iter().enumerate() {
+            let mut passes = Vec::new();
+            let mut is_plan_found = self.is_only_by_effect();
+            for (index, resource) in lists.resources.iter().enumerate() {
+                let entry = Entry { plan, index };
+                let effect = self.resource_effects[plan][index];
+                let is_found = self.is_found(report, entry) && members.is_none_or(|all| all.contains(&entry));
+                let has_effect = self.filter.allows(&self.counts.effects[effect].label);
+                let has_action = self.filter.action.is_none_or(|action| action == resource.action);
+                is_plan_found |= is_found && has_action;
+                if self.plan_effects.is_empty() {
+                    effect_counts[effect] += usize::from(is_found && has_action);
+                }
+                *action_counts.entry(resource.action).or_insert(0) += usize::from(is_found && has_effect);
+                passes.push(is_found && has_effect && has_action);
+            }
+            if let Some(&effect) = self.plan_effects.get(plan) {
+                effect_counts[effect] += usize::from(is_plan_found);
+            }
+            self.passes.push(passes);
+        }
+        for (effect, count) in self.counts.effects.iter_mut().zip(effect_counts) {
+            effect.count = count;
+        }
+        self.counts.actions =
+            action_counts.into_iter().map(|(action, count)| ActionCount { action, count }).collect();
+        self.counts.shown_resources = self.passes.iter().flatten().filter(|&&passes| passes).count();
+        self.counts.all_resources = self.passes.iter().map(Vec::len).sum();
     }
 
     /// Whether a subject is shown for its own sake, rather than for what it holds.
     pub fn passes(&self, report: &Report, subject: Subject) -> bool {
         match subject {
-            Subject::Resource(plan, index) => self.passes[plan][index],
-            Subject::Plan(_) => !self.filter.is_active(),
-            _ if self.filter.is_about_resources() => false,
-            _ => subject.address(report).is_some_and(|address| {
-                let changes = subject.changes(report).iter().flat_map(parts);
-                self.words.is_empty() || self.has_all_words(&searchable([address].into_iter().chain(changes)))
-            }),
+            Subject::Resource(entry) => self.passes[entry.plan][entry.index],
+            Subject::Plan(plan) => {
+                let effect = &self.counts.effects[self.plan_effects[plan]].label;
+                self.is_only_by_effect() && self.filter.allows(effect)
+            }
+            Subject::Drift(_) | Subject::Output(_) | Subject::Check(_) => {
+                let Filter { effects, action, problem, .. } = &self.filter;
+                if !effects.is_empty() || action.is_some() || problem.is_some() {
+                    return false;
+                }
+                !self.is_searching() || self.has_all_words(&searchable_text(report, subject))
+            }
+            _ => false,
         }
     }
 
@@ -145,9 +185,94 @@ impl Matcher {
         !self.words.is_empty()
     }
 
-    /// Whether the search's words are found in this line.
-    pub fn highlights(&self, change: &Change) -> bool {
-        let text = searchable(parts(change));
-        self.words.iter().any(|word| text.contains(word))
+    /// The lines of a subject that hold any of the search's words.
+    pub fn found_lines(&self, report: &Report, subject: Subject) -> Vec<usize> {
+        let mut lines = Vec::new();
+        if !self.is_searching() {
+            return lines;
+        }
+        for (line, change) in subject.changes(report).iter().enumerate() {
+            let mut text = String::new();
+            add_parts(&mut text, [Some(&change.path), change.before.as_ref(), change.after.as_ref()]);
+            let text = text.to_lowercase();
+            if self.words.iter().any(|word| text.contains(word)) {
+                lines.push(line);
+            }
+        }
+        lines
+    }
+
+    fn is_only_by_effect(&self) -> bool {
+        !self.is_searching() && self.filter.action.is_none() && self.filter.problem.is_none()
+    }
+
+    fn is_found(&self, report: &Report, entry: Entry) -> bool {
+        if !self.is_searching() {
+            return true;
+        }
+        let texts = self.texts.get_or_init(|| resource_texts(report));
+        self.has_all_words(&texts[entry.plan][entry.index])
+    }
+
+    fn has_all_words(&self, text: &str) -> bool {
+        self.words.iter().all(|word| text.contains(word))
+    }
+}
+
+impl Counts {
+    /// Adds the effect if it is new.
+    fn index_of(&mut self, label: Label) -> usize {
+        if let Some(index) = self.effects.iter().position(|effect| effect.label == label) {
+            return index;
+        }
+        self.effects.push(EffectCount { label, count: 0 });
+        self.effects.len() - 1
+    }
+}
+
+/// People paste values with their quotes, and values are kept without them.
+fn words(query: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for word in query.to_lowercase().split_whitespace() {
+        let word = word.trim_matches(['"', '\'', '`', '“', '”']);
+        if !word.is_empty() {
+            words.push(word.to_owned());
+        }
+    }
+    words
+}
+
+fn resource_texts(report: &Report) -> Vec<Vec<String>> {
+    let mut texts = Vec::new();
+    for (plan, lists) in report.plans.iter().enumerate() {
+        let text = |index| searchable_text(report, Subject::Resource(Entry { plan, index }));
+        texts.push((0..lists.resources.len()).map(text).collect());
+    }
+    texts
+}
+
+fn searchable_text(report: &Report, subject: Subject) -> String {
+    let mut text = format!("{}\n", subject.address(report).unwrap_or_default());
+    if let Some(resource) = subject.resource(report) {
+        add_parts(
+            &mut text,
+            [resource.name.as_ref(), resource.facts.real_name.as_ref(), resource.moved_from.as_ref()],
+        );
+    }
+    if let Some(plan) = subject.plan()
+        && report.plans.len() > 1
+    {
+        add_parts(&mut text, [Some(&report.plans[plan].name)]);
+    }
+    for change in subject.changes(report) {
+        add_parts(&mut text, [Some(&change.path), change.before.as_ref(), change.after.as_ref()]);
+    }
+    text.to_lowercase()
+}
+
+fn add_parts<'a>(text: &mut String, parts: impl IntoIterator<Item = Option<&'a String>>) {
+    for part in parts.into_iter().flatten() {
+        text.push_str(part);
+        text.push('\n');
     }
 }

@@ -1,115 +1,80 @@
-//! The top of the page: the verdict, the workspaces and the findings.
-
-use std::cmp::Reverse;
+//! What the page says of the whole report: the review, the warnings and the gate.
 
 use serde::{Deserialize, Serialize};
 
+use super::fleet::RollSummary;
+use super::gate::GatePanel;
+use super::label::Tone;
 use crate::digest;
-use crate::report::facts::Headline;
-use crate::report::prose::{code, count, list};
-use crate::report::standing::{Badge, Standing};
-use crate::report::{Evidence, Group, PlanReport, Report, Severity, Summary, Unread};
+use crate::digest::review::{Avoidable, Question, Review};
+use crate::report::prose::{count, shorten, visible};
+use crate::report::standing::Standing;
+use crate::report::{Report, Unread, labels};
 
-/// The tree holds them all; the overview lists the worst.
-const MOST_LINES: usize = 100;
+/// Nobody reads more in one list, and each workspace's row has its own.
+const MOST_WARNINGS: usize = 100;
+/// In bytes. The bar has no room for more.
+const LONGEST_NAME: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
-    pub standing: Standing,
-    pub headline: Headline,
-    pub summary: Summary,
+    pub review: Review,
+    /// The headline's tone.
+    pub tone: Tone,
+    /// Whether no harm and no churn remains once the fixes are made.
+    pub is_calm_after_fixes: bool,
+    /// The report's own headline, which the element's `load` event carries.
+    pub long_headline: String,
+    /// The plan's name, or the count of the plans.
+    pub inputs: String,
+    pub summary: String,
+    pub has_findings: bool,
     pub warnings: Vec<String>,
     pub errors: Vec<Unread>,
-    /// Worst first.
-    pub plans: Vec<PlanLine>,
-    pub plan_count: usize,
-    /// Worst first. What only causes another finding is left to that one.
-    pub findings: Vec<FindingLine>,
-    pub finding_count: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PlanLine {
-    pub index: usize,
-    pub name: String,
-    pub standing: Standing,
-    pub summary: Summary,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FindingLine {
-    /// An index into the report's groups.
-    pub group: usize,
-    pub title: String,
-    /// Where it is, when it is in several places.
-    pub spread: String,
-    pub badge: Badge,
-    pub likely: bool,
-    pub accepted: bool,
-    /// Left out where the finding is good news.
-    pub remedy: Option<String>,
+    pub gate: Option<GatePanel>,
+    /// The scale of the bars that compare workspaces.
+    pub longest_roll_minutes: u32,
 }
 
 impl Overview {
     pub(super) fn of(report: &Report) -> Self {
-        let mut ranked: Vec<_> = report.plans.iter().enumerate().collect();
-        ranked.sort_by_cached_key(|(_, plan)| Reverse(Standing::of_plan(plan).rank()));
-        let line = |(index, plan): (usize, &PlanReport)| PlanLine {
-            index,
-            name: plan.name.clone(),
-            standing: Standing::of_plan(plan),
-            summary: plan.summary,
+        let review = Review::of(report);
+        let inputs = match report.plans.as_slice() {
+            [plan] => visible(&shorten(&plan.name, LONGEST_NAME)).into_owned(),
+            plans => count(plans.len(), "plan"),
         };
-        let groups = || report.groups.iter().enumerate().filter(|(_, group)| !group.is_only_a_cause(report));
+        let roll_minutes = report.plans.iter().filter_map(|plan| RollSummary::of(plan).minutes);
         Self {
-            standing: Standing::of_report(report),
-            headline: report.headline_parts.0.clone(),
-            summary: report.total(),
+            tone: Tone::of_standing(&Standing::of_report(report)),
+            is_calm_after_fixes: review
+                .facts
+                .iter()
+                .any(|fact| fact.question == Question::CanItBeAvoided(Avoidable::Entirely))
+                && review.place.incomplete.is_none(),
+            long_headline: report.headline.clone(),
+            inputs,
+            summary: labels::summary(review.summary),
+            has_findings: !report.groups.is_empty(),
             warnings: warnings(report),
             errors: report.errors.clone(),
-            plans: ranked.into_iter().take(MOST_LINES).map(line).collect(),
-            plan_count: report.plans.len(),
-            findings: groups()
-                .take(MOST_LINES)
-                .filter_map(|(index, group)| finding_line(report, index, group))
-                .collect(),
-            finding_count: groups().count(),
+            gate: GatePanel::of(report),
+            longest_roll_minutes: roll_minutes.map(|minutes| minutes.max).max().unwrap_or(0),
+            review,
         }
     }
 }
 
 fn warnings(report: &Report) -> Vec<String> {
-    let checks: usize = report.plans.iter().map(|plan| plan.failed_checks.len()).sum();
-    let checks = (checks > 0).then(|| format!("{} failed.", count(checks, "check")));
-    checks.into_iter().chain(digest::warnings(report)).take(MOST_LINES).collect()
-}
-
-fn finding_line(report: &Report, index: usize, group: &Group) -> Option<FindingLine> {
-    let resources = || group.members.iter().map(|member| member.resource_in(report));
-    let first = group.members.first()?;
-    let finding = &resources().next()?.findings[first.finding];
-    let names =
-        || list(resources().map(|resource| code(resource.name.as_ref().unwrap_or(&resource.address))));
-    let spread = match (group.members.len(), group.workspaces) {
-        (1, _) if report.plans.len() == 1 => String::new(),
-        (1, _) => format!("In {}.", code(&report.plans[first.plan].name)),
-        (members, 2..) => {
-            format!("{} in {}.", count(members, "resource"), count(group.workspaces, "workspace"))
-        }
-        (..=4, _) if resources().all(|resource| resource.name.is_some()) => format!("On {}.", names()),
-        (members, _) => {
-            format!("{members} × {}.", code(&resources().next()?.resource_type))
-        }
-    };
-    let badge = Badge::of_finding(finding);
-    let remedy = if badge.severity == Severity::Calm { None } else { finding.remedies.first() };
-    Some(FindingLine {
-        group: index,
-        title: group.title.clone(),
-        spread,
-        badge,
-        likely: finding.evidence == Evidence::Likely,
-        accepted: resources().all(|resource| resource.accepted.is_some()),
-        remedy: remedy.map(|remedy| remedy.title.clone()),
-    })
+    let mut warnings = Vec::new();
+    let failed_checks: usize = report.plans.iter().map(|plan| plan.failed_checks.len()).sum();
+    if failed_checks > 0 {
+        warnings.push(format!("{} failed.", count(failed_checks, "check")));
+    }
+    warnings.extend(digest::warnings(report));
+    if warnings.len() > MOST_WARNINGS {
+        let left_out = count(warnings.len() - MOST_WARNINGS, "more warning");
+        warnings.truncate(MOST_WARNINGS);
+        warnings.push(format!("Not listed: {left_out}. Select a workspace in the tree to read its own."));
+    }
+    warnings
 }

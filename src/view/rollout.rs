@@ -1,49 +1,46 @@
-//! The rollout panel: the calls of an update, their figures, and what other settings would change.
+//! The rollout panel: the calls of an update, and the drawing and figures of one pool's roll.
 
 use serde::{Deserialize, Serialize};
 
+use super::label::Label;
+use super::trial::{Outcome, Trial, TrialField};
 use super::waves::{Drawing, drawing};
 use crate::digest;
 use crate::report::prose::{code, count, counted, duration, minutes, range};
-use crate::report::roll::{BlockedDrain, Call, Method, Schedule, Totals};
-use crate::report::standing::Badge;
-use crate::report::{Range, ResourceReport, labels};
+use crate::report::roll::{BlockedDrain, Call, Roll, Schedule, Totals};
+use crate::report::{Range, ResourceReport};
 
 /// A resource with more calls than this has its first ones shown.
 const MOST_CALLS: usize = 60;
 
-/// The settings that the reader tries. Each is `None` where the plan's own value stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Trial {
-    /// The index of the call that is drawn.
-    pub call: Option<usize>,
-    pub max_surge: Option<u32>,
-    pub max_unavailable: Option<u32>,
-    pub fastest_wave: Option<u32>,
-    pub slowest_wave: Option<u32>,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RolloutPanel {
+    pub title: String,
+    pub subtitle: String,
+    /// Empty if there is only one.
     pub calls: Vec<CallLine>,
-    /// The waves of all rolls together, for drawing when each call runs.
-    pub wave_count: Option<u32>,
+    pub calls_left_out: usize,
+    /// The waves of all calls together, for drawing when each one runs.
+    pub wave_count: u32,
     /// The rest is empty if no call recreates nodes.
-    pub chosen: Option<usize>,
-    pub figures: Vec<Figure>,
+    pub drawn_call: Option<usize>,
     pub drawing: Option<Drawing>,
-    /// The plan's own values of the settings that can be tried.
-    pub planned: Option<Trial>,
-    pub trial_outcome: Option<TrialOutcome>,
+    /// They are about the pool that is drawn.
+    pub figures: Vec<Figure>,
+    pub fields: Vec<TrialField>,
+    pub trial_error: Option<String>,
+    /// Whether the figures come from the reader's settings rather than the plan's.
+    pub is_trial: bool,
+    pub trial_hcl: Option<String>,
     pub caveats: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CallLine {
     pub settings: String,
-    pub badge: Badge,
-    /// Set for a call that recreates nodes.
-    pub how: Option<String>,
+    pub label: Label,
+    pub recreates_nodes: bool,
+    pub how: String,
     pub first_wave: u32,
     pub waves: u32,
 }
@@ -54,141 +51,129 @@ pub struct Figure {
     pub value: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum TrialOutcome {
-    /// With both settings at 0, no node could ever be replaced.
-    NoProgress,
-    Settings {
-        hcl: Option<String>,
-    },
-}
-
 impl RolloutPanel {
     /// `None` where there is nothing to tell, because one call recreates nothing.
-    pub fn of(resource: &ResourceReport, trial: Trial) -> Option<Self> {
+    pub(super) fn of(resource: &ResourceReport, trial: &Trial) -> Option<Self> {
         let planned = resource.facts.schedule.as_ref()?;
-        let is_roll = |index: &usize| planned.calls.get(*index).is_some_and(Call::recreates_nodes);
-        let Some(chosen) = trial.call.filter(is_roll).or_else(|| (0..planned.calls.len()).find(is_roll))
-        else {
-            return (planned.calls.len() > 1)
-                .then(|| Self { calls: call_lines(resource, planned), ..Self::default() });
+        let mut panel = Self::default();
+        panel.add_calls(resource, planned, trial);
+        let Some(drawn_call) = trial.drawn_call(planned) else {
+            panel.title = format!("{}, one after another", count(planned.calls.len(), "API call"));
+            return (planned.calls.len() > 1).then_some(panel);
         };
-        let call = &planned.calls[chosen];
-        let surge = tried_surge(call, trial);
-        let schedule = tried(planned, call, surge, trial);
-        let totals = schedule.totals();
-        let trial_outcome = surge.map(|(max_surge, max_unavailable)| {
-            if max_surge == 0 && max_unavailable == 0 {
-                return TrialOutcome::NoProgress;
-            }
-            let write = resource.facts.platform.and_then(|platform| platform.surge_hcl);
-            TrialOutcome::Settings { hcl: write.map(|write| write(max_surge, max_unavailable)) }
-        });
-        Some(Self {
-            calls: call_lines(resource, &schedule),
-            wave_count: totals.waves.map(|waves| waves.min),
-            chosen: Some(chosen),
-            figures: figures(&schedule, totals),
-            drawing: drawing(&schedule.calls[chosen].roll),
-            planned: planned_settings(planned, chosen),
-            trial_outcome,
-            caveats: caveats(&schedule, totals),
-        })
-    }
-}
+        let planned_call = &planned.calls[drawn_call];
+        let outcome = trial.outcome(planned, planned_call);
+        let roll = tried_roll(planned_call, &outcome);
+        let pool = pool_schedule(planned, planned_call, trial, outcome.minutes_per_wave);
+        let totals = pool.totals();
 
-/// Surge settings can be tried only where the plan shows them. A blue-green pool has none to change.
-fn planned_settings(schedule: &Schedule, chosen: usize) -> Option<Trial> {
-    let roll = &schedule.calls[chosen].roll;
-    if roll.nodes.is_none() || roll.method == Method::ShortLived {
-        return None;
-    }
-    Some(Trial {
-        call: Some(chosen),
-        max_surge: roll.max_surge(),
-        max_unavailable: roll.max_unavailable(),
-        fastest_wave: Some(schedule.minutes_per_wave.min),
-        slowest_wave: Some(schedule.minutes_per_wave.max),
-    })
-}
-
-/// `max_surge` and `max_unavailable`, if the trial differs from the plan in either.
-fn tried_surge(call: &Call, trial: Trial) -> Option<(u32, u32)> {
-    let planned = (call.roll.max_surge()?, call.roll.max_unavailable()?);
-    let tried = (trial.max_surge.unwrap_or(planned.0), trial.max_unavailable.unwrap_or(planned.1));
-    (tried != planned).then_some(tried)
-}
-
-fn tried(planned: &Schedule, chosen: &Call, surge: Option<(u32, u32)>, trial: Trial) -> Schedule {
-    let mut schedule = planned.clone();
-    let fastest = trial.fastest_wave.unwrap_or(planned.minutes_per_wave.min).max(1);
-    let slowest = trial.slowest_wave.unwrap_or(planned.minutes_per_wave.max).max(fastest);
-    schedule.minutes_per_wave = Range::new(fastest, slowest);
-    if let Some((max_surge, max_unavailable)) = surge {
-        for call in schedule.calls.iter_mut().filter(|call| call.pool == chosen.pool) {
-            call.roll = call.roll.with_surge(max_surge, max_unavailable);
+        let name = planned_call.pool.as_deref().unwrap_or(resource.display_name());
+        panel.title = format!("How {} rolls", code(name));
+        panel.drawn_call = Some(drawn_call);
+        panel.drawing = drawing(&roll, outcome.minutes_per_wave.max, planned.timeout_minutes);
+        panel.subtitle = subtitle(&roll, totals.rolls);
+        panel.figures = figures(&roll, totals);
+        panel.caveats = caveats(&pool, totals);
+        panel.is_trial = outcome.surge.is_some() || outcome.minutes_per_wave != planned.minutes_per_wave;
+        if let Some(surge) = outcome.surge
+            && let Some(write) = resource.facts.platform.and_then(|platform| platform.surge_hcl)
+        {
+            panel.trial_hcl = Some(write(surge.max_surge, surge.max_unavailable));
         }
+        panel.fields = outcome.fields;
+        panel.trial_error = outcome.error;
+        Some(panel)
+    }
+
+    fn add_calls(&mut self, resource: &ResourceReport, schedule: &Schedule, trial: &Trial) {
+        if schedule.calls.len() < 2 {
+            return;
+        }
+        let has_several_pools = schedule.calls.iter().any(|call| call.pool != schedule.calls[0].pool);
+        self.calls_left_out = schedule.calls.len().saturating_sub(MOST_CALLS);
+        for call in schedule.calls.iter().take(MOST_CALLS) {
+            let mut line = CallLine {
+                settings: digest::settings(resource, call),
+                label: Label::of_impact(call.impact),
+                recreates_nodes: call.recreates_nodes(),
+                how: String::new(),
+                first_wave: self.wave_count,
+                waves: 0,
+            };
+            if has_several_pools && let Some(pool) = &call.pool {
+                line.settings += &format!(" on {}", code(pool));
+            }
+            if call.recreates_nodes() {
+                let outcome = trial.outcome(schedule, call);
+                let roll = tried_roll(call, &outcome);
+                let waves = roll.figures().waves;
+                let time = roll.minutes(outcome.minutes_per_wave);
+                line.how = digest::commas([waves.map(|waves| counted(waves, "wave")), time.map(duration)]);
+                line.waves = waves.map_or(0, |waves| waves.min);
+            }
+            self.wave_count = self.wave_count.saturating_add(line.waves);
+            self.calls.push(line);
+        }
+    }
+}
+
+fn tried_roll(call: &Call, outcome: &Outcome) -> Roll {
+    match outcome.surge {
+        Some(surge) => call.roll.with_surge(surge.max_surge, surge.max_unavailable),
+        None => call.roll.clone(),
+    }
+}
+
+/// The calls of the drawn call's pool, under the reader's settings.
+fn pool_schedule(planned: &Schedule, drawn: &Call, trial: &Trial, minutes_per_wave: Range) -> Schedule {
+    let mut schedule = Schedule { minutes_per_wave, ..planned.clone() };
+    schedule.calls.retain(|call| call.pool == drawn.pool);
+    for call in &mut schedule.calls {
+        call.roll = tried_roll(call, &trial.outcome(planned, call));
     }
     schedule
 }
 
-fn call_lines(resource: &ResourceReport, schedule: &Schedule) -> Vec<CallLine> {
-    let has_several_pools = schedule.calls.iter().any(|call| call.pool != schedule.calls[0].pool);
-    let mut lines = Vec::new();
-    let mut elapsed: u32 = 0;
-    for call in schedule.calls.iter().take(MOST_CALLS) {
-        let mut settings = digest::settings(resource, call);
-        if let (Some(pool), true) = (&call.pool, has_several_pools) {
-            settings += &format!(" on {}", code(pool));
+fn subtitle(roll: &Roll, rolls: u32) -> String {
+    let Some(window) = roll.window() else {
+        return digest::strategy(roll).map_or(String::new(), |strategy| format!("Strategy: {strategy}."));
+    };
+    let at_once = window.at_once.min(window.nodes_per_set);
+    let pace = if at_once == 1 { "One node".into() } else { count(at_once, "node") };
+    let capacity = match window.unavailable.min(at_once) {
+        0 => "no loss of capacity".into(),
+        unavailable => format!("{unavailable} out of service"),
+    };
+    let drawn = if rolls > 1 { format!("One of {rolls} rolls, drawn") } else { "Drawn".into() };
+    format!("{pace} at a time, with {capacity}. {drawn} at the slow estimate.")
+}
+
+fn figures(roll: &Roll, totals: Totals) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    let mut add = |name: &str, value: Option<String>| {
+        if let Some(value) = value {
+            figures.push(Figure { name: name.into(), value });
         }
-        let mut line = CallLine {
-            settings,
-            badge: Badge::of_impact(call.impact),
-            how: None,
-            first_wave: elapsed,
-            waves: 0,
-        };
-        if call.recreates_nodes() {
-            line.how = Some(how(call, schedule.minutes_per_wave));
-            line.waves = call.roll.figures().waves.map_or(0, |waves| waves.min);
-        }
-        elapsed = elapsed.saturating_add(line.waves);
-        lines.push(line);
+    };
+    add("Nodes", roll.likely_nodes().map(range));
+    if totals.rolls > 1 {
+        add("Full rolls", Some(totals.rolls.to_string()));
     }
-    lines
-}
-
-fn how(call: &Call, pace: Range) -> String {
-    let waves = call.roll.figures().waves.map(|waves| counted(waves, "wave"));
-    let parts: Vec<String> = [waves, call.roll.minutes(pace).map(duration), digest::strategy(&call.roll)]
-        .into_iter()
-        .flatten()
-        .collect();
-    if parts.is_empty() { labels::impact(call.impact).to_lowercase() } else { parts.join(" · ") }
-}
-
-fn figures(schedule: &Schedule, totals: Totals) -> Vec<Figure> {
-    let is_uneven = schedule.calls.iter().any(|call| call.roll.is_uneven);
-    let number = |figure: Option<u32>| figure.map(|figure| figure.to_string());
-    let named = [
-        ("Nodes", schedule.nodes.map(|nodes| range(nodes.likely(is_uneven)))),
-        ("Zones", number(schedule.zones)),
-        ("Full rolls", number(Some(totals.rolls).filter(|&rolls| rolls > 1))),
-        ("Waves", totals.waves.map(range)),
-        ("Time", totals.minutes.map(duration)),
-        ("Peak extra VMs", number(totals.peak_extra_vms)),
-        ("Peak extra GPUs", number(totals.peak_extra_gpus.filter(|&gpus| gpus > 0))),
-        ("Lowest capacity", totals.lowest_capacity.map(|nodes| count(nodes, "node"))),
-    ];
-    named.into_iter().filter_map(|(name, value)| Some(Figure { name: name.into(), value: value? })).collect()
+    add("Waves", totals.waves.map(range));
+    add("Time", totals.minutes.map(duration));
+    add("Peak extra VMs", totals.peak_extra_vms.map(|vms| vms.to_string()));
+    if let Some(gpus @ 1..) = totals.peak_extra_gpus {
+        add("Peak extra GPUs", Some(gpus.to_string()));
+    }
+    add("Lowest capacity", totals.lowest_capacity.map(|nodes| count(nodes, "node")));
+    figures
 }
 
 fn caveats(schedule: &Schedule, totals: Totals) -> String {
     let Some(waves) = totals.waves else {
         return "Waves and time are not known from this input, and are not guessed.".into();
     };
-    let mut sentences =
-        vec![format!("Time assumes {} a wave; it is not measured.", duration(schedule.minutes_per_wave))];
+    let mut sentences = Vec::new();
     if let (Some(longest), Some(timeout)) = (totals.longest_call_minutes, schedule.timeout_minutes) {
         let outcome = if longest.max > timeout.min { "may run past" } else { "fits" };
         sentences.push(format!(
@@ -197,27 +182,26 @@ fn caveats(schedule: &Schedule, totals: Totals) -> String {
             duration(timeout)
         ));
     }
+    if schedule.rolls().any(|call| call.roll.is_uneven) {
+        sentences.push("Zones are drawn equal; the autoscaler may have made them uneven.".into());
+    }
     match schedule.rolls().find_map(|call| call.roll.blocked_drain) {
         Some(BlockedDrain::Evicts { after_minutes }) => sentences.push(format!(
             "A blocking disruption budget can add up to {} to each wave, {} in all.",
             minutes(after_minutes.max),
             minutes(waves.max.saturating_mul(after_minutes.max))
         )),
-        Some(BlockedDrain::Fails { after_minutes }) => {
-            sentences.push(format!(
-                "A blocking disruption budget fails the update after {}.",
-                duration(after_minutes)
-            ));
-        }
+        Some(BlockedDrain::Fails { after_minutes }) => sentences.push(format!(
+            "A blocking disruption budget fails the update after {}.",
+            duration(after_minutes)
+        )),
         None => {}
     }
     if let (1.., Some(together)) = (schedule.other_pools_rolling, schedule.pools_roll_together) {
         let when =
             if together { "at the same time, so their quota adds up" } else { "in turn with this one" };
-        sentences.push(format!(
-            "This apply also rolls {}, {when}.",
-            count(schedule.other_pools_rolling, "other pool")
-        ));
+        let pools = count(schedule.other_pools_rolling, "other pool");
+        sentences.push(format!("This apply also rolls {pools}, {when}."));
     }
     sentences.join(" ")
 }

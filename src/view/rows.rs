@@ -2,160 +2,210 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::outline::{Outline, Subject};
-use crate::report::prose::{shorten, visible};
-use crate::report::standing::{Badge, Standing};
-use crate::report::{Action, Order, Report, labels};
+use super::fleet::{self, PlanClass, RollSummary};
+use super::label::{Label, Tone};
+use super::subject::{Entry, Subject};
+use super::tree::{RowPosition, Tree};
+use super::values::Sides;
+use crate::digest;
+use crate::report::prose::{code, count, shorten, visible};
+use crate::report::standing::Standing;
+use crate::report::{Action, Change, LineKind, Order, Report, Severity, labels};
 
-const LONGEST_LABEL: usize = 240;
-const LONGEST_VALUE: usize = 60;
-
-/// A node of the outline, or one changed line of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Spot {
-    pub node: usize,
-    pub change: Option<usize>,
-}
-
-impl Spot {
-    pub(super) fn label<'a>(self, report: &'a Report, outline: &'a Outline) -> &'a str {
-        match self.change {
-            Some(line) => &outline.nodes[self.node].subject.changes(report)[line].path,
-            None => outline.label(report, self.node),
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Placed {
-    pub spot: Spot,
-    pub level: usize,
-    pub position: usize,
-    pub siblings: usize,
-}
-
-/// What the filter lets through beneath a node.
-#[derive(Clone, Default)]
-pub struct Tally {
-    pub is_shown: bool,
-    entries: usize,
-    worst: Option<Standing>,
-}
-
-impl Tally {
-    pub fn of(report: &Report, subject: Subject) -> Self {
-        let resource = subject.resource(report);
-        Self {
-            is_shown: true,
-            entries: usize::from(subject.address(report).is_some()),
-            worst: resource.map(Standing::of_resource),
-        }
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.is_shown |= other.is_shown;
-        self.entries += other.entries;
-        if let Some(standing) = &other.worst {
-            self.worst.get_or_insert_default().include(standing);
-        }
-    }
-}
+/// In bytes. No screen has room for more.
+const LONGEST_TEXT: usize = 240;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RowKind {
-    /// A workspace, a module, a section or a group.
+    /// A workspace, a section or a heading.
     #[default]
-    Branch,
-    Resource,
-    /// A drifted resource, an output or a failed check.
-    Aside,
+    Group,
+    Module,
+    /// A resource, a drifted resource, an output or a failed check.
+    Entry,
     Attribute,
+}
+
+/// What Terraform says that it will do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlannedAction {
+    pub symbol: String,
+    pub word: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
-    pub spot: Spot,
     pub index: usize,
-    pub level: usize,
-    pub position: usize,
-    pub siblings: usize,
-    pub open: Option<bool>,
+    pub position: RowPosition,
+    pub is_open: Option<bool>,
     pub kind: RowKind,
-    pub label: String,
-    /// A count, a workspace or the new value.
-    pub aside: String,
+    /// Set on a resource's row.
     pub address: Option<String>,
-    pub action: Option<(Action, Option<Order>)>,
-    /// How many bytes at the start of the label may give way when there is no room for it.
+    /// Set on a heading that names the effect of all beneath it.
+    pub tone: Option<Tone>,
+    pub title: String,
+    /// How many bytes at the start of the title may give way when there is no room for it.
     pub expendable_start: usize,
-    pub badges: Vec<Badge>,
+    pub platform: Option<String>,
+    /// A few words after the title.
+    pub aside: String,
+    pub sides: Sides,
+    pub action: Option<PlannedAction>,
+    pub labels: Vec<Label>,
+    /// Prose that follows the labels.
+    pub note: String,
+    pub roll: Option<RollSummary>,
+}
+
+impl PlannedAction {
+    fn new(action: Action, order: Option<Order>) -> Self {
+        let word = if action == Action::Update { "update" } else { labels::action(action) };
+        Self { symbol: labels::symbol(action, order).into(), word: word.into() }
+    }
 }
 
 impl Row {
-    pub(super) fn new(
-        report: &Report,
-        outline: &Outline,
-        placed: Placed,
-        index: usize,
-        open: Option<bool>,
-        tally: &Tally,
-    ) -> Self {
-        let Placed { spot, level, position, siblings } = placed;
-        let node = &outline.nodes[spot.node];
-        let label = visible(&shorten(spot.label(report, outline), LONGEST_LABEL)).into_owned();
-        let mut row = Self { spot, index, level, position, siblings, open, label, ..Self::default() };
-        if let Some(change) = spot.change.map(|line| &node.subject.changes(report)[line]) {
-            let value = change
-                .after
-                .as_deref()
-                .map_or("removed".into(), |after| format!("→ {}", shorten(after, LONGEST_VALUE)));
-            row.kind = RowKind::Attribute;
-            row.aside = visible(&value).into_owned();
-            row.expendable_start = row.label.floor_char_boundary(change.facts.setting_start);
-            let is_only_a_cause = tally.worst.as_ref().is_some_and(|standing| standing.is_only_a_cause);
-            if let (Some(annotation), false) = (&change.annotation, is_only_a_cause) {
-                row.badges.push(Badge {
-                    text: labels::impact(annotation.impact).into(),
-                    severity: annotation.severity,
-                });
-            }
+    pub(super) fn new(report: &Report, tree: &Tree, index: usize) -> Self {
+        let position = tree.rows[index];
+        let mut row = Self {
+            index,
+            position,
+            is_open: tree.is_open(report, position.id),
+            title: printable(tree.label(report, position.id)),
+            ..Self::default()
+        };
+        let subject = tree.outline.nodes[position.id.node].subject;
+        if let Some(line) = position.id.line {
+            row.describe_change(&subject.changes(report)[line]);
             return row;
         }
-        row.badges = tally.worst.as_ref().map(Standing::badges).unwrap_or_default();
-        match (node.subject, node.subject.resource(report)) {
-            (Subject::Resource(plan, _), Some(resource)) => {
-                row.kind = RowKind::Resource;
-                // The name and key at the end tell a resource from its neighbours, so its modules and type
-                // give way.
-                let name_length =
-                    resource.facts.local_address.len().saturating_sub(resource.resource_type.len());
-                row.expendable_start =
-                    row.label.floor_char_boundary(row.label.len().saturating_sub(name_length));
-                row.address = Some(resource.address.clone());
-                row.action = Some((resource.action, resource.order));
-                let is_among_workspaces = report.plans.len() > 1
-                    && outline
-                        .ancestors(spot.node)
-                        .all(|node| outline.nodes[node].subject != Subject::Plan(plan));
-                let notes = [
-                    is_among_workspaces.then_some(report.plans[plan].name.as_str()),
-                    resource.deposed.as_ref().map(|_| "deposed"),
-                    resource.moved_from.as_ref().map(|_| "moved"),
-                    resource.imported.then_some("imported"),
-                    resource.accepted.as_ref().map(|_| "accepted"),
-                ];
-                row.aside = visible(&notes.into_iter().flatten().collect::<Vec<_>>().join(", ")).into_owned();
+        match subject {
+            Subject::Resource(entry) => row.describe_resource(report, tree, entry),
+            Subject::Drift(_) | Subject::Output(_) | Subject::Check(_) => row.kind = RowKind::Entry,
+            Subject::Plan(plan) => row.describe_plan(report, tree, plan),
+            Subject::RollingPlans => row.tone = Some(Tone::Churn),
+            Subject::CalmPlans => row.describe_calm_plans(report),
+            Subject::Module => {
+                row.kind = RowKind::Module;
+                row.sum_up_if_closed(tree);
             }
-            (Subject::Drift(..) | Subject::Output(..) | Subject::Check(..), _) => row.kind = RowKind::Aside,
-            (Subject::Plan(plan), _) => {
-                let mut standing = tally.worst.clone().unwrap_or_default();
-                standing.include_status(report.plans[plan].status);
-                row.badges = standing.badges();
-                row.aside = tally.entries.to_string();
-            }
-            (Subject::Alike, _) => {}
-            _ => row.aside = tally.entries.to_string(),
+            Subject::SameChange | Subject::Section(_) => row.sum_up_if_closed(tree),
         }
         row
     }
+
+    /// An open parent is silent, because its rows speak for themselves.
+    fn sum_up_if_closed(&mut self, tree: &Tree) {
+        if self.is_open == Some(true) {
+            return;
+        }
+        let contents = &tree.contents[self.position.id.node];
+        self.labels = contents.worst.as_ref().map(Label::all_of).unwrap_or_default();
+        self.note = count(contents.entries, "change");
+    }
+
+    fn describe_change(&mut self, change: &Change) {
+        self.kind = RowKind::Attribute;
+        self.expendable_start = self.title.floor_char_boundary(change.facts.setting_start);
+        self.note = digest::note(change).map(|note| note.text).unwrap_or_default();
+        if change.lines.is_empty() {
+            self.sides = Sides::for_row(change);
+            return;
+        }
+        let lines = |kind| change.lines.iter().filter(|line| line.kind == kind).count();
+        self.aside =
+            format!("{} removed, {} added", count(lines(LineKind::Removed), "line"), lines(LineKind::Added));
+    }
+
+    fn describe_resource(&mut self, report: &Report, tree: &Tree, entry: Entry) {
+        let plan = &report.plans[entry.plan];
+        let resource = &plan.resources[entry.index];
+        self.kind = RowKind::Entry;
+        self.address = Some(resource.address.clone());
+        // The name and key at the end tell a resource from its neighbours, so its modules and type give way.
+        let name_length = resource.facts.local_address.len().saturating_sub(resource.resource_type.len() + 1);
+        self.expendable_start = self.title.floor_char_boundary(self.title.len().saturating_sub(name_length));
+        self.action = Some(PlannedAction::new(resource.action, resource.order));
+        self.labels = Label::all_of(&Standing::of_resource(resource));
+        self.note = digest::real_effect(resource).detail;
+        if resource.facts.is_only_a_cause
+            && let Some(effect) =
+                plan.resources.iter().find(|other| other.caused_by.contains(&resource.address))
+        {
+            self.note = format!("changes {}", code(digest::short_name(effect)));
+        }
+
+        let ancestors = tree.outline.ancestors(self.position.id.node);
+        let is_under_its_plan =
+            ancestors.iter().any(|&node| tree.outline.nodes[node].subject == Subject::Plan(entry.plan));
+        let mut remarks = Vec::new();
+        if report.plans.len() > 1 && !is_under_its_plan {
+            remarks.push(plan.name.as_str());
+        }
+        if resource.deposed.is_some() {
+            remarks.push("deposed");
+        }
+        if resource.moved_from.is_some() {
+            remarks.push("moved");
+        }
+        if resource.imported {
+            remarks.push("imported");
+        }
+        self.aside = printable(&remarks.join(", "));
+    }
+
+    fn describe_plan(&mut self, report: &Report, tree: &Tree, index: usize) {
+        let plan = &report.plans[index];
+        let node = self.position.id.node;
+        if let Some(whereabouts) = fleet::whereabouts(plan) {
+            self.platform = whereabouts.platform.map(Into::into);
+            self.aside = printable(&whereabouts.path);
+        }
+        let mut standing = Standing::CALM;
+        if self.is_open != Some(true) {
+            standing = tree.contents[node].worst.clone().unwrap_or_default();
+            if let Some(first) = plan.resources.first()
+                && plan
+                    .resources
+                    .iter()
+                    .all(|other| (other.action, other.order) == (first.action, first.order))
+            {
+                self.action = Some(PlannedAction::new(first.action, first.order));
+            }
+        }
+        standing.include_status(plan.status);
+
+        let heading = tree.outline.nodes[tree.outline.nodes[node].parent].subject;
+        if heading == Subject::RollingPlans {
+            self.roll = Some(RollSummary::of(plan));
+            return;
+        }
+        // No row beneath says that the plan is not whole, so that is said even while it is open.
+        let is_silent = self.is_open == Some(true) && standing.caveat.is_none();
+        if !is_silent && heading != Subject::CalmPlans {
+            self.labels = Label::all_of(&standing);
+        }
+        if !plan.failed_checks.is_empty() && !is_silent {
+            if standing.severity == Severity::Calm {
+                self.labels.clear();
+            }
+            self.labels.push(Label::new(Tone::Failure, "Check failed"));
+        }
+        if !is_silent && standing.caveat.is_none() {
+            self.note = count(plan.resources.len(), "change");
+        }
+    }
+
+    fn describe_calm_plans(&mut self, report: &Report) {
+        self.tone = Some(Tone::Calm);
+        let calm = report.plans.iter().filter(|plan| PlanClass::of(plan) == PlanClass::Calm);
+        let unchanged = calm.filter(|plan| plan.resources.is_empty()).count();
+        if unchanged > 0 {
+            self.aside = format!("{unchanged} with no changes");
+        }
+    }
+}
+
+fn printable(text: &str) -> String {
+    visible(&shorten(text, LONGEST_TEXT)).into_owned()
 }

@@ -1,7 +1,8 @@
-//! A roll as it is drawn: a surge roll wave by wave, or the phases of a blue-green one.
+//! A roll as it is drawn: a surge roll wave by wave on a time axis, or the phases of a blue-green one.
 
 use serde::{Deserialize, Serialize};
 
+use super::time_axis::TimeAxis;
 use crate::report::Range;
 use crate::report::prose::{minutes, range};
 use crate::report::roll::{Method, Roll, Window};
@@ -24,9 +25,8 @@ pub struct WaveChart {
     pub nodes_per_lane: u32,
     pub wave_count: u32,
     pub waves: Vec<Wave>,
-    pub peak_extra_vms: u32,
-    pub lowest_capacity: u32,
-    pub may_be_uneven: bool,
+    pub minutes_per_wave: u32,
+    pub axis: TimeAxis,
 }
 
 /// One wave, or several neighbours in a large pool.
@@ -37,35 +37,24 @@ pub struct Wave {
     pub waves: Range,
     /// Which of the lane's nodes, counted from 0.
     pub nodes: Range,
-    /// How many of today's nodes cannot run pods meanwhile.
-    pub unavailable: u32,
-    pub extra_vms: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Phase {
-    pub kind: PhaseKind,
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum PhaseKind {
-    Create,
-    Drain,
-    Wait,
-    Delete,
+    pub title: String,
+    pub note: String,
 }
 
 /// `None` unless the plan holds every figure.
-pub fn drawing(roll: &Roll) -> Option<Drawing> {
+pub fn drawing(roll: &Roll, minutes_per_wave: u32, timeout: Option<Range>) -> Option<Drawing> {
     match roll.method {
-        Method::Surge(_) => wave_chart(roll).map(Drawing::Waves),
+        Method::Surge(_) => wave_chart(roll, minutes_per_wave, timeout).map(Drawing::Waves),
         Method::BlueGreen { .. } | Method::AutoscaledBlueGreen { .. } => Some(Drawing::Phases(phases(roll))),
         Method::NotShown | Method::ShortLived => None,
     }
 }
 
-pub fn wave_chart(roll: &Roll) -> Option<WaveChart> {
+pub fn wave_chart(roll: &Roll, minutes_per_wave: u32, timeout: Option<Range>) -> Option<WaveChart> {
     let window = roll.window()?;
     let waves_per_lane = window.nodes_per_set.div_ceil(window.at_once);
     let wave_count = waves_per_lane.checked_mul(window.sets)?;
@@ -80,15 +69,13 @@ pub fn wave_chart(roll: &Roll) -> Option<WaveChart> {
             waves.push(wave(window, lane, lane * waves_per_lane, Range::new(first, last)));
         }
     }
-    let figures = roll.figures();
     Some(WaveChart {
         lanes: lane_labels(roll, window.sets),
         nodes_per_lane: window.nodes_per_set,
         wave_count,
         waves,
-        peak_extra_vms: figures.peak_extra_vms?,
-        lowest_capacity: figures.lowest_capacity?,
-        may_be_uneven: roll.is_uneven,
+        minutes_per_wave,
+        axis: TimeAxis::new(wave_count.saturating_mul(minutes_per_wave), timeout),
     })
 }
 
@@ -96,13 +83,10 @@ pub fn wave_chart(roll: &Roll) -> Option<WaveChart> {
 fn wave(window: Window, lane: u32, earlier: u32, in_lane: Range) -> Wave {
     let first_node = in_lane.min * window.at_once;
     let last_node = (in_lane.max + 1).saturating_mul(window.at_once).min(window.nodes_per_set) - 1;
-    let in_progress = window.at_once.min(window.nodes_per_set - first_node);
     Wave {
         lane,
         waves: Range::new(earlier + in_lane.min, earlier + in_lane.max),
         nodes: Range::new(first_node, last_node),
-        unavailable: window.unavailable.min(in_progress),
-        extra_vms: window.max_surge.min(in_progress),
     }
 }
 
@@ -118,29 +102,19 @@ fn lane_labels(roll: &Roll, lanes: u32) -> Vec<String> {
 
 fn phases(roll: &Roll) -> Vec<Phase> {
     let figures = roll.figures();
-    let phase = |kind, text: &str| Phase { kind, text: text.into() };
+    let phase = |title: &str, note: &str| Phase { title: title.into(), note: note.into() };
     let batches = match figures.waves {
-        Some(Range { min: 1, max: 1 }) => ", in 1 batch".into(),
-        Some(batches) => format!(", in {} batches", range(batches)),
+        Some(Range { min: 1, max: 1 }) => "In 1 batch".into(),
+        Some(batches) => format!("In {} batches", range(batches)),
         None => String::new(),
     };
-    let drain = phase(PhaseKind::Drain, &format!("Drain the old set{batches}"));
-    let delete = phase(PhaseKind::Delete, "Delete the old set");
+    let drain = phase("Drain the old set", &batches);
+    let delete = phase("Delete the old set", "No way back after this");
     let soak = figures.soak_minutes.map(minutes);
     if matches!(roll.method, Method::AutoscaledBlueGreen { .. }) {
-        let wait = soak.map_or("Wait".into(), |time| format!("Wait, up to {time}"));
-        return vec![
-            phase(PhaseKind::Create, "Start an empty second set"),
-            phase(PhaseKind::Wait, &wait),
-            drain,
-            delete,
-        ];
+        let wait = soak.map(|time| format!("Up to {time}")).unwrap_or_default();
+        return vec![phase("Start a second set", "It starts empty"), phase("Wait", &wait), drain, delete];
     }
-    let soak = soak.map_or("Soak".into(), |time| format!("Soak, {time} in all"));
-    vec![
-        phase(PhaseKind::Create, "Create a second set of nodes"),
-        drain,
-        phase(PhaseKind::Wait, &soak),
-        delete,
-    ]
+    let soak = soak.map(|time| format!("{time} in all")).unwrap_or_default();
+    vec![phase("Create a second set", "As large as the first"), drain, phase("Soak", &soak), delete]
 }

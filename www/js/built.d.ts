@@ -21,6 +21,8 @@ export interface Opened {
 
 export interface Viewer {
   open(source: unknown): void;
+  /** Says above the open report why a paste did not replace it. */
+  refuse_paste(reason: string): void;
   destroy(): void;
 }
 

@@ -5,13 +5,49 @@ import { Host } from "./host.js";
 import { listenForPlans } from "./inputs.js";
 import { instantiate } from "./runtime.js";
 
+/** As a grid it takes the viewer's width where it must size itself, and can still shrink to any width. */
+const HOST_STYLES = `
+  :host { display: grid; grid-template-columns: minmax(0, 1fr); min-width: 0; color-scheme: light dark }
+  :host([hidden]) { display: none }`;
+
+/**
+ * The `error` event reports a rejected promise, but the viewer may not have started to wait for it yet.
+ * @param {any} plan
+ */
+function markRejectionsHandled(plan) {
+  if (plan instanceof Promise) {
+    plan.catch(() => {});
+  } else if (Array.isArray(plan) || plan instanceof Set) {
+    for (const input of plan) markRejectionsHandled(input);
+  } else if (plan?.content) {
+    markRejectionsHandled(plan.content);
+  }
+}
+
 class ElementHost extends Host {
+  /**
+   * What the viewer has open, whether the host page set it or the reader chose it.
+   * @type {unknown}
+   */
+  source = null;
+
   /** @param {HTMLElement} element */
   constructor(element) {
     super();
     /** Listeners run after the viewer's own update, so they may set `plan` again. */
     this.emit = (/** @type {string} */ type, /** @type {object} */ detail) =>
       queueMicrotask(() => element.dispatchEvent(new CustomEvent(type, { detail })));
+  }
+
+  /** @type {Host["load"]} */
+  load(source, onProgress) {
+    this.source = source;
+    return super.load(source, onProgress);
+  }
+
+  close() {
+    this.source = null;
+    super.close();
   }
 
   /**
@@ -40,13 +76,18 @@ class ElementHost extends Host {
 /** Made on demand, since a server has no HTMLElement to extend. */
 function elementClass() {
   const styles = new CSSStyleSheet();
-  styles.replaceSync(`:host { display: block; color-scheme: light dark } :host([hidden]) { display: none } ${STYLES}`);
+  styles.replaceSync(HOST_STYLES + STYLES);
 
   return class extends HTMLElement {
     #host = new ElementHost(this);
     #shadow = this.attachShadow({ mode: "open" });
     /** @type {unknown} */
     #plan = null;
+    /**
+     * What the reader had opened when the element was removed.
+     * @type {unknown}
+     */
+    #chosen = null;
     /** @type {import("./built.js").Viewer | undefined} */
     #viewer;
     /** @type {Promise<void> | undefined} */
@@ -58,8 +99,8 @@ function elementClass() {
 
     set plan(plan) {
       this.#plan = plan ?? null;
-      // The `error` event reports a rejected promise, but the viewer may not have started yet.
-      if (plan instanceof Promise) plan.catch(() => {});
+      this.#chosen = null;
+      markRejectionsHandled(plan);
       this.#viewer?.open(this.#plan);
     }
 
@@ -76,14 +117,15 @@ function elementClass() {
     }
 
     connectedCallback() {
-      this.#started = this.#start();
+      this.#started ??= this.#start();
     }
 
     async #start() {
       // A plan set before the element was defined hides the accessor.
       if (Object.hasOwn(this, "plan")) {
-        this.#plan = this.plan;
+        const { plan } = this;
         Reflect.deleteProperty(this, "plan");
+        this.plan = plan;
       }
       const root = Object.assign(document.createElement("div"), { className: "nodequake" });
       this.#shadow.adoptedStyleSheets = [styles];
@@ -91,10 +133,14 @@ function elementClass() {
       try {
         const bindings = await instantiate();
         if (root.parentNode === null) return;
-        this.#viewer = bindings.mount(root, this.#host);
-        this.#viewer.open(this.#plan);
-        // While the host page supplies the plan, a stray paste must not swap it for another.
-        listenForPlans(root, (source) => this.#plan === null && this.#viewer?.open(source));
+        const viewer = bindings.mount(root, this.#host);
+        this.#viewer = viewer;
+        viewer.open(this.#plan ?? this.#chosen);
+        // While the host page supplies the plan, the reader cannot swap it for another.
+        listenForPlans(root, {
+          onDrop: (source) => this.#plan === null && viewer.open(source),
+          onPaste: (source) => this.#plan === null && this.#host.paste(viewer, source),
+        });
       } catch (error) {
         root.textContent = `nodequake could not start (${error}).`;
         this.#host.failed(root.textContent);
@@ -102,6 +148,15 @@ function elementClass() {
     }
 
     disconnectedCallback() {
+      // An element that is only being moved is back in the page by then, and keeps all that it shows.
+      queueMicrotask(() => {
+        if (!this.isConnected) this.#stop();
+      });
+    }
+
+    #stop() {
+      if (this.#viewer && this.#plan === null) this.#chosen = this.#host.source;
+      this.#started = undefined;
       this.#viewer?.destroy();
       this.#viewer = undefined;
       this.#host.close();

@@ -1,4 +1,4 @@
-// Lists a dropped folder. The library chooses which of its files to open, as it does for the command line.
+// Lists a dropped or chosen folder. The library chooses which of its files to open, as it does for the command line.
 
 import { instantiate } from "./runtime.js";
 
@@ -85,5 +85,35 @@ export async function listFolder(dropped) {
   const root = handle ? fromHandle(await handle) : fromEntry(dropped.webkitGetAsEntry());
   const folder = new Folder(root.name);
   await addFiles(folder, /** @type {Directory} */ (root), "", await instantiate());
+  return folder;
+}
+
+/**
+ * @param {string} name
+ * @param {File[]} files Everything beneath the directory.
+ * @param {number} depth How many folders of each file's path lead to the directory.
+ * @returns {Directory}
+ */
+function fromFiles(name, files, depth) {
+  const list = async () => {
+    /** @type {Item[]} */
+    const items = [];
+    const steps = (/** @type {File} */ file) => file.webkitRelativePath.split("/");
+    for (const [child, beneath] of Map.groupBy(files, (file) => steps(file)[depth])) {
+      const isFile = steps(beneath[0]).length === depth + 1;
+      items.push(isFile ? { name: child, read: async () => beneath[0] } : fromFiles(child, beneath, depth + 1));
+    }
+    return items;
+  };
+  return { name, list };
+}
+
+/**
+ * A folder chooser gives every file beneath the folder in one flat list.
+ * @param {File[]} files
+ */
+export async function listChosenFolder(files) {
+  const folder = new Folder(files[0]?.webkitRelativePath.split("/")[0] ?? "folder");
+  await addFiles(folder, fromFiles(folder.name, files, 1), "", await instantiate());
   return folder;
 }

@@ -1,6 +1,7 @@
 // What the viewer asks of its surroundings; src/bin/web/host.rs is the other side.
 
 import { WORKER_SOURCE } from "./built.js";
+import { listChosenFolder } from "./folders.js";
 import { toInputs } from "./inputs.js";
 import { wasmModule } from "./runtime.js";
 
@@ -99,6 +100,8 @@ export class Host {
   #current;
   /** @type {Remote | undefined} */
   #spare;
+  /** Whether the viewer shows a report, rather than a drop zone or its progress. */
+  showsReport = false;
 
   /** Starts a worker while the user is still choosing a plan. */
   prepare() {
@@ -117,7 +120,40 @@ export class Host {
     remote.onProgress = onProgress;
     const opened = remote.ask("load", toInputs(source));
     this.#current = { remote, opened };
-    return this.#whileCurrent(remote, opened);
+    const answer = await this.#whileCurrent(remote, opened);
+    this.showsReport = !answer.Refused;
+    return answer;
+  }
+
+  /**
+   * A stray paste must not take the report away, so another worker first finds out whether it holds a plan.
+   * @param {import("./built.js").Viewer} viewer
+   * @param {unknown} source
+   */
+  async paste(viewer, source) {
+    if (!this.showsReport) {
+      viewer.open(source);
+      return;
+    }
+    const shown = this.#current;
+    const remote = new Remote();
+    /** @type {import("./built.js").Opened} */
+    const { Refused: errors } = await remote.ask("load", toInputs(source)).catch((error) => ({ Refused: [error] }));
+    remote.end();
+    if (shown !== this.#current) return;
+    if (errors) viewer.refuse_paste(errors.map(({ message }) => message).join(" "));
+    else viewer.open(source);
+  }
+
+  /** Rejects if the reader chooses none. */
+  async chooseFolder() {
+    const input = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });
+    await new Promise((resolve, reject) => {
+      input.addEventListener("change", resolve);
+      input.addEventListener("cancel", reject);
+      input.click();
+    });
+    return listChosenFolder(Array.from(input.files ?? []));
   }
 
   /**
@@ -148,6 +184,19 @@ export class Host {
     this.#endWorker();
   }
 
+  /**
+   * Scrolls no further than it takes to show the element.
+   * @param {Element} element
+   */
+  reveal(element) {
+    element.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {HTMLElement} element */
+  focus(element) {
+    element.focus({ preventScroll: true });
+  }
+
   /** @param {string} text */
   async copy(text) {
     await navigator.clipboard.writeText(text);
@@ -161,6 +210,7 @@ export class Host {
   #endWorker() {
     this.#current?.remote.end();
     this.#current = undefined;
+    this.showsReport = false;
   }
 
   /**

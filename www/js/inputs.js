@@ -38,11 +38,11 @@ function transferred(transfer) {
 }
 
 /**
- * Opens what is dropped or pasted on `area`.
+ * Passes on what is dropped or pasted on `area`.
  * @param {HTMLElement} area
- * @param {(source: unknown) => void} open
+ * @param {{onDrop: (source: unknown) => void, onPaste: (source: unknown) => void}} listeners
  */
-export function listenForPlans(area, open) {
+export function listenForPlans(area, { onDrop, onPaste }) {
   // Selected text that slips under the pointer is no plan, and must not take the report away.
   let isFromInside = false;
   area.addEventListener("dragstart", () => (isFromInside = true));
@@ -57,12 +57,12 @@ export function listenForPlans(area, open) {
     if (isFromInside) return;
     event.preventDefault();
     area.classList.remove("dragging");
-    if (event.dataTransfer) open(transferred(event.dataTransfer));
+    if (event.dataTransfer) onDrop(transferred(event.dataTransfer));
   });
   area.addEventListener("paste", (event) => {
     if (event.target instanceof HTMLInputElement && event.target.type !== "file") return;
     // A plan of many megabytes would stall the text field.
     event.preventDefault();
-    if (event.clipboardData) open(transferred(event.clipboardData));
+    if (event.clipboardData) onPaste(transferred(event.clipboardData));
   });
 }

@@ -14,6 +14,8 @@ const savedReport = document.getElementById("saved-report")?.outerHTML;
 /** A link that was cut after its `#` or `#v` counts too, so that the page can say so. */
 const hasLink = () => location.href.endsWith("#") || /^#v(\d|$)/.test(location.hash);
 
+const bareAddress = () => location.href.split("#")[0];
+
 /** A link in the address bar. It is told from other sources by its class. */
 class Linked {
   name = "link";
@@ -44,11 +46,16 @@ class PageHost extends Host {
 
   /** Whether what the viewer shows came from the address bar. */
   showsLink = false;
+  /**
+   * What the reader opened last, which Forward opens again. Its entry in the history holds only the id.
+   * @type {{id: number, source: unknown} | undefined}
+   */
+  chosen;
 
   /** @type {Host["load"]} */
   async load(source, onProgress) {
     this.showsLink = source instanceof Linked;
-    if (!this.showsLink) this.#forgetLink();
+    if (!this.showsLink && !(source instanceof Saved)) this.#enterInHistory(source);
     document.title = "nodequake";
     showOnly("viewer");
     try {
@@ -62,14 +69,20 @@ class PageHost extends Host {
 
   close() {
     this.showsLink = false;
-    this.#forgetLink();
+    // The address must not go on describing a plan that is no longer shown.
+    if (hasLink() || history.state !== null) history.pushState(null, "", bareAddress());
     document.title = "nodequake";
     super.close();
   }
 
-  /** The address must not go on describing a plan that is no longer shown. */
-  #forgetLink() {
-    if (location.href.includes("#")) history.replaceState(null, "", location.href.split("#")[0]);
+  /**
+   * Gives the reader's plans one entry, so that Back leads to what came before them and not off the site.
+   * @param {unknown} source
+   */
+  #enterInHistory(source) {
+    this.chosen = { id: Date.now(), source };
+    if (history.state === null) history.pushState(this.chosen.id, "", bareAddress());
+    else history.replaceState(this.chosen.id, "", bareAddress());
   }
 
   /**
@@ -108,16 +121,26 @@ class PageHost extends Host {
 async function startViewer(host) {
   const viewer = (await instantiate()).mount(byId("viewer"), host);
   const openAddress = () => {
-    if (hasLink()) viewer.open(new Linked());
-    else if (savedReport) viewer.open(new Saved());
-    else if (host.showsLink) viewer.open(null);
-    else host.prepare();
+    if (hasLink()) {
+      viewer.open(new Linked());
+    } else if (host.chosen && history.state === host.chosen.id) {
+      viewer.open(host.chosen.source);
+    } else {
+      // The entry may be that of a plan which the page no longer has.
+      history.replaceState(null, "");
+      viewer.open(savedReport ? new Saved() : null);
+    }
   };
   openAddress();
-  addEventListener("hashchange", () => {
-    if (hasLink() || host.showsLink) openAddress();
+  if (!hasLink() && !savedReport) host.prepare();
+  addEventListener("popstate", () => {
+    const isOtherFragment = location.hash !== "" && !hasLink();
+    if (!isOtherFragment || host.showsLink) openAddress();
   });
-  listenForPlans(document.documentElement, (source) => viewer.open(source));
+  listenForPlans(document.documentElement, {
+    onDrop: (source) => viewer.open(source),
+    onPaste: (source) => host.paste(viewer, source),
+  });
 }
 
 /** A saved report's summary says nothing about a link that it is opened with. */

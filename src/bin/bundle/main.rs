@@ -19,7 +19,7 @@ use sha2::{Digest, Sha256};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const NAME: &str = "nodequake-web";
-const VIEWER_STYLES: &[&str] = &["base", "welcome", "verdict", "tree", "detail", "rollout"];
+const VIEWER_STYLES: &[&str] = &["base", "bar", "welcome", "verdict", "rail", "tree", "detail", "rollout"];
 
 #[derive(Serialize, Deserialize)]
 struct Example {

@@ -106,7 +106,7 @@ impl Engine {
         }
         let unused = UnusedFiles { skipped: finished.skipped, repeats: finished.repeats };
         let session = self.session.insert(Session::new(finished.pack));
-        let first = FirstView { overview: session.overview(), update: session.start(), unused };
+        let first = FirstView { overview: session.overview().clone(), update: session.start(), unused };
         to_js(&Opened::Report(Box::new(first)))
     }
 

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
+use web_sys::HtmlElement;
 
 #[wasm_bindgen]
 extern "C" {
@@ -35,6 +36,15 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn copy(this: &Host, text: &str) -> Promise;
+
+    #[wasm_bindgen(method, js_name = chooseFolder)]
+    pub fn choose_folder(this: &Host) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Host, element: &HtmlElement);
+
+    #[wasm_bindgen(method)]
+    pub fn focus(this: &Host, element: &HtmlElement);
 
     #[wasm_bindgen(method)]
     pub fn selected(this: &Host, plan: Option<&str>, address: Option<&str>);

@@ -25,6 +25,10 @@ impl Viewer {
         });
     }
 
+    pub fn refuse_paste(&self, reason: String) {
+        self.0.send_message(Message::RefusePaste(reason));
+    }
+
     pub fn destroy(self) {
         self.0.destroy();
     }
@@ -32,7 +36,7 @@ impl Viewer {
 
 #[wasm_bindgen]
 pub fn mount(root: web_sys::HtmlElement, host: Host) -> Viewer {
-    ui::share_sizes(&root);
+    ui::limit_height(&root);
     Viewer(yew::Renderer::<App>::with_root_and_props(root.into(), Props { host }).render())
 }
 

@@ -94,7 +94,7 @@ fn how_long(happenings: &[Happening]) -> Option<Fact> {
 }
 
 /// The time of the slowest cluster. `None` unless every roll has an estimate.
-fn roll_minutes(rolling: &[Located]) -> Option<Range> {
+pub(crate) fn roll_minutes(rolling: &[Located]) -> Option<Range> {
     let mut by_cluster: IndexMap<_, Vec<&Schedule>> = IndexMap::new();
     for located in rolling {
         let cluster = (&located.plan.name, &located.resource.cluster);

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use avoidance::Avoidable;
 pub use basis::{Basis, Source};
+pub(crate) use facts::roll_minutes;
 pub use facts::{Fact, Question};
 pub use place::{Place, clusters_of};
 pub use problems::{Claim, Problem, ResourceRef, is_a_problem};

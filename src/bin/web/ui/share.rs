@@ -1,17 +1,21 @@
-//! The page's actions on an open plan: open another, copy a link, save as HTML.
+//! The page's actions on an open report: open another, copy a link, save as HTML.
 
 use nodequake::internal::pack::{DEFAULT_BUDGET, Link};
+use nodequake::internal::view::RowId;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::bits::{button, file_input, paragraph};
+use super::inputs::file_input;
+use super::parts::{button, paragraph};
 use crate::host::{Host, answer};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub host: Host,
     pub open: Callback<JsValue>,
+    pub selected: Option<RowId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -26,91 +30,99 @@ enum Outcome {
 }
 
 #[component]
-pub fn Share(Props { host, open }: &Props) -> Html {
+pub fn Share(Props { host, open, selected }: &Props) -> Html {
     let outcome = use_state(|| None);
+    // The browser closes a popover on Escape and on a click outside it.
+    let popover = use_node_ref();
+    // A link that points at the last selection must not stay on show.
+    use_effect_with((*selected, popover.clone()), |(_, popover)| set_open(popover, false));
+    let show = Callback::from({
+        let (outcome, popover) = (outcome.setter(), popover.clone());
+        move |result: Outcome| {
+            outcome.set(Some(result));
+            set_open(&popover, true);
+        }
+    });
     let copy = Callback::from({
-        let (host, outcome) = (host.clone(), outcome.setter());
+        let (host, show) = (host.clone(), show.clone());
         move |choices: Choices| {
-            let (host, outcome) = (host.clone(), outcome.clone());
-            spawn_local(async move {
-                outcome.set(Some(
-                    match answer::<Link>(host.link(choices.minimal, choices.to_selection)).await {
-                        Ok(link) => Outcome::Link {
-                            is_copied: JsFuture::from(host.copy(&link.url)).await.is_ok(),
-                            link,
-                            choices,
-                        },
-                        Err(message) => Outcome::Failed(message),
-                    },
-                ));
-            });
+            let (host, show) = (host.clone(), show.clone());
+            spawn_local(async move { show.emit(copy_link(&host, choices).await) });
         }
     });
     let save = Callback::from({
-        let (host, outcome) = (host.clone(), outcome.setter());
+        let host = host.clone();
         move |_| {
-            let (saved, outcome) = (answer::<()>(host.save()), outcome.clone());
-            spawn_local(async move { outcome.set(saved.await.err().map(Outcome::Failed)) });
+            let (saved, show) = (answer::<()>(host.save()), show.clone());
+            spawn_local(async move {
+                if let Err(message) = saved.await {
+                    show.emit(Outcome::Failed(message));
+                }
+            });
         }
     });
-    let dismiss = Callback::from({
-        let outcome = outcome.setter();
-        move |()| outcome.set(None)
-    });
-    let onkeydown = {
-        let dismiss = dismiss.clone();
-        move |event: KeyboardEvent| {
-            if event.key() == "Escape" {
-                dismiss.emit(());
-            }
+    let (last_choices, content) = match &*outcome {
+        Some(Outcome::Link { link, choices, is_copied }) => {
+            (*choices, link_panel(link, *choices, *is_copied, &copy))
         }
+        Some(Outcome::Failed(message)) => (Choices::default(), html! { <p role="alert">{message}</p> }),
+        None => (Choices::default(), Html::default()),
     };
-    let chosen =
-        if let Some(Outcome::Link { choices, .. }) = &*outcome { *choices } else { Choices::default() };
     html! {
-        <div class="actions" {onkeydown}>
-            <label class="like-button">{file_input(open)}{"Open"}</label>
-            {button("", "Copy link", copy.reform(move |_| chosen))}
-            {button("", "Save as HTML", save)}
-            if let Some(outcome) = &*outcome {
-                <div class="popover">
-                    {match outcome {
-                        Outcome::Link { link, choices, is_copied } => link_panel(link, *choices, *is_copied, &copy),
-                        Outcome::Failed(message) => html! { <p role="alert">{message}</p> },
-                    }}
-                    {button("", "Close", dismiss.reform(|_| ()))}
-                </div>
-            }
+        <div class="actions">
+            <label class="like-button quiet">{file_input(open)}{"Open"}</label>
+            {button("quiet", "Copy link", copy.reform(move |_| last_choices))}
+            <div ref={popover} id="share" class="popover" popover="auto">
+                {content}
+                <button popovertarget="share" popovertargetaction="hide">{"Close"}</button>
+            </div>
+            {button("quiet", "Save as HTML", save)}
         </div>
     }
 }
 
+fn set_open(popover: &NodeRef, is_open: bool) {
+    if let Some(popover) = popover.cast::<HtmlElement>() {
+        popover.toggle_popover_with_force(is_open).unwrap_or_default();
+    }
+}
+
+async fn copy_link(host: &Host, choices: Choices) -> Outcome {
+    match answer::<Link>(host.link(choices.minimal, choices.to_selection)).await {
+        Ok(link) => {
+            let is_copied = JsFuture::from(host.copy(&link.url)).await.is_ok();
+            Outcome::Link { link, choices, is_copied }
+        }
+        Err(message) => Outcome::Failed(message),
+    }
+}
+
 fn link_panel(link: &Link, choices: Choices, is_copied: bool, copy: &Callback<Choices>) -> Html {
-    let choice = |text: &'static str, checked: bool, toggled: Choices| {
-        html! {
-            <label><input type="checkbox" {checked} onchange={copy.reform(move |_| toggled)} />{text}</label>
-        }
+    let checkbox = |text: &'static str, checked: bool, toggled: Choices| {
+        html! { <label><input type="checkbox" {checked} onchange={copy.reform(move |_| toggled)} />{text}</label> }
     };
-    let size = match link {
-        Link { fits: false, .. } => {
-            format!(" That is over {DEFAULT_BUDGET}, so some sites will cut it: save as HTML instead.")
-        }
-        Link { shed: true, .. } => " To fit, it leaves out detail that no finding needs.".into(),
-        _ => String::new(),
-    };
+    let mut size = format!("{} characters.", link.url.len());
+    if !link.fits {
+        size += &format!(" That is over {DEFAULT_BUDGET}, so some sites will cut it: save as HTML instead.");
+    } else if link.shed {
+        size += " To fit, it leaves out detail that no finding needs.";
+    }
+    let toggled_minimal = Choices { minimal: !choices.minimal, ..choices };
+    let toggled_selection = Choices { to_selection: !choices.to_selection, ..choices };
     html! {
         <>
             <p role="status">
                 <strong>{if is_copied { "Link copied. " } else { "Copy the link below. " }}</strong>
-                {"Anyone who has it can read the plan in it. Secrets are masked; names and other values are not."}
+                {"Anyone who has it can read the plan in it. Secrets are masked; names and other values \
+                     are not."}
             </p>
             <input readonly=true aria-label="Link" value={link.url.clone()} />
-            {paragraph("muted", &format!("{} characters.{size}", link.url.len()))}
+            {paragraph("muted", &size)}
             if link.url.starts_with("file:") {
-                {paragraph("warning", "It points at this file, so others can only paste it into their own copy of nodequake.")}
+                {paragraph("caution", "It points at this file, so others can only paste it into their own copy of nodequake.")}
             }
-            {choice("Leave out values that the rules do not need", choices.minimal, Choices { minimal: !choices.minimal, ..choices })}
-            {choice("Point at the selected resource", choices.to_selection, Choices { to_selection: !choices.to_selection, ..choices })}
+            {checkbox("Leave out values that the rules do not need", choices.minimal, toggled_minimal)}
+            {checkbox("Point at the selected resource", choices.to_selection, toggled_selection)}
         </>
     }
 }

@@ -1,106 +1,104 @@
 //! Search, filters and grouping.
 
-use nodequake::internal::view::{Command, Frame, Grouping, Key};
-use nodequake::internal::{Badge, labels};
-use nodequake::report::{Action, Impact};
+use nodequake::internal::labels;
+use nodequake::internal::view::{ActionCount, Command, EffectCount, Frame, Grouping};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::bits::{Shared, button, colour, focus, span};
+use super::by_pointer::ByPointer;
+use super::icons;
+use super::parts::span;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub frame: Shared<Frame>,
+    pub frame: ByPointer<Frame>,
+    pub is_fleet: bool,
     pub search: NodeRef,
-    pub tree: NodeRef,
     pub run: Callback<Command>,
+    pub leave_search: Callback<()>,
 }
 
 #[component]
-pub fn Toolbar(Props { frame, search, tree, run }: &Props) -> Html {
-    let Frame { filter, facets, grouping, .. } = &**frame;
+pub fn Toolbar(Props { frame, is_fleet, search, run, leave_search }: &Props) -> Html {
     let actions = use_node_ref();
     // The field runs ahead of the engine while the reader types, so it is only set when they do not.
-    use_effect_with((search.clone(), filter.query.clone()), |(search, query)| {
-        if let Some(field) =
-            search.cast::<HtmlInputElement>().filter(|field| field.matches(":focus") == Ok(false))
+    use_effect_with((search.clone(), frame.filter.query.clone()), |(search, query)| {
+        if let Some(field) = search.cast::<HtmlInputElement>()
+            && field.matches(":focus") == Ok(false)
         {
             field.set_value(query);
         }
     });
-    let chosen = facets
-        .actions
-        .iter()
-        .position(|(action, _)| Some(*action) == filter.action)
-        .map_or(0, |index| index as i32 + 1);
+    let chosen = frame.counts.actions.iter().position(|entry| Some(entry.action) == frame.filter.action);
     use_effect_with((actions.clone(), chosen), |(actions, chosen)| {
-        actions.cast::<HtmlSelectElement>().inspect(|select| select.set_selected_index(*chosen));
+        if let Some(select) = actions.cast::<HtmlSelectElement>() {
+            select.set_selected_index(chosen.map_or(0, |index| index as i32 + 1));
+        }
     });
+    let choose_action = run.reform({
+        let frame = frame.clone();
+        move |event: Event| {
+            let entry = chosen_index(&event).checked_sub(1).and_then(|index| frame.counts.actions.get(index));
+            Command::OnlyAction(entry.map(|entry| entry.action))
+        }
+    });
+    let choose_grouping = run.reform(|event: Event| {
+        Command::GroupBy(if chosen_index(&event) == 0 { Grouping::Module } else { Grouping::Change })
+    });
+    html! {
+        <div class="toolbar">
+            {search_field(search, run, leave_search)}
+            <div class="filters" role="group" aria-label="Filter by effect">
+                {for frame.counts.effects.iter().map(|effect| effect_filter(effect, frame, run))}
+            </div>
+            <select ref={actions} aria-label="Filter by action" onchange={choose_action}>
+                <option selected=true>{"Any action"}</option>
+                {for frame.counts.actions.iter().map(action_option)}
+            </select>
+            <select aria-label="Grouping" onchange={choose_grouping}>
+                <option selected=true>{if *is_fleet { "Worst first" } else { "By module" }}</option>
+                <option>{"By change"}</option>
+            </select>
+        </div>
+    }
+}
+
+fn chosen_index(event: &Event) -> usize {
+    event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize
+}
+
+fn search_field(search: &NodeRef, run: &Callback<Command>, leave_search: &Callback<()>) -> Html {
     let oninput = run.reform(|event: InputEvent| {
         Command::Search(event.target_unchecked_into::<HtmlInputElement>().value())
     });
-    let onkeydown = {
-        let tree = tree.clone();
-        move |event: KeyboardEvent| {
-            if matches!(event.key().as_str(), "Enter" | "ArrowDown") {
-                event.prevent_default();
-                focus(&tree);
-            }
+    let leave_search = leave_search.clone();
+    let onkeydown = move |event: KeyboardEvent| {
+        if matches!(event.key().as_str(), "Enter" | "ArrowDown") {
+            event.prevent_default();
+            leave_search.emit(());
         }
     };
-    let onchange = run.reform({
-        let frame = frame.clone();
-        move |event: Event| {
-            let index =
-                usize::try_from(event.target_unchecked_into::<HtmlSelectElement>().selected_index() - 1);
-            Command::OnlyAction(
-                index.ok().and_then(|index| frame.facets.actions.get(index)).map(|(action, _)| *action),
-            )
-        }
-    });
-    let option = |(action, count): &(Action, usize)| html! { <option>{format!("{} ({count})", labels::action(*action))}</option> };
-    let toggle = |class: Classes, is_on: bool, command: Command, content: Html| {
-        html! {
-            <button {class} aria-pressed={is_on.to_string()} onclick={run.reform(move |_| command.clone())}>{content}</button>
-        }
-    };
-    let impact = |&(impact, count): &(Impact, usize)| {
-        let content = html! { <>{labels::impact(impact)}{" "}{span("count", count.to_string())}</> };
-        toggle(
-            classes!("badge", colour(Badge::of_impact(impact).severity)),
-            filter.impacts.contains(&impact),
-            Command::ToggleImpact(impact),
-            content,
-        )
-    };
-    let group =
-        |by: Grouping, text: &str| toggle(Classes::new(), *grouping == by, Command::GroupBy(by), text.into());
     html! {
-        <div class="toolbar">
-            <div class="controls">
-                <input ref={search} type="search" aria-label="Search addresses, attributes and values" aria-keyshortcuts="/"
-                    placeholder="Search names and values" spellcheck="false" {oninput} {onkeydown} />
-                <select ref={actions} aria-label="Terraform's action" {onchange}>
-                    <option selected=true>{"Any action"}</option>
-                    {for facets.actions.iter().map(option)}
-                </select>
-                <div class="segments" role="group" aria-label="Grouping">
-                    {group(Grouping::Module, "By module")}
-                    {group(Grouping::Change, "By change")}
-                </div>
-                <button aria-keyshortcuts="]" onclick={run.reform(|_| Command::Press(Key::NextFinding))}>
-                    {"Next finding "}<kbd aria-hidden="true">{"]"}</kbd>
-                </button>
-            </div>
-            <div class="facets" role="group" aria-label="Impact">
-                {for facets.impacts.iter().map(impact)}
-                <span class="muted" role="status">
-                    if filter.is_active() {
-                        {format!("{} of {}{}", facets.shown, facets.total, if filter.finding.is_some() { ", behind one finding" } else { "" })}
-                    }
-                </span>
-                if filter.is_active() { {button("like-link", "Show all", run.reform(|_| Command::ClearFilter))} }
-            </div>
+        <div class="search">
+            {icons::search()}
+            <input ref={search} type="search" aria-label="Search names and values" aria-keyshortcuts="/"
+                placeholder="Search names and values" spellcheck="false" {oninput} {onkeydown} />
+            <kbd aria-hidden="true">{"/"}</kbd>
         </div>
     }
+}
+
+fn effect_filter(EffectCount { label, count }: &EffectCount, frame: &Frame, run: &Callback<Command>) -> Html {
+    let is_pressed = frame.filter.effects.contains(label);
+    let command = Command::ToggleEffect(label.clone());
+    html! {
+        <button class="quiet" aria-pressed={is_pressed.to_string()} hidden={*count == 0 && !is_pressed}
+            onclick={run.reform(move |_| command.clone())}>
+            {icons::tone(label.tone)}{&label.text}{" "}{span("count muted", count.to_string())}
+        </button>
+    }
+}
+
+fn action_option(ActionCount { action, count }: &ActionCount) -> Html {
+    html! { <option>{format!("{} ({count})", labels::action(*action))}</option> }
 }

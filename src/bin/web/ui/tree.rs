@@ -1,111 +1,176 @@
 //! The tree. Only the rows in sight exist; the focus stays on the tree itself, which names its
 //! active row, so scrolling cannot lose it.
 
-use nodequake::internal::labels;
-use nodequake::internal::view::{Command, Frame, Key, ROWS_IN_SIGHT, Row, RowKind};
+use nodequake::internal::view::{Command, Frame, Key, Overview, ROWS_IN_SIGHT, Reveal};
+use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::bits::{Shared, badges, paragraph, span};
+use super::by_pointer::ByPointer;
+use super::parts::{button, paragraph, span};
+use super::row::{self, TreeRow};
+use crate::host::Host;
 
-/// In pixels. The style sheet takes it from here.
-const ROW_HEIGHT: usize = 32;
+/// After this pause, a letter starts a new word.
 const TYPING_PAUSE_MS: f64 = 700.0;
-const DEEPEST_INDENT: usize = 8;
+
+/// A request to bring the selected row into sight. Each has a new serial number.
+#[derive(Clone, Copy, PartialEq)]
+pub struct RevealRequest {
+    pub serial: u32,
+    pub reveal: Reveal,
+}
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub frame: Shared<Frame>,
-    pub moves: u32,
+    pub frame: ByPointer<Frame>,
+    pub overview: ByPointer<Overview>,
+    pub request: RevealRequest,
     pub element: NodeRef,
+    pub host: Host,
     pub run: Callback<Command>,
+    /// Like `run`, and moves the focus to the tree.
+    pub go: Callback<Command>,
+}
+
+#[derive(Default)]
+struct Typing {
+    text: String,
+    last_key_at: f64,
 }
 
 #[component]
-pub fn Tree(Props { frame, moves, element, run }: &Props) -> Html {
-    let typed = use_mut_ref(|| (String::new(), 0.0));
-    let first = frame.rows.first().map_or(0, |row| row.index);
+pub fn Tree(Props { frame, overview, request, element, host, run, go }: &Props) -> Html {
+    let typing = use_mut_ref(Typing::default);
+    let is_windowed = frame.rows.len() < frame.total_rows;
     let all_rows = use_node_ref();
+    let first = frame.rows.first().map_or(0, |row| row.index);
+    let full_height = is_windowed.then_some(frame.total_rows);
     // A variable would be inherited, and so restyle every row on each scroll.
-    use_effect_with((all_rows.clone(), first, frame.total_rows), |(all_rows, first, total)| {
+    use_effect_with((all_rows.clone(), first, full_height), |(all_rows, first, full_height)| {
         if let Some(all_rows) = all_rows.cast::<HtmlElement>() {
-            set_rows(&all_rows, "padding-top", *first);
-            set_rows(&all_rows, "height", *total);
+            set_style(&all_rows, "padding-top", &height_of(*first));
+            set_style(&all_rows, "height", &full_height.map(height_of).unwrap_or_default());
         }
     });
-    use_effect_with(*moves, {
-        let (element, cursor) = (element.clone(), frame.cursor.as_ref().map(|row| row.index));
-        move |_| {
-            if let Some((tree, index)) = element.cast::<Element>().zip(cursor) {
-                bring_into_sight(&tree, index);
-            }
-        }
+    use_effect_with(*request, {
+        let (element, host) = (element.clone(), host.clone());
+        move |request| reveal_selected(&element, request.reveal, &host)
     });
-    let onscroll = run.reform(|event: Event| {
-        Command::Scroll(event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT)
+    let total_rows = frame.total_rows as f64;
+    let onscroll = run.reform(move |event: Event| {
+        let tree = event.target_unchecked_into::<Element>();
+        Command::Scroll(
+            (f64::from(tree.scroll_top()) * total_rows / f64::from(tree.scroll_height())) as usize,
+        )
     });
     let onkeydown = {
         let run = run.clone();
         move |event: KeyboardEvent| {
-            if let Some(key) = key(&event, &mut typed.borrow_mut()) {
+            if let Some(key) = key(&event, &mut typing.borrow_mut()) {
                 event.prevent_default();
                 run.emit(Command::Press(key));
             }
         }
     };
-    let cursor = frame.cursor.as_ref();
-    let out_of_sight = cursor.filter(|cursor| frame.rows.iter().all(|row| row.index != cursor.index));
-    let rows = frame.rows.iter().map(|row| (row, false)).chain(out_of_sight.map(|row| (row, true))).map(
-        |(row, is_parked)| {
-            let is_active = cursor.is_some_and(|cursor| cursor.index == row.index);
-            // By place, so that new rows reuse the old ones' elements.
-            let key = if is_parked { usize::MAX } else { row.index };
-            html! { <Item {key} row={row.clone()} {is_active} {is_parked} {run} /> }
-        },
-    );
     html! {
-        <div class="tree-pane">
-            <div ref={element} class="tree" role="tree" tabindex="0" aria-label="Changes" hidden={frame.total_rows == 0}
-                aria-activedescendant={cursor.map(id)} {onscroll} {onkeydown}>
-                <div ref={all_rows} role="presentation">{for rows}</div>
+        <div class="sheet">
+            {head(frame, overview, go)}
+            <div ref={element} class={classes!("tree", is_windowed.then_some("windowed"))} role="tree" tabindex="0"
+                aria-label="Changes" aria-activedescendant={frame.cursor.as_ref().map(row::id)}
+                hidden={frame.total_rows == 0} {onscroll} {onkeydown}>
+                <div ref={all_rows} role="presentation">{for rows(frame, overview.longest_roll_minutes, run)}</div>
             </div>
             if frame.total_rows == 0 { {paragraph("muted nothing", "Nothing matches.")} }
         </div>
     }
 }
 
-/// Must come before the first tree: an effect may run a frame late, and rows would have no height in it.
-pub fn share_sizes(root: &HtmlElement) {
-    set_rows(root, "--row", 1);
-    set_rows(root, "--tallest-tree", ROWS_IN_SIGHT);
+fn head(frame: &Frame, overview: &Overview, go: &Callback<Command>) -> Html {
+    let is_filtered = frame.filter.is_active();
+    let status = if is_filtered {
+        let scope = if frame.filter.problem.is_some() { ", behind one step" } else { "" };
+        format!("{} of {} changes{scope}", frame.counts.shown_resources, frame.counts.all_resources)
+    } else {
+        overview.summary.clone()
+    };
+    html! {
+        <div class="head">
+            <span>
+                <span role="status">{status}</span>
+                if is_filtered { {button("like-link", "Show all", go.reform(|_| Command::ClearFilter))} }
+            </span>
+            {span("column", "Terraform says")}
+            <span>
+                {span("column", "What really happens")}
+                <button class="like-link" aria-keyshortcuts="]" hidden={!overview.has_findings}
+                    onclick={go.reform(|_| Command::NextFinding)}>
+                    {"Next finding "}<kbd aria-hidden="true">{"]"}</kbd>
+                </button>
+            </span>
+        </div>
+    }
 }
 
-/// Sets a length. A `style` attribute would need a laxer Content Security Policy.
-fn set_rows(element: &HtmlElement, property: &str, rows: usize) {
-    element.style().set_property(property, &format!("{}px", rows * ROW_HEIGHT)).unwrap_or_default();
+/// Rows are keyed by their place, so that new rows reuse the old ones' elements.
+fn rows(frame: &Frame, longest_roll_minutes: u32, run: &Callback<Command>) -> Vec<Html> {
+    let cursor_index = frame.cursor.as_ref().map(|cursor| cursor.index);
+    let mut rows = Vec::new();
+    for row in &frame.rows {
+        let is_selected = cursor_index == Some(row.index);
+        rows.push(html! {
+            <TreeRow key={row.index} row={row.clone()} {is_selected} is_parked=false {longest_roll_minutes} {run} />
+        });
+    }
+    if let Some(cursor) = &frame.cursor
+        && frame.rows.iter().all(|row| row.index != cursor.index)
+    {
+        rows.push(html! {
+            <TreeRow key="parked" row={cursor.clone()} is_selected=true is_parked=true {longest_roll_minutes} {run} />
+        });
+    }
+    rows
 }
 
-fn id(row: &Row) -> String {
-    format!("row-{}-{}", row.spot.node, row.spot.change.map_or(0, |line| line + 1))
+/// Tells the style sheet how tall the tree may grow before a frame would no longer fill it.
+pub fn limit_height(root: &HtmlElement) {
+    set_style(root, "--rows-in-sight", &ROWS_IN_SIGHT.to_string());
 }
 
-fn bring_into_sight(tree: &Element, index: usize) {
-    let (top, bottom) = ((index * ROW_HEIGHT) as i32, ((index + 1) * ROW_HEIGHT) as i32);
+fn height_of(rows: usize) -> String {
+    format!("calc(var(--row) * {rows})")
+}
+
+/// A `style` attribute would need a laxer Content Security Policy.
+fn set_style(element: &HtmlElement, property: &str, value: &str) {
+    element.style().set_property(property, value).unwrap_or_default();
+}
+
+fn reveal_selected(tree: &NodeRef, reveal: Reveal, host: &Host) {
+    let Some(tree) = tree.cast::<Element>() else { return };
+    let Ok(Some(row)) = tree.query_selector("[aria-selected=true]:not(.unseen)") else { return };
+    let row: HtmlElement = row.unchecked_into();
+    let top = row.offset_top();
+    let bottom = top + row.offset_height();
     let (scrolled, height) = (tree.scroll_top(), tree.client_height());
-    if top < scrolled - height || bottom > scrolled + 2 * height {
+    // After a long jump the row lands a third of the way down, so that its own lines show too.
+    if top < scrolled - height || bottom > scrolled + height + row.offset_height() {
         tree.set_scroll_top(top - height / 3);
     } else if top < scrolled {
         tree.set_scroll_top(top);
     } else if bottom > scrolled + height {
         tree.set_scroll_top(bottom - height);
     }
+    if reveal == Reveal::InWindow {
+        host.reveal(&row);
+    }
 }
 
-fn key(event: &KeyboardEvent, (typed, typed_at): &mut (String, f64)) -> Option<Key> {
+fn key(event: &KeyboardEvent, typing: &mut Typing) -> Option<Key> {
     if event.ctrl_key() || event.meta_key() || event.alt_key() {
         return None;
     }
-    Some(match event.key().as_str() {
+    let key = match event.key().as_str() {
         "ArrowUp" => Key::Up,
         "ArrowDown" => Key::Down,
         "ArrowLeft" => Key::Left,
@@ -116,53 +181,17 @@ fn key(event: &KeyboardEvent, (typed, typed_at): &mut (String, f64)) -> Option<K
         "PageDown" => Key::PageDown,
         "Enter" | " " => Key::Enter,
         "*" => Key::OpenSiblings,
+        // These are the whole viewer's shortcuts.
         "/" | "[" | "]" => return None,
         letter if letter.chars().count() == 1 => {
-            if event.time_stamp() - std::mem::replace(typed_at, event.time_stamp()) > TYPING_PAUSE_MS {
-                typed.clear();
+            if event.time_stamp() - typing.last_key_at > TYPING_PAUSE_MS {
+                typing.text.clear();
             }
-            typed.push_str(letter);
-            Key::Typed(typed.clone())
+            typing.last_key_at = event.time_stamp();
+            typing.text.push_str(letter);
+            Key::Typed(typing.text.clone())
         }
         _ => return None,
-    })
-}
-
-#[derive(PartialEq, Properties)]
-struct ItemProps {
-    row: Row,
-    is_active: bool,
-    /// The active row, kept out of sight while the reader scrolls elsewhere.
-    is_parked: bool,
-    run: Callback<Command>,
-}
-
-#[component]
-fn Item(ItemProps { row, is_active, is_parked, run }: &ItemProps) -> Html {
-    let spot = row.spot;
-    let onclick = run.reform(move |event: MouseEvent| {
-        let is_twisty = event.target_unchecked_into::<Element>().matches(".twisty") == Ok(true);
-        if is_twisty { Command::Toggle(spot) } else { Command::Select(spot) }
-    });
-    let kind = match row.kind {
-        RowKind::Branch => "branch",
-        RowKind::Resource | RowKind::Aside => "entry",
-        RowKind::Attribute => "attribute",
     };
-    let (start, end) = row.label.split_at(row.expendable_start);
-    html! {
-        <div id={id(row)} class={classes!("row", kind, is_parked.then_some("unseen"))} role="treeitem" {onclick}
-            data-address={row.address.clone()} data-indent={row.level.min(DEEPEST_INDENT).to_string()} title={row.label.clone()}
-            aria-level={row.level.to_string()} aria-posinset={row.position.to_string()} aria-setsize={row.siblings.to_string()}
-            aria-expanded={row.open.map(|open| open.to_string())} aria-selected={is_active.to_string()}>
-            <span class="twisty" />
-            if let Some((action, order)) = row.action {
-                <span class="symbol" role="img" aria-label={labels::action(action)} title={labels::action(action)}
-                    data-action={labels::action(action)}>{labels::symbol(action, order)}</span>
-            }
-            <span class="label">{span("start", start)}{span("end", end)}</span>
-            {span("aside", row.aside.clone())}
-            {badges(&row.badges)}
-        </div>
-    }
+    Some(key)
 }

@@ -1,120 +1,86 @@
-//! The verdict, the findings worst first, and the workspaces.
+//! The top of the review: the place, the headline, the facts and what is wrong with the inputs.
 
-use nodequake::internal::labels;
-use nodequake::internal::prose::{code, count};
-use nodequake::internal::view::{Command, FindingLine, Overview, PlanLine};
+use nodequake::internal::digest::review::{Avoidable, Fact, Question};
+use nodequake::internal::prose::{count, visible};
+use nodequake::internal::view::{Label, Overview, Tone};
 use yew::prelude::*;
 
-use super::bits::{Shared, badge, badges, button, colour, focus, paragraph, prose, span};
-use super::welcome::unread;
+use super::by_pointer::ByPointer;
+use super::parts::{folded, paragraph, prose, small, span};
+use super::{icons, inputs};
+use crate::engine::UnusedFiles;
 
-const FIRST_FINDINGS: usize = 4;
-const FIRST_PLANS: usize = 6;
+/// Any more warnings are folded, so that they do not push the tree off the screen.
+const FIRST_WARNINGS: usize = 2;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub overview: Shared<Overview>,
-    pub takes_focus: bool,
-    pub show: Callback<Command>,
+    pub overview: ByPointer<Overview>,
+    pub unused: ByPointer<UnusedFiles>,
+    pub refused_paste: Option<AttrValue>,
+    pub heading: NodeRef,
 }
 
 #[component]
-pub fn Verdict(Props { overview, takes_focus, show }: &Props) -> Html {
-    let heading = use_node_ref();
-    use_effect_with((heading.clone(), *takes_focus), |(heading, takes_focus)| {
-        if *takes_focus {
-            focus(heading);
-        }
-    });
-    let headline = format!("{} ", overview.headline.main_text());
-    let others = overview.headline.others.clone().unwrap_or_default();
-    let scope = match overview.plans.as_slice() {
-        [plan] => code(&plan.name),
-        _ => count(overview.plan_count, "workspace"),
+pub fn Verdict(Props { overview, unused, refused_paste, heading }: &Props) -> Html {
+    let review = &overview.review;
+    html! {
+        <section class="verdict" data-verdict={review.standing.impact.as_str()}>
+            {place(overview)}
+            <h1 ref={heading} tabindex="-1">{icons::tone(overview.tone)}<span>{prose(&review.headline)}</span></h1>
+            if !review.facts.is_empty() { <dl class="facts">{for review.facts.iter().map(fact)}</dl> }
+            {warnings(&overview.warnings)}
+            {inputs::unread(&overview.errors)}
+            {inputs::unused(unused)}
+            if let Some(reason) = refused_paste {
+                <p class="notice" role="alert">
+                    <span><b>{"The paste was not read, so this is still the last report. "}</b>{prose(reason)}</span>
+                </p>
+            }
+        </section>
+    }
+}
+
+fn place(overview: &Overview) -> Html {
+    let place = &overview.review.place;
+    let mut parts = Vec::new();
+    if let Some(text) = &place.incomplete {
+        parts.push(icons::label(&Label { tone: Tone::Failure, text: text.clone() }));
+    }
+    if let Some(platform) = &place.platform {
+        parts.push(span("chip", platform));
+    }
+    for name in [&place.project, &place.location].into_iter().flatten() {
+        parts.push(span("", visible(name)));
+        parts.push(html! { <span aria-hidden="true">{"/"}</span> });
+    }
+    let name = match &place.cluster {
+        _ if place.workspaces > 1 => count(place.workspaces, "workspace"),
+        Some(cluster) => visible(cluster).into_owned(),
+        None if place.clusters > 1 => count(place.clusters, "cluster"),
+        None => overview.inputs.clone(),
     };
-    let findings: Vec<Html> = overview.findings.iter().map(|line| finding(line, show)).collect();
-    let plans: Vec<Html> =
-        overview.plans.iter().filter(|_| overview.plan_count > 1).map(|line| plan(line, show)).collect();
+    html! { <p class="where">{for parts}<b>{name}</b></p> }
+}
+
+fn fact(fact: &Fact) -> Html {
+    let value = if fact.question == Question::CanItBeAvoided(Avoidable::Entirely) {
+        html! { <b class="calm">{icons::tone(Tone::Calm)}{prose(&fact.value)}</b> }
+    } else {
+        html! { <b>{prose(&fact.value)}</b> }
+    };
+    html! { <div><dt>{&fact.label}</dt><dd>{value}{small(&fact.note)}</dd></div> }
+}
+
+fn warnings(warnings: &[String]) -> Html {
+    let (first, rest) = warnings.split_at(warnings.len().min(FIRST_WARNINGS));
+    let line = |warning: &String| paragraph("", warning);
     html! {
-        <>
-            <section class={classes!("verdict", colour(overview.standing.severity))} data-verdict={overview.standing.impact.as_str()}>
-                <div class="badges">
-                    {badges(&overview.standing.badges())}
-                    {paragraph("muted", &scope)}
-                    {paragraph("muted", &labels::summary(overview.summary))}
-                </div>
-                <h1 ref={heading} tabindex="-1">{prose(&headline)}{span("others", others)}</h1>
-                {for overview.warnings.iter().map(|warning| paragraph("warning", warning))}
-            </section>
-            {unread(&overview.errors)}
-            <div class="overview">
-                <Shortlist title="Findings" items={findings} first={FIRST_FINDINGS} total={overview.finding_count} />
-                <Shortlist title="Workspaces" items={plans} first={FIRST_PLANS} total={overview.plan_count} />
+        if !warnings.is_empty() {
+            <div class="warnings">
+                {for first.iter().map(line)}
+                {folded("More warnings", rest.iter().map(line).collect())}
             </div>
-        </>
-    }
-}
-
-fn finding(line: &FindingLine, show: &Callback<Command>) -> Html {
-    let group = line.group;
-    let onclick = show.reform(move |_| Command::ShowFinding(group));
-    html! {
-        <button class="finding-line" {onclick}>
-            {badge(&line.badge)}
-            <span class="says">
-                {prose(&format!("{}. ", line.title))}
-                <span class="muted">{prose(&line.spread)}</span>
-                if line.likely { {span("chip", "likely")} }
-                if line.accepted { {span("chip", "accepted")} }
-                if let Some(remedy) = &line.remedy {
-                    <span class="instead">{prose(remedy)}</span>
-                }
-            </span>
-        </button>
-    }
-}
-
-fn plan(line: &PlanLine, show: &Callback<Command>) -> Html {
-    let (index, counts) = (line.index, line.summary);
-    html! {
-        <button class="plan-line" onclick={show.reform(move |_| Command::ShowPlan(index))} title={labels::summary(counts)}>
-            <span class="name">{prose(&code(&line.name))}</span>
-            {span("muted", format!("+{} ~{} -{}", counts.add, counts.change, counts.destroy))}
-            {badges(&line.standing.badges())}
-        </button>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct ShortlistProps {
-    title: &'static str,
-    items: Vec<Html>,
-    first: usize,
-    total: usize,
-}
-
-#[component]
-fn Shortlist(ShortlistProps { title, items, first, total }: &ShortlistProps) -> Html {
-    let is_whole = use_state(|| false);
-    // A button that hides one line would take that line's room.
-    let is_long = items.len() > first + 1;
-    let shown = if *is_whole || !is_long { items.len() } else { *first };
-    let toggle = Callback::from({
-        let is_whole = is_whole.clone();
-        move |_| is_whole.set(!*is_whole)
-    });
-    html! {
-        if !items.is_empty() {
-            <section class="shortlist">
-                <h2>{*title}</h2>
-                <ul>{for items.iter().take(shown).map(|item| html! { <li>{item.clone()}</li> })}</ul>
-                if shown == items.len() && *total > shown {
-                    {paragraph("muted", &format!("The other {} are in the tree below.", total - shown))}
-                }
-                if is_long {
-                    {button("like-link", if *is_whole { "Show fewer".into() } else { format!("Show {} more", total - shown) }, toggle)}
-                }
-            </section>
         }
     }
 }

@@ -1,94 +1,91 @@
-//! The viewer before it has a plan.
+//! The viewer before it has a report.
 
-use nodequake::internal::prose::{code, count};
 use nodequake::report::Unread;
 use wasm_bindgen::JsValue;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use super::bits::{Snippet, button, file_input, paragraph, prose, span};
-use crate::engine::UnusedFiles;
+use super::inputs;
+use super::parts::{button, paragraph, prose, span};
+use super::snippet::snippet;
 use crate::host::{Example, Host};
 
-/// Any more unread inputs are folded, so that they do not push the findings off the screen.
-const FIRST_UNREAD: usize = 5;
 const MAKE_PLAN: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
+const LEAD: &str = "nodequake reads a Terraform plan and says what it will really do to your clusters and to what they \
+     depend on, why, and how to avoid it. The plan never leaves this page.";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub host: Host,
     pub errors: Vec<Unread>,
     pub open: Callback<JsValue>,
+    /// What takes the focus when the reader comes back here.
+    pub landing: NodeRef,
 }
 
 #[component]
-pub fn Welcome(Props { host, errors, open }: &Props) -> Html {
-    let text = use_node_ref();
-    let read_text = open.reform({
-        let text = text.clone();
-        move |_| text.cast::<HtmlTextAreaElement>().map(|field| field.value()).unwrap_or_default().into()
+pub fn Welcome(Props { host, errors, open, landing }: &Props) -> Html {
+    let field = use_node_ref();
+    let read_field = open.reform({
+        let field = field.clone();
+        move |_| field.cast::<HtmlTextAreaElement>().map(|field| field.value()).unwrap_or_default().into()
     });
-    let example = |Example { title, blurb, link }| {
-        html! {
-            <li><button onclick={open.reform(move |_| link.as_str().into())}><strong>{prose(&title)}</strong><span>{prose(&blurb)}</span></button></li>
-        }
-    };
     html! {
         <div class="welcome">
-            if host.is_page() {
-                <h1>{"What will this plan really do to GKE?"}</h1>
-                {paragraph("lead", "nodequake reads a Terraform plan and says which nodes it recreates, why, and how to avoid it. The plan never leaves this page.")}
-            }
-            {unread(errors)}
-            <div class="drop">
-                <label>
-                    {file_input(open)}
-                    <strong>{"Drop plans or a folder here, or "}{span("like-link", "choose files")}</strong>
-                    {span("muted", "Plan JSON, plan text or a CI log. One workspace or many.")}
-                </label>
-                <div class="paste">
-                    <textarea ref={text} rows="1" aria-label="Plan text" placeholder="Or paste a plan, a log or a link" spellcheck="false" />
-                    {button("", "Read", read_text)}
+            if host.is_page() { {introduction()} }
+            <div ref={landing} class="landing" tabindex="-1">
+                {inputs::unread(errors)}
+                <div class="drop">
+                    <strong>
+                        {"Drop plans here, "}
+                        <label>{inputs::file_input(open)}{span("like-link", "choose files")}</label>
+                        {" or "}
+                        {inputs::folder_button(host, open)}
+                    </strong>
+                    {span("muted", "Plan JSON, plan text or a CI log. One workspace, or a folder of many.")}
+                    <div class="paste">
+                        <textarea ref={field} rows="1" aria-label="Plan text" spellcheck="false"
+                            placeholder="Or paste a plan, a log or a link" />
+                        {button("", "Read", read_field)}
+                    </div>
                 </div>
             </div>
             if host.is_page() {
                 <h2>{"Make a plan file"}</h2>
-                <Snippet host={host.clone()} code={MAKE_PLAN} />
+                {snippet(host, MAKE_PLAN)}
                 <h2>{"Or open an example"}</h2>
-                <ul class="examples">{for host.examples().into_iter().map(example)}</ul>
+                <ul class="examples">{for host.examples().into_iter().map(|entry| example(entry, open))}</ul>
             }
         </div>
     }
 }
 
-pub fn unread(errors: &[Unread]) -> Html {
-    let line = |unread: &Unread| match unread.name.as_str() {
-        "" => paragraph("", &unread.message),
-        name => {
-            html! { <p><strong>{prose(&code(name))}{" was not read. "}</strong>{prose(&unread.message)}</p> }
-        }
-    };
-    let (first, rest) = errors.split_at(errors.len().min(FIRST_UNREAD));
+fn introduction() -> Html {
+    let answer =
+        |topic: &'static str, text: &'static str| html! { <div><dt>{topic}</dt><dd>{text}</dd></div> };
     html! {
-        if !errors.is_empty() {
-            <div class="notice danger" role="alert">
-                {for first.iter().map(line)}
-                {folded(format!("{} not read", count(rest.len(), "more input")), rest.iter().map(line).collect())}
-            </div>
-        }
+        <>
+            <h1>{"What will this plan really do?"}</h1>
+            {paragraph("lead", LEAD)}
+            <dl class="answers">
+                {answer("Nodes", "Which are recreated, and how long that takes")}
+                {answer("Downtime", "What stops, restarts or drops its connections")}
+                {answer("Data loss", "Which databases, disks and buckets are deleted")}
+                {answer("Access loss", "Which roles and network paths are cut off")}
+            </dl>
+        </>
     }
 }
 
-pub fn unused_files(UnusedFiles { skipped, repeats }: &UnusedFiles) -> Html {
-    let list = |names: &[String], reason: &str| {
-        let lines = names.iter().map(|name| paragraph("", &code(name))).collect();
-        folded(format!("Skipped {} {reason}", count(names.len(), "file")), lines)
-    };
-    html! { <>{list(skipped, "with no plan")}{list(repeats, "with another form of a plan that is shown")}</> }
-}
-
-fn folded(summary: String, lines: Vec<Html>) -> Html {
-    html! { if !lines.is_empty() { <details class="folded"><summary>{summary}</summary>{for lines}</details> } }
+fn example(Example { title, blurb, link }: Example, open: &Callback<JsValue>) -> Html {
+    html! {
+        <li>
+            <button onclick={open.reform(move |_| link.as_str().into())}>
+                <strong>{prose(&title)}</strong>
+                <span>{prose(&blurb)}</span>
+            </button>
+        </li>
+    }
 }
 
 pub fn loading(text: &str, cancel: Callback<MouseEvent>) -> Html {

@@ -1,0 +1,163 @@
+//! Beside the review: what to do, the gate, and what it all rests on.
+
+use nodequake::internal::digest::review::{Basis, Problem, Step, Variant};
+use nodequake::internal::prose::count;
+use nodequake::internal::view::{Command, GateLine, GatePanel, Overview, Tone};
+use yew::prelude::*;
+
+use super::by_pointer::ByPointer;
+use super::icons;
+use super::parts::{external_link, folded, paragraph, prose};
+use super::snippet::snippet;
+use crate::host::Host;
+
+/// Any more steps, blocked changes or variants of a step are folded, so that the rail fits on a screen.
+const FIRST_STEPS: usize = 4;
+const FIRST_BLOCKED: usize = 2;
+const FIRST_VARIANTS: usize = 1;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub overview: ByPointer<Overview>,
+    pub host: Host,
+    pub go: Callback<Command>,
+}
+
+#[component]
+pub fn Rail(Props { overview, host, go }: &Props) -> Html {
+    html! {
+        <div class="rail">
+            if !overview.review.problems.is_empty() { {what_to_do(overview, host, go)} }
+            if let Some(panel) = &overview.gate { {gate(panel, host)} }
+            <section class="basis">
+                <h2>{"What this rests on"}</h2>
+                <dl>{for overview.review.basis.iter().map(basis)}</dl>
+            </section>
+        </div>
+    }
+}
+
+fn what_to_do(overview: &Overview, host: &Host, go: &Callback<Command>) -> Html {
+    let review = &overview.review;
+    let mut steps = Vec::new();
+    for (index, entry) in review.problems.iter().enumerate() {
+        steps.push(problem(entry, index, host, go));
+    }
+    let later_steps = steps.split_off(steps.len().min(FIRST_STEPS));
+    let more = count(later_steps.len() + review.problems_left_out, "more step");
+    html! {
+        <section class="todo">
+            <h2>{"Before you apply"}</h2>
+            <ol class="steps">{for steps}</ol>
+            if !later_steps.is_empty() {
+                <details>
+                    <summary>{more}</summary>
+                    <ol class="steps" start={(FIRST_STEPS + 1).to_string()}>{for later_steps}</ol>
+                    {left_out(review.problems_left_out, "step")}
+                </details>
+            }
+            if let Some(then) = &review.then {
+                <p class="then">
+                    if overview.is_calm_after_fixes { {icons::tone(Tone::Calm)} }
+                    <span><b>{"Then: "}</b>{prose(then)}</span>
+                </p>
+            }
+        </section>
+    }
+}
+
+fn problem(problem: &Problem, index: usize, host: &Host, go: &Callback<Command>) -> Html {
+    let mut other_ways: Vec<Html> =
+        problem.other_ways.iter().map(|way| step(way, host, Html::default())).collect();
+    if problem.other_ways_left_out > 0 {
+        other_ways.push(left_out(problem.other_ways_left_out, "way"));
+    }
+    let what_is_wrong = if problem.resources.is_empty() {
+        paragraph("", &problem.title)
+    } else {
+        let onclick = go.reform(move |_| Command::ShowProblem(index));
+        html! { <button class="like-link problem" title="Show in the tree" {onclick}>{prose(&problem.title)}{icons::chevron()}</button> }
+    };
+    html! {
+        <li>
+            <span class="number" aria-hidden="true">{index + 1}</span>
+            {step(&problem.fix, host, what_is_wrong)}
+            {folded(&count(problem.other_ways.len() + problem.other_ways_left_out, "other way"), other_ways)}
+        </li>
+    }
+}
+
+fn step(step: &Step, host: &Host, under_title: Html) -> Html {
+    let mut variants: Vec<Html> = step.variants.iter().map(|entry| variant(entry, host)).collect();
+    let mut later_variants = variants.split_off(variants.len().min(FIRST_VARIANTS));
+    let more = count(later_variants.len() + step.variants_left_out, "more part");
+    if step.variants_left_out > 0 {
+        later_variants.push(left_out(step.variants_left_out, "part"));
+    }
+    html! {
+        <div class="remedy">
+            <h3>{prose(&step.title)}</h3>
+            {under_title}
+            {for variants}
+            {folded(&format!("This step has {more}"), later_variants)}
+        </div>
+    }
+}
+
+fn variant(variant: &Variant, host: &Host) -> Html {
+    let scope = variant.only_for.as_ref().map(|names| format!("For {names}: ")).unwrap_or_default();
+    html! {
+        <>
+            {paragraph("", &format!("{scope}{}", variant.text))}
+            if let Some(code) = &variant.code { {snippet(host, code)} }
+        </>
+    }
+}
+
+fn left_out(number: usize, noun: &str) -> Html {
+    if number == 0 {
+        return Html::default();
+    }
+    let more = count(number, &format!("more {noun}"));
+    paragraph("", &format!("Not listed: {more}. Select a resource in the tree to read its own remedies."))
+}
+
+fn gate(panel: &GatePanel, host: &Host) -> Html {
+    let mut blocked: Vec<Html> = panel.blocked.iter().map(|line| gate_line(line, Some(host))).collect();
+    let later_blocked = blocked.split_off(blocked.len().min(FIRST_BLOCKED));
+    let approved: Vec<Html> = panel.approved.iter().map(|line| gate_line(line, None)).collect();
+    let (colour, icon) =
+        if panel.has_passed { ("calm", icons::tone(Tone::Calm)) } else { ("danger", icons::lock()) };
+    html! {
+        <section class="gate">
+            <h2>{"Gate "}<span class={classes!("label", colour)}>{icon}{&panel.status}</span></h2>
+            {for blocked}
+            {folded(&format!("{} more blocked", later_blocked.len()), later_blocked)}
+            {folded(&format!("{} approved", approved.len()), approved)}
+            {for panel.remarks.iter().map(|remark| paragraph("remark", remark))}
+        </section>
+    }
+}
+
+/// A line that is already approved has no `host`, since there is nothing to copy.
+fn gate_line(line: &GateLine, host: Option<&Host>) -> Html {
+    html! {
+        <div class="gate-line">
+            {paragraph("", &line.subject)}
+            {paragraph("", &line.reason)}
+            if let (Some(label), Some(host)) = (&line.approval, host) { {snippet(host, label)} }
+        </div>
+    }
+}
+
+fn basis(basis: &Basis) -> Html {
+    html! {
+        <>
+            <dt>{&basis.topic}</dt>
+            <dd>
+                {paragraph("", &basis.text)}
+                {for basis.sources.iter().map(|source| external_link(&source.url, &source.label))}
+            </dd>
+        </>
+    }
+}

@@ -1,0 +1,111 @@
+//! One row of the tree: its name, what Terraform says, and what really happens.
+
+use nodequake::internal::view::{Command, RollSummary, Row, RowKind, Sides};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::icons;
+use super::parts::{small, span};
+
+/// The style sheet has an indent for each level up to this one.
+const DEEPEST_INDENT: usize = 8;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub row: Row,
+    pub is_selected: bool,
+    /// The selected row, kept out of sight while the reader scrolls elsewhere.
+    pub is_parked: bool,
+    pub longest_roll_minutes: u32,
+    pub run: Callback<Command>,
+}
+
+pub fn id(row: &Row) -> String {
+    let id = row.position.id;
+    format!("row-{}-{}", id.node, id.line.map_or(0, |line| line + 1))
+}
+
+#[component]
+pub fn TreeRow(Props { row, is_selected, is_parked, longest_roll_minutes, run }: &Props) -> Html {
+    let position = row.position;
+    let onclick = run.reform(move |event: MouseEvent| {
+        let is_twisty = event.target_unchecked_into::<Element>().matches(".twisty") == Ok(true);
+        if is_twisty { Command::Toggle(position.id) } else { Command::Click(position.id) }
+    });
+    let kind = match row.kind {
+        RowKind::Group => "group",
+        RowKind::Module => "module",
+        RowKind::Entry => "entry",
+        RowKind::Attribute => "attribute",
+    };
+    let class = classes!("row", kind, row.action.is_none().then_some("wide"), is_parked.then_some("unseen"));
+    let path = (row.kind == RowKind::Attribute).then(|| row.title.clone());
+    let has_effect = !row.labels.is_empty() || !row.note.is_empty() || row.roll.is_some();
+    html! {
+        <div id={id(row)} {class} role="treeitem" {onclick} title={row.title.clone()}
+            data-address={row.address.clone()} data-path={path}
+            data-indent={position.level.min(DEEPEST_INDENT).to_string()} aria-level={position.level.to_string()}
+            aria-posinset={position.among_siblings.to_string()} aria-setsize={position.siblings.to_string()}
+            aria-expanded={row.is_open.map(|is_open| is_open.to_string())} aria-selected={is_selected.to_string()}>
+            {name(row)}
+            if let Some(action) = &row.action {
+                <span class="says"><code aria-hidden="true">{&action.symbol}</code>{&action.word}</span>
+            }
+            if has_effect {
+                <span class="effect" title={row.note.replace('`', "")}>
+                    {for row.labels.iter().map(icons::label)}
+                    {small(&row.note)}
+                    if let Some(summary) = &row.roll { {roll(summary, *longest_roll_minutes)} }
+                </span>
+            }
+        </div>
+    }
+}
+
+fn name(row: &Row) -> Html {
+    let (start, end) = row.title.split_at(row.expendable_start);
+    let parts = html! { <>{span("start", start)}{span("end", end)}</> };
+    let sign = match (&row.sides.before, &row.sides.after) {
+        (None, Some(_)) => Some("+"),
+        (Some(_), None) => Some("-"),
+        _ => None,
+    };
+    html! {
+        <span class="name">
+            if row.is_open.is_some() { <span class="twisty">{icons::chevron()}</span> }
+            if let Some(tone) = row.tone { {icons::tone(tone)} }
+            if let Some(sign) = sign { <code>{sign}</code> }
+            if row.kind == RowKind::Group { <span class="title">{parts}</span> } else { <code class="title">{parts}</code> }
+            if let Some(platform) = &row.platform { {span("chip", platform)} }
+            if !row.aside.is_empty() { <small>{&row.aside}</small> }
+            if row.sides != Sides::default() { <code class="change">{sides(&row.sides)}</code> }
+        </span>
+    }
+}
+
+pub fn sides(Sides { before, after }: &Sides) -> Html {
+    html! {
+        <>
+            if let Some(before) = before { <del>{before}</del> }
+            if before.is_some() && after.is_some() { {span("arrow", " → ")} }
+            if let Some(after) = after { <ins>{after}</ins> }
+        </>
+    }
+}
+
+fn roll(summary: &RollSummary, longest_minutes: u32) -> Html {
+    let width = |minutes: u32| format!("{}%", u64::from(minutes) * 100 / u64::from(longest_minutes.max(1)));
+    html! {
+        <span class="roll">
+            {span("", &summary.nodes)}
+            {span("muted", &summary.time)}
+            <svg aria-hidden="true">
+                if let Some(minutes) = summary.minutes {
+                    <rect class="most" width={width(minutes.max)} height="6" rx="1" />
+                    <rect width={width(minutes.min)} height="6" rx="1" />
+                }
+            </svg>
+            <b class="danger">if summary.times_out { {"Timeout likely"} }</b>
+        </span>
+    }
+}

@@ -1,0 +1,47 @@
+//! Values in full, for those that a row has no room for.
+
+use nodequake::internal::view::ValueLine;
+use nodequake::report::{Line, LineKind};
+use yew::prelude::*;
+
+use super::parts::{paragraph, prose, span};
+use super::row;
+
+pub fn changed(lines: &[ValueLine]) -> Html {
+    html! { if !lines.is_empty() { <ul class="values">{for lines.iter().map(changed_line)}</ul> } }
+}
+
+pub fn unchanged(lines: &[ValueLine]) -> Html {
+    if lines.is_empty() {
+        return paragraph("muted", "This input holds no other values.");
+    }
+    let item = |line: &ValueLine| {
+        html! { <li>{span("muted", &line.path)}{span("", line.sides.after.clone().unwrap_or_default())}</li> }
+    };
+    html! { <ul class="values">{for lines.iter().map(item)}</ul> }
+}
+
+fn changed_line(line: &ValueLine) -> Html {
+    let sign = match (&line.sides.before, &line.sides.after) {
+        (None, Some(_)) => "+ ",
+        (Some(_), None) => "- ",
+        _ => "",
+    };
+    html! {
+        <li>
+            {span("", format!("{sign}{}", line.path))}
+            <span>{row::sides(&line.sides)}</span>
+            if let Some(note) = &line.note { <span class="note">{prose(note)}</span> }
+            if !line.lines.is_empty() { <div class="lines">{for line.lines.iter().map(text_line)}</div> }
+        </li>
+    }
+}
+
+fn text_line(line: &Line) -> Html {
+    match line.kind {
+        LineKind::Removed => html! { <del>{"- "}{&line.text}</del> },
+        LineKind::Added => html! { <ins>{"+ "}{&line.text}</ins> },
+        LineKind::Gap => span("muted", "  …"),
+        _ => span("muted", format!("  {}", line.text)),
+    }
+}

@@ -1,0 +1,52 @@
+//! What a cluster's nodes go through when one of its pools is destroyed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest;
+use crate::report::prose::count;
+use crate::report::{Impact, ResourceReport};
+
+/// Past this many nodes, one mark stands for several.
+const MOST_MARKS: u32 = 48;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CapacityChart {
+    pub nodes_per_mark: u32,
+    pub steps: Vec<CapacityStep>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CapacityStep {
+    pub nodes: String,
+    pub when: String,
+    pub running_marks: u32,
+    /// They stand for the nodes that it has fewer than today.
+    pub missing_marks: u32,
+}
+
+impl CapacityChart {
+    /// `others` are the resources of its plan, one of which may know the size of its cluster.
+    pub(super) fn of(resource: &ResourceReport, others: &[ResourceReport]) -> Option<Self> {
+        if resource.impact != Impact::PoolDestroyed {
+            return None;
+        }
+        let mut in_cluster = others.iter().filter(|other| other.cluster == resource.cluster);
+        let capacity = in_cluster.find_map(|other| other.facts.capacity)?;
+        let nodes_per_mark = capacity.before.max(capacity.after).div_ceil(MOST_MARKS).max(1);
+        let step = |nodes: u32, when: &str| {
+            let running_marks = nodes.div_ceil(nodes_per_mark);
+            CapacityStep {
+                nodes: count(nodes, digest::node_noun(resource)),
+                when: when.into(),
+                running_marks,
+                missing_marks: capacity.before.div_ceil(nodes_per_mark).saturating_sub(running_marks),
+            }
+        };
+        let steps = vec![
+            step(capacity.before, "Today"),
+            step(capacity.lowest, "At the lowest"),
+            step(capacity.after, "When the apply ends, before any autoscaling"),
+        ];
+        Some(Self { nodes_per_mark, steps })
+    }
+}

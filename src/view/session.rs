@@ -1,0 +1,282 @@
+//! One open report: it takes the reader's commands, and answers with what is now on screen.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::detail::{Detail, Requests};
+use super::filter::{Counts, Filter};
+use super::keys::{self, Key};
+use super::label::Label;
+use super::outline::Grouping;
+use super::overview::Overview;
+use super::rows::Row;
+use super::subject::{Entry, Subject};
+use super::tour::{self, Direction};
+use super::tree::{RowId, Tree};
+use super::trial::Setting;
+use crate::analysis;
+use crate::digest::review::Review;
+use crate::pack::{self, DEFAULT_BUDGET, FocusKind, Link, LinkOptions, Pack};
+use crate::report::{Action, Report};
+
+/// The tree is never taller than this, so a frame covers it and a margin on each side.
+pub const ROWS_IN_SIGHT: usize = 26;
+const MARGIN: usize = 6;
+const WINDOW: usize = ROWS_IN_SIGHT + 2 * MARGIN;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Command {
+    /// The index of the first row in sight.
+    Scroll(usize),
+    Search(String),
+    ToggleEffect(Label),
+    OnlyAction(Option<Action>),
+    ClearFilter,
+    GroupBy(Grouping),
+    /// Shows the resources behind one of the review's problems.
+    ShowProblem(usize),
+    /// Shows another resource of the selected one's plan.
+    ShowAddress(String),
+    Click(RowId),
+    Toggle(RowId),
+    Press(Key),
+    NextFinding,
+    PreviousFinding,
+    ToggleUnchanged,
+    ShowMore,
+    /// Draws another call of the selected resource.
+    DrawCall(usize),
+    /// Works the drawn roll out again with what the reader has typed.
+    Try {
+        setting: Setting,
+        text: String,
+    },
+}
+
+/// How far the page goes to bring the selected row into sight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reveal {
+    #[default]
+    NotAtAll,
+    /// Only the tree scrolls, because the reader is busy with something else on the page.
+    InTree,
+    InWindow,
+}
+
+/// One screen of the tree.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub rows: Vec<Row>,
+    pub total_rows: usize,
+    /// Sent even when it is scrolled out of sight, so that it can keep the focus.
+    pub cursor: Option<Row>,
+    pub filter: Filter,
+    pub counts: Counts,
+    pub grouping: Grouping,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Update {
+    pub frame: Frame,
+    /// `None` after a scroll, which cannot change it.
+    pub detail: Option<Detail>,
+    pub reveal: Reveal,
+}
+
+pub struct Session {
+    pack: Pack,
+    report: Report,
+    overview: Overview,
+    tree: Tree,
+    first_in_sight: usize,
+    requests: Requests,
+    /// The resources of the problem that the filter names.
+    problem_members: HashSet<Entry>,
+}
+
+impl Command {
+    fn reveal(&self) -> Reveal {
+        match self {
+            Self::Scroll(_)
+            | Self::ToggleUnchanged
+            | Self::ShowMore
+            | Self::DrawCall(_)
+            | Self::Try { .. } => Reveal::NotAtAll,
+            Self::Search(_) | Self::ToggleEffect(_) | Self::OnlyAction(_) | Self::GroupBy(_) => {
+                Reveal::InTree
+            }
+            _ => Reveal::InWindow,
+        }
+    }
+}
+
+impl Session {
+    pub fn new(pack: Pack) -> Self {
+        let report = analysis::report(&pack);
+        Self {
+            overview: Overview::of(&report),
+            tree: Tree::new(&report),
+            pack,
+            report,
+            first_in_sight: 0,
+            requests: Requests::default(),
+            problem_members: HashSet::new(),
+        }
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn overview(&self) -> &Overview {
+        &self.overview
+    }
+
+    /// The first screen, at the row that a link names or else at the worst resource.
+    pub fn start(&mut self) -> Update {
+        if let Some((plan, address)) = &self.pack.focus
+            && let Some(subject) = Subject::find(&self.report, *plan, address, &self.pack.focus_kind)
+        {
+            self.tree.show(&self.report, Some(subject));
+            return self.update(Reveal::InWindow);
+        }
+        self.tree.show_worst(&self.report);
+        self.update(Reveal::InTree)
+    }
+
+    pub fn link(&mut self, viewer_url: &str, minimal: bool, to_selection: bool) -> Link {
+        self.pack.focus = None;
+        self.pack.focus_kind = FocusKind::default();
+        if to_selection
+            && let Some(subject) = self.tree.subject()
+            && let (Some(plan), Some(address)) = (subject.plan(), subject.address(&self.report))
+        {
+            self.pack.focus = Some((plan, address.into()));
+            self.pack.focus_kind = subject.focus_kind(&self.report);
+        }
+        let link = pack::link(&self.pack, &LinkOptions { viewer_url, budget: DEFAULT_BUDGET, minimal });
+        self.pack.focus = None;
+        self.pack.focus_kind = FocusKind::default();
+        link
+    }
+
+    pub fn saved(&self, page: &str) -> Option<String> {
+        crate::render::html::page(page, &self.pack, &self.report)
+    }
+
+    pub fn run(&mut self, command: Command) -> Update {
+        let reveal = command.reveal();
+        let selected = self.tree.subject();
+        let mut filter = self.tree.applied.filter.clone();
+        let mut finding = None;
+        match command {
+            Command::Scroll(row) => {
+                self.first_in_sight = row;
+                return Update { frame: self.frame(), detail: None, reveal };
+            }
+            Command::Search(query) => self.narrow(Filter { query, ..filter }, selected),
+            Command::ToggleEffect(effect) => {
+                filter.toggle(effect);
+                self.narrow(filter, selected);
+            }
+            Command::OnlyAction(action) => self.narrow(Filter { action, ..filter }, selected),
+            Command::ClearFilter => self.narrow(Filter::default(), selected),
+            Command::GroupBy(grouping) => self.tree.regroup(&self.report, grouping),
+            Command::ShowProblem(problem) => finding = self.show_problem(problem),
+            Command::ShowAddress(address) => self.show_address(&address),
+            Command::Click(id) => self.tree.click(&self.report, id),
+            Command::Toggle(id) => self.tree.toggle(&self.report, id),
+            Command::Press(key) => keys::press(&mut self.tree, &self.report, &key),
+            Command::NextFinding => finding = self.step(Direction::Forwards),
+            Command::PreviousFinding => finding = self.step(Direction::Backwards),
+            Command::ToggleUnchanged => self.requests.unchanged = !self.requests.unchanged,
+            Command::ShowMore => self.requests.more = self.requests.more.saturating_add(1),
+            Command::DrawCall(call) => self.requests.trial.call = Some(call),
+            Command::Try { setting, text } => self.try_setting(setting, text),
+        }
+        if self.tree.subject() != selected || finding.is_some() {
+            self.requests = Requests { finding, ..Requests::default() };
+        }
+        self.update(reveal)
+    }
+
+    fn narrow(&mut self, filter: Filter, subject: Option<Subject>) {
+        if filter != self.tree.applied.filter {
+            let members = if filter.problem.is_some() { Some(&self.problem_members) } else { None };
+            self.tree.applied.set(&self.report, filter, members);
+            self.tree.refilter(&self.report);
+        }
+        self.tree.show(&self.report, subject);
+    }
+
+    /// Returns the finding to open.
+    fn show_problem(&mut self, index: usize) -> Option<usize> {
+        let mut problem = self.overview.review.problems.get(index)?.clone();
+        let first = problem.resources.first()?.clone();
+        if problem.resources_left_out > 0 {
+            let mut whole = Review::in_full(&self.report).problems.into_iter();
+            problem = whole
+                .find(|whole| whole.title == problem.title && whole.resources.first() == Some(&first))?;
+        }
+        self.problem_members = problem
+            .resources
+            .iter()
+            .map(|member| Entry { plan: member.plan, index: member.resource })
+            .collect();
+        let subject = Subject::Resource(Entry { plan: first.plan, index: first.resource });
+        let filter_by = if problem.resources.len() > 1 { Some(index) } else { None };
+        self.narrow(Filter { problem: filter_by, ..Filter::default() }, Some(subject));
+        let claim = problem.claims.first()?;
+        subject.resource(&self.report)?.findings.iter().position(|finding| finding.rule == claim.rule)
+    }
+
+    fn show_address(&mut self, address: &str) {
+        if let Some(plan) = self.tree.subject().and_then(Subject::plan)
+            && let Some(subject) = Subject::find(&self.report, plan, address, &FocusKind::Resource)
+        {
+            self.narrow(Filter::default(), Some(subject));
+        }
+    }
+
+    /// Returns the finding to open.
+    fn step(&mut self, direction: Direction) -> Option<usize> {
+        // A resource's first finding is open until the reader asks for another.
+        let stop = tour::step(&self.report, &self.tree, self.requests.finding.unwrap_or(0), direction)?;
+        self.tree.show(&self.report, Some(tour::subject(&stop)));
+        Some(stop.finding)
+    }
+
+    fn try_setting(&mut self, setting: Setting, text: String) {
+        let resource = self.tree.subject().and_then(|subject| subject.resource(&self.report));
+        if let Some(schedule) = resource.and_then(|resource| resource.facts.schedule.as_ref()) {
+            self.requests.trial.set(schedule, setting, text);
+        }
+    }
+
+    fn update(&mut self, reveal: Reveal) -> Update {
+        // The page scrolls the row into sight, and then says where it has got to.
+        if let Some(cursor) = self.tree.cursor
+            && reveal != Reveal::NotAtAll
+        {
+            self.first_in_sight =
+                self.first_in_sight.clamp((cursor + 1).saturating_sub(ROWS_IN_SIGHT), cursor);
+        }
+        let detail = Detail::of(&self.pack, &self.report, &self.tree, &self.requests);
+        Update { frame: self.frame(), detail: Some(detail), reveal }
+    }
+
+    fn frame(&self) -> Frame {
+        let total_rows = self.tree.rows.len();
+        let first = self.first_in_sight.saturating_sub(MARGIN).min(total_rows.saturating_sub(WINDOW));
+        let row = |index| Row::new(&self.report, &self.tree, index);
+        Frame {
+            rows: (first..total_rows.min(first + WINDOW)).map(row).collect(),
+            total_rows,
+            cursor: self.tree.cursor.map(row),
+            filter: self.tree.applied.filter.clone(),
+            counts: self.tree.applied.counts.clone(),
+            grouping: self.tree.grouping,
+        }
+    }
+}

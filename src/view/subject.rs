@@ -1,0 +1,141 @@
+//! What a node of the tree stands for.
+
+use crate::pack::FocusKind;
+use crate::report::{Change, Member, Report, ResourceReport};
+
+/// An item in one of a plan's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Entry {
+    pub plan: usize,
+    pub index: usize,
+}
+
+impl From<Member> for Entry {
+    fn from(member: Member) -> Self {
+        Self { plan: member.plan, index: member.resource }
+    }
+}
+
+/// In the order in which they follow the resources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Section {
+    Checks,
+    PermanentDiffs,
+    Drift,
+    Outputs,
+}
+
+impl Section {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Checks => "Failed checks",
+            Self::PermanentDiffs => "Permanent diffs",
+            Self::Drift => "Changed outside Terraform",
+            Self::Outputs => "Outputs",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Checks => "Conditions that did not hold when the plan was made.",
+            Self::PermanentDiffs => "These diffs touch nothing that runs, and come back after every apply.",
+            Self::Drift => {
+                "What Terraform found changed since the last apply. It is the past, and is not counted."
+            }
+            Self::Outputs => "Output values that change. They touch nothing that runs.",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// The workspaces whose worst effect is a roll.
+    RollingPlans,
+    /// The workspaces in which nothing is disrupted.
+    CalmPlans,
+    Plan(usize),
+    Module,
+    /// Resources with the same change.
+    SameChange,
+    Section(Section),
+    Resource(Entry),
+    Drift(Entry),
+    Output(Entry),
+    Check(Entry),
+}
+
+impl Subject {
+    /// The row that a link or a cause names.
+    pub fn find(report: &Report, plan: usize, address: &str, kind: &FocusKind) -> Option<Self> {
+        let lists = report.plans.get(plan)?;
+        let (length, subject): (usize, fn(Entry) -> Self) = match kind {
+            FocusKind::Resource | FocusKind::Deposed(_) => (lists.resources.len(), Self::Resource),
+            FocusKind::Drift => (lists.drift.len(), Self::Drift),
+            FocusKind::Output => (lists.outputs.len(), Self::Output),
+            FocusKind::Check => (lists.failed_checks.len(), Self::Check),
+        };
+        let mut same_address = None;
+        for index in 0..length {
+            let candidate = subject(Entry { plan, index });
+            if candidate.address(report) != Some(address) {
+                continue;
+            }
+            if candidate.focus_kind(report) == *kind {
+                return Some(candidate);
+            }
+            same_address = same_address.or(Some(candidate));
+        }
+        same_address
+    }
+
+    /// What tells it from other rows with its address.
+    pub fn focus_kind(self, report: &Report) -> FocusKind {
+        match self {
+            Self::Drift(_) => FocusKind::Drift,
+            Self::Output(_) => FocusKind::Output,
+            Self::Check(_) => FocusKind::Check,
+            _ => match self.resource(report).and_then(|resource| resource.deposed.clone()) {
+                Some(key) => FocusKind::Deposed(key),
+                None => FocusKind::Resource,
+            },
+        }
+    }
+
+    pub fn plan(self) -> Option<usize> {
+        match self {
+            Self::Plan(plan) => Some(plan),
+            Self::Resource(entry) | Self::Drift(entry) | Self::Output(entry) | Self::Check(entry) => {
+                Some(entry.plan)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn resource(self, report: &Report) -> Option<&ResourceReport> {
+        let Self::Resource(entry) = self else { return None };
+        Some(&report.plans[entry.plan].resources[entry.index])
+    }
+
+    pub fn address(self, report: &Report) -> Option<&str> {
+        match self {
+            Self::Resource(entry) => Some(&report.plans[entry.plan].resources[entry.index].address),
+            Self::Drift(entry) => Some(&report.plans[entry.plan].drift[entry.index].address),
+            Self::Output(entry) => Some(&report.plans[entry.plan].outputs[entry.index].address),
+            Self::Check(entry) => Some(&report.plans[entry.plan].failed_checks[entry.index].address),
+            _ => None,
+        }
+    }
+
+    /// The lines beneath its row. For a deletion, they are what is deleted.
+    pub fn changes(self, report: &Report) -> &[Change] {
+        match self {
+            Self::Resource(entry) => {
+                let resource = &report.plans[entry.plan].resources[entry.index];
+                if resource.changes.is_empty() { &resource.facts.deleted } else { &resource.changes }
+            }
+            Self::Drift(entry) => &report.plans[entry.plan].drift[entry.index].changes,
+            Self::Output(entry) => &report.plans[entry.plan].outputs[entry.index].changes,
+            _ => &[],
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The findings that "Next finding" goes through: worst first, and identical ones once.
+
+use super::subject::{Entry, Subject};
+use super::tree::Tree;
+use crate::report::{Member, Report};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Forwards,
+    Backwards,
+}
+
+/// The finding after or before the one that is open, which is `open_finding` of the selected resource.
+pub fn step(report: &Report, tree: &Tree, open_finding: usize, direction: Direction) -> Option<Member> {
+    let mut stops = Vec::new();
+    let mut current = None;
+    for group in &report.groups {
+        let is_shown = |member: &&Member| tree.applied.passes(report, subject(member));
+        let Some(first) = group.members.iter().find(is_shown) else { continue };
+        let is_open =
+            |member: &Member| Some(subject(member)) == tree.subject() && member.finding == open_finding;
+        if group.members.iter().any(is_open) {
+            current = Some(stops.len());
+        }
+        stops.push(*first);
+    }
+    let last = stops.len().checked_sub(1)?;
+    let next = match (direction, current) {
+        (Direction::Forwards, Some(index)) if index < last => index + 1,
+        (Direction::Forwards, _) => 0,
+        (Direction::Backwards, Some(index)) if index > 0 => index - 1,
+        (Direction::Backwards, _) => last,
+    };
+    Some(stops[next])
+}
+
+pub fn subject(member: &Member) -> Subject {
+    Subject::Resource(Entry::from(*member))
+}

@@ -1,0 +1,160 @@
+//! Other settings that the reader tries on a roll.
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::Range;
+use crate::report::roll::{Call, Method, Schedule};
+
+/// The fields have room for three digits, and no platform takes more nodes at once.
+const GREATEST_NUMBER: u32 = 999;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Setting {
+    MaxSurge,
+    MaxUnavailable,
+    FastestWave,
+    SlowestWave,
+}
+
+/// What the reader has typed for one resource.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trial {
+    /// The index of the call that is drawn.
+    pub call: Option<usize>,
+    typed: Vec<Typed>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Typed {
+    pool: Option<String>,
+    setting: Setting,
+    text: String,
+}
+
+/// One field of "Try other settings".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TrialField {
+    pub setting: Setting,
+    pub text: String,
+    pub is_valid: bool,
+}
+
+/// What comes of a pool's fields.
+pub struct Outcome {
+    pub fields: Vec<TrialField>,
+    /// Why the fields cannot be used. The plan's own settings then stand.
+    pub error: Option<String>,
+    /// Set if it differs from the plan.
+    pub surge: Option<SurgeSettings>,
+    pub minutes_per_wave: Range,
+}
+
+#[derive(Clone, Copy)]
+pub struct SurgeSettings {
+    pub max_surge: u32,
+    pub max_unavailable: u32,
+}
+
+impl Setting {
+    fn planned(self, schedule: &Schedule, call: &Call) -> Option<u32> {
+        let roll = &call.roll;
+        if roll.nodes.is_none() || roll.method == Method::ShortLived {
+            return None;
+        }
+        // Surge settings can be tried only where the plan shows both. A blue-green pool has none.
+        match self {
+            Self::MaxSurge => roll.max_unavailable().and(roll.max_surge()),
+            Self::MaxUnavailable => roll.max_surge().and(roll.max_unavailable()),
+            Self::FastestWave => Some(schedule.minutes_per_wave.min),
+            Self::SlowestWave => Some(schedule.minutes_per_wave.max),
+        }
+    }
+
+    fn parse(self, text: &str) -> Result<u32, String> {
+        let (name, least) = match self {
+            Self::MaxSurge => ("`max_surge`", 0),
+            Self::MaxUnavailable => ("`max_unavailable`", 0),
+            Self::FastestWave | Self::SlowestWave => ("The minutes of a wave", 1),
+        };
+        match text.trim().parse() {
+            Ok(number) if (least..=GREATEST_NUMBER).contains(&number) => Ok(number),
+            _ => Err(format!("{name} must be a whole number from {least} to {GREATEST_NUMBER}.")),
+        }
+    }
+}
+
+impl Trial {
+    /// The call that is drawn: the reader's choice, or else the first that recreates nodes.
+    pub fn drawn_call(&self, schedule: &Schedule) -> Option<usize> {
+        match self.call {
+            Some(index) if schedule.calls.get(index).is_some_and(Call::recreates_nodes) => Some(index),
+            _ => schedule.calls.iter().position(Call::recreates_nodes),
+        }
+    }
+
+    /// What is typed belongs to the pool that is drawn, and stays with it.
+    pub fn set(&mut self, schedule: &Schedule, setting: Setting, text: String) {
+        let Some(call) = self.drawn_call(schedule) else { return };
+        let pool = schedule.calls[call].pool.clone();
+        self.typed.retain(|typed| typed.pool != pool || typed.setting != setting);
+        self.typed.push(Typed { pool, setting, text });
+    }
+
+    pub fn outcome(&self, schedule: &Schedule, call: &Call) -> Outcome {
+        let mut outcome = Outcome {
+            fields: Vec::new(),
+            error: None,
+            surge: None,
+            minutes_per_wave: schedule.minutes_per_wave,
+        };
+        let mut read = |setting| self.read(schedule, call, setting, &mut outcome);
+        let surge = read(Setting::MaxSurge).zip(read(Setting::MaxUnavailable));
+        let pace = read(Setting::FastestWave).zip(read(Setting::SlowestWave));
+        if surge == Some((0, 0)) {
+            let message = "A roll needs at least one of `max_surge` and `max_unavailable` above 0.";
+            outcome.refuse(&[Setting::MaxSurge, Setting::MaxUnavailable], message);
+        }
+        if pace.is_some_and(|(fastest, slowest)| fastest > slowest) {
+            let message = "The first number of minutes must not be greater than the second.";
+            outcome.refuse(&[Setting::FastestWave, Setting::SlowestWave], message);
+        }
+        if outcome.error.is_some() {
+            return outcome;
+        }
+        if surge != call.roll.max_surge().zip(call.roll.max_unavailable()) {
+            outcome.surge =
+                surge.map(|(max_surge, max_unavailable)| SurgeSettings { max_surge, max_unavailable });
+        }
+        if let Some((fastest, slowest)) = pace {
+            outcome.minutes_per_wave = Range::new(fastest, slowest);
+        }
+        outcome
+    }
+
+    /// Adds a setting's field to the outcome, and returns its number if it has a valid one.
+    fn read(&self, schedule: &Schedule, call: &Call, setting: Setting, outcome: &mut Outcome) -> Option<u32> {
+        let planned = setting.planned(schedule, call)?;
+        let Some(typed) = self.typed.iter().find(|typed| typed.pool == call.pool && typed.setting == setting)
+        else {
+            outcome.fields.push(TrialField { setting, text: planned.to_string(), is_valid: true });
+            return Some(planned);
+        };
+        outcome.fields.push(TrialField { setting, text: typed.text.clone(), is_valid: true });
+        match setting.parse(&typed.text) {
+            Ok(number) => Some(number),
+            Err(message) => {
+                outcome.refuse(&[setting], &message);
+                None
+            }
+        }
+    }
+}
+
+impl Outcome {
+    fn refuse(&mut self, settings: &[Setting], message: &str) {
+        for field in &mut self.fields {
+            field.is_valid &= !settings.contains(&field.setting);
+        }
+        self.error.get_or_insert_with(|| format!("{message} The plan's own settings are shown."));
+    }
+}
