@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::identity;
-use crate::diff::{self, Leaf};
+use crate::diff::{self, Leaf, Sets};
 use crate::plan::{Action, Output, Path, Resource, SENSITIVE, Step, UNKNOWN, Value};
 use crate::report::facts::{ChangeFacts, Private};
 use crate::report::{Change, Entry, ValueKind};
+use crate::rules;
 
 /// `wrapper_blocks` are those of the resource's platform.
 pub fn change(leaf: &Leaf, wrapper_blocks: &[&str]) -> Change {
@@ -45,31 +46,33 @@ fn facts(path: &Path, printed: &str, wrapper_blocks: &[&str]) -> ChangeFacts {
     }
 }
 
-fn between(before: &Value, after: &Value) -> Vec<Change> {
-    diff::between(before, after).iter().map(|leaf| change(leaf, &[])).collect()
+fn between(before: &Value, after: &Value, sets: Sets) -> Vec<Change> {
+    diff::between(before, after, sets).iter().map(|leaf| change(leaf, &[])).collect()
 }
 
 /// An output that is a plain value has one change, with the path `value`.
 pub fn output(output: &Output) -> Entry {
     let wrap = |side: &Value| Value::object(vec![("value".into(), side.clone())]);
-    let changes = between(&wrap(&output.before), &wrap(&output.after));
+    let changes = between(&wrap(&output.before), &wrap(&output.after), Sets::ONLY_COMMON);
     Entry { address: output.name.clone(), action: output.action, changes }
 }
 
 pub fn drift(drifted: &Resource) -> Entry {
     let is_gone = drifted.action == Action::Delete;
-    let changes = if is_gone { Vec::new() } else { between(&drifted.before, &drifted.after) };
+    let sets = rules::kind_of(&drifted.address).sets;
+    let changes = if is_gone { Vec::new() } else { between(&drifted.before, &drifted.after, sets) };
     Entry { address: drifted.address.to_string(), action: drifted.action, changes }
 }
 
 /// The leaves that are set and that the plan leaves alone. For a delete, those that go with it.
 pub fn unchanged(resource: &Resource) -> Vec<Change> {
     let is_gone = matches!(resource.action, Action::Delete | Action::Forget);
-    let changed = if is_gone { Vec::new() } else { diff::between(&resource.before, &resource.after) };
+    let sets = rules::kind_of(&resource.address).sets;
+    let changed = if is_gone { Vec::new() } else { diff::between(&resource.before, &resource.after, sets) };
     let changed: HashSet<&[_]> = changed.iter().map(|leaf| leaf.path.0.as_slice()).collect();
     let is_changed = |path: &Path| (1..=path.0.len()).any(|length| changed.contains(&path.0[..length]));
     let mut unchanged = Vec::new();
-    for leaf in diff::between(&Value::Null, &resource.before) {
+    for leaf in diff::between(&Value::Null, &resource.before, sets) {
         if !leaf.after.is_empty() && leaf.after.as_ref() != &Value::NotShown && !is_changed(&leaf.path) {
             unchanged.push(change(&leaf, &[]));
         }

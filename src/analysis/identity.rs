@@ -4,6 +4,7 @@ use super::changes;
 use crate::diff;
 use crate::plan::{Action, Path, Resource, Value};
 use crate::report::Change;
+use crate::rules;
 
 /// The attributes that providers name a resource by, best first.
 const NAMES: &[&str] = &[
@@ -61,7 +62,7 @@ pub fn deleted(resource: &Resource, wrapper_blocks: &[&str]) -> Vec<Change> {
         return Vec::new();
     }
     let nothing = Value::Null;
-    let mut leaves = diff::between(&resource.before, &nothing);
+    let mut leaves = diff::between(&resource.before, &nothing, rules::kind_of(&resource.address).sets);
     leaves.retain(|leaf| !leaf.before.is_zero() && *leaf.before != Value::NotShown);
     leaves.sort_by_cached_key(|leaf| (rank(&leaf.path), leaf.path.0.len()));
     let telling = leaves.iter().take_while(|leaf| rank(&leaf.path) < usize::MAX).count();

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{changes, identity};
 use crate::diff;
 use crate::engine::{Assessed, AssessedPlan};
-use crate::plan::{Bracket, Resource};
+use crate::plan::{Resource, VersionRange};
 use crate::report::facts::{Private, ResourceFacts};
 use crate::report::{Annotation, Cause, Change, Finding, Harm, Impact, ResourceReport, Severity};
 
@@ -63,7 +63,7 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
         changes,
         findings,
         nodes: assessment.nodes,
-        provider_version: (resource.provider != Bracket::ANY).then(|| resource.provider.to_string()),
+        provider_version: (resource.provider != VersionRange::ANY).then(|| resource.provider.to_string()),
         fingerprint: String::new(),
         accepted: None,
         applied: resource.applied.clone(),

@@ -5,33 +5,6 @@ use std::hash::Hash;
 use super::subsequence::{Match, common, match_occurrences};
 use crate::plan::Value;
 
-/// Attributes whose order means nothing to the API.
-const SETS: &[&str] = &[
-    "taint",
-    "effective_taints",
-    "oauth_scopes",
-    "scopes",
-    "tags",
-    "node_locations",
-    "additional_zones",
-    "storage_pools",
-    "enable_components",
-    "enabled_apis",
-    "cidr_blocks",
-    "members",
-    "source_ranges",
-    "destination_ranges",
-    "source_tags",
-    "target_tags",
-    "security_groups",
-    "vpc_security_group_ids",
-    "subnet_ids",
-];
-
-pub fn is_set(name: &str) -> bool {
-    SETS.contains(&name)
-}
-
 /// An element's index in the old list, in the new list, or in both.
 pub enum Pair {
     Both { from: usize, to: usize },
@@ -44,8 +17,8 @@ pub struct Alignment {
     pub reordered: bool,
 }
 
-pub fn align(name: &str, old: &[Value], new: &[Value]) -> Alignment {
-    if is_set(name) {
+pub fn align(is_set: bool, old: &[Value], new: &[Value]) -> Alignment {
+    if is_set {
         return align_by_key(old, new);
     }
     if old.len() == 1 && new.len() == 1 {

@@ -1,7 +1,7 @@
 //! The edits that turn one value into another.
 
-use super::LONGEST_PATH;
 use super::align::{Alignment, Pair, align};
+use super::{LONGEST_PATH, Sets};
 use crate::plan::{Path, Step, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,18 +24,24 @@ pub struct Edit<'a> {
 
 /// Null, `""`, `[]` and `{}` count as equal, except as the value of a map key that comes or goes.
 pub fn edits<'a>(before: &'a Value, after: &'a Value) -> Vec<Edit<'a>> {
-    edits_within(before, after, LONGEST_PATH)
+    edits_within(before, after, Sets::ONLY_COMMON, LONGEST_PATH)
 }
 
 /// The same, except that a value whose path is longer than `longest_path` is edited whole.
-pub(super) fn edits_within<'a>(before: &'a Value, after: &'a Value, longest_path: usize) -> Vec<Edit<'a>> {
-    let mut differ = Differ { path: Path::default(), longest_path, edits: Vec::new() };
+pub(super) fn edits_within<'a>(
+    before: &'a Value,
+    after: &'a Value,
+    sets: Sets,
+    longest_path: usize,
+) -> Vec<Edit<'a>> {
+    let mut differ = Differ { path: Path::default(), sets, longest_path, edits: Vec::new() };
     differ.compare(before, after);
     differ.edits
 }
 
 struct Differ<'a> {
     path: Path,
+    sets: Sets,
     longest_path: usize,
     edits: Vec<Edit<'a>>,
 }
@@ -92,7 +98,7 @@ impl<'a> Differ<'a> {
     }
 
     fn compare_lists(&mut self, before: &'a Value, old: &'a [Value], after: &'a Value, new: &'a [Value]) {
-        let Alignment { pairs, reordered } = align(self.path.last_key(), old, new);
+        let Alignment { pairs, reordered } = align(self.sets.contains(self.path.last_key()), old, new);
         let edits_so_far = self.edits.len();
         for pair in pairs {
             match pair {

@@ -4,6 +4,7 @@ mod align;
 mod edits;
 mod forcing;
 mod lines;
+mod sets;
 mod subsequence;
 
 use std::borrow::Cow;
@@ -11,6 +12,7 @@ use std::borrow::Cow;
 pub use edits::{Edit, EditKind, edits};
 pub use forcing::outermost;
 pub use lines::changed_lines;
+pub use sets::Sets;
 
 use crate::plan::{Action, Path, Resource, Step, Value};
 
@@ -42,13 +44,17 @@ impl Leaf<'_> {
     }
 }
 
-/// The leaves that the action changes. A delete has none.
+/// The leaves that the action changes, for a type with no sets of its own. A delete has none.
 pub fn leaves(resource: &Resource) -> Vec<Leaf<'_>> {
+    leaves_with_sets(resource, Sets::ONLY_COMMON)
+}
+
+pub fn leaves_with_sets(resource: &Resource, sets: Sets) -> Vec<Leaf<'_>> {
     match resource.action {
         Action::NoOp | Action::Delete | Action::Forget => Vec::new(),
-        Action::Update | Action::Unrecognised => between(&resource.before, &resource.after),
+        Action::Update | Action::Unrecognised => between(&resource.before, &resource.after, sets),
         Action::Create | Action::Read | Action::Replace => {
-            let mut leaves = between(&resource.before, &resource.after);
+            let mut leaves = between(&resource.before, &resource.after, sets);
             forcing::mark(&mut leaves, resource);
             leaves.retain(|leaf| leaf.forces || !leaf.is_side_effect());
             leaves
@@ -56,13 +62,13 @@ pub fn leaves(resource: &Resource) -> Vec<Leaf<'_>> {
     }
 }
 
-pub fn between<'a>(before: &'a Value, after: &'a Value) -> Vec<Leaf<'a>> {
-    between_within(before, after, LONGEST_PATH)
+pub fn between<'a>(before: &'a Value, after: &'a Value, sets: Sets) -> Vec<Leaf<'a>> {
+    between_within(before, after, sets, LONGEST_PATH)
 }
 
-fn between_within<'a>(before: &'a Value, after: &'a Value, longest_path: usize) -> Vec<Leaf<'a>> {
-    let mut collector = Collector { longest_path, leaves: Vec::new() };
-    for edit in edits::edits_within(before, after, longest_path) {
+fn between_within<'a>(before: &'a Value, after: &'a Value, sets: Sets, longest_path: usize) -> Vec<Leaf<'a>> {
+    let mut collector = Collector { sets, longest_path, leaves: Vec::new() };
+    for edit in edits::edits_within(before, after, sets, longest_path) {
         collector.add_edit(edit);
     }
     collector.leaves
@@ -88,6 +94,7 @@ enum Side {
 
 /// Turns edits into leaves.
 struct Collector<'a> {
+    sets: Sets,
     longest_path: usize,
     leaves: Vec<Leaf<'a>>,
 }
@@ -119,7 +126,7 @@ impl<'a> Collector<'a> {
             self.leaves.push(leaf(path, before, after));
             return;
         };
-        let inner_leaves = between_within(&old, &new, room);
+        let inner_leaves = between_within(&old, &new, self.sets, room);
         if inner_leaves.is_empty() {
             let remark = if old == new {
                 "only the formatting of the JSON changes"
@@ -144,7 +151,7 @@ impl<'a> Collector<'a> {
     /// Lists the leaves of a value that is on one side only. A value with none is a leaf itself.
     fn add_one_side(&mut self, path: &mut Path, value: &'a Value, side: Side) {
         let first = self.leaves.len();
-        let is_in_set = matches!(path.0.last(), Some(Step::Index(_))) && align::is_set(path.last_key());
+        let is_in_set = matches!(path.0.last(), Some(Step::Index(_))) && self.sets.contains(path.last_key());
         match value {
             _ if is_in_set || path.byte_length() > self.longest_path => {}
             Value::Object(object) => {

@@ -18,7 +18,7 @@ pub struct ResourceChange<'a> {
 
 impl<'a> ResourceChange<'a> {
     pub fn new(index: usize, resource: &'a Resource, kind: &'static Kind) -> Self {
-        let mut leaves = diff::leaves(resource);
+        let mut leaves = diff::leaves_with_sets(resource, kind.sets);
         (kind.correct_forcing)(resource, &mut leaves);
         Self { index, resource, kind, leaves, cause: None }
     }

@@ -2,8 +2,8 @@
 
 use super::table::Documented;
 use super::{AssessedPlan, Assessment, Place, Relation, ResourceChange, Rule};
-use crate::diff::Leaf;
-use crate::plan::{Bracket, Resource, Value};
+use crate::diff::{Leaf, Sets};
+use crate::plan::{Resource, Value, VersionRange};
 use crate::report::Impact;
 use crate::report::facts::{Platform, Role};
 
@@ -28,6 +28,8 @@ pub struct Kind {
     pub is_read_when_unchanged: bool,
     /// It exists only in the state, so nothing real changes with it.
     pub is_state_only: bool,
+    /// Its lists whose order means nothing.
+    pub sets: Sets,
     /// Its name in the cloud.
     pub name: fn(&Resource) -> Option<&str>,
     /// The cluster that one side of the resource is, or belongs to.
@@ -35,7 +37,7 @@ pub struct Kind {
     /// Corrects what the plan says, or fails to say, about the lines that force a replacement.
     pub correct_forcing: for<'a> fn(&'a Resource, &mut Vec<Leaf<'a>>),
     /// The provider versions whose schema fits the resource, given the provider's short name.
-    pub provider_versions: Option<fn(&Resource, &str) -> Bracket>,
+    pub provider_versions: Option<fn(&Resource, &str) -> VersionRange>,
     /// A rule of its own for being destroyed only because its address changed.
     pub address_changed: Option<&'static Rule>,
 }
@@ -54,6 +56,7 @@ impl Kind {
         dependency_context: Vec::new,
         is_read_when_unchanged: false,
         is_state_only: false,
+        sets: Sets::ONLY_COMMON,
         name: |_| None,
         place: |_| None,
         correct_forcing: |_, _| {},

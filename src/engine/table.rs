@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::Rule;
 use crate::diff::Leaf;
-use crate::plan::{Bracket, Path, Step, Version};
+use crate::plan::{Path, Step, Version, VersionRange};
 use crate::report::facts::Mention;
 use crate::report::{Evidence, Finding, Harm, Impact};
 
@@ -33,7 +33,7 @@ pub struct Row<E: Effect> {
     pub harms: &'static [Harm],
     pub in_place_from: Option<InPlaceFrom>,
     /// Provider versions that plan an update and send nothing.
-    pub unsent_in: &'static [Bracket],
+    pub unsent_in: &'static [VersionRange],
     /// The diff comes back after the apply.
     pub perpetual: bool,
     /// The platform sets the value by itself, which is why the diff comes back.
@@ -88,7 +88,7 @@ impl<E: Effect> Row<E> {
         Self { in_place_from: Some(InPlaceFrom { version, only_path: Some(path) }), ..self }
     }
 
-    pub const fn unsent_in(self, unsent_in: &'static [Bracket]) -> Self {
+    pub const fn unsent_in(self, unsent_in: &'static [VersionRange]) -> Self {
         Self { unsent_in, ..self }
     }
 

@@ -188,7 +188,7 @@ fn prune_drift(drifted: &Resource) -> Resource {
     let leaves = if drifted.after == Value::Null {
         Vec::new()
     } else {
-        diff::between(&drifted.before, &drifted.after)
+        diff::between(&drifted.before, &drifted.after, rules::kind_of(&drifted.address).sets)
     };
     prune::to_leaves(drifted, &leaves, &[])
 }

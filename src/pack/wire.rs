@@ -11,8 +11,8 @@ use super::{FocusKind, Pack, prune};
 use crate::accept::Acceptance;
 use crate::gate::Terms;
 use crate::plan::{
-    Action, Address, Applied, Bracket, Check, Notice, Order, Output, Path, Plan, PublishedModule, Reason,
-    Resource, Step, Summary, Value, Version,
+    Action, Address, Applied, Check, Notice, Order, Output, Path, Plan, PublishedModule, Reason, Resource,
+    Step, Summary, Value, Version, VersionRange,
 };
 use crate::report::{Range, Unread};
 
@@ -334,7 +334,7 @@ impl From<&Resource> for WireResource {
         let is_same_after = has_values && resource.before == resource.after;
         let before = if has_values { resource.before.clone() } else { Value::Null };
         let after = if has_values && !is_same_after { resource.after.clone() } else { Value::Null };
-        let Bracket { from, below } = resource.provider;
+        let VersionRange { from, below } = resource.provider;
         Self {
             address: resource.address.to_string(),
             action: resource.action,
@@ -353,7 +353,7 @@ impl From<&Resource> for WireResource {
                 .map(|path| path.0.iter().map(step).collect())
                 .collect(),
             partial: has_values && resource.partial,
-            provider: (resource.provider != Bracket::ANY)
+            provider: (resource.provider != VersionRange::ANY)
                 .then_some([from.0, from.1, from.2, below.0, below.1, below.2]),
             editable: resource.editable,
             published_module: resource.published_module.as_ref().map(|module| {
@@ -371,7 +371,8 @@ impl From<&Resource> for WireResource {
 impl From<WireResource> for Resource {
     fn from(wire: WireResource) -> Self {
         let path = |steps: Vec<WireValue>| Path::from_steps(steps.iter().map(|step| &step.0));
-        let bracket = |[a, b, c, d, e, f]: [u16; 6]| Bracket::between(Version(a, b, c), Version(d, e, f));
+        let versions =
+            |[a, b, c, d, e, f]: [u16; 6]| VersionRange::between(Version(a, b, c), Version(d, e, f));
         let resource = Self {
             address: Address::lenient(&wire.address),
             deposed: wire.deposed,
@@ -385,7 +386,7 @@ impl From<WireResource> for Resource {
             before: wire.before.0,
             replace_paths: wire.replace_paths.into_iter().map(path).collect(),
             partial: wire.partial,
-            provider: wire.provider.map_or(Bracket::ANY, bracket),
+            provider: wire.provider.map_or(VersionRange::ANY, versions),
             editable: wire.editable,
             published_module: wire.published_module.map(|(id, depth, inputs)| PublishedModule {
                 id: id.into(),

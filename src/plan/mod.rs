@@ -11,7 +11,7 @@ pub use address::{Address, hcl_string};
 pub use duration::seconds;
 pub use path::{Path, Step};
 pub use value::{MAX_DEPTH, Object, PLACEHOLDER_START, SENSITIVE, Text, UNKNOWN, Value, placeholder};
-pub use version::{Bracket, Version};
+pub use version::{Version, VersionRange};
 
 pub use crate::report::facts::Reason;
 pub use crate::report::{Action, Applied, FailedCheck as Check, Order, Status, Summary};
@@ -38,7 +38,9 @@ impl Plan {
 
     pub fn summary(&self) -> Summary {
         let mut summary = self.unlisted;
-        self.resources.iter().for_each(|resource| resource.count_into(&mut summary));
+        for resource in &self.resources {
+            resource.count_into(&mut summary);
+        }
         summary
     }
 }
@@ -60,7 +62,7 @@ pub struct Resource {
     pub replace_paths: Vec<Path>,
     /// The input may hide values, so there may be differences besides the visible ones.
     pub partial: bool,
-    pub provider: Bracket,
+    pub provider: VersionRange,
     /// Whether the resource block is in the user's own files, where they can add `lifecycle`.
     pub editable: bool,
     pub published_module: Option<PublishedModule>,

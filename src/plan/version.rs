@@ -21,18 +21,18 @@ impl fmt::Display for Version {
 
 /// The provider is at least `from` and older than `below`. A plan never records the version itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bracket {
+pub struct VersionRange {
     pub from: Version,
     pub below: Version,
 }
 
-impl Default for Bracket {
+impl Default for VersionRange {
     fn default() -> Self {
         Self::ANY
     }
 }
 
-impl Bracket {
+impl VersionRange {
     pub const ANY: Self = Self { from: Version(0, 0, 0), below: Version::MAX };
 
     pub const fn since(from: Version) -> Self {
@@ -98,7 +98,7 @@ impl Bracket {
     }
 }
 
-impl fmt::Display for Bracket {
+impl fmt::Display for VersionRange {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { from, below } = *self;
         match (from == Self::ANY.from, below == Self::ANY.below) {
@@ -125,7 +125,7 @@ mod tests {
             (">= 6.11.0, != 6.12.0, < 8", "6.11.0 or later, older than 8.0.0"),
             ("nonsense", "any version"),
         ] {
-            assert_eq!(Bracket::from_constraint(constraint).to_string(), range);
+            assert_eq!(VersionRange::from_constraint(constraint).to_string(), range);
         }
     }
 }

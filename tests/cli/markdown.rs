@@ -249,7 +249,9 @@ pub const PIECES: &[&str] = &[
 #[test]
 fn known_tricks_stay_text() {
     let tricks = ["\\|", "\\\\|", "` @octocat `", "\n```\n@octocat\n", "\n\n<script>", "\n/merge\n"];
-    PIECES.iter().chain(&tricks).for_each(|hostile| assert_stays_text(hostile));
+    for hostile in PIECES.iter().chain(&tricks) {
+        assert_stays_text(hostile);
+    }
 }
 
 proptest! {

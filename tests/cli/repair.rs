@@ -112,7 +112,9 @@ fn keepers_are_written_exactly_as_planned() {
     let extend =
         |keepers: &mut Value| keepers.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
     let folder = edited(workspace("keepers-upgrade"), "plan.json", |plan| {
-        ["before", "after"].iter().for_each(|side| extend(&mut main_id(plan)["change"][side]["keepers"]));
+        for side in ["before", "after"] {
+            extend(&mut main_id(plan)["change"][side]["keepers"]);
+        }
     });
     let folder = edited(folder, "before.tfstate", |state| {
         extend(&mut instance(state, "random_id", "main")["attributes"]["keepers"]);

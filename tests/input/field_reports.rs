@@ -66,7 +66,9 @@ fn each_input_gives_its_expected_values() {
 
         let mut resources = expected["resources"].as_object().unwrap().clone();
         resources.retain(|_, resource| resource["action"] != "no-op" || resource["effect"] != "none");
-        resources.iter().for_each(|(address, r)| assert_resource(name, view::resource(&plan, address), r));
+        for (address, label) in &resources {
+            assert_resource(name, view::resource(&plan, address), label);
+        }
         for found in &plan.resources {
             let is_quiet = found.action == Action::NoOp && found.impact == Impact::None;
             assert!(is_quiet || resources.contains_key(&found.address), "{name}: {}", found.address);

@@ -3,7 +3,7 @@
 
 use nodequake::internal::input;
 use nodequake::internal::plan::{self, Action};
-use nodequake::report::{Impact, Report};
+use nodequake::report::{Impact, Report, Status};
 use serde_json::{Value, json};
 
 use crate::support;
@@ -109,4 +109,28 @@ fn shed_values_are_not_shown_and_never_null() {
         let again = input::read("link", stored.as_bytes()).unwrap();
         assert_eq!(again.plans[0].resources, pack.plans[0].resources);
     }
+}
+
+fn stored(file: &str) -> Report {
+    nodequake::analyze(file, &support::read(support::root().join("tests/links/frozen").join(file))).unwrap()
+}
+
+/// Both hold a resource's key `l`.
+#[test]
+fn a_stored_pool_in_a_published_module_keeps_its_remedy_as_an_input() {
+    for file in ["module-input.link", "module-input-and-failure.html"] {
+        let report = stored(file);
+        let findings = &report.plans[0].resources[0].findings;
+        let timeout = findings.iter().find(|finding| finding.rule == "gke-roll-timeout").unwrap();
+        let code = timeout.remedies[0].code.as_deref().unwrap();
+        assert!(code.starts_with("module \"gke\" {") && code.contains("timeouts = {"), "{file}: {code}");
+    }
+}
+
+/// It holds a plan's key `x`, which links never carry.
+#[test]
+fn a_saved_report_keeps_the_error_that_stopped_terraform() {
+    let failed = &stored("module-input-and-failure.html").plans[1];
+    assert_eq!(failed.status, Status::Errored);
+    assert!(failed.warnings.iter().any(|warning| warning.contains("login refused")), "{:?}", failed.warnings);
 }

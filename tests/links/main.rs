@@ -82,11 +82,9 @@ fn with_room_a_link_gives_the_very_same_report() {
             let pack = pack_of(&case, file);
             let mut expected = analysis::report(&pack);
             // A link carries no prose.
-            expected
-                .plans
-                .iter_mut()
-                .flat_map(|plan| &mut plan.failed_checks)
-                .for_each(|check| check.messages.clear());
+            for check in expected.plans.iter_mut().flat_map(|plan| &mut plan.failed_checks) {
+                check.messages.clear();
+            }
             assert_eq!(open(&link(&pack, usize::MAX, false).url), expected, "{case}/{file}");
         }
     }

@@ -138,8 +138,8 @@ fn a_taint_is_only_likely_gkes_when_the_plan_hides_the_gpus() {
 }
 
 #[test]
-fn the_bracket_from_a_real_plans_keys_holds_the_provider_that_made_it() {
-    for (case, bracket) in [
+fn the_range_from_a_real_plans_keys_holds_the_provider_that_made_it() {
+    for (case, range) in [
         ("each-setting-v4", "4.48.0 or later, older than 5.0.0"),
         ("each-setting-v5", "5.31.0 or later, older than 6.0.0"),
         ("multi-attr-v6", "6.27.0 or later, older than 6.39.0"),
@@ -149,7 +149,7 @@ fn the_bracket_from_a_real_plans_keys_holds_the_provider_that_made_it() {
             serde_json::from_slice(&support::read(support::case_file(case, "plan.json"))).unwrap();
         plan["configuration"].take();
         let report = nodequake::analyze(case, plan.to_string().as_bytes()).unwrap();
-        assert_eq!(report.plans[0].resources[0].provider_version.as_deref(), Some(bracket), "{case}");
+        assert_eq!(report.plans[0].resources[0].provider_version.as_deref(), Some(range), "{case}");
     }
 }
 

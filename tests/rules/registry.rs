@@ -87,17 +87,20 @@ fn the_list_and_the_explanations_cover_the_registry() {
     }
 }
 
+pub fn assert_page_is_current(page: &str, text: &str) {
+    let path = support::root().join("docs").join(page);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, text).unwrap();
+    }
+    assert!(
+        support::read(path) == text.as_bytes(),
+        "docs/{page} is stale: run `UPDATE_DOCS=1 cargo test --test rules reference`"
+    );
+}
+
 #[test]
 fn the_reference_is_current() {
     for page in reference() {
-        let path = support::root().join("docs").join(&page.path);
-        if std::env::var_os("UPDATE_DOCS").is_some() {
-            std::fs::write(&path, &page.text).unwrap();
-        }
-        assert!(
-            support::read(path) == page.text.as_bytes(),
-            "docs/{} is stale: run `UPDATE_DOCS=1 cargo test --test rules reference`",
-            page.path
-        );
+        assert_page_is_current(&page.path, &page.text);
     }
 }

@@ -92,7 +92,9 @@ pub fn examples() -> Vec<Example> {
 #[test]
 fn on_pools_and_on_standard_and_autopilot_clusters() {
     for row in rows() {
-        row.bases().into_iter().for_each(|base| row.check(row.apply(base, "")));
+        for base in row.bases() {
+            row.check(row.apply(base, ""));
+        }
     }
 }
 

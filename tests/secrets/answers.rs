@@ -76,7 +76,11 @@ fn add_words(value: &Value, words: &mut BTreeSet<String>) {
             words.insert(text.clone());
         }
         Value::Number(number) => drop(words.insert(number.to_string())),
-        Value::Array(items) => items.iter().for_each(|item| add_words(item, words)),
+        Value::Array(items) => {
+            for item in items {
+                add_words(item, words);
+            }
+        }
         Value::Object(members) => {
             for (key, member) in members {
                 words.insert(key.clone());

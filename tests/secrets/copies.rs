@@ -59,6 +59,7 @@ fn names_and_messages_of_other_inputs_are_masked() {
     batch.add("link", view::link(plan(&[set_to(SECRET)])).as_bytes());
     batch.add("plan.json", plan_with(&[], sensitive_variable(SECRET)).as_bytes());
     let outputs = all_of_batch(batch);
+    assert!(outputs.contains("login refused"), "{outputs}");
     assert!(outputs.contains("cannot open") && !outputs.contains("CANARY"), "{outputs}");
 }
 

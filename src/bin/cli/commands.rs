@@ -54,7 +54,7 @@ pub fn explain(args: &Explain) -> Outcome {
 }
 
 fn comment(args: &Explain, pack: &Pack, report: &Report) -> String {
-    let viewer_url = args.viewer_url.as_deref().filter(|_| !pack.plans.is_empty());
+    let viewer_url = if pack.plans.is_empty() { None } else { args.viewer_url.as_deref() };
     let link = viewer_url.map(|viewer_url| {
         pack::link(pack, &LinkOptions { viewer_url, budget: DEFAULT_BUDGET, minimal: false })
     });

@@ -120,7 +120,9 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
             plan.outputs.push(Output { name: name.clone(), action, before, after });
         }
     }
-    document.checks.iter().flatten().for_each(|check| add_failures(check, &mut plan.failed_checks));
+    for check in document.checks.iter().flatten() {
+        add_failures(check, &mut plan.failed_checks);
+    }
 
     originals::remember_variables(document.variables, root_module, vault)?;
     originals::remember_providers(&providers, vault);
@@ -227,7 +229,11 @@ fn resource(entry: &Entry, twin: Option<&wire::Change>, vault: &mut Vault) -> Re
 
 fn add_failures(check: &wire::Check, failures: &mut Vec<Check>) {
     match check.instances.as_deref() {
-        Some(instances @ [_, ..]) => instances.iter().for_each(|instance| add_failures(instance, failures)),
+        Some(instances @ [_, ..]) => {
+            for instance in instances {
+                add_failures(instance, failures);
+            }
+        }
         _ if matches!(check.status.as_str(), "fail" | "error") => failures.push(Check {
             address: check.address.to_display.clone(),
             messages: check.problems.iter().flatten().map(|problem| problem.message.clone()).collect(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::plan::{Bracket, Resource, Value};
+use crate::plan::{Resource, Value, VersionRange};
 use crate::rules;
 
 /// A provider and its beta may be at different versions in one plan, so each is dated by itself.
@@ -13,7 +13,7 @@ pub struct ProviderVersions {
 
 #[derive(Default)]
 struct Provider {
-    versions: Bracket,
+    versions: VersionRange,
     /// The positions in the plan of the resources whose rules depend on the version.
     resources: Vec<usize>,
 }
@@ -36,7 +36,7 @@ impl ProviderVersions {
                 let is_this_provider =
                     block.text("full_name").or(block.text("name")).map(short_name) == Some(&name);
                 if is_this_provider && let Some(constraint) = block.text("version_constraint") {
-                    provider.versions = provider.versions.narrowed(Bracket::from_constraint(constraint));
+                    provider.versions = provider.versions.narrowed(VersionRange::from_constraint(constraint));
                 }
             }
             for index in provider.resources {

@@ -28,7 +28,7 @@ fn blame_keepers<'a>(resource: &'a Resource, leaves: &mut Vec<Leaf<'a>>) {
     }
     // Even a keeper that is added with an empty value replaces it.
     leaves.retain(|leaf| !leaf.path.is_under("keepers"));
-    for leaf in diff::between(&resource.before, &resource.after) {
+    for leaf in diff::between(&resource.before, &resource.after, diff::Sets::ONLY_COMMON) {
         if leaf.path.is_under("keepers") {
             leaves.push(Leaf { forces: true, ..leaf });
         }

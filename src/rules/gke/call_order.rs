@@ -1,7 +1,7 @@
 //! The order of the provider's calls, as read in its update functions. It makes one blocking call
 //! for each group that changes, and never merges two groups.
 
-use crate::plan::{Bracket, Path, Version};
+use crate::plan::{Path, Version, VersionRange};
 
 type Groups = &'static [&'static [&'static str]];
 
@@ -139,8 +139,9 @@ pub fn of_pool_group(name: &str) -> usize {
 }
 
 /// Doubled, to leave room between two groups.
-pub fn in_cluster(path: &Path, provider: Bracket) -> usize {
-    if path.is_under("maintenance_policy") && provider.is_within(Bracket::before(Version::minor(6, 15))) {
+pub fn in_cluster(path: &Path, provider: VersionRange) -> usize {
+    if path.is_under("maintenance_policy") && provider.is_within(VersionRange::before(Version::minor(6, 15)))
+    {
         return 2 * position(CLUSTER, |entry| entry == "node_locations") - 1;
     }
     2 * position(CLUSTER, |entry| path.is_under(entry))

@@ -11,7 +11,7 @@ use super::scope::{Part, Scope};
 use super::sources::*;
 use super::version::GkeVersion;
 use crate::engine::{ResourceChange, Rule, advice};
-use crate::plan::{Bracket, Version};
+use crate::plan::{Version, VersionRange};
 use crate::report::facts::Mention;
 use crate::report::prose::{all_nodes, code, times};
 use crate::report::{Evidence, Finding, Impact};
@@ -94,10 +94,10 @@ static POOL_AHEAD: Rule = Rule {
     ),
 };
 
-const DISCARDS_ERRORS: Bracket = Bracket::between(Version::minor(6, 8), Version::minor(6, 48));
+const DISCARDS_ERRORS: VersionRange = VersionRange::between(Version::minor(6, 8), Version::minor(6, 48));
 /// The oldest version that a plan can be dated to from within that range.
 const DATED_NEAR_DISCARDS: Version = Version::minor(6, 3);
-const SENDS_FALSE_QUOTA: Bracket = Bracket::before(Version::minor(7, 6));
+const SENDS_FALSE_QUOTA: VersionRange = VersionRange::before(Version::minor(7, 6));
 
 pub fn findings(change: &ResourceChange, calls: &[OrderedCall]) -> Vec<Finding> {
     let mut by_pool: IndexMap<Part, Vec<&OrderedCall>> = IndexMap::new();

@@ -9,12 +9,12 @@ use super::pool::{Pool, size};
 use super::scope::{Part, Scope};
 use super::{POOL, strategy, timeouts};
 use crate::engine::ResourceChange;
-use crate::plan::{Bracket, Path, Resource, Value, Version};
+use crate::plan::{Path, Resource, Value, Version, VersionRange};
 use crate::report::roll::{Call, Roll, Schedule};
 use crate::report::{Impact, Range};
 
 /// From this version each pool has its own lock, so the pools of one cluster are updated together.
-const LOCK_PER_POOL: Bracket = Bracket::since(Version::minor(4, 46));
+const LOCK_PER_POOL: VersionRange = VersionRange::since(Version::minor(4, 46));
 /// From this version a new image type is sent together with a new custom image.
 const IMAGES_TOGETHER: Version = Version::minor(7, 41);
 

@@ -31,6 +31,7 @@ mod unsent;
 mod update;
 mod version;
 
+use crate::diff::Sets;
 use crate::engine::{Assessment, Family, Kind, ResourceChange, Rule, advice};
 use crate::plan::{Action, Resource};
 use crate::report::Evidence;
@@ -73,6 +74,15 @@ const SHARED: Kind = Kind {
     assess,
     dependency_context: needs::context,
     is_read_when_unchanged: true,
+    sets: Sets(&[
+        "additional_zones",
+        "effective_taints",
+        "enable_components",
+        "enabled_apis",
+        "node_locations",
+        "oauth_scopes",
+        "storage_pools",
+    ]),
     name,
     provider_versions: Some(provider_versions::of),
     address_changed: Some(&ADDRESS_CHANGED),

@@ -2,7 +2,7 @@
 //! every key of the running provider's schema, so a key's presence or absence bounds it.
 
 use super::{CLUSTER, POOL};
-use crate::plan::{Bracket, Resource, Value, Version};
+use crate::plan::{Resource, Value, Version, VersionRange};
 
 /// A key, and the first version of each provider that has it.
 struct Marker {
@@ -51,9 +51,9 @@ const MARKERS: &[Marker] = &[
 const ALWAYS_ON_POOL: &[&str] = &["name_prefix", "instance_group_urls", "node_config.min_cpu_platform"];
 const ALWAYS_ON_CLUSTER: &[&str] = &["enable_legacy_abac", "master_auth", "cluster_ipv4_cidr"];
 
-pub fn of(resource: &Resource, provider: &str) -> Bracket {
+pub fn of(resource: &Resource, provider: &str) -> VersionRange {
     let body = if resource.before == Value::Null { &resource.after } else { &resource.before };
-    let mut versions = Bracket::ANY;
+    let mut versions = VersionRange::ANY;
     for marker in MARKERS.iter().filter(|marker| resource.is(marker.kind)) {
         let version = if provider == "google-beta" { marker.beta } else { marker.google };
         match has_key(body, marker.key) {
@@ -65,7 +65,7 @@ pub fn of(resource: &Resource, provider: &str) -> Bracket {
     let always = if resource.is(POOL) { ALWAYS_ON_POOL } else { ALWAYS_ON_CLUSTER };
     let is_whole =
         always.iter().all(|key| has_key(body, key) == Some(true)) && versions.from < versions.below;
-    if is_whole { versions } else { Bracket::since(versions.from) }
+    if is_whole { versions } else { VersionRange::since(versions.from) }
 }
 
 /// `None` when the block that would hold the key has no element.

@@ -7,7 +7,7 @@ use super::scope::{Match, Part, Scope, label};
 use super::settings::Setting;
 use super::sources::*;
 use crate::engine::{ResourceChange, Rule, advice};
-use crate::plan::{Bracket, Version};
+use crate::plan::{Version, VersionRange};
 use crate::report::prose::code;
 use crate::report::{Evidence, Finding, Impact};
 
@@ -80,7 +80,7 @@ fn first_version_that_sends(scope: &Scope, row: &Setting, matched: &Match) -> Op
         && provider.below > Version::minor(5, 44);
     if needs_default_pool_updates(scope, matched)
         && !may_be_sent
-        && provider.is_within(Bracket::before(DEFAULT_POOL_UPDATES))
+        && provider.is_within(VersionRange::before(DEFAULT_POOL_UPDATES))
     {
         return Some(DEFAULT_POOL_UPDATES);
     }

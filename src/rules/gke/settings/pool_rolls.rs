@@ -3,8 +3,8 @@
 use super::Setting;
 use crate::diff::Leaf;
 use crate::engine::{Advice, Rule, advice};
-use crate::plan::{Bracket, Version};
 use crate::plan::Value;
+use crate::plan::{Version, VersionRange};
 use crate::report::Evidence::{Documented, Likely};
 use crate::report::{Finding, Harm};
 use crate::rules::gke::effect::Effect::*;
@@ -153,7 +153,7 @@ pub static ROWS: &[Setting] = &[
         },
     )
     .in_place_from(6, 4)
-    .unsent_in(&[Bracket::between(Version::minor(6, 2), Version::minor(6, 4))]),
+    .unsent_in(&[VersionRange::between(Version::minor(6, 2), Version::minor(6, 4))]),
     Setting::new(
         SurgeRoll,
         &["node_config.gvnic"],
@@ -206,7 +206,7 @@ pub static ROWS: &[Setting] = &[
             remedy: PICK_THE_TIME,
         },
     )
-    .unsent_in(&[Bracket::between(Version::minor(5, 31), Version::minor(6, 11))]),
+    .unsent_in(&[VersionRange::between(Version::minor(5, 31), Version::minor(6, 11))]),
     Setting::new(
         SurgeRoll,
         &["node_config.fast_socket"],
@@ -238,7 +238,7 @@ pub static ROWS: &[Setting] = &[
         },
     )
     .in_place_from(3, 23)
-.refine(warn_of_lost_credentials),
+    .refine(warn_of_lost_credentials),
     Setting::new(
         SurgeRoll,
         &["node_config.windows_node_config"],

@@ -5,7 +5,7 @@ use crate::diff::Leaf;
 use crate::engine::hcl::block;
 use crate::engine::remedies::ignore_changes;
 use crate::engine::{Advice, Rule, advice};
-use crate::plan::{Action, Bracket, Path, Step, Value, Version};
+use crate::plan::{Action, Path, Step, Value, Version, VersionRange};
 use crate::report::Evidence::{Documented, Likely, Observed, Reported, Source};
 use crate::report::prose::{all_nodes, code};
 use crate::report::{Evidence, Finding};
@@ -282,7 +282,7 @@ fn removes_key(leaf: &Leaf, key: &str) -> bool {
 
 /// Of a fix that was released for both majors, the one that needs no major upgrade.
 fn nearest_fix(scope: &Scope, in_5: Version, in_6: Version) -> Version {
-    if scope.resource.provider.is_within(Bracket::before(Version::minor(6, 0))) { in_5 } else { in_6 }
+    if scope.resource.provider.is_within(VersionRange::before(Version::minor(6, 0))) { in_5 } else { in_6 }
 }
 
 /// The key of a taint whose removal replaces the pool. From 5.0 the provider stops tracking a taint
@@ -406,7 +406,7 @@ fn removes_streaming(scope: &Scope) -> bool {
 
 fn plans_to_remove_default_streaming(scope: &Scope, leaf: &Leaf) -> bool {
     let fixed_in = Version::minor(6, 4);
-    let is_surely_old = scope.resource.provider.is_within(Bracket::before(fixed_in));
+    let is_surely_old = scope.resource.provider.is_within(VersionRange::before(fixed_in));
     !leaf.forces
         && removes_streaming(scope)
         && (leaf.before.is_zero() || is_surely_old)
