@@ -29,8 +29,8 @@ def play(folder: Path, case: Json, backwards: bool) -> tuple[str, list[Json]]:
         snapshot = plane.kubectl("get", KINDS, "-A", "-o", "json")
         observer = Observer(cluster)
         gke = Gke(cluster, observer, before, after, backwards)
-        for operation, pool in case["steps"]:
-            gke.perform(operation, pool)
+        for operation, *pools in case["steps"]:
+            gke.perform(operation, pools)
         cluster.settle(jobs=True)
         results = observer.results()
         if case.get("then_restart"):
