@@ -100,7 +100,7 @@ async function interact() {
     act();
     return (await timers.drawn(() => read() !== before)) - start;
   };
-  const status = () => find(".facets [role=status]").textContent;
+  const status = () => find(".head [role=status]").textContent;
   const type = (/** @type {string} */ text) => () => {
     find("[type=search]").value = text;
     find("[type=search]").dispatchEvent(new InputEvent("input", { bubbles: true }));
@@ -108,7 +108,7 @@ async function interact() {
   const slowest = { search: 0, filter: 0, row: 0 };
   // Each of these changes the number of results.
   for (const text of ["p", "po", "pool", "pool r2", "", "e2-standard", ""]) slowest.search = Math.max(slowest.search, await time(type(text), status));
-  for (const chip of [1, 2, 2, 1]) slowest.filter = Math.max(slowest.filter, await time(() => find(`.facets button:nth-child(${chip})`).click(), status));
+  for (const chip of [1, 2, 2, 1]) slowest.filter = Math.max(slowest.filter, await time(() => find(`.filters button:nth-child(${chip})`).click(), status));
   for (let row = 0; row < 5; row++) {
     const closed = find('[role=treeitem][aria-expanded="false"]');
     slowest.row = Math.max(slowest.row, await time(() => /** @type {HTMLElement} */ (closed.firstElementChild).click(), () => document.getElementById(closed.id)?.ariaExpanded));

@@ -144,6 +144,42 @@ fn a_deletion_shows_its_name_and_is_found_by_it() {
 }
 
 #[test]
+fn a_link_shows_what_is_deleted_unless_it_is_minimal() {
+    let before = json!({"name": "prod-backups", "location": "EU"});
+    let change = json!({"actions": ["delete"], "before": before, "after": null});
+    let mut session = open(&plan(json!([{"address": "some_bucket.this", "change": change}])));
+    let mut linked =
+        |minimal| open(session.link("https://example.com/", minimal, false).url.as_bytes()).start();
+    assert_eq!(titles(&linked(false).frame), ["some_bucket.this", "name", "location"]);
+    assert_eq!(titles(&linked(true).frame), ["some_bucket.this"]);
+}
+
+#[test]
+fn workspaces_are_listed_without_what_their_names_share() {
+    let names = |names: &[&str]| {
+        let mut batch = Batch::default();
+        for name in names {
+            batch.add(name, &case_bytes("pool-destroy"));
+        }
+        let frame = Session::new(batch.finish()).start().frame;
+        let groups = frame.rows.into_iter().filter(|row| row.kind == RowKind::Group);
+        groups.map(|row| row.title).collect::<Vec<_>>()
+    };
+    assert_eq!(names(&["envs/prod/eu/plan.json", "envs/dev/plan.json"]), ["prod/eu", "dev"]);
+    assert_eq!(names(&["envs/plan.json", "envs/dev/plan.json"]), ["plan.json", "dev/plan.json"]);
+    assert_eq!(names(&["a/one.json", "b/two.json"]), ["a/one.json", "b/two.json"]);
+}
+
+#[test]
+fn a_change_that_a_cluster_depends_on_names_that_cluster_and_leads_with_lost_data() {
+    let file = support::root().join("tests/rules/dependencies/plans/cluster-identity/plan.json");
+    let mut session = open(&support::read(file));
+    assert_eq!(session.overview().review.place.cluster.as_deref(), Some("prod"));
+    let first = session.start().frame.cursor.unwrap();
+    assert_eq!(first.labels[0].text, "Data lost");
+}
+
+#[test]
 fn a_cause_is_never_calm() {
     let mut session = open_case("keepers-upgrade");
     let effects = session.start().frame.counts.effects;
@@ -312,10 +348,47 @@ fn a_trial_changes_the_figures_and_offers_the_settings() {
     let panel = detail.rollout.unwrap();
     assert_eq!(figure(&panel, "Waves"), "3");
     assert!(matches!(&panel.drawing, Some(Drawing::Waves(chart)) if chart.wave_count == 3));
-    assert_eq!(
-        panel.trial_hcl.unwrap(),
-        "upgrade_settings {\n  max_surge       = 4\n  max_unavailable = 1\n}"
+    let code = panel.trial_remedy.unwrap().code.unwrap();
+    assert!(code.starts_with("resource \"google_container_node_pool\""), "{code}");
+    assert!(
+        code.contains("upgrade_settings {\n    max_surge       = 4\n    max_unavailable = 1\n"),
+        "{code}"
     );
+}
+
+#[test]
+fn a_trial_speaks_in_the_inputs_of_a_known_module_and_offers_no_hcl_for_another() {
+    let remedy = |source: &str, variable: &str| {
+        let pool = |image: &str| {
+            json!({
+                "name": "web", "node_count": 4, "node_locations": ["a"], "node_config": [{"image_type": image}],
+                "upgrade_settings": [{"strategy": "SURGE", "max_surge": 1, "max_unavailable": 0}],
+            })
+        };
+        let address = r#"module.gke.google_container_node_pool.pools["web"]"#;
+        let call = json!({"source": source, "module": {"variables": {variable: {}}}});
+        let plan = json!({
+            "format_version": "1.2",
+            "resource_changes": [update(address, pool("COS"), pool("COS_CONTAINERD"))],
+            "configuration": {"root_module": {"module_calls": {"gke": call}}},
+        });
+        let mut session = open(plan.to_string().as_bytes());
+        session.start();
+        try_setting(&mut session, Setting::MaxSurge, "3").trial_remedy.unwrap()
+    };
+
+    let listed = remedy("terraform-google-modules/kubernetes-engine/google", "node_pools");
+    let sentence =
+        r#"In `module "gke"`, set `max_surge = 3` and `max_unavailable = 0` for `"web"` in `node_pools`."#;
+    assert!(listed.text.ends_with(sentence), "{}", listed.text);
+    assert!(listed.code.unwrap().starts_with("module \"gke\" {"));
+
+    let fabric = "github.com/GoogleCloudPlatform/cloud-foundation-fabric//modules/gke-nodepool";
+    assert!(remedy(fabric, "nodepool_config").code.unwrap().contains("nodepool_config = {"));
+
+    let unknown = remedy("acme/pools/google", "node_pools");
+    assert!(unknown.text.contains("`upgrade_settings.max_surge`"), "{}", unknown.text);
+    assert_eq!(unknown.code, None);
 }
 
 #[test]
@@ -335,7 +408,7 @@ fn a_trial_that_makes_no_sense_gets_a_message_and_the_plans_figures() {
         let panel = try_setting(&mut session, setting, text);
         assert!(panel.trial_error.is_some() && !panel.is_trial, "{text}");
         assert!(panel.fields.iter().any(|field| field.setting == setting && !field.is_valid), "{text}");
-        assert_eq!((panel.figures, panel.trial_hcl), (planned.figures, None));
+        assert_eq!((panel.figures, panel.trial_remedy), (planned.figures, None));
     }
 }
 
@@ -360,6 +433,7 @@ fn a_trial_stays_with_its_pool() {
     assert_eq!(figure(&other, "Lowest capacity"), "6 nodes");
     let first = detail_after(&mut session, Command::DrawCall(0)).rollout.unwrap();
     assert_eq!([figure(&first, "Nodes"), figure(&first, "Waves"), &first.fields[0].text], ["2", "1", "2"]);
+    assert!(first.trial_remedy.unwrap().text.ends_with("It goes in the `node_pool` block of `small`."));
 }
 
 /// The provider refuses surge settings there, and a block without the strategy would drop it.
@@ -376,5 +450,5 @@ fn a_blue_green_pool_is_offered_no_surge_settings() {
     session.start();
     let panel = try_setting(&mut session, Setting::MaxSurge, "4");
     assert!(panel.fields.iter().all(|field| field.setting != Setting::MaxSurge));
-    assert_eq!((panel.trial_hcl, panel.trial_error), (None, None));
+    assert_eq!((panel.trial_remedy, panel.trial_error), (None, None));
 }

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::identity;
-use crate::diff::{self, Leaf, Sets};
+use crate::diff::{self, Leaf, Sets, telling};
 use crate::plan::{Action, Output, Path, Resource, SENSITIVE, Step, UNKNOWN, Value};
 use crate::report::facts::{ChangeFacts, Private};
 use crate::report::{Change, Entry, ValueKind};
@@ -33,7 +32,7 @@ pub fn change(leaf: &Leaf, wrapper_blocks: &[&str]) -> Change {
 fn facts(path: &Path, printed: &str, wrapper_blocks: &[&str]) -> ChangeFacts {
     let is_setting = |step: &Step| matches!(step, Step::Key(key) if !wrapper_blocks.contains(&key.as_str()));
     let skipped = path.0.iter().position(is_setting).unwrap_or(0);
-    let is_telling = identity::is_telling(path);
+    let is_telling = telling::is_telling(path);
     if skipped == 0 {
         let attribute = path.keys().next().unwrap_or_default().into();
         return ChangeFacts { setting_start: 0, attribute, is_telling };

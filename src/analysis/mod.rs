@@ -3,7 +3,6 @@
 mod changes;
 mod groups;
 mod headline;
-mod identity;
 mod resource;
 mod same_change;
 mod warnings;

@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::{changes, identity};
-use crate::diff;
+use itertools::Itertools;
+
+use super::changes;
+use crate::diff::{self, telling};
 use crate::engine::{Assessed, AssessedPlan};
 use crate::plan::{Resource, VersionRange};
 use crate::report::facts::{Private, ResourceFacts};
-use crate::report::{Annotation, Cause, Change, Finding, Harm, Impact, ResourceReport, Severity};
+use crate::report::{Annotation, Cause, Change, Cluster, Finding, Harm, Impact, ResourceReport, Severity};
 
 /// Longer chains of causes are cut, so that a report stays in proportion to its plan.
 const LONGEST_CHAIN: usize = 16;
@@ -25,19 +27,24 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
     let has_failed = resource.applied.as_ref().is_some_and(|applied| applied.error.is_some());
     let effect_severity =
         findings.iter().map(Finding::effect_severity).fold(Severity::of_impact(impact), Ord::max);
+    let wrapper_blocks = kind.platform.map_or(&[][..], |platform| platform.wrapper_blocks);
     let facts = ResourceFacts {
         platform: kind.platform,
         role: kind.role,
         reason: resource.reason,
         modules: resource.address.modules().map(String::from).collect(),
         local_address: resource.address.local().into(),
-        real_name: identity::real_name(resource),
-        deleted: identity::deleted(resource, kind.platform.map_or(&[], |platform| platform.wrapper_blocks)),
+        real_name: telling::real_name(resource),
+        deleted: telling::deleted(resource, kind.sets)
+            .iter()
+            .map(|leaf| changes::change(leaf, wrapper_blocks))
+            .collect(),
         effect_severity,
         is_only_a_cause: is_a_cause && impact == Impact::None && !apply_fails && !has_failed,
         schedule: assessment.schedule.clone(),
         capacity: assessment.capacity,
         vcpus: assessment.vcpus.clone(),
+        affected_clusters: clusters_at(plan, &assessment.affects),
     };
     ResourceReport {
         address: resource.address.to_string(),
@@ -73,6 +80,11 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
 
 fn address_at(plan: &AssessedPlan, index: usize) -> String {
     plan.resources[index].change.resource.address.to_string()
+}
+
+fn clusters_at(plan: &AssessedPlan, indexes: &[usize]) -> Vec<Cluster> {
+    let places = indexes.iter().filter_map(|&index| plan.resources[index].change.place());
+    places.map(|place| place.to_report()).unique().collect()
 }
 
 fn annotated_changes(assessed: &Assessed) -> Vec<Change> {

@@ -6,6 +6,7 @@ mod forcing;
 mod lines;
 mod sets;
 mod subsequence;
+pub mod telling;
 
 use std::borrow::Cow;
 

@@ -15,7 +15,7 @@ pub use effect::{Effect, node_noun, real_effect, short_name, times_out};
 pub use gate::{GateLine, GateText};
 pub use lines::{DiffLine, DiffStyle, diff_lines, note, ranked_changes};
 pub use notices::warnings;
-pub use ranking::{Located, alike, is_alarming, ranked_plans, ranked_resources, tally};
+pub use ranking::{Located, alike, is_alarming, rank, ranked_plans, ranked_resources, tally};
 pub use remarks::{Remark, remarks};
 pub use rollout::{RolloutText, applied, rollout, settings, size, strategy};
 pub use time::rounded_duration;

@@ -27,7 +27,7 @@ pub fn is_alarming(resource: &ResourceReport) -> bool {
 }
 
 /// A greater value is listed first. Lost data ranks with a lost cluster, since neither comes back.
-fn rank(standing: &Standing) -> impl Ord + use<> {
+pub fn rank(standing: &Standing) -> impl Ord + use<> {
     let is_for_good = standing.impact == Impact::ClusterDestroyed || standing.harms.contains(&Harm::DataLoss);
     (standing.severity, standing.effect_severity == Severity::Danger, is_for_good, standing.rank())
 }

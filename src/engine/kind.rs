@@ -4,8 +4,8 @@ use super::table::Documented;
 use super::{AssessedPlan, Assessment, Place, Relation, ResourceChange, Rule};
 use crate::diff::{Leaf, Sets};
 use crate::plan::{Resource, Value, VersionRange};
-use crate::report::Impact;
 use crate::report::facts::{Platform, Role};
+use crate::report::{Impact, Remedy};
 
 /// Everything that nodequake knows about one resource type, or about several that behave alike.
 pub struct Kind {
@@ -40,6 +40,17 @@ pub struct Kind {
     pub provider_versions: Option<fn(&Resource, &str) -> VersionRange>,
     /// A rule of its own for being destroyed only because its address changed.
     pub address_changed: Option<&'static Rule>,
+    /// How to give one of its pools the surge settings that a reader has tried.
+    pub surge_remedy: Option<fn(&Resource, SurgeEdit) -> Remedy>,
+}
+
+/// Other surge settings for one pool.
+#[derive(Clone, Copy)]
+pub struct SurgeEdit<'a> {
+    /// The pool's name, if the resource holds several.
+    pub pool: Option<&'a str>,
+    pub max_surge: u32,
+    pub max_unavailable: u32,
 }
 
 impl Kind {
@@ -62,6 +73,7 @@ impl Kind {
         correct_forcing: |_, _| {},
         provider_versions: None,
         address_changed: None,
+        surge_remedy: None,
     };
 }
 

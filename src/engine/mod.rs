@@ -17,7 +17,7 @@ pub mod table;
 pub use assess::{AssessedPlan, Relation, assess};
 pub use assessment::{Assessed, Assessment};
 pub use change::ResourceChange;
-pub use kind::{Family, Kind, paths};
+pub use kind::{Family, Kind, SurgeEdit, paths};
 pub use place::Place;
 pub use registry::Registry;
 pub use rule::{Advice, Rule, advice};

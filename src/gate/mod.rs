@@ -19,8 +19,6 @@ use policy::Policy;
 pub use policy_file::read_policy;
 pub use threshold::Threshold;
 
-use crate::report::facts::Private;
-use crate::report::gate::GatePlace;
 use crate::report::{Gate, GateCause, GateEntry, PlanReport, Report, ResourceReport, Selector, Status};
 
 /// What the user asked of the gate. A saved report stores it, so no field is ever renamed.
@@ -40,8 +38,8 @@ pub fn decide(terms: &Terms, report: &Report) -> Gate {
         let entry = GateEntry { plan: Some(unread.name.clone()), ..GateEntry::default() };
         gate.blocked.push(explained(GateEntry { cause: GateCause::Unread, ..entry }));
     }
-    for (index, plan) in report.plans.iter().enumerate() {
-        decide_plan(terms, &approved, index, plan, &mut gate);
+    for plan in &report.plans {
+        decide_plan(terms, &approved, plan, &mut gate);
     }
 
     // Every report is at least this bad, even one without a change.
@@ -59,12 +57,8 @@ pub fn decide(terms: &Terms, report: &Report) -> Gate {
     gate
 }
 
-fn decide_plan(terms: &Terms, approved: &HashSet<&str>, index: usize, plan: &PlanReport, gate: &mut Gate) {
-    let mut of_plan = GateEntry {
-        plan: Some(plan.name.clone()),
-        place: Private(GatePlace { plan: Some(index), resource: None }),
-        ..GateEntry::default()
-    };
+fn decide_plan(terms: &Terms, approved: &HashSet<&str>, plan: &PlanReport, gate: &mut Gate) {
+    let mut of_plan = GateEntry { plan: Some(plan.name.clone()), ..GateEntry::default() };
     let mut section = None;
     if let Some(policy) = &terms.policy {
         match policy.section_for(&plan.name) {
@@ -88,14 +82,13 @@ fn decide_plan(terms: &Terms, approved: &HashSet<&str>, index: usize, plan: &Pla
         gate.blocked.push(explained(GateEntry { cause, ..of_plan.clone() }));
     }
 
-    for (resource_index, resource) in plan.resources.iter().enumerate() {
+    for resource in &plan.resources {
         let by_policy = section.map(|section| section.blocking(resource)).unwrap_or_default();
         let by_flag = reached(&terms.fail_on, resource);
         if by_policy.is_empty() && by_flag.is_empty() && !resource.apply_fails {
             continue;
         }
         let mut entry = GateEntry { address: Some(resource.address.clone()), ..of_plan.clone() };
-        entry.place.resource = Some(resource_index);
         if by_policy.is_empty() && !resource.apply_fails {
             entry.pattern = None;
         }

@@ -2,7 +2,7 @@
 
 use super::codec::{Medium, encode};
 use super::{FocusKind, Pack, prune};
-use crate::diff::{self, Leaf};
+use crate::diff::{self, Leaf, telling};
 use crate::engine::AssessedPlan;
 use crate::plan::{Action, Notice, Output, Plan, Resource, Value};
 use crate::report::Impact;
@@ -39,6 +39,8 @@ enum Shed {
     UnreadValues,
     /// Drift, outputs and resources whose impact is `none`. Only their counts stay.
     HarmlessResources,
+    /// The name and the telling attributes of what is destroyed, where no rule reads them.
+    Names,
 }
 
 /// A resource that stays in the link with its values.
@@ -76,7 +78,7 @@ pub fn link(pack: &Pack, options: &LinkOptions) -> Link {
         Link { fits: url.len() <= options.budget, url, shed: shed > least }
     };
     let mut shortest = link_at(least);
-    for shed in [Shed::HarmlessValues, Shed::UnreadValues, Shed::HarmlessResources] {
+    for shed in [Shed::HarmlessValues, Shed::UnreadValues, Shed::HarmlessResources, Shed::Names] {
         if shed <= least || shortest.fits {
             continue;
         }
@@ -134,15 +136,24 @@ fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<Focus>, min
         let is_needed = is_needed || (is_harmless_update && (is_focus || shed < Shed::HarmlessResources));
         // Terraform's counts cannot tell a replacement from a creation and a deletion, so it stays listed.
         let may_be_dropped = is_harmless && !is_focus && resource.action != Action::Replace;
+        // The verdict names what is destroyed, so that is the last thing to go.
+        let shows_destruction =
+            assessment.impact() >= Impact::ResourceDestroyed && shed < Shed::Names && !minimal;
+        let is_needed = is_needed || shows_destruction;
         if is_needed || shed == Shed::Nothing || (shed == Shed::HarmlessValues && !is_harmless) {
             carried.push(Carried { index_in_plan: index, index_in_link: reduced.resources.len() });
-            reduced.resources.push(prune::to_leaves(resource, leaves, &all.context(index)));
-        } else if shed == Shed::HarmlessResources && may_be_dropped {
+            let shows_identity = shed < Shed::UnreadValues || shows_destruction || (is_focus && !minimal);
+            reduced.resources.push(if shows_identity && resource.is_listed() {
+                prune_with_identity(resource, leaves, all.context(index))
+            } else {
+                prune::to_leaves(resource, leaves, &all.context(index))
+            });
+        } else if shed >= Shed::HarmlessResources && may_be_dropped {
             resource.count_into(&mut reduced.unlisted);
             dropped += 1;
         } else {
             reduced.resources.push(prune::without_values(resource));
-            if !leaves.is_empty() {
+            if !leaves.is_empty() || !deleted(resource).is_empty() {
                 emptied += 1;
             }
         }
@@ -153,7 +164,7 @@ fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<Focus>, min
         let is_focus = focus.is_some_and(|focus| focus.is(&FocusKind::Drift, drifted.address.as_str()));
         if shed == Shed::Nothing || (is_focus && !minimal) {
             reduced.drift.push(prune_drift(drifted));
-        } else if shed == Shed::HarmlessResources && !is_focus {
+        } else if shed >= Shed::HarmlessResources && !is_focus {
             dropped += 1;
         } else {
             reduced.drift.push(prune::without_values(drifted));
@@ -164,7 +175,7 @@ fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<Focus>, min
         let is_focus = focus.is_some_and(|focus| focus.is(&FocusKind::Output, &output.name));
         if shed == Shed::Nothing || (is_focus && !minimal) {
             reduced.outputs.push(output.clone());
-        } else if shed == Shed::HarmlessResources && !is_focus {
+        } else if shed >= Shed::HarmlessResources && !is_focus {
             dropped += 1;
         } else {
             reduced.outputs.push(output_without_values(output));
@@ -178,6 +189,18 @@ fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<Focus>, min
         reduced.notices.push(Notice::ResourcesLeftOut(dropped));
     }
     reduced
+}
+
+fn deleted(resource: &Resource) -> Vec<Leaf<'_>> {
+    telling::deleted(resource, rules::kind_of(&resource.address).sets)
+}
+
+/// Also keeps what the resource is called, and what a deletion shows of it.
+fn prune_with_identity(resource: &Resource, leaves: &[Leaf], mut context: Vec<String>) -> Resource {
+    context.extend(telling::NAMES.iter().map(|&name| name.into()));
+    let mut kept = deleted(resource);
+    kept.extend_from_slice(leaves);
+    prune::to_leaves(resource, &kept, &context)
 }
 
 fn output_without_values(output: &Output) -> Output {

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use serde::{Deserialize, Serialize};
 
 use super::roll::Schedule;
-use super::{Change, Severity};
+use super::{Change, Cluster, Severity};
 
 /// Facts that travel with a part of the report but are not in its JSON. They do not count when reports
 /// are compared, so that a report equals the one that is read back from its JSON.
@@ -46,8 +46,6 @@ pub struct Platform {
     pub pool: &'static str,
     /// Blocks that hold most of its settings, and so say nothing in a setting's name.
     pub wrapper_blocks: &'static [&'static str],
-    /// Writes a pool's `max_surge` and `max_unavailable` as HCL.
-    pub surge_hcl: Option<fn(u32, u32) -> String>,
 }
 
 /// What a resource is to the nodes.
@@ -121,6 +119,8 @@ pub struct ResourceFacts {
     pub capacity: Option<Capacity>,
     /// The vCPUs of a changed pool, with one entry for each machine family.
     pub vcpus: Vec<Vcpus>,
+    /// The clusters of the resources in its `affects`.
+    pub affected_clusters: Vec<Cluster>,
 }
 
 /// A cluster's nodes through the apply.

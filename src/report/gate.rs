@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::facts::Private;
-
 super::contract! {
     /// Whether the plans may be applied, and if not, why.
     pub struct Gate {
@@ -32,8 +30,6 @@ super::contract! {
         pub matched: Vec<Selector>,
         /// Why it is stopped, in a sentence.
         pub reason: String,
-        #[serde(skip)]
-        pub(crate) place: Private<GatePlace>,
     }
 
     #[derive(Copy, Eq, Hash)]
@@ -66,13 +62,6 @@ super::contract! {
         /// Terraform's type of the resource.
         Type,
     }
-}
-
-/// Indexes into the report's `plans` and that plan's `resources`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct GatePlace {
-    pub plan: Option<usize>,
-    pub resource: Option<usize>,
 }
 
 /// What a pull request label that approves a change starts with.

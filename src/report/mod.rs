@@ -377,18 +377,6 @@ impl Report {
     }
 }
 
-impl Group {
-    pub(crate) fn is_only_a_cause(&self, report: &Report) -> bool {
-        self.members.iter().all(|member| member.resource_in(report).facts.is_only_a_cause)
-    }
-}
-
-impl Member {
-    pub(crate) fn resource_in<'a>(&self, report: &'a Report) -> &'a ResourceReport {
-        &report.plans[self.plan].resources[self.resource]
-    }
-}
-
 impl PlanReport {
     pub(crate) fn apply_fails(&self) -> bool {
         self.resources.iter().any(|resource| resource.apply_fails)

@@ -32,6 +32,10 @@ impl CapacityChart {
         }
         let mut in_cluster = others.iter().filter(|other| other.cluster == resource.cluster);
         let capacity = in_cluster.find_map(|other| other.facts.capacity)?;
+        // Three equal steps would say nothing, and would look as if no node were touched.
+        if capacity.lowest >= capacity.before {
+            return None;
+        }
         let nodes_per_mark = capacity.before.max(capacity.after).div_ceil(MOST_MARKS).max(1);
         let step = |nodes: u32, when: &str| {
             let running_marks = nodes.div_ceil(nodes_per_mark);

@@ -113,6 +113,7 @@ impl Detail {
             Subject::Section(section) => detail.say(section.meaning()),
             Subject::Plan(plan) => {
                 let plan = &report.plans[plan];
+                detail.title = plan.name.clone();
                 detail.subtitle = labels::summary(plan.summary);
                 detail.say(&plan.headline);
                 detail.paragraphs.extend_from_slice(limits.first(&plan.warnings));
@@ -166,16 +167,17 @@ impl Detail {
         if resource.impact == Impact::NotAssessed {
             self.say("No rule covers this change. Read the change yourself.");
         }
-        self.chain = Chain::of(resource, &plan.resources);
-        self.capacity = CapacityChart::of(resource, &plan.resources);
-        self.rollout = RolloutPanel::of(resource, &requests.trial);
-        self.add_findings(resource, requests.finding, limits);
-        self.add_related(plan, resource, limits);
-
         let is_source = |source: &&Resource| {
             source.address.as_str() == resource.address && source.deposed == resource.deposed
         };
-        let Some(source) = pack.plans[entry.plan].resources.iter().find(is_source) else { return };
+        let source = pack.plans[entry.plan].resources.iter().find(is_source);
+        self.chain = Chain::of(resource, &plan.resources);
+        self.capacity = CapacityChart::of(resource, &plan.resources);
+        self.rollout = RolloutPanel::of(resource, source, &requests.trial);
+        self.add_findings(resource, requests.finding, limits);
+        self.add_related(plan, resource, limits);
+
+        let Some(source) = source else { return };
         if pack::has_no_values(source) && has_shed_values(pack, entry) {
             self.say(VALUES_LEFT_OUT);
             return;

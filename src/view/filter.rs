@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::fleet::PlanClass;
 use super::label::Label;
 use super::subject::{Entry, Subject};
+use crate::digest;
 use crate::report::standing::Standing;
 use crate::report::{Action, Report};
 
@@ -115,7 +116,7 @@ impl AppliedFilter {
             let standings: Vec<Standing> = plan.resources.iter().map(Standing::of_resource).collect();
             let mut worst_first: Vec<usize> = (0..standings.len()).collect();
             worst_first.sort_by_key(|&index| {
-                std::cmp::Reverse((standings[index].rank(), standings[index].is_only_a_cause))
+                std::cmp::Reverse((digest::rank(&standings[index]), standings[index].is_only_a_cause))
             });
             let mut effects = vec![0; standings.len()];
             for index in worst_first {

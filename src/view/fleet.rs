@@ -6,7 +6,7 @@ use super::label::{Label, Tone};
 use crate::digest::{self, Located};
 use crate::report::prose::counted;
 use crate::report::standing::Standing;
-use crate::report::{Impact, PlanReport, Range, Severity, labels};
+use crate::report::{Impact, PlanReport, Range, ResourceReport, Severity, labels};
 
 /// A workspace by its worst effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,15 +89,39 @@ impl RollSummary {
     }
 }
 
-/// Ranks workspaces whose effects are equally bad.
-pub fn nodes_at_stake(plan: &PlanReport) -> u64 {
-    let mut nodes = 0;
-    for resource in &plan.resources {
-        if resource.impact >= Impact::NodesRecreatedLater {
-            nodes += digest::size(resource).map_or(0, |size| u64::from(size.min));
-        }
+/// Ranks rows whose effects are equally bad.
+pub fn nodes_at_stake(resource: &ResourceReport) -> u64 {
+    if resource.impact < Impact::NodesRecreatedLater {
+        return 0;
     }
-    nodes
+    digest::size(resource).map_or(0, |size| u64::from(size.min))
+}
+
+/// The names of the workspaces, without the folders and the file name that they all share.
+pub fn short_names(plans: &[PlanReport]) -> Vec<&str> {
+    let mut names: Vec<&str> = plans.iter().map(|plan| plan.name.as_str()).collect();
+    while let Some(rests) = without_shared(&names, |name| name.split_once('/')) {
+        names = rests;
+    }
+    let split_off_file = |name| str::rsplit_once(name, '/').map(|(folder, file)| (file, folder));
+    without_shared(&names, split_off_file).unwrap_or(names)
+}
+
+/// `split` gives a part of a name and the rest. This is `None` unless all the names have the same part.
+fn without_shared<'a>(
+    names: &[&'a str],
+    split: impl Fn(&'a str) -> Option<(&'a str, &'a str)>,
+) -> Option<Vec<&'a str>> {
+    let (shared, _) = split(names.first()?)?;
+    let mut rests = Vec::new();
+    for name in names {
+        let (part, rest) = split(name)?;
+        if part != shared || rest.is_empty() {
+            return None;
+        }
+        rests.push(rest);
+    }
+    Some(rests)
 }
 
 /// A workspace's cluster.

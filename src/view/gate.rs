@@ -1,5 +1,7 @@
 //! What the gate decided, and how to pass it.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::report::prose::{code, count, list};
@@ -32,11 +34,15 @@ impl GatePanel {
         let gate = report.gate.as_ref()?;
         let names_plans = report.plans.len() > 1;
         let lines = |entries: &[GateEntry]| {
-            entries.iter().take(MOST_LINES).map(|entry| GateLine::new(entry, names_plans)).collect()
+            // What no approval covers has to be mended first, so it is listed first.
+            let (approvable, others): (Vec<_>, Vec<_>) =
+                entries.iter().partition(|entry| entry.fingerprint.is_some());
+            let shown = others.into_iter().chain(approvable).take(MOST_LINES);
+            shown.map(|entry| GateLine::new(entry, names_plans)).collect()
         };
         Some(Self {
             has_passed: gate.passed,
-            status: if gate.passed { "Passed" } else { "Blocked" }.into(),
+            status: status(gate, report),
             blocked: lines(&gate.blocked),
             approved: lines(&gate.approved),
             remarks: remarks(gate),
@@ -53,6 +59,18 @@ impl GateLine {
         };
         Self { subject, reason: entry.reason.clone(), approval: entry.label() }
     }
+}
+
+fn status(gate: &Gate, report: &Report) -> String {
+    if gate.passed {
+        return "Passed".into();
+    }
+    let blocked: HashSet<&String> = gate.blocked.iter().filter_map(|entry| entry.plan.as_ref()).collect();
+    let inputs = report.plans.len() + report.errors.len();
+    if inputs == 1 || blocked.is_empty() {
+        return "Blocked".into();
+    }
+    format!("Blocked in {} of {inputs}", blocked.len())
 }
 
 fn remarks(gate: &Gate) -> Vec<String> {

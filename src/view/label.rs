@@ -44,6 +44,9 @@ impl Tone {
         if finding.apply_fails {
             return Self::Failure;
         }
+        if finding.facts.is_timeout {
+            return Self::Churn;
+        }
         Self::of(Badge::of_finding(finding).severity, finding.impact)
     }
 }
@@ -61,7 +64,12 @@ impl Label {
     /// A failure, then the effect on the nodes, then the harms.
     pub(super) fn all_of(standing: &Standing) -> Vec<Self> {
         let mut labels = Vec::new();
+        // Terraform's own word stands beside the labels, and a harm says what the deletion does.
+        let is_told_by_harms = standing.impact == Impact::ResourceDestroyed && !standing.harms.is_empty();
         for badge in standing.badges() {
+            if is_told_by_harms && badge == Badge::of_impact(Impact::ResourceDestroyed) {
+                continue;
+            }
             let tone = if standing.is_only_a_cause {
                 Tone::Cause
             } else if standing.caveat.is_some() && labels.is_empty() {

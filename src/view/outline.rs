@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::fleet::{self, PlanClass};
 use super::subject::{Entry, Section, Subject};
 use crate::analysis::SameChange;
+use crate::digest;
 use crate::report::prose::{count, shorten};
 use crate::report::standing::Standing;
 use crate::report::{Impact, Report, ResourceReport, labels};
@@ -80,15 +81,14 @@ impl Outline {
         let classes: Vec<PlanClass> = report.plans.iter().map(PlanClass::of).collect();
         let rolling = self.add_heading(&classes, PlanClass::Rolls, Subject::RollingPlans);
         let calm = self.add_heading(&classes, PlanClass::Calm, Subject::CalmPlans);
-        let mut order: Vec<usize> = (0..report.plans.len()).collect();
-        order.sort_by_cached_key(|&plan| Reverse(fleet::nodes_at_stake(&report.plans[plan])));
-        for plan in order {
-            let parent = match classes[plan] {
+        let names = fleet::short_names(&report.plans);
+        for (plan, class) in classes.iter().enumerate() {
+            let parent = match class {
                 PlanClass::Rolls => rolling,
                 PlanClass::Calm => calm,
                 _ => ROOT,
             };
-            let node = self.add(parent, Subject::Plan(plan), &report.plans[plan].name);
+            let node = self.add(parent, Subject::Plan(plan), names[plan]);
             self.add_by_module(report, plan, node);
         }
     }
@@ -171,10 +171,11 @@ impl Outline {
         self.add(parent, subject, "");
     }
 
-    /// Worst first, and sections last. Equals keep the order in which they were added.
+    /// Worst first, then the largest, and sections last. Equals keep the order in which they were added.
     fn sort(&mut self, report: &Report) {
         let mut standings = vec![Standing::CALM; self.nodes.len()];
         let mut sections = vec![None; self.nodes.len()];
+        let mut sizes = vec![0; self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate().rev() {
             match node.subject {
                 Subject::Plan(plan) => standings[index].include_status(report.plans[plan].status),
@@ -183,12 +184,16 @@ impl Outline {
             }
             if let Some(resource) = node.subject.resource(report) {
                 standings[index] = Standing::of_resource(resource);
+                sizes[index] = fleet::nodes_at_stake(resource);
             }
             let own = standings[index].clone();
             standings[node.parent].include(&own);
+            sizes[node.parent] += sizes[index];
         }
         for node in &mut self.nodes {
-            node.children.sort_by_key(|&child| (sections[child], Reverse(standings[child].rank())));
+            node.children.sort_by_key(|&child| {
+                (sections[child], Reverse((digest::rank(&standings[child]), sizes[child])))
+            });
         }
     }
 }

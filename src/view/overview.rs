@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fleet::RollSummary;
+use super::fleet::{PlanClass, RollSummary};
 use super::gate::GatePanel;
 use super::label::Tone;
 use crate::digest;
@@ -43,7 +43,8 @@ impl Overview {
             [plan] => visible(&shorten(&plan.name, LONGEST_NAME)).into_owned(),
             plans => count(plans.len(), "plan"),
         };
-        let roll_minutes = report.plans.iter().filter_map(|plan| RollSummary::of(plan).minutes);
+        let rolling = report.plans.iter().filter(|plan| PlanClass::of(plan) == PlanClass::Rolls);
+        let roll_minutes = rolling.filter_map(|plan| RollSummary::of(plan).minutes);
         Self {
             tone: Tone::of_standing(&Standing::of_report(report)),
             is_calm_after_fixes: review

@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::label::Label;
-use super::trial::{Outcome, Trial, TrialField};
+use super::trial::{Outcome, SurgeSettings, Trial, TrialField};
 use super::waves::{Drawing, drawing};
-use crate::digest;
+use crate::engine::SurgeEdit;
+use crate::plan::Resource;
 use crate::report::prose::{code, count, counted, duration, minutes, range};
 use crate::report::roll::{BlockedDrain, Call, Roll, Schedule, Totals};
-use crate::report::{Range, ResourceReport};
+use crate::report::{Range, Remedy, ResourceReport};
+use crate::{digest, rules};
 
 /// A resource with more calls than this has its first ones shown.
 const MOST_CALLS: usize = 60;
@@ -31,7 +33,8 @@ pub struct RolloutPanel {
     pub trial_error: Option<String>,
     /// Whether the figures come from the reader's settings rather than the plan's.
     pub is_trial: bool,
-    pub trial_hcl: Option<String>,
+    /// How to make the tried surge settings real.
+    pub trial_remedy: Option<Remedy>,
     pub caveats: String,
 }
 
@@ -53,7 +56,7 @@ pub struct Figure {
 
 impl RolloutPanel {
     /// `None` where there is nothing to tell, because one call recreates nothing.
-    pub(super) fn of(resource: &ResourceReport, trial: &Trial) -> Option<Self> {
+    pub(super) fn of(resource: &ResourceReport, source: Option<&Resource>, trial: &Trial) -> Option<Self> {
         let planned = resource.facts.schedule.as_ref()?;
         let mut panel = Self::default();
         panel.add_calls(resource, planned, trial);
@@ -75,10 +78,12 @@ impl RolloutPanel {
         panel.figures = figures(&roll, totals);
         panel.caveats = caveats(&pool, totals);
         panel.is_trial = outcome.surge.is_some() || outcome.minutes_per_wave != planned.minutes_per_wave;
-        if let Some(surge) = outcome.surge
-            && let Some(write) = resource.facts.platform.and_then(|platform| platform.surge_hcl)
+        if let Some(SurgeSettings { max_surge, max_unavailable }) = outcome.surge
+            && let Some(source) = source
+            && let Some(write) = rules::kind_of(&source.address).surge_remedy
         {
-            panel.trial_hcl = Some(write(surge.max_surge, surge.max_unavailable));
+            let pool = planned_call.pool.as_deref();
+            panel.trial_remedy = Some(write(source, SurgeEdit { pool, max_surge, max_unavailable }));
         }
         panel.fields = outcome.fields;
         panel.trial_error = outcome.error;

@@ -10,7 +10,7 @@ use super::values::Sides;
 use crate::digest;
 use crate::report::prose::{code, count, shorten, visible};
 use crate::report::standing::Standing;
-use crate::report::{Action, Change, LineKind, Order, Report, Severity, labels};
+use crate::report::{Action, Change, LineKind, Order, Report, ResourceReport, Severity, labels};
 
 /// In bytes. No screen has room for more.
 const LONGEST_TEXT: usize = 240;
@@ -127,7 +127,7 @@ impl Row {
         self.expendable_start = self.title.floor_char_boundary(self.title.len().saturating_sub(name_length));
         self.action = Some(PlannedAction::new(resource.action, resource.order));
         self.labels = Label::all_of(&Standing::of_resource(resource));
-        self.note = digest::real_effect(resource).detail;
+        self.note = note(resource);
         if resource.facts.is_only_a_cause
             && let Some(effect) =
                 plan.resources.iter().find(|other| other.caused_by.contains(&resource.address))
@@ -192,7 +192,10 @@ impl Row {
             self.labels.push(Label::new(Tone::Failure, "Check failed"));
         }
         if !is_silent && standing.caveat.is_none() {
-            self.note = count(plan.resources.len(), "change");
+            self.note = match plan.resources.as_slice() {
+                [only] if only.severity > Severity::Calm => note(only),
+                all => count(all.len(), "change"),
+            };
         }
     }
 
@@ -203,6 +206,15 @@ impl Row {
         if unchanged > 0 {
             self.aside = format!("{unchanged} with no changes");
         }
+    }
+}
+
+/// What follows a resource's labels: its name and figures, or else what its harm is.
+fn note(resource: &ResourceReport) -> String {
+    let detail = digest::real_effect(resource).detail;
+    match resource.findings.iter().find(|finding| !finding.harms.is_empty()) {
+        Some(finding) if detail.is_empty() => finding.facts.summary.into(),
+        _ => detail,
     }
 }
 

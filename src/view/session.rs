@@ -24,6 +24,8 @@ use crate::report::{Action, Report};
 pub const ROWS_IN_SIGHT: usize = 26;
 const MARGIN: usize = 6;
 const WINDOW: usize = ROWS_IN_SIGHT + 2 * MARGIN;
+/// Up to this many rows are all sent, so that each can be as tall as its text needs.
+const FEW_ROWS: usize = 100;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
@@ -268,10 +270,11 @@ impl Session {
 
     fn frame(&self) -> Frame {
         let total_rows = self.tree.rows.len();
-        let first = self.first_in_sight.saturating_sub(MARGIN).min(total_rows.saturating_sub(WINDOW));
+        let window = if total_rows <= FEW_ROWS { total_rows } else { WINDOW };
+        let first = self.first_in_sight.saturating_sub(MARGIN).min(total_rows - window);
         let row = |index| Row::new(&self.report, &self.tree, index);
         Frame {
-            rows: (first..total_rows.min(first + WINDOW)).map(row).collect(),
+            rows: (first..first + window).map(row).collect(),
             total_rows,
             cursor: self.tree.cursor.map(row),
             filter: self.tree.applied.filter.clone(),

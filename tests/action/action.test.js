@@ -123,7 +123,7 @@ test("what cannot be read or run replaces an earlier verdict and fails the step"
     [{ plans: `${plan("no-changes")}\n\n  missing.json\n` }, "❌ 1 input could not be read", "unreadable", "none"],
     [{ plans: "missing.json" }, "❌ 1 input could not be read", "unreadable", ""],
     [{ plans: "" }, "🔴 nodequake did not run", "unreadable", ""],
-    [{ ...ROLL, "fail-on": "everything" }, "🔴 nodequake did not run", "complete", "nodes_recreated"],
+    [{ ...ROLL, "fail-on": "everything" }, "🔴 nodequake did not run", "unreadable", ""],
   ]) {
     const { failed, outputs } = await runAction(t, github, inputs);
     assert.deepEqual([failed, outputs.status, outputs.verdict], [true, status, verdict]);

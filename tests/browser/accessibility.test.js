@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import path from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { choose, offlinePage, open, plan, write } from "./support.js";
+import { choose, cli, offlinePage, open, plan, root, scratch, write } from "./support.js";
 
 async function check(page, state) {
   await page.waitForFunction(() => !document.querySelector("[role=treeitem]") || document.querySelector(".detail"));
@@ -11,7 +13,7 @@ async function check(page, state) {
   assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${state}: ${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`)), []);
 }
 
-for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 375]]) {
+for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 320]]) {
   test(`axe-core finds nothing in ${colorScheme} at ${width} px`, async (t) => {
     const page = await open(t, offlinePage, { colorScheme, viewport: { width, height: 800 } });
     await page.waitForSelector(".welcome");
@@ -22,14 +24,22 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 3
       await choose(page, plan(name));
       await check(page, name);
     }
+    await choose(page, path.join(root, "tests/rules/dependencies/plans/cluster-identity/plan.json"));
+    await check(page, "harms");
     await choose(page, plan("each-setting-v7"), plan("cluster-settings"), plan("image-type", "plan.txt"), write("empty.json", ""));
     await page.locator(".more button").click();
-    await page.locator(".facets button").first().click();
+    await page.locator(".filters button").first().click();
     await page.locator("button", { hasText: "Copy link" }).click();
     await page.waitForSelector(".popover");
     await check(page, "several, filtered, with the link");
     await page.locator("[type=search]").fill("no such thing");
     await page.waitForSelector(".nothing");
     await check(page, "no match");
+
+    const gated = path.join(scratch, "gated.html");
+    cli("html", plan("gpu-spot-roll"), plan("surge"), plan("errored"), "--fail-on", "caution", "-o", gated);
+    await page.goto(pathToFileURL(gated).href);
+    await page.waitForSelector(".gate");
+    await check(page, "a gate");
   });
 }

@@ -9,6 +9,6 @@ const [file, isServed] = process.argv.slice(2);
 
 test(`${path.basename(file)} shows the plan`, async (t) => {
   const page = await open(t, isServed ? (await serve(path.dirname(file))).url : pathToFileURL(file).href);
-  await says(page.locator(".verdict h1"), /recreate both nodes/);
+  await says(page.locator(".verdict h1"), /^Both nodes of .* are recreated/);
   await says(page.locator(".changes"), /recreates every node/);
 });

@@ -84,11 +84,13 @@ const events = (page, type) => page.evaluate((type) => globalThis.events.filter(
 test("two elements on a plain page each show their own plan, and report what happens", async (t) => {
   const page = await open(t, `${site.url}#own`);
   await soon(async () => assert.deepEqual((await events(page, "load")).map(({ on, verdict }) => `${on} ${verdict}`).sort(), ["a nodes_recreated", "b live"]));
-  await says(page.locator("#a .verdict h1"), /all 12 nodes/);
-  assert.equal(await page.locator("#a .row").first().evaluate((row) => row.offsetHeight), 32);
+  await says(page.locator("#a .verdict h1"), /^12 nodes in/);
+  assert.equal(await page.locator("#a .row").first().evaluate((row) => row.offsetHeight), 28);
 
-  await page.locator("#a [data-address*=general]").click();
-  await soon(async () => assert.match((await events(page, "select")).at(-1)?.address ?? "", /general/));
+  const other = page.locator('#a [data-address][aria-selected="false"]');
+  const address = await other.getAttribute("data-address");
+  await other.click();
+  await soon(async () => assert.equal((await events(page, "select")).at(-1)?.address, address));
   const [shown, headless] = await page.evaluate(() => Promise.all([globalThis.a.report(), globalThis.analyze(globalThis.a.plan)]));
   assert.deepEqual(shown, headless);
 
@@ -107,14 +109,62 @@ test("the element leaves the host's focus and keys alone, takes its colours, and
   await page.locator("#own").pressSequentially("/]");
   assert.equal(await page.locator("#own").inputValue(), "/]");
 
-  await page.evaluate(() => globalThis.a.style.setProperty("--nodequake-danger", "rgb(1, 2, 3)"));
-  assert.equal(await page.locator("#a .verdict").evaluate((verdict) => getComputedStyle(verdict).borderLeftColor), "rgb(1, 2, 3)");
+  await page.evaluate(() => globalThis.a.style.setProperty("--nodequake-caution", "rgb(1, 2, 3)"));
+  assert.equal(await page.locator("#a h1 .icon").evaluate((icon) => getComputedStyle(icon).color), "rgb(1, 2, 3)");
 
   const element = await page.$("#a");
   await element.evaluate((element) => element.remove());
   await soon(() => assert.equal(page.workers().length, 1));
   await element.evaluate((element) => document.body.append(element));
-  await says(page.locator("#a .verdict h1"), /all 12 nodes/);
+  await says(page.locator("#a .verdict h1"), /^12 nodes in/);
+});
+
+test("the element has a width in a flex row and in a dialog, and ignores its host's text styles", async (t) => {
+  const page = await open(t, site.url);
+  const look = () =>
+    page.locator("#a .todo p").first().evaluate((text) => {
+      const { color, font, letterSpacing, textAlign, textIndent, textTransform, whiteSpace } = getComputedStyle(text);
+      return { color, font, letterSpacing, textAlign, textIndent, textTransform, whiteSpace };
+    });
+  const plain = await look();
+  for (const [tag, display] of [["div", "flex"], ["dialog", "block"]]) {
+    await page.evaluate(([tag, display]) => {
+      const parent = document.body.appendChild(document.createElement(tag));
+      const styles = { color: "red", font: "italic 30px/3 serif", letterSpacing: "4px", textAlign: "center", textIndent: "9px", textTransform: "uppercase", whiteSpace: "nowrap" };
+      Object.assign(parent.style, styles, { display });
+      parent.append(globalThis.a);
+      if (tag === "dialog") parent.showModal();
+    }, [tag, display]);
+    const { x, width } = await page.locator("#a .viewer").boundingBox();
+    assert.ok(width > 800 && x + width <= 1280, `${tag}: ${width}`);
+    assert.deepEqual(await look(), plain);
+  }
+});
+
+test("the element keeps a plan that the reader chose, when it is moved or put back", async (t) => {
+  const page = await open(t, site.url);
+  await page.waitForSelector("#a .verdict");
+  await page.evaluate(() => (globalThis.a.plan = null));
+  await page.locator("#a input[type=file]").setInputFiles(plan("pool-destroy"));
+  await page.locator("#a [type=search]").fill("batch");
+  await page.evaluate(() => document.body.append(globalThis.a));
+  await says(page.locator("#a .head"), /1 of 1 change/);
+
+  const element = await page.$("#a");
+  await element.evaluate((element) => element.remove());
+  await element.evaluate((element) => document.body.append(element));
+  await says(page.locator("#a .verdict h1"), /^Pool batch is destroyed/);
+});
+
+test("a rejected promise is an error event, even before the element has started", async (t) => {
+  const page = await open(t, site.url);
+  const message = await page.evaluate(() => new Promise((resolve) => {
+    const element = document.createElement("nodequake-plan");
+    element.addEventListener("error", ({ detail }) => resolve(detail.message));
+    element.plan = Promise.reject(new Error("offline"));
+    setTimeout(() => document.body.append(element), 50);
+  }));
+  assert.equal(message, "offline");
 });
 
 test("the element's report() gives the newest plan's report or rejects, and always settles", async (t) => {

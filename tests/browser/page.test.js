@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { bigPlan, choose, dropFolder, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, serve, soon, verdict, write } from "./support.js";
+import { bigPlan, button, choose, dropFolder, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, serve, soon, verdict, write } from "./support.js";
 
 const site = await serve(path.join(root, "dist"));
 
@@ -18,8 +18,8 @@ for (const [build, url] of [["the site under a sub-path", site.url], ["the offli
     await hand(page, "drop", fs.readFileSync(plan("image-type"), "utf8"), "plan.json");
 
     assert.equal(await verdict(page), "nodes_recreated");
-    await says(page.locator(".verdict h1"), /Terraform says 2 updates in place\. GKE will recreate both nodes of/);
-    await says(page.locator('[data-path="node_config[0].image_type"]'), /"COS".*"COS_CONTAINERD"\s+recreates every node/);
+    await says(page.locator(".verdict h1"), /^Both nodes of .* are recreated/);
+    await says(page.locator('[data-path="node_config[0].image_type"]'), /COS\s+→\s+COS_CONTAINERD\s+recreates every node/);
     const selected = page.locator('[role=tree] [role=treeitem][aria-selected="true"]');
     assert.match(await selected.getAttribute("data-address"), /google_container_node_pool/);
     assert.equal(await selected.getAttribute("aria-expanded"), "true");
@@ -38,7 +38,8 @@ test("pasted text gives the same verdict, and says what it hides", async (t) => 
   const page = await open(t);
   await hand(page, "paste", fs.readFileSync(plan("image-type", "plan.txt"), "utf8"));
   assert.equal(await verdict(page), "nodes_recreated");
-  await says(page.locator(".verdict"), /pasted text[^]*Read from text/);
+  await says(page.locator(".bar"), /pasted text/);
+  await says(page.locator(".verdict"), /Read from text/);
 });
 
 test("text typed into the field is read on request", async (t) => {
@@ -88,7 +89,7 @@ test("a file past the size limit is refused unread", async (t) => {
 test("one bad file is named and does not hide the others, nor read as safe", async (t) => {
   const page = await openPlan(t, [plan("no-changes"), write("broken.json", '{"format_version": "1.2", "resource_ch')]);
   await says(page.locator("[role=alert]"), /broken\.json was not read/);
-  await says(page.locator(".verdict"), /^Input not read/);
+  await says(page.locator(".verdict"), /^Incomplete: 1 input could not be read/);
   assert.doesNotMatch(await page.locator(".verdict").innerText(), /No disruption/);
 });
 
@@ -100,8 +101,9 @@ test("a dropped folder is read to its depths, without its state or other project
   for (const url of [offlinePage, site.url]) {
     const page = await open(t, url);
     await dropFolder(page, path.join(scratch, "plans"));
-    await says(page.locator(".verdict h1"), /^Pools are destroyed in 1 of 121 workspaces/);
-    await says(page.locator(".plan-line").first(), /plans\/zone\/prod\/plan\.json/);
+    await says(page.locator(".verdict h1"), /^Pool batch is destroyed/);
+    await says(page.locator(".where"), /121 workspaces/);
+    await says(page.locator("[role=treeitem]").first(), /^zone\/prod\/plan\.json/);
   }
 });
 
@@ -111,9 +113,9 @@ test("a folder's skipped files are folded, and every unread one is named", { ski
   for (let index = 0; index < 105; index++) write(`calm/renovate-${index}.json`, "{}");
   const page = await open(t);
   await dropFolder(page, path.join(scratch, "calm"));
-  await says(page.locator(".verdict"), /calm\/plan\.json/);
+  await says(page.locator(".bar"), /calm\/plan\.json/);
   assert.equal(await page.locator("[role=alert]").count(), 0);
-  const [skipped, repeats] = await page.locator("details.folded").all();
+  const [skipped, repeats] = await page.locator(".verdict > .folded").all();
   assert.equal(await skipped.innerText(), "Skipped 105 files with no plan");
   assert.equal(await skipped.locator("p").count(), 105);
   await repeats.locator("summary").click();
@@ -131,14 +133,54 @@ test("a folder's skipped files are folded, and every unread one is named", { ski
   await says(page.locator("[role=alert]"), /nothing was not read.*holds no plan/);
 });
 
+test("a folder can be chosen on the welcome screen", { skip: isFirefox }, async (t) => {
+  write("chosen/prod/plan.json", fs.readFileSync(plan("pool-destroy")));
+  write("chosen/dev/plan.json", fs.readFileSync(plan("labels-only")));
+  write("chosen/.terraform/plan.json", fs.readFileSync(plan("cluster-replace")));
+  const page = await open(t);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "choose a folder").click()]);
+  await chooser.setFiles(path.join(scratch, "chosen"));
+  await says(page.locator(".where"), /2 workspaces/);
+  assert.equal(await verdict(page), "pool_destroyed");
+});
+
+test("a stray paste leaves the report up, and a pasted plan replaces it", async (t) => {
+  const page = await openPlan(t, plan("pool-destroy"));
+  await hand(page, "paste", "see you at three");
+  await says(page.locator("[role=alert]"), /paste was not read/);
+  assert.equal(await verdict(page), "pool_destroyed");
+  await hand(page, "paste", fs.readFileSync(plan("labels-only"), "utf8"));
+  await soon(async () => assert.equal(await verdict(page), "live"));
+  assert.equal(await page.locator("[role=alert]").count(), 0);
+});
+
+test("Back gives the welcome screen, and Forward the report again", async (t) => {
+  const page = await open(t, site.url);
+  await choose(page, plan("labels-only"));
+  await choose(page, plan("surge"));
+  await page.evaluate(() => history.back());
+  await page.waitForSelector(".welcome");
+  assert.equal(page.url(), site.url);
+  await page.evaluate(() => history.forward());
+  assert.equal(await verdict(page), "nodes_recreated");
+});
+
+test("after an input error the focus is on the message, and Tab goes on from there", async (t) => {
+  const page = await openPlan(t, plan("surge"));
+  await choose(page, write("empty.json", ""));
+  await page.waitForSelector(":focus [role=alert]");
+  await page.keyboard.press("Tab");
+  await page.waitForSelector("input[type=file]:focus", { state: "attached" });
+});
+
 test("an invisible character in a value is spelt out", async (t) => {
   const change = { actions: ["update"], before: { env: "prod" }, after: { env: "pr\u200bod" } };
   const page = await openPlan(t, write("invisible.json", JSON.stringify({ format_version: "1.2", resource_changes: [{ address: "a_b.x", change }] })));
-  await says(page.locator(".changes ins"), /"pr\\u200bod"/);
+  await says(page.locator(".changes ins"), /pr\\u200bod/);
 });
 
 test("an errored plan says so first", async (t) => {
-  await says((await openPlan(t, plan("errored"))).locator(".verdict"), /^Plan errored/);
+  await says((await openPlan(t, plan("errored"))).locator(".verdict"), /^Incomplete: the plan failed/);
 });
 
 for (const file of ["plan.json", "plan.txt"]) {
@@ -162,7 +204,7 @@ for (const file of ["plan.json", "plan.txt"]) {
     assert.match(seen, /\(sensitive value\)/);
     assert.doesNotMatch(seen, /CANARY-SECRET/);
     await page.locator("[type=search]").fill("canary-secret");
-    await says(page.locator(".tree-pane"), /Nothing matches/);
+    await says(page.locator(".sheet"), /Nothing matches/);
   });
 }
 

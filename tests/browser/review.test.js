@@ -1,14 +1,15 @@
-// Finding one's way around a report: tree, keys, search, filters, groups and the rollout.
+// Finding one's way around a report: tree, keys, search, filters and groups.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { bigPlan, choose, open, openPlan, plan, says, soon, verdict, write } from "./support.js";
+import {
+  addresses, bigPlan, button, choose, comesIntoView, deletion, open, openPlan, plan, says, selectedRow as active, soon, update, write, writePlan,
+} from "./support.js";
 
 const big = bigPlan(1000);
-const active = (page) => page.locator('[role=treeitem][aria-selected="true"]');
-const addresses = (page) => page.locator("[data-address]").evaluateAll((rows) => rows.map((row) => row.dataset.address));
-const figure = (page, name) => page.locator(".figures div", { hasText: name }).locator("dd");
+const status = (page) => page.locator(".head [role=status]");
+const openFinding = (page) => page.locator(".finding[open] > summary").first();
 
 async function press(page, key, pattern) {
   await page.keyboard.press(key);
@@ -30,8 +31,8 @@ test("the tree follows the WAI-ARIA keyboard pattern", async (t) => {
   await press(page, "r", /random_id/);
   await page.keyboard.press("Enter");
   await expanded("true");
-  await press(page, "ArrowDown", /^keepers/);
-  await page.waitForSelector('.changes .marked[data-path^="keepers"]');
+  await press(page, "ArrowDown", /keepers/);
+  await says(page.locator(".detail .values"), /keepers/);
   await press(page, "ArrowLeft", /random_id/);
   await page.keyboard.press("*");
   await soon(async () => assert.equal(await page.locator('[data-address][aria-expanded="false"]').count(), 0));
@@ -42,7 +43,7 @@ test("only the rows in sight are drawn, and the focus survives scrolling", async
   const page = await openPlan(t, big);
   const tree = page.locator("[role=tree]");
   await page.locator("[type=search]").fill("module");
-  await says(page.locator(".facets [role=status]"), /^(\d{3}) of \1/);
+  await says(status(page), /^(\d{3}) of \1/);
   await tree.focus();
   await press(page, "Home", /^module\.env_0/);
   const [id, firstScreen] = [await active(page).getAttribute("id"), await addresses(page)];
@@ -65,65 +66,125 @@ test("rows have their height as soon as they are in the page", async (t) => {
     new MutationObserver(() => (globalThis.height ??= document.querySelector("[data-address]")?.offsetHeight)).observe(document, { subtree: true, childList: true });
   });
   await choose(page, big);
-  assert.equal(await page.evaluate("height"), 32);
+  assert.equal(await page.evaluate("height"), 28);
 });
 
 test("search finds addresses, attribute names and values", async (t) => {
   const page = await openPlan(t, plan("each-setting-v7"));
   for (const query of ["pool.image_type", "config[0].image_type", "UBUNTU_containerd"]) {
     await page.locator("[type=search]").fill("no such thing");
-    await says(page.locator(".tree-pane"), /Nothing matches/);
+    await says(page.locator(".sheet"), /Nothing matches/);
     await page.locator("[type=search]").fill(query);
     await soon(async () => assert.deepEqual(await addresses(page), ["google_container_node_pool.image_type"]));
   }
 });
 
+test("a deletion shows what is deleted, and is found by its real name, quoted or not", async (t) => {
+  const changes = [deletion("google_storage_bucket.this", { name: "prod-backups", location: "EU" }), update("a_b.c", { size: 1 }, { size: 2 })];
+  const page = await openPlan(t, writePlan("bucket.json", changes));
+  await says(page.locator('[data-path="name"]'), /prod-backups/);
+  for (const query of ["prod-backups", '"prod-backups"']) {
+    await page.locator("[type=search]").fill("no such thing");
+    await says(page.locator(".sheet"), /Nothing matches/);
+    await page.locator("[type=search]").fill(query);
+    await soon(async () => assert.deepEqual(await addresses(page), ["google_storage_bucket.this"]));
+  }
+});
+
+test("the cause of a destroyed pool is never shown as calm", async (t) => {
+  const page = await openPlan(t, plan("keepers-upgrade"));
+  await says(page.locator(".filters"), /^Pool destroyed\s+3\s+Cause\s+3$/);
+  for (const grouping of ["By module", "By change"]) {
+    await page.getByLabel("Grouping").selectOption(grouping);
+    await says(page.locator("[role=treeitem]", { hasText: grouping === "By change" ? "× random_id" : /^random_id/ }).first(), /Cause/);
+    assert.equal(await page.locator(".changes .calm").count(), 0);
+  }
+});
+
 test("filters show as many as their counts say", async (t) => {
   const page = await openPlan(t, plan("each-setting-v7"));
-  const chip = page.locator(".facets button", { hasText: "Nodes recreated" });
+  const chip = page.locator(".filters button", { hasText: "Nodes recreated" });
   const count = Number(await chip.locator(".count").innerText());
   await chip.click();
   await soon(async () => assert.equal((await addresses(page)).length, count));
   assert.equal(await chip.getAttribute("aria-pressed"), "true");
   await page.locator("button", { hasText: "Show all" }).click();
-  await page.locator("select").selectOption({ label: "replace (11)" });
+  await page.getByLabel("Filter by action").selectOption({ label: "replace (11)" });
   await soon(async () => assert.equal((await addresses(page)).length, 11));
 });
 
 test("identical changes are grouped, and noise is folded", async (t) => {
   const page = await openPlan(t, big);
-  await page.locator("button", { hasText: "By change" }).click();
+  await page.getByLabel("Grouping").selectOption("By change");
   await says(page.locator("[role=treeitem]", { hasText: "image_type on" }), /image_type on \d+ × google_container_node_pool/);
   assert.deepEqual((await addresses(page)).filter((address) => address.includes("node_pool")), []);
   await page.locator("[role=tree]").focus();
   await press(page, "End", /Changed outside Terraform/);
-  await press(page, "ArrowUp", /Noise that returns/);
+  await press(page, "ArrowUp", /Permanent diffs/);
   assert.equal(await active(page).getAttribute("aria-expanded"), "false");
 });
 
-test("a key jumps from finding to finding, and another to the search", async (t) => {
+test("] opens each finding in turn and comes round, and [ goes back", async (t) => {
+  for (const [name, findings] of [["image-type", 2], ["multi-attr", 7]]) {
+    const page = await openPlan(t, plan(name));
+    const seen = [await openFinding(page).innerText()];
+    const step = async (key) => {
+      await page.keyboard.press(key);
+      await soon(async () => assert.notEqual(await openFinding(page).innerText(), seen.at(-1)));
+      seen.push(await openFinding(page).innerText());
+    };
+    for (let index = 0; index < findings; index++) await step("]");
+    assert.deepEqual([new Set(seen).size, seen.at(-1)], [findings, seen[0]]);
+    await step("[");
+    assert.equal(seen.at(-1), seen.at(-3));
+  }
+});
+
+test("/ goes to the search, where the other keys are only letters", async (t) => {
   const page = await openPlan(t, plan("two-pools"));
-  await says(active(page), /batch/);
-  await press(page, "]", /general/);
-  await press(page, "]", /batch/);
-  await press(page, "[", /general/);
+  await page.waitForSelector("h1:focus");
   await page.keyboard.press("/");
   await page.keyboard.type("batch]");
   assert.equal(await page.locator("[type=search]").inputValue(), "batch]");
 });
 
-test("a finding leads to its remedy", async (t) => {
-  const page = await openPlan(t, plan("multi-attr"));
-  await page.locator(".finding-line", { hasText: "machine_type" }).click();
-  const remedy = page.locator(".finding[open]", { hasText: "Changing machine_type" }).locator(".remedy").first();
-  await soon(async () => assert.ok((await remedy.boundingBox()).y < 800));
+for (const height of [800, 480]) {
+  test(`the focused row stays in a window of ${height} px, whatever moves it`, async (t) => {
+    const page = await open(t, undefined, { viewport: { width: 1280, height } });
+    await button(page, "Five workspaces at once").click();
+    await page.waitForSelector(".detail");
+    const place = async () => (await active(page).getAttribute("id")) + (await page.locator(".finding[open]").allInnerTexts());
+    const move = async (act) => {
+      const before = await place();
+      await act();
+      await soon(async () => assert.notEqual(await place(), before));
+      await comesIntoView(active(page));
+    };
+    for (let index = 0; index < 4; index++) await move(() => page.keyboard.press("]"));
+    await move(() => button(page, "Next finding").click());
+    await press(page, "Home", /^prod-/);
+    for (let index = 0; index < 12; index++) await move(() => page.keyboard.press("ArrowDown"));
+  });
+}
+
+test("a step leads to its resource, with its finding open", async (t) => {
+  const page = await openPlan(t, plan("image-type"));
+  await page.locator(".steps .problem", { hasText: "NEG" }).click();
+  await says(active(page), /kubernetes_service/);
+  await says(openFinding(page), /NEG annotation/);
 });
 
-test("the cause chain leads from the pool to its random_id", async (t) => {
+test("the keys live on after a link in the cause chain, and after Show all", async (t) => {
   const page = await openPlan(t, plan("keepers-upgrade"));
-  await says(page.locator(".finding").first(), /nodequake repair-state/);
-  await page.locator(".chain button").click();
-  await says(page.locator(".detail h2"), /random_id/);
+  await page.locator(".chain button").press("Enter");
+  await says(page.locator(".description h2"), /random_id/);
+  await press(page, "Home", /^module\./);
+
+  await page.locator("[type=search]").fill("no such thing");
+  await button(page, "Show all").first().press("Enter");
+  await page.waitForSelector("[role=tree]:focus");
+  await press(page, "End", /random_id/);
+  assert.equal(await page.locator("[type=search]").inputValue(), "");
 });
 
 test("drift, outputs and failed checks have their place", async (t) => {
@@ -135,49 +196,4 @@ test("drift, outputs and failed checks have their place", async (t) => {
   await says(page.locator("[role=tree]"), /Failed checks[^]*Changed outside Terraform[^]*Outputs/);
   await page.locator("[role=treeitem]", { hasText: "check.health" }).click();
   await says(page.locator(".detail"), /No answer/);
-});
-
-test("other surge settings change the waves, the time and the quota, and give HCL", async (t) => {
-  const page = await openPlan(t, plan("gpu-spot-roll"));
-  const drawn = () => page.locator(".zone .turning").first().getAttribute("d");
-  const enter = async (name, digits) => {
-    await page.locator("label", { hasText: name }).locator("input").press("ControlOrMeta+a");
-    await page.keyboard.type(digits);
-  };
-  const before = await drawn();
-  await enter("max_surge", "1");
-  await enter("max_unavailable", "0");
-  await says(figure(page, "Waves"), /^12$/);
-  await says(figure(page, "Time"), /^48 min to 2 h$/);
-  await says(figure(page, "Peak extra VMs"), /^1$/);
-  await enter("max_surge", "12");
-  await says(figure(page, "Waves"), new RegExp(`^${await figure(page, "Zones").innerText()}$`));
-  await says(page.locator(".rollout .snippet"), /max_surge +=\s12\s+max_unavailable = 0/);
-  assert.notEqual(await drawn(), before);
-});
-
-test("twenty workspaces are ranked, and one finding names them all", async (t) => {
-  const cases = [...Array(6).fill("labels-only"), ...Array(14).fill("keepers-upgrade")];
-  const page = await openPlan(t, cases.map((name, index) => write(`ws-${index}.json`, fs.readFileSync(plan(name)))));
-  assert.equal(await verdict(page), "pool_destroyed");
-  await says(page.locator(".verdict h1"), /14 of 20 workspaces/);
-  await says(page.locator(".plan-line").first(), /ws-6\.json[^]*Pool destroyed/);
-  await says(page.locator(".finding-line").first(), /keepers[^]*42 resources in 14 workspaces/);
-  await page.locator(".finding-line").first().click();
-  await says(page.locator(".facets [role=status]"), /^42 of/);
-});
-
-test("on a phone, a workspace's name keeps its line beside two labels", async (t) => {
-  const files = ["cluster-replace-protected", "surge"].map((name) => write(`${name}.json`, fs.readFileSync(plan(name))));
-  const page = await openPlan(t, files, { viewport: { width: 375, height: 700 } });
-  await says(page.locator(".plan-line").first(), /Apply will fail[^]*Cluster destroyed/);
-  assert.ok((await page.locator(".plan-line .name").first().boundingBox()).height < 30);
-});
-
-test("nothing spills sideways on a phone", async (t) => {
-  for (const name of ["multi-attr", "keepers-mixed", "cluster-order"]) {
-    const page = await openPlan(t, plan(name), { viewport: { width: 375, height: 700 } });
-    await page.waitForSelector(".detail");
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), name);
-  }
 });

@@ -108,6 +108,27 @@ export async function dropFolder(page, folder) {
   for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: x + 20, y: y + 20, data });
 }
 
+export const selectedRow = (page) => page.locator('[role=treeitem][aria-selected="true"]');
+
+export const addresses = (page) => page.locator("[data-address]").evaluateAll((rows) => rows.map((row) => row.dataset.address));
+
+export const button = (page, text) => page.locator("button", { hasText: text });
+
+/** Whether the middle of an element is in the window, with nothing over it. */
+export const isInView = (locator) =>
+  locator.evaluate((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(element.getRootNode().elementFromPoint(x + width / 2, y + height / 2));
+  });
+
+export const comesIntoView = (locator) => soon(async () => assert.ok(await isInView(locator)));
+
+export const update = (address, before, after) => ({ address, change: { actions: ["update"], before, after } });
+
+export const deletion = (address, before) => ({ address, change: { actions: ["delete"], before, after: null } });
+
+export const writePlan = (name, changes, rest = {}) => write(name, JSON.stringify({ format_version: "1.2", resource_changes: changes, ...rest }));
+
 export const verdict = (page) => page.locator(".verdict").getAttribute("data-verdict");
 
 /** Retries an assertion, since the worker answers a moment after each action. */

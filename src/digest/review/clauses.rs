@@ -50,6 +50,8 @@ pub struct Happening<'a> {
 pub enum Naming {
     Names,
     Counts,
+    /// A harm is told without its resources, as the second clause of a sentence. An impact has counts.
+    Bare,
 }
 
 /// All that is not calm, worst first.
@@ -155,6 +157,11 @@ impl Happening<'_> {
         self.kind == Kind::Impact(impact)
     }
 
+    pub fn has_same_resources(&self, other: &Self) -> bool {
+        let identity = |located: &Located| std::ptr::from_ref(located.resource);
+        self.resources.iter().map(identity).eq(other.resources.iter().map(identity))
+    }
+
     pub fn workspaces(&self) -> usize {
         self.resources.iter().map(|located| &located.plan.name).unique().count()
     }
@@ -223,6 +230,11 @@ impl Happening<'_> {
         let names = self.names(naming, "resource");
         let runs_pods = self.resources.iter().all(|located| located.resource.cluster.is_some());
         match harm {
+            Harm::DataLoss if naming == Naming::Bare => format!("data {} lost", self.be(false)),
+            Harm::AccessLoss if naming == Naming::Bare => format!("access {} lost", self.be(false)),
+            Harm::Downtime if naming == Naming::Bare && runs_pods => {
+                format!("pods {} disrupted", self.be(true))
+            }
             Harm::DataLoss => format!("the data in {names} {} lost", self.be(false)),
             Harm::Exposure => format!("{names} {} opened to the world", self.be(many)),
             Harm::Downtime if runs_pods => {
@@ -290,7 +302,7 @@ impl Happening<'_> {
     fn listed(&self, naming: Naming) -> Option<String> {
         let name = |located: &Located| code(short_name(located.resource));
         match self.resources.as_slice() {
-            _ if naming == Naming::Counts => None,
+            _ if naming != Naming::Names => None,
             [only] => Some(name(only)),
             [first, second] if name(first) != name(second) => {
                 Some(format!("{} and {}", name(first), name(second)))

@@ -12,8 +12,13 @@ use crate::report::{Action, Evidence, Impact, Report, ResourceReport, Severity};
 const LONGEST: usize = 76;
 
 pub fn of(report: &Report, happenings: &[Happening], spared: &Spared) -> String {
-    let wordings =
-        [(Naming::Names, Naming::Names), (Naming::Names, Naming::Counts), (Naming::Counts, Naming::Counts)];
+    let wordings = [
+        (Naming::Names, Naming::Names),
+        (Naming::Names, Naming::Counts),
+        (Naming::Names, Naming::Bare),
+        (Naming::Counts, Naming::Counts),
+        (Naming::Counts, Naming::Bare),
+    ];
     let mut sentence = String::new();
     for (first, second) in wordings {
         sentence = Headline { report, happenings, spared, first, second }.sentence();
@@ -77,7 +82,17 @@ impl Headline<'_> {
     fn effects(&self, worst: &Happening) -> String {
         let clause = worst.clause(self.first);
         if let Some(next) = self.happenings.iter().find(|other| adds_to(worst, other)) {
-            return format!("{clause}, and {}", next.clause(self.second));
+            // A resource is named once, in the clause that says what is done to it.
+            let (first, second, naming) = match (worst.kind, next.kind) {
+                (Kind::Harm(_), Kind::Impact(_)) if worst.has_same_resources(next) => {
+                    (next, worst, Naming::Bare)
+                }
+                (Kind::Impact(_), Kind::Harm(_)) if worst.has_same_resources(next) => {
+                    (worst, next, Naming::Bare)
+                }
+                _ => (worst, next, self.second),
+            };
+            return format!("{}, and {}", first.clause(self.first), second.clause(naming));
         }
         if worst.is(Impact::NotAssessed) {
             return format!(

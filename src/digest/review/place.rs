@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Located;
 use crate::report::prose::{code, count, list, shorten};
-use crate::report::{Cluster, PlanReport, Report, Status};
+use crate::report::{Cluster, PlanReport, Report, ResourceReport, Status};
 
 /// Longer than any name that a cloud allows.
 const LONGEST_NAME: usize = 100;
@@ -49,7 +49,7 @@ impl Place {
             place.incomplete = Some(format!("Incomplete: {}", list(gaps)));
         }
         let clusters: Vec<&Cluster> =
-            resources.iter().filter_map(|located| located.resource.cluster.as_ref()).unique().collect();
+            resources.iter().flat_map(|located| clusters_touched(located.resource)).unique().collect();
         place.clusters = count_clusters(&clusters);
         if report.plans.len() > 1 {
             return place;
@@ -61,6 +61,11 @@ impl Place {
         place.cluster = only(clusters.iter().filter_map(|cluster| cluster.name.as_deref()));
         place
     }
+}
+
+/// Its own cluster, and those that depend on it.
+fn clusters_touched(resource: &ResourceReport) -> impl Iterator<Item = &Cluster> {
+    resource.cluster.iter().chain(&resource.facts.affected_clusters)
 }
 
 /// The clusters that one plan changes, as prose.

@@ -14,11 +14,5 @@ pub static FAMILY: Family = Family {
     rules: &[],
 };
 
-static PLATFORM: Platform = Platform {
-    id: "gce",
-    name: "Compute Engine",
-    node: "VM",
-    pool: "instance group",
-    wrapper_blocks: &[],
-    surge_hcl: None,
-};
+static PLATFORM: Platform =
+    Platform { id: "gce", name: "Compute Engine", node: "VM", pool: "instance group", wrapper_blocks: &[] };

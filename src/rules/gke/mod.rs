@@ -13,8 +13,8 @@ mod fleet;
 mod guards;
 mod initial_size;
 pub mod keepers;
-pub mod modules;
 mod machines;
+pub mod modules;
 mod needs;
 mod neg_annotation;
 mod node_pool;
@@ -47,8 +47,23 @@ pub static FAMILY: Family = Family {
     id: "gke",
     title: "GKE",
     kinds: &[&node_pool::KIND, &cluster::KIND, &elsewhere::KIND],
-    relations: &[cluster_loss::relate, keepers::relate, machines::relate, capacity::relate, needs::relate, timeouts::relate, neg_annotation::relate],
-    rules: &[cluster_loss::RULES, keepers::RULES, machines::RULES, capacity::RULES, timeouts::RULES, neg_annotation::RULES],
+    relations: &[
+        cluster_loss::relate,
+        keepers::relate,
+        machines::relate,
+        capacity::relate,
+        needs::relate,
+        timeouts::relate,
+        neg_annotation::relate,
+    ],
+    rules: &[
+        cluster_loss::RULES,
+        keepers::RULES,
+        machines::RULES,
+        capacity::RULES,
+        timeouts::RULES,
+        neg_annotation::RULES,
+    ],
 };
 
 static PLATFORM: Platform = Platform {
@@ -57,7 +72,6 @@ static PLATFORM: Platform = Platform {
     node: "node",
     pool: "pool",
     wrapper_blocks: &["node_pool", "node_config", "node_pool_auto_config"],
-    surge_hcl: Some(remedies::upgrade_settings),
 };
 
 /// What the descriptors of pools and clusters share.
@@ -86,6 +100,7 @@ const SHARED: Kind = Kind {
     name,
     provider_versions: Some(provider_versions::of),
     address_changed: Some(&ADDRESS_CHANGED),
+    surge_remedy: Some(modules::surge_remedy),
     ..Kind::PLAIN
 };
 

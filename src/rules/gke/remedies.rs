@@ -1,6 +1,5 @@
 //! Remedies that several of GKE's rules give.
 
-use crate::engine::hcl::block;
 use crate::engine::remedies::upgrade_provider;
 use crate::engine::{Advice, advice};
 use crate::plan::Version;
@@ -23,8 +22,4 @@ pub const NEW_CLUSTER_FIRST: Advice = advice(
 
 pub fn provider_at_least(version: Version, why: &str) -> Remedy {
     upgrade_provider("google", version, &format!("{why} The same holds for `google-beta`."))
-}
-
-pub fn upgrade_settings(max_surge: u32, max_unavailable: u32) -> String {
-    block("upgrade_settings", &format!("max_surge       = {max_surge}\nmax_unavailable = {max_unavailable}"))
 }

@@ -1,4 +1,4 @@
-import { analyze, defineElement, type Impact } from "nodequake";
+import { analyze, defineElement, type Gate, type Impact } from "nodequake";
 import plan from "./plan.json";
 
 defineElement();
@@ -9,6 +9,8 @@ element.addEventListener("load", ({ detail }) => {
 });
 element.plan = plan;
 document.body.append(element);
+
+export const blockedFingerprints = (gate: Gate): (string | null)[] => gate.blocked.map(({ fingerprint }) => fingerprint);
 
 // @ts-expect-error The types name each impact.
 export const wrong: Impact = "fine";

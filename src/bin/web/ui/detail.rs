@@ -138,7 +138,7 @@ fn finding(card: &FindingCard, host: &Host) -> Html {
     }
 }
 
-fn remedy(remedy: &Remedy, host: &Host) -> Html {
+pub fn remedy(remedy: &Remedy, host: &Host) -> Html {
     html! {
         <div class="remedy">
             <h3>{prose(&remedy.title)}</h3>

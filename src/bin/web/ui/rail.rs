@@ -67,11 +67,6 @@ fn what_to_do(overview: &Overview, host: &Host, go: &Callback<Command>) -> Html 
 }
 
 fn problem(problem: &Problem, index: usize, host: &Host, go: &Callback<Command>) -> Html {
-    let mut other_ways: Vec<Html> =
-        problem.other_ways.iter().map(|way| step(way, host, Html::default())).collect();
-    if problem.other_ways_left_out > 0 {
-        other_ways.push(left_out(problem.other_ways_left_out, "way"));
-    }
     let what_is_wrong = if problem.resources.is_empty() {
         paragraph("", &problem.title)
     } else {
@@ -81,27 +76,39 @@ fn problem(problem: &Problem, index: usize, host: &Host, go: &Callback<Command>)
     html! {
         <li>
             <span class="number" aria-hidden="true">{index + 1}</span>
-            {step(&problem.fix, host, what_is_wrong)}
-            {folded(&count(problem.other_ways.len() + problem.other_ways_left_out, "other way"), other_ways)}
+            <div class="remedy">
+                <h3>{prose(&problem.fix.title)}</h3>
+                {what_is_wrong}
+                {variants(&problem.fix, host)}
+            </div>
+            {other_ways(problem, host)}
         </li>
     }
 }
 
-fn step(step: &Step, host: &Host, under_title: Html) -> Html {
+fn other_ways(problem: &Problem, host: &Host) -> Html {
+    let number = problem.other_ways.len() + problem.other_ways_left_out;
+    if let ([only], 1) = (problem.other_ways.as_slice(), number) {
+        let content = html! { <div class="remedy">{variants(only, host)}</div> };
+        return folded(&format!("Or: {}", only.title), vec![content]);
+    }
+    let way =
+        |way: &Step| html! { <div class="remedy"><h3>{prose(&way.title)}</h3>{variants(way, host)}</div> };
+    let mut ways: Vec<Html> = problem.other_ways.iter().map(way).collect();
+    if problem.other_ways_left_out > 0 {
+        ways.push(left_out(problem.other_ways_left_out, "way"));
+    }
+    folded(&count(number, "other way"), ways)
+}
+
+fn variants(step: &Step, host: &Host) -> Html {
     let mut variants: Vec<Html> = step.variants.iter().map(|entry| variant(entry, host)).collect();
     let mut later_variants = variants.split_off(variants.len().min(FIRST_VARIANTS));
     let more = count(later_variants.len() + step.variants_left_out, "more part");
     if step.variants_left_out > 0 {
         later_variants.push(left_out(step.variants_left_out, "part"));
     }
-    html! {
-        <div class="remedy">
-            <h3>{prose(&step.title)}</h3>
-            {under_title}
-            {for variants}
-            {folded(&format!("This step has {more}"), later_variants)}
-        </div>
-    }
+    html! { <>{for variants}{folded(&format!("This step has {more}"), later_variants)}</> }
 }
 
 fn variant(variant: &Variant, host: &Host) -> Html {

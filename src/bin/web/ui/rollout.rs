@@ -6,12 +6,8 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::parts::{heading, paragraph, prose, small, span};
-use super::snippet::snippet;
-use super::{chart, icons};
+use super::{chart, detail, icons};
 use crate::host::Host;
-
-const APPLY_IT_FIRST: &str =
-    "Apply this by itself first: a roll that is in the same plan still uses the old settings.";
 
 pub fn panel(panel: &RolloutPanel, host: &Host, run: &Callback<Command>) -> Html {
     let figure = |Figure { name, value }: &Figure| html! { <div><dt>{name}</dt><dd>{value}</dd></div> };
@@ -28,7 +24,7 @@ pub fn panel(panel: &RolloutPanel, host: &Host, run: &Callback<Command>) -> Html
                 {paragraph("", "The drawing and its figures are for your settings. The rest of the page is about the \
                      plan.")}
             }
-            if let Some(code) = &panel.trial_hcl { {paragraph("", APPLY_IT_FIRST)}{snippet(host, code)} }
+            if let Some(remedy) = &panel.trial_remedy { {detail::remedy(remedy, host)} }
         </div>
     }
 }

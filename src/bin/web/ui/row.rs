@@ -52,7 +52,7 @@ pub fn TreeRow(Props { row, is_selected, is_parked, longest_roll_minutes, run }:
                 <span class="says"><code aria-hidden="true">{&action.symbol}</code>{&action.word}</span>
             }
             if has_effect {
-                <span class="effect" title={row.note.replace('`', "")}>
+                <span class="effect" title={effect_in_full(row)}>
                     {for row.labels.iter().map(icons::label)}
                     {small(&row.note)}
                     if let Some(summary) = &row.roll { {roll(summary, *longest_roll_minutes)} }
@@ -60,6 +60,15 @@ pub fn TreeRow(Props { row, is_selected, is_parked, longest_roll_minutes, run }:
             }
         </div>
     }
+}
+
+/// In a long tree every row has one height, which may cut its effect short.
+fn effect_in_full(row: &Row) -> String {
+    let mut parts: Vec<String> = row.labels.iter().map(|label| label.text.clone()).collect();
+    if !row.note.is_empty() {
+        parts.push(row.note.replace('`', ""));
+    }
+    parts.join(", ")
 }
 
 fn name(row: &Row) -> Html {

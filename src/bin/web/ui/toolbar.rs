@@ -91,10 +91,13 @@ fn search_field(search: &NodeRef, run: &Callback<Command>, leave_search: &Callba
 fn effect_filter(EffectCount { label, count }: &EffectCount, frame: &Frame, run: &Callback<Command>) -> Html {
     let is_pressed = frame.filter.effects.contains(label);
     let command = Command::ToggleEffect(label.clone());
+    // A harm can be mild, such as an ordinary revoke, and two filters must not have one name.
+    let is_graver = |other: &EffectCount| other.label.text == label.text && other.label.tone > label.tone;
+    let suffix = if frame.counts.effects.iter().any(is_graver) { ", mild " } else { " " };
     html! {
         <button class="quiet" aria-pressed={is_pressed.to_string()} hidden={*count == 0 && !is_pressed}
             onclick={run.reform(move |_| command.clone())}>
-            {icons::tone(label.tone)}{&label.text}{" "}{span("count muted", count.to_string())}
+            {icons::tone(label.tone)}{format!("{}{suffix}", label.text)}{span("count muted", count.to_string())}
         </button>
     }
 }

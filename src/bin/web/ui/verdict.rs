@@ -60,7 +60,15 @@ fn place(overview: &Overview) -> Html {
         None if place.clusters > 1 => count(place.clusters, "cluster"),
         None => overview.inputs.clone(),
     };
-    html! { <p class="where">{for parts}<b>{name}</b></p> }
+    // The gate's own section may be below the first screen.
+    let is_blocked = overview.gate.as_ref().is_some_and(|gate| !gate.has_passed);
+    html! {
+        <p class="where">
+            {for parts}
+            <b>{name}</b>
+            if is_blocked { <span class="label danger blocked">{icons::lock()}{"Blocked by the gate"}</span> }
+        </p>
+    }
 }
 
 fn fact(fact: &Fact) -> Html {

@@ -7,10 +7,13 @@ mod recognise;
 use inputs::{Member, added_to, assignments};
 pub use recognise::recognise;
 
+use super::POOL;
+use super::scope::DEFAULT_POOL;
+use crate::engine::SurgeEdit;
 use crate::engine::hcl::{block, in_resource};
 use crate::plan::{Resource, hcl_string};
-use crate::report::Finding;
 use crate::report::prose::code;
+use crate::report::{Finding, Remedy};
 
 /// An edit that a remedy asks for.
 #[derive(Clone, Copy)]
@@ -78,6 +81,33 @@ pub fn prescribe(finding: &mut Finding, resource: &Resource, edit: Edit) {
         finding.remedies[0].text += &format!(" {sentence}");
     }
     finding.paste("hcl", hcl(resource, edit));
+}
+
+/// How to give a pool the surge settings that a reader has tried.
+pub fn surge_remedy(
+    resource: &Resource,
+    SurgeEdit { pool, max_surge, max_unavailable }: SurgeEdit,
+) -> Remedy {
+    let edit = Edit::Surge { max_surge, max_unavailable };
+    let (place, pasted) = match pool {
+        _ if resource.address.kind() == POOL => (in_words(resource, edit), hcl(resource, edit)),
+        Some(pool) if resource.editable && pool != DEFAULT_POOL => (
+            Some(format!("It goes in the `node_pool` block of {}.", code(pool))),
+            Some(block("upgrade_settings", &assignments(&edit.members()))),
+        ),
+        // The default pool may have no block, and a module's inputs are for its separate pools.
+        _ => (Some("The attribute is `node_pool.upgrade_settings` of the cluster.".into()), None),
+    };
+    let mut text = String::from("A roll that is in the same plan still uses the old settings.");
+    if let Some(place) = place {
+        text += &format!(" {place}");
+    }
+    Remedy {
+        title: "Apply these settings by themselves first".into(),
+        text,
+        language: pasted.is_some().then(|| "hcl".into()),
+        code: pasted,
+    }
 }
 
 /// Where the edit goes. `None` if that is simply the resource's own block.

@@ -1,13 +1,10 @@
 //! Says what a resource is in its own terms, since an address alone does not tell what is deleted.
 
-use super::changes;
-use crate::diff;
+use super::{Leaf, Sets, between};
 use crate::plan::{Action, Path, Resource, Value};
-use crate::report::Change;
-use crate::rules;
 
 /// The attributes that providers name a resource by, best first.
-const NAMES: &[&str] = &[
+pub const NAMES: &[&str] = &[
     "name",
     "metadata.name",
     "identifier",
@@ -57,18 +54,19 @@ pub fn real_name(resource: &Resource) -> Option<String> {
 }
 
 /// The most telling attributes of a resource that is deleted or forgotten.
-pub fn deleted(resource: &Resource, wrapper_blocks: &[&str]) -> Vec<Change> {
+pub fn deleted(resource: &Resource, sets: Sets) -> Vec<Leaf<'_>> {
     if !matches!(resource.action, Action::Delete | Action::Forget) {
         return Vec::new();
     }
-    let nothing = Value::Null;
-    let mut leaves = diff::between(&resource.before, &nothing, rules::kind_of(&resource.address).sets);
+    static NOTHING: Value = Value::Null;
+    let mut leaves = between(&resource.before, &NOTHING, sets);
     leaves.retain(|leaf| !leaf.before.is_zero() && *leaf.before != Value::NotShown);
     leaves.sort_by_cached_key(|leaf| (rank(&leaf.path), leaf.path.0.len()));
     let telling = leaves.iter().take_while(|leaf| rank(&leaf.path) < usize::MAX).count();
     // A name alone says little, so a few other attributes stand in where none is known to tell more.
     let shown = telling.clamp(MOST_ATTRIBUTES / 2, MOST_ATTRIBUTES);
-    leaves.iter().take(shown).map(|leaf| changes::change(leaf, wrapper_blocks)).collect()
+    leaves.truncate(shown);
+    leaves
 }
 
 pub fn is_telling(path: &Path) -> bool {
