@@ -61,7 +61,9 @@ fn files(folder: &Path) -> Vec<(PathBuf, String)> {
 
 /// Each platform's folder in src/rules, and the words that would name it.
 const PLATFORMS: &[(&str, &[&str])] = &[
-    ("gke", &["gke", "google_container", "node_config", "node_pool"]),
+    ("gke", &["gke", "google_container", "node_config", "\"node_pool\"", "\"node_pool."]),
+    ("eks", &[" eks", "\"eks", "aws_eks", "launch_template", "autoscaling_group"]),
+    ("aks", &[" aks", "\"aks", "azurerm_kubernetes", "\"default_node_pool"]),
     ("gce", &["compute engine", "instance_group_manager"]),
 ];
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::changes;
 use crate::diff::{self, telling};
 use crate::engine::{Assessed, AssessedPlan};
-use crate::plan::{Resource, VersionRange};
+use crate::plan::{Action, Resource, VersionRange};
 use crate::report::facts::{Private, ResourceFacts};
 use crate::report::{Annotation, Cause, Change, Cluster, Finding, Harm, Impact, ResourceReport, Severity};
 
@@ -64,8 +64,8 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
         harms: Harm::sorted(findings.iter().flat_map(|finding| &finding.harms)),
         perpetual: assessed.is_perpetual(),
         apply_fails,
-        caused_by: causes.iter().map(|cause| cause.address.to_string()).collect(),
-        cause_chain: cause_chain(&causes, resource),
+        caused_by: causes.iter().map(|cause| cause.change.resource.address.to_string()).collect(),
+        cause_chain: cause_chain(&causes, assessed),
         rollout: assessment.schedule.as_ref().map(|schedule| schedule.to_rollout(&paths)),
         changes,
         findings,
@@ -123,7 +123,7 @@ fn findings(found: &[Finding], paths: &[&str]) -> Vec<Finding> {
 }
 
 /// The resources that bring one about, nearest first.
-fn causes<'a>(plan: &AssessedPlan<'a>, start: usize) -> Vec<&'a Resource> {
+fn causes<'a>(plan: &'a AssessedPlan, start: usize) -> Vec<&'a Assessed<'a>> {
     let mut chain: Vec<usize> = Vec::new();
     let mut last = start;
     while let Some(cause) = plan.resources[last].change.cause {
@@ -133,15 +133,36 @@ fn causes<'a>(plan: &AssessedPlan<'a>, start: usize) -> Vec<&'a Resource> {
         chain.push(cause);
         last = cause;
     }
-    chain.into_iter().map(|index| plan.resources[index].change.resource).collect()
+    chain.into_iter().map(|index| &plan.resources[index]).collect()
 }
 
-fn cause_chain(causes: &[&Resource], resource: &Resource) -> Vec<Cause> {
-    if causes.is_empty() {
-        return Vec::new();
+fn cause_chain(causes: &[&Assessed], assessed: &Assessed) -> Vec<Cause> {
+    let Some(nearest) = causes.first() else { return Vec::new() };
+    let mut chain = Vec::new();
+    for cause in causes.iter().rev() {
+        let resource = cause.change.resource;
+        let attributes =
+            if resource.action == Action::Update { worst_edits(cause) } else { forcing(resource) };
+        chain.push(Cause { address: resource.address.to_string(), attributes });
     }
-    let links = causes.iter().rev().copied().chain([resource]);
-    links.map(|link| Cause { address: link.address.to_string(), attributes: forcing(link) }).collect()
+    let resource = assessed.change.resource;
+    let mut attributes = forcing(resource);
+    if resource.action == Action::Update && nearest.change.resource.action == Action::Update {
+        let findings = assessed.assessment.findings.iter();
+        let following = findings.filter(|finding| finding.facts.rests_on.contains(&nearest.change.index));
+        let lines = following.flat_map(|finding| &finding.facts.lines);
+        attributes = lines.map(|line| assessed.change.leaves[line.change].path.to_string()).collect();
+    }
+    chain.push(Cause { address: resource.address.to_string(), attributes });
+    chain
+}
+
+/// The attributes behind the worst findings of an update.
+fn worst_edits(updated: &Assessed) -> Vec<String> {
+    let worst = updated.assessment.findings.iter().max_set_by_key(|finding| finding.impact);
+    let lines = worst.into_iter().flat_map(|finding| &finding.facts.lines);
+    let attributes = lines.filter_map(|line| updated.change.leaves[line.change].path.keys().next());
+    attributes.unique().map(String::from).collect()
 }
 
 fn forcing(resource: &Resource) -> Vec<String> {

@@ -96,8 +96,11 @@ fn summary(schedule: &Schedule, size: Option<Range>) -> String {
     }
 }
 
-/// The settings that a call sends.
+/// The settings that a call sends, or else what it is for.
 pub fn settings(resource: &ResourceReport, call: &Call) -> String {
+    if let Some(purpose) = call.purpose {
+        return purpose.into();
+    }
     list(call.changes.iter().map(|&index| resource.changes[index].setting()).dedup().map(code))
 }
 

@@ -15,6 +15,7 @@ pub struct AssessedPlan<'a> {
     pub dependents: Dependents,
     /// Some change reaches a cluster or pool through what that depends on.
     affects_dependents: bool,
+    minutes_per_wave: Range,
 }
 
 /// What a rule that looks at the whole plan has to say. The numbers are positions in the plan.
@@ -61,14 +62,15 @@ pub fn assess<'a>(plan: &'a Plan, registry: &Registry, minutes_per_wave: Range) 
     }
     let causes = causes::find(&changes);
 
-    let mut assessed =
-        AssessedPlan { resources: Vec::new(), dependents: Dependents::default(), affects_dependents: false };
+    let mut assessed = AssessedPlan {
+        resources: Vec::new(),
+        dependents: Dependents::default(),
+        affects_dependents: false,
+        minutes_per_wave,
+    };
     for (mut change, cause) in changes.into_iter().zip(causes) {
         change.cause = cause;
-        let mut assessment = (change.kind.assess)(&change);
-        if let Some(schedule) = &mut assessment.schedule {
-            schedule.minutes_per_wave = minutes_per_wave;
-        }
+        let assessment = (change.kind.assess)(&change).at_pace(minutes_per_wave);
         assessed.resources.push(Assessed { change, assessment, is_read_by_relation: false });
     }
     for relate in registry.families.iter().flat_map(|family| family.relations) {
@@ -118,7 +120,7 @@ impl<'a> AssessedPlan<'a> {
                     self.resources[read].is_read_by_relation = true;
                 }
                 self.affects_dependents |= !assessment.affects.is_empty();
-                self.resources[of].assessment = *assessment;
+                self.resources[of].assessment = assessment.at_pace(self.minutes_per_wave);
             }
             Relation::Remark { on, sentence } => {
                 let findings = self.resources[on].assessment.findings.iter_mut();

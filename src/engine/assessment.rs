@@ -31,6 +31,14 @@ impl Assessment {
         Self { least_impact, ..Self::default() }
     }
 
+    /// Puts the reader's assumption about the time of a wave into the schedule.
+    pub(super) fn at_pace(mut self, minutes_per_wave: Range) -> Self {
+        if let Some(schedule) = &mut self.schedule {
+            schedule.minutes_per_wave = minutes_per_wave;
+        }
+        self
+    }
+
     pub fn of(findings: Vec<Finding>) -> Self {
         Self { findings, ..Self::default() }
     }

@@ -15,6 +15,11 @@ pub fn block(opening: &str, body: &str) -> String {
     text + "}"
 }
 
+/// Lines to add to a block. `# ...` stands for what the user already has there.
+pub fn added_to(opening: &str, lines: &str) -> String {
+    block(opening, &format!("# ...\n{lines}"))
+}
+
 /// Lines to add to the resource's block. `None` when that block is in someone else's module.
 pub fn in_resource(resource: &Resource, body: &str) -> Option<String> {
     if !resource.editable {
@@ -22,7 +27,7 @@ pub fn in_resource(resource: &Resource, body: &str) -> Option<String> {
     }
     let address = &resource.address;
     let opening = format!("resource {} {}", hcl_string(address.kind()), hcl_string(address.name()));
-    Some(block(&opening, &format!("# ...\n{body}")))
+    Some(added_to(&opening, body))
 }
 
 /// Both addresses are HCL source.

@@ -5,6 +5,7 @@ use crate::plan::Value;
 /// Attributes that name an object. The first that a new resource sets is taken as its name.
 pub const NAMES: &[&str] = &[
     "name",
+    "node_group_name",
     "metadata.name",
     "manifest.metadata.name",
     "account_id",
@@ -33,6 +34,7 @@ pub const SCOPES: &[&str] = &[
     "resource_group_name",
     "cluster",
     "cluster_name",
+    "kubernetes_cluster_id",
     "instance",
     "namespace",
     "metadata.namespace",

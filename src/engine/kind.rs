@@ -3,7 +3,7 @@
 use super::table::Documented;
 use super::{AssessedPlan, Assessment, Place, Relation, ResourceChange, Rule};
 use crate::diff::{Leaf, Sets};
-use crate::plan::{Resource, Value, VersionRange};
+use crate::plan::{PublishedModule, Resource, Value, VersionRange};
 use crate::report::facts::{Platform, Role};
 use crate::report::{Impact, Remedy};
 
@@ -42,7 +42,12 @@ pub struct Kind {
     pub address_changed: Option<&'static Rule>,
     /// How to give one of its pools the surge settings that a reader has tried.
     pub surge_remedy: Option<fn(&Resource, SurgeEdit) -> Remedy>,
+    /// Tells a published module that makes this type.
+    pub recognise_module: Option<ModuleTest>,
 }
+
+/// Takes a call's source, which is `None` for a local path, its variables, and how many calls lie outside it.
+pub type ModuleTest = fn(Option<&str>, &[String], usize) -> Option<PublishedModule>;
 
 /// Other surge settings for one pool.
 #[derive(Clone, Copy)]
@@ -74,6 +79,7 @@ impl Kind {
         provider_versions: None,
         address_changed: None,
         surge_remedy: None,
+        recognise_module: None,
     };
 }
 

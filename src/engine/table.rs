@@ -39,6 +39,8 @@ pub struct Row<E: Effect> {
     /// The platform sets the value by itself, which is why the diff comes back.
     pub is_set_by_platform: bool,
     pub apply_fails: bool,
+    /// No later apply can take the change back.
+    pub is_irreversible: bool,
     pub mention: Option<Mention>,
     pub only_if: Option<Condition<E>>,
     /// A title that says more than the usual one, where the plan shows enough.
@@ -67,6 +69,7 @@ impl<E: Effect> Row<E> {
             perpetual: false,
             is_set_by_platform: false,
             apply_fails: false,
+            is_irreversible: false,
             mention: None,
             only_if: None,
             title: None,
@@ -107,6 +110,10 @@ impl<E: Effect> Row<E> {
     /// Has the headline repeat the finding.
     pub const fn surprising(self) -> Self {
         Self { mention: Some(Mention::Surprise), ..self }
+    }
+
+    pub const fn irreversible(self) -> Self {
+        Self { is_irreversible: true, ..self.surprising() }
     }
 
     pub const fn only_if(self, condition: Condition<E>) -> Self {
@@ -250,6 +257,9 @@ fn listed_facts<E: Effect>(table: &'static str, row: &Row<E>) -> Vec<ListedFact>
     }
     if row.apply_fails {
         effect += "; the apply fails";
+    }
+    if row.is_irreversible {
+        effect += "; cannot be undone";
     }
     if row.perpetual {
         effect += "; a permanent diff";

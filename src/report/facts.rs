@@ -44,6 +44,8 @@ pub struct Platform {
     pub node: &'static str,
     /// What it calls a set of machines that are alike.
     pub pool: &'static str,
+    /// When it recreates the nodes that it does not recreate now, to end a sentence.
+    pub later: &'static str,
     /// Blocks that hold most of its settings, and so say nothing in a setting's name.
     pub wrapper_blocks: &'static [&'static str],
 }

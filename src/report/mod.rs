@@ -200,7 +200,7 @@ contract! {
     /// One link in a chain of causes.
     pub struct Cause {
         pub address: String,
-        /// The attributes that force its replacement.
+        /// The attributes that force its replacement, or by which its update passes the change on.
         pub attributes: Vec<String>,
     }
 

@@ -57,7 +57,7 @@ super::contract! {
         /// Spot nodes are drained without waiting for their replacement.
         pub spot: bool,
         pub gpus_per_node: Option<u32>,
-        /// Blue-green: the time spent soaking.
+        /// The time spent soaking.
         pub soak_minutes: Option<u32>,
         pub minutes: Option<Range>,
         /// The most VMs above today's size at any moment: the quota to check.
@@ -85,6 +85,11 @@ impl Range {
     /// The size to quote: zones differ in size only where a pool autoscales.
     pub(crate) fn likely(self, may_be_uneven: bool) -> Self {
         if may_be_uneven { self } else { Self::new(self.min, self.min) }
+    }
+
+    /// The time of two things that run together.
+    pub(crate) fn longer(self, other: Self) -> Self {
+        Self::new(self.min.max(other.min), self.max.max(other.max))
     }
 
     /// `None` unless every part is known.

@@ -43,7 +43,8 @@ impl Chain {
         }
         if !own.attributes.is_empty() {
             let attributes = list(own.attributes.iter().map(code));
-            links.push(link(format!("That changes {attributes}"), "which cannot change in place"));
+            let note = if resource.action == Action::Update { "" } else { "which cannot change in place" };
+            links.push(link(format!("That changes {attributes}"), note));
         }
         let order = match resource.order {
             Some(Order::CreateFirst) => "The new one comes first, then the old one goes",

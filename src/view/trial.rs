@@ -114,6 +114,10 @@ impl Trial {
             let message = "A roll needs at least one of `max_surge` and `max_unavailable` above 0.";
             outcome.refuse(&[Setting::MaxSurge, Setting::MaxUnavailable], message);
         }
+        if call.roll.takes_one_amount && matches!(surge, Some((1.., 1..))) {
+            let message = "Here only one of `max_surge` and `max_unavailable` can be above 0.";
+            outcome.refuse(&[Setting::MaxSurge, Setting::MaxUnavailable], message);
+        }
         if pace.is_some_and(|(fastest, slowest)| fastest > slowest) {
             let message = "The first number of minutes must not be greater than the second.";
             outcome.refuse(&[Setting::FastestWave, Setting::SlowestWave], message);

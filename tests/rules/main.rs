@@ -8,6 +8,7 @@ mod proofs;
 
 mod calls;
 mod cases;
+mod clouds;
 mod coverage;
 mod dependencies;
 mod doubt;

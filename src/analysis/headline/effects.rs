@@ -63,7 +63,10 @@ fn of_impact(plan: &PlanReport, impact: Impact) -> Vec<String> {
     let mut by_platform: IndexMap<Option<&str>, Vec<&ResourceReport>> = IndexMap::new();
     for resource in &plan.resources {
         if suffers(resource, impact) && !is_lost(resource, PoolLoss::BeforeFailure) {
-            by_platform.entry(resource.platform.as_deref()).or_default().push(resource);
+            by_platform
+                .entry(resource.facts.platform.map(|platform| platform.name))
+                .or_default()
+                .push(resource);
         }
     }
     by_platform
@@ -132,7 +135,7 @@ impl Affected<'_> {
             Impact::NodesRecreatedLater => {
                 let nodes =
                     if targets.nodes.is_some() { all_of(targets.nodes, node) } else { format!("{node}s") };
-                format!("{name} {will} recreate {nodes} of {pools} {}.", self.later())
+                format!("{name} {will} recreate {nodes} of {pools} {}.", self.later(platform))
             }
             Impact::Live => {
                 format!("{name} {will} change {} live on {pools}, and recreate no {node}.", self.attributes())
@@ -214,12 +217,12 @@ impl Affected<'_> {
         }
     }
 
-    fn later(&self) -> &'static str {
+    fn later(&self, platform: &Platform) -> &'static str {
         let calls: Vec<_> = self.resources.iter().flat_map(|resource| calls(resource, self.impact)).collect();
         if !calls.is_empty() && calls.iter().all(|call| call.roll.method == Method::ShortLived) {
             "within seven days"
         } else {
-            "at the next maintenance window, or soon if it has none"
+            platform.later
         }
     }
 

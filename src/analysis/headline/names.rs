@@ -45,11 +45,12 @@ pub struct Targets {
     names: Vec<String>,
     /// Their nodes together, if every size is known.
     pub nodes: Option<Range>,
+    has_whole_cluster: bool,
 }
 
 impl Targets {
     pub fn of(resources: &[&ResourceReport], impact: Impact) -> Self {
-        let mut targets = Self { names: Vec::new(), nodes: Some(Range::default()) };
+        let mut targets = Self { names: Vec::new(), nodes: Some(Range::default()), has_whole_cluster: false };
         for resource in resources {
             if resource.facts.role == Role::Cluster {
                 targets.add_cluster(resource, impact);
@@ -78,6 +79,7 @@ impl Targets {
             calls(cluster, impact).partition(|call| call.pool.is_some());
         if on_pools.is_empty() || !on_all.is_empty() {
             let nodes = on_all.iter().find_map(|call| call.roll.likely_nodes());
+            self.has_whole_cluster = true;
             return self.add(format!("the cluster {}", name(cluster)), nodes);
         }
         for call in on_pools.into_iter().unique_by(|call| &call.pool) {
@@ -95,6 +97,9 @@ impl Targets {
 
     /// "the pools `a` and `b`, with 12 nodes".
     pub fn with_size(&self, pool_noun: &str, node_noun: &str) -> String {
+        if self.has_whole_cluster {
+            return format!("{node_noun}s of {}", self.names());
+        }
         let plural = if self.is_single() { "" } else { "s" };
         let size = match self.nodes {
             Some(nodes) if nodes.min > 0 => format!(", with {}", counted(nodes, node_noun)),

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::avoidance::{self, Avoidable, Spared};
+use super::avoidance::{self, Avoidable, Spared, is_destroyed};
 use super::clauses::{Happening, Kind, Naming, capitalised};
 use crate::digest::effect::times_out;
 use crate::digest::{Located, rounded_duration, short_name};
@@ -105,19 +105,15 @@ pub(crate) fn roll_minutes(rolling: &[Located]) -> Option<Range> {
         let times: Vec<Range> =
             schedules.iter().map(|schedule| schedule.totals().minutes).collect::<Option<_>>()?;
         let in_turn = Range::sum(times.iter().copied().map(Some))?;
-        let together = times.into_iter().fold(Range::default(), longer);
+        let together = times.into_iter().fold(Range::default(), Range::longer);
         let time = match schedules.iter().map(|schedule| schedule.pools_roll_together).all_equal_value() {
             Ok(Some(true)) => together,
             Ok(Some(false)) => in_turn,
             _ => Range::new(together.min, in_turn.max),
         };
-        slowest = longer(slowest, time);
+        slowest = slowest.longer(time);
     }
     Some(slowest)
-}
-
-fn longer(one: Range, other: Range) -> Range {
-    Range::new(one.min.max(other.min), one.max.max(other.max))
 }
 
 fn names(resources: &[&Located]) -> String {
@@ -249,7 +245,10 @@ fn what_brings_it(worst: &Happening) -> String {
     if attributes.is_empty() {
         let Located { resource, .. } = worst.resources[0];
         return match resource.caused_by.last() {
-            Some(cause) => format!("It comes with the replacement of {}", code(cause)),
+            Some(cause) if is_destroyed(resource) => {
+                format!("It comes with the replacement of {}", code(cause))
+            }
+            Some(cause) => format!("It comes with the change to {}", code(cause)),
             None => format!("The plan asks for this on {}", worst.names(Naming::Names, "resource")),
         };
     }

@@ -2,7 +2,7 @@
 //!
 //! Platforms keep a sliding window of nodes in progress, so whole waves are an approximation.
 
-use super::{Amount, Counted, Method, Roll, Surge};
+use super::{Amount, Counted, Growth, Method, Roll, Surge};
 use crate::report::Range;
 
 /// No platform soaks for longer than a week.
@@ -96,6 +96,9 @@ impl Roll {
     pub fn certain_soak_minutes(&self) -> u32 {
         match self.method {
             Method::BlueGreen { .. } => self.figures().soak_minutes.unwrap_or(0),
+            Method::Surge(_) => {
+                self.pause_minutes.saturating_mul(self.figures().waves.unwrap_or_default().min)
+            }
             _ => 0,
         }
     }
@@ -113,7 +116,10 @@ impl Roll {
 
     fn surge_figures(&self) -> Figures {
         let (Some(nodes), Some(window)) = (self.nodes, self.window()) else {
-            return Figures { peak_extra_vms: self.max_surge(), ..Figures::default() };
+            return Figures {
+                peak_extra_vms: self.max_surge().and_then(|surge| self.extra_vms(surge)),
+                ..Figures::default()
+            };
         };
         let fewest_waves = window.nodes_per_set.div_ceil(window.at_once).saturating_mul(window.sets);
         let mut most_waves = fewest_waves;
@@ -126,9 +132,19 @@ impl Roll {
         }
         Figures {
             waves: Some(Range::new(fewest_waves, most_waves)),
-            peak_extra_vms: Some(window.max_surge.min(fullest_set)),
+            soak_minutes: (self.pause_minutes > 0).then(|| self.pause_minutes.saturating_mul(most_waves)),
+            peak_extra_vms: self.extra_vms(window.max_surge.min(fullest_set)),
             lowest_capacity: Some(nodes.min.saturating_sub(window.unavailable.min(fullest_set))),
             ..Figures::default()
+        }
+    }
+
+    fn extra_vms(&self, surge: u32) -> Option<u32> {
+        match self.growth {
+            _ if surge == 0 => Some(0),
+            Growth::BySurge => Some(surge),
+            Growth::AtLeast(least) => Some(surge.max(least)),
+            Growth::NotShown => None,
         }
     }
 

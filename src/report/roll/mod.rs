@@ -24,6 +24,21 @@ pub struct Roll {
     pub drains_before_replacing: bool,
     pub gpus_per_node: Option<u32>,
     pub blocked_drain: Option<BlockedDrain>,
+    pub growth: Growth,
+    /// The wait after each wave of a surge roll.
+    pub pause_minutes: u32,
+    /// The platform surges or takes nodes out of service, but never both.
+    pub takes_one_amount: bool,
+}
+
+/// How many extra VMs a roll that surges may start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Growth {
+    #[default]
+    BySurge,
+    /// This many, or the surge if that is more.
+    AtLeast(u32),
+    NotShown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -15,4 +15,5 @@ pub static FAMILY: Family = Family {
 };
 
 static PLATFORM: Platform =
-    Platform { id: "gce", name: "Compute Engine", node: "VM", pool: "instance group", wrapper_blocks: &[] };
+    Platform { id: "gce", name: "Compute Engine", node: "VM", pool: "instance group", later: "over time",
+    wrapper_blocks: &[] };

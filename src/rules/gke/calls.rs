@@ -63,7 +63,7 @@ pub fn in_order(change: &ResourceChange, sent: &[SentLine]) -> Vec<OrderedCall> 
             roll_at(&scope, turn.in_pool, lines.iter().any(|line| line.follows_strategy))
         };
         let changes = lines.iter().map(|line| line.leaf).collect();
-        let call = Call { changes, pool: scope.pool_name().map(Into::into), impact, roll };
+        let call = Call { changes, pool: scope.pool_name().map(Into::into), impact, roll, purpose: None };
         // GKE cannot add and remove a cluster's zones in one request, so the provider always adds first.
         if part == Part::Cluster && impact == Impact::NodesRemoved {
             let adds = lines.iter().any(|line| line.impact == Impact::NodesAdded);
@@ -104,6 +104,7 @@ pub fn roll_at(scope: &Scope, position: usize, follows_strategy: bool) -> Roll {
         drains_before_replacing: settings.is_spot(),
         gpus_per_node: settings.gpus_per_node(),
         blocked_drain: Some(strategy::blocked_drain(scope.pool)),
+        ..Roll::default()
     }
 }
 

@@ -71,6 +71,7 @@ static PLATFORM: Platform = Platform {
     name: "GKE",
     node: "node",
     pool: "pool",
+    later: "at the next maintenance window, or soon if it has none",
     wrapper_blocks: &["node_pool", "node_config", "node_pool_auto_config"],
 };
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::effect::Effect;
 use super::pool::{self, Pool};
-use super::{POOL, SHARED, SHARED_CONTEXT, place, settings};
+use super::{POOL, SHARED, SHARED_CONTEXT, modules, place, settings};
 use crate::diff::Leaf;
 use crate::engine::{Assessment, Kind, ResourceChange, paths};
 use crate::plan::{Path, Resource, Step, Value};
@@ -18,6 +18,7 @@ pub static KIND: Kind = Kind {
     context,
     place: |side| Some(place::of_pool(side)),
     correct_forcing: infer_forcing,
+    recognise_module: Some(modules::recognise),
     ..SHARED
 };
 

@@ -2,7 +2,7 @@
 
 use super::Edit;
 use super::recognise::{FABRIC, KUBERNETES_ENGINE};
-use crate::engine::hcl::block;
+use crate::engine::hcl::{added_to, block};
 use crate::plan::{PublishedModule, Resource, hcl_string};
 use crate::report::prose::{code, list};
 
@@ -144,10 +144,6 @@ impl Input {
             }
         }
     }
-}
-
-pub fn added_to(opening: &str, lines: &str) -> String {
-    block(opening, &format!("# ...\n{lines}"))
 }
 
 /// Aligned as `terraform fmt` would.

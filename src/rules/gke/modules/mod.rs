@@ -4,13 +4,13 @@
 mod inputs;
 mod recognise;
 
-use inputs::{Member, added_to, assignments};
+use inputs::{Member, assignments};
 pub use recognise::recognise;
 
 use super::POOL;
 use super::scope::DEFAULT_POOL;
 use crate::engine::SurgeEdit;
-use crate::engine::hcl::{block, in_resource};
+use crate::engine::hcl::{added_to, block, in_resource};
 use crate::plan::{Resource, hcl_string};
 use crate::report::prose::code;
 use crate::report::{Finding, Remedy};

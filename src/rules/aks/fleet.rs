@@ -1,0 +1,174 @@
+//! What a cluster's change does to the pools that are managed beside it, and the timeouts of both.
+
+use std::collections::HashMap;
+
+use super::sources::*;
+use super::{CLUSTER, POOL, cluster, in_id, pool, roll};
+use crate::engine::hcl::{block, in_resource};
+use crate::engine::{Assessed, AssessedPlan, Assessment, Relation, ResourceChange, Rule, advice};
+use crate::plan::Action;
+use crate::report::facts::PoolLoss;
+use crate::report::prose::all_nodes;
+use crate::report::roll::Call;
+use crate::report::{Evidence, Finding, Impact, Range};
+use crate::rules::managed::Scope;
+use crate::rules::managed::clusters::Clusters;
+use crate::rules::managed::timeouts::{self, Wait};
+
+pub const RULES: &[&Rule] = &[&ROLLED_BY_CLUSTER, &GOES_WITH_CLUSTER, &TIMEOUT];
+
+static ROLLED_BY_CLUSTER: Rule = Rule {
+    id: "aks-pool-reimaged-by-cluster",
+    summary: "A change to its cluster reimages every node of a pool",
+    explanation: "The plan does not show this on the pool. It rolls together with the cluster's other pools, \
+                  under today's `upgrade_settings`.",
+    evidence: Evidence::Documented,
+    sources: &[DISRUPTIONS],
+    remedy: advice("Prepare the pool first", "Set its `upgrade_settings` in an earlier apply."),
+};
+
+static GOES_WITH_CLUSTER: Rule = Rule {
+    id: "aks-pool-goes-with-cluster",
+    summary: "A pool that the plan keeps is deleted with its cluster",
+    explanation: "AKS deletes every pool of a cluster with it. Terraform does not see that when the pool's \
+                  `kubernetes_cluster_id` does not come from the cluster resource.",
+    evidence: Evidence::Likely,
+    sources: &[aks!("delete-cluster")],
+    remedy: advice("Refer to the cluster's `id`", "The pool is then replaced together with the cluster."),
+};
+
+static TIMEOUT: Rule = Rule {
+    id: "aks-roll-timeout",
+    summary: "A roll likely outlasts Terraform's timeout",
+    explanation: "All the calls of one update share the timeout. When it runs out the apply fails, and AKS \
+                  carries on.",
+    evidence: Evidence::Likely,
+    sources: &[POOL_SOURCE, CLUSTER_SOURCE],
+    remedy: advice("Raise the timeout", "A higher `max_surge` also shortens the roll."),
+};
+
+pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
+    let clusters = Clusters::of_type(plan, CLUSTER);
+    let mut rolls_by_cluster: HashMap<usize, Vec<ClusterRoll>> = HashMap::new();
+    let mut relations = Vec::new();
+    for pool in plan.changes().filter(|it| it.resource.is(POOL) && it.resource.action != Action::Create) {
+        let Some(cluster) = clusters.candidates(pool).find(|cluster| shares_subscription(pool, cluster))
+        else {
+            continue;
+        };
+        let cause = Relation::Cause { of: pool.index, cause: cluster.index };
+        if cluster.resource.is_destroyed() {
+            if !pool.resource.is_destroyed() {
+                relations.extend([cause, Relation::finding(pool.index, goes_with_cluster(pool, cluster))]);
+            } else if pool.cause.is_none() {
+                relations.push(cause);
+            }
+            continue;
+        }
+        if pool.resource.is_destroyed() {
+            continue;
+        }
+        let rolls = rolls_by_cluster.entry(cluster.index);
+        let rolls = rolls.or_insert_with(|| cluster_rolls(&plan.resources[cluster.index]));
+        let is_linux = pool.resource.before.text("os_type") == Some("Linux");
+        let times = rolls.iter().filter(|roll| !(roll.is_only_for_windows && is_linux)).count();
+        if times == 0 && pool.resource.action != Action::Update {
+            continue;
+        }
+        let scope = pool::with_size(Scope { cluster: Some(cluster), ..Scope::of(pool) });
+        let mut assessment = Assessment { rests_on: vec![cluster.index], ..pool::assess(scope.clone()) };
+        if times > 0 && scope.nodes.is_none_or(|nodes| nodes.max > 0) {
+            add_cluster_rolls(&scope, cluster, times, &mut assessment);
+            relations.push(cause);
+        }
+        relations.push(Relation::Assessment { of: pool.index, assessment: Box::new(assessment) });
+    }
+    relations
+}
+
+fn shares_subscription(pool: &ResourceChange, cluster: &ResourceChange) -> bool {
+    let subscription =
+        |change: &ResourceChange| in_id(&change.resource.before, "subscriptions").map(String::from);
+    subscription(pool).zip(subscription(cluster)).is_none_or(|(ours, theirs)| ours == theirs)
+}
+
+/// A call on a cluster that reimages more than its default pool.
+struct ClusterRoll {
+    is_only_for_windows: bool,
+}
+
+fn is_about_whole_cluster(cluster: &ResourceChange, call: &Call) -> bool {
+    !cluster.leaves[call.changes[0]].path.is_under(super::DEFAULT_POOL)
+}
+
+fn cluster_rolls(cluster: &Assessed) -> Vec<ClusterRoll> {
+    let calls = cluster.assessment.schedule.iter().flat_map(|schedule| schedule.rolls());
+    calls
+        .filter(|call| is_about_whole_cluster(&cluster.change, call))
+        .map(|call| ClusterRoll { is_only_for_windows: cluster::rolls_only_windows(&cluster.change, call) })
+        .collect()
+}
+
+/// The pool depends on its cluster, so the cluster's calls come before its own.
+fn add_cluster_rolls(scope: &Scope, cluster: &ResourceChange, times: usize, assessment: &mut Assessment) {
+    let title = format!(
+        "The change to {} recreates {} of {}",
+        cluster.display_name(),
+        all_nodes(scope.nodes),
+        scope.name
+    );
+    let mut finding = ROLLED_BY_CLUSTER.finding(Impact::NodesRecreated, title);
+    finding.facts.rests_on.push(cluster.index);
+    if roll::is_spot(scope.before) {
+        roll::describe(scope, &mut finding);
+    }
+    assessment.findings.push(finding);
+    let call = Call {
+        purpose: Some("the cluster's update"),
+        pool: scope.before.text("name").map(Into::into),
+        impact: Impact::NodesRecreated,
+        roll: roll::as_today(scope),
+        ..Call::default()
+    };
+    let schedule = assessment.schedule.get_or_insert_with(|| pool::schedule(scope));
+    schedule.calls.splice(0..0, vec![call; times]);
+}
+
+fn goes_with_cluster(pool: &ResourceChange, cluster: &ResourceChange) -> Finding {
+    let (pool, cluster) = (pool.display_name(), cluster.display_name());
+    let title = format!("Pool {pool} is deleted with cluster {cluster}, though the plan keeps it");
+    let mut finding = GOES_WITH_CLUSTER.finding(Impact::PoolDestroyed, title);
+    finding.facts.pool_loss = Some(PoolLoss::WithCluster);
+    finding
+}
+
+/// A call on a whole cluster lasts as long as its slowest pool, and counts against the cluster's timeout.
+pub fn relate_timeouts(plan: &AssessedPlan) -> Vec<Relation> {
+    let mut slowest_pools: HashMap<usize, Range> = HashMap::new();
+    let mut waits = Vec::new();
+    for resource_type in [POOL, CLUSTER] {
+        for Assessed { change, assessment, .. } in &plan.resources {
+            let (Some(schedule), true) = (&assessment.schedule, change.resource.is(resource_type)) else {
+                continue;
+            };
+            let mut times = Vec::new();
+            for call in schedule.rolls() {
+                let own = call.roll.minutes(schedule.minutes_per_wave).unwrap_or_default();
+                if let (Some(cluster), true) = (change.cause, call.changes.is_empty()) {
+                    let slowest = slowest_pools.entry(cluster).or_default();
+                    *slowest = slowest.longer(own);
+                } else if resource_type == CLUSTER && is_about_whole_cluster(change, call) {
+                    times.push(Some(
+                        own.longer(slowest_pools.get(&change.index).copied().unwrap_or_default()),
+                    ));
+                } else {
+                    times.push(Some(own));
+                }
+            }
+            waits.extend(Range::sum(times).map(|minutes| Wait { change, schedule, minutes }));
+        }
+    }
+    timeouts::relate(&waits, &TIMEOUT, |finding, resource, hours| {
+        finding.paste("hcl", in_resource(resource, &block("timeouts", &format!("update = \"{hours}h\""))));
+    })
+}

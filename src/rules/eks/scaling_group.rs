@@ -1,0 +1,234 @@
+//! `aws_autoscaling_group`, whose `instance_refresh` decides what an edit does to running instances. A plan
+//! does not prove that a group holds nodes, so its sentences speak of instances.
+
+use super::scaling_settings::{self, LAUNCH_SETTINGS, SETTINGS};
+use super::sources::*;
+use super::{NAME_CLASH, PLACE_CONTEXT, PLATFORM, SCALING_GROUP, template};
+use crate::diff::{Leaf, Sets};
+use crate::engine::{Assessment, Kind, Place, Rule, advice, paths};
+use crate::plan::{Action, Value};
+use crate::report::facts::{Platform, Role};
+use crate::report::roll::{Amount, Call, Counted, Method, Roll, Schedule, Surge};
+use crate::report::{Evidence, Impact};
+use crate::rules::any;
+use crate::rules::any::service::is_hidden;
+use crate::rules::managed::destroy::{Destruction, NO_ROWS};
+use crate::rules::managed::{Effect, Scope, Update, exactly, is_still_unset, is_under_any};
+
+pub static KIND: Kind = Kind {
+    types: &[SCALING_GROUP],
+    platform: Some(&AUTO_SCALING),
+    role: Role::Pool,
+    rules: &[&[&REFRESH, &REFRESH_HIDDEN, &DESTROYED]],
+    tables: &[&scaling_settings::EFFECTS],
+    assess: |change| assess(Scope::of(change)),
+    context: |_| [paths(PLACE_CONTEXT), paths(CONTEXT), template::reference_context()].concat(),
+    name: |resource| resource.before.text("name").or(resource.after.text("name")),
+    place,
+    sets: Sets(&["availability_zones", "target_group_arns", "triggers", "vpc_zone_identifier"]),
+    ..Kind::PLAIN
+};
+
+static AUTO_SCALING: Platform =
+    Platform { name: "Auto Scaling", node: "instance", pool: "group", ..PLATFORM };
+
+const CONTEXT: &[&str] = &[
+    "desired_capacity",
+    "desired_capacity_type",
+    "min_size",
+    "max_size",
+    "instance_maintenance_policy",
+    "instance_refresh",
+    "tag.key",
+];
+
+static REFRESH: Rule = Rule {
+    id: "eks-instance-refresh",
+    summary: "An instance refresh replaces every instance of an Auto Scaling group",
+    explanation: "Auto Scaling does not drain Kubernetes nodes, unless a lifecycle hook has a handler that \
+                  does. The apply does not wait, so it succeeds even if the refresh fails.",
+    evidence: Evidence::Source,
+    sources: &[SCALING_SOURCE, REFRESH_API],
+    remedy: advice(
+        "Refresh when you choose",
+        "Without `instance_refresh`, only new instances get the change. Start one later with \
+         `aws autoscaling start-instance-refresh`.",
+    ),
+};
+
+static REFRESH_HIDDEN: Rule = Rule {
+    id: "eks-instance-refresh-hidden",
+    summary: "An Auto Scaling group may replace every instance",
+    explanation: "It does if it has an `instance_refresh` that this change triggers, which the plan does not \
+                  show.",
+    evidence: Evidence::NotEstablished,
+    sources: &[SCALING_SOURCE],
+    remedy: advice("Read the group's `instance_refresh`", "A JSON plan shows it."),
+};
+
+static DESTROYED: Rule = Rule {
+    id: "eks-scaling-group-destroyed",
+    summary: "An Auto Scaling group is deleted or replaced, with every instance in it",
+    explanation: "Its instances end together, and Auto Scaling does not drain Kubernetes nodes.",
+    evidence: Evidence::Source,
+    sources: &[SCALING_SOURCE],
+    remedy: advice("Add a second group first", "Move the work to it, and remove this one in a later apply."),
+};
+
+static DESTRUCTION: Destruction = Destruction {
+    rule: &DESTROYED,
+    needless: &NO_ROWS,
+    name_clash: &NAME_CLASH,
+    identity: &["name", "region"],
+};
+
+/// The instances of a cluster's group carry the tag `kubernetes.io/cluster/NAME`.
+fn place(side: &Value) -> Option<Place> {
+    let mut keys = side.list("tag")?.iter().filter_map(|tag| tag.text("key"));
+    let cluster = keys.find_map(|key| key.strip_prefix("kubernetes.io/cluster/"))?;
+    Some(super::place(side, Some(cluster.into())))
+}
+
+pub fn assess(mut scope: Scope) -> Assessment {
+    let today = instances(scope.before).map(exactly);
+    let assessment = match scope.resource.action {
+        Action::Update => {
+            // The group is resized before the refresh starts.
+            scope.nodes = instances(scope.after).map(exactly);
+            let mut assessment = update(&scope);
+            if let Some(schedule) = &mut assessment.schedule {
+                schedule.nodes = today;
+            }
+            assessment
+        }
+        Action::Create | Action::Delete | Action::Replace => {
+            DESTRUCTION.assess(&Scope { nodes: today, ..scope })
+        }
+        _ => any::by_action(scope.change),
+    };
+    Assessment { nodes: today, ..assessment }
+}
+
+/// `None` also where the capacity counts vCPUs or memory.
+fn instances(side: &Value) -> Option<u32> {
+    if side.text("desired_capacity_type").is_some_and(|unit| unit != "units") {
+        return None;
+    }
+    let at_least = side.count("desired_capacity")?.max(side.count("min_size").unwrap_or(0));
+    Some(at_least.min(side.count("max_size").unwrap_or(u32::MAX)))
+}
+
+/// Whether a line starts a refresh. `None` if the plan does not show that.
+fn starts_refresh(scope: &Scope, leaf: &Leaf) -> Option<bool> {
+    let is_own =
+        is_under_any(leaf, &["instance_refresh", "timeouts"]) || is_under_any(leaf, SETTINGS.outputs);
+    if is_own || is_still_unset(leaf) || template::only_seems_to_move(scope, leaf) {
+        return Some(false);
+    }
+    // One hidden preference does not hide the block, so this asks for the list alone.
+    let has_refresh = match scope.after.get("instance_refresh") {
+        Some(Value::List(blocks)) => !blocks.is_empty(),
+        _ => !scope.planned("instance_refresh")?.is_empty(),
+    };
+    if !has_refresh || is_under_any(leaf, LAUNCH_SETTINGS) {
+        return Some(has_refresh);
+    }
+    let triggers = scope.planned("instance_refresh.triggers")?;
+    let attribute = leaf.path.keys().next()?;
+    if triggers.children().any(|trigger| trigger.reads(attribute)) {
+        return Some(true);
+    }
+    if is_hidden(triggers) { None } else { Some(false) }
+}
+
+fn update(scope: &Scope) -> Assessment {
+    let change = scope.change;
+    let triggering = change.select(|leaf| starts_refresh(scope, leaf) == Some(true));
+    let unclear = change.select(|leaf| starts_refresh(scope, leaf).is_none());
+    let mut update = Update::of(change, SETTINGS.unknown);
+    // A trigger has its own effect besides the refresh, unless it has none worth a finding.
+    let is_told_by_refresh = |leaf: &Leaf| {
+        starts_refresh(scope, leaf) != Some(false) && (is_under_any(leaf, LAUNCH_SETTINGS) || is_tag(leaf))
+    };
+    update.judge(scope, &SETTINGS, change.select(|leaf| !is_told_by_refresh(leaf)));
+    let mut calls = calls_before_refresh(scope, &update, &[&triggering[..], &unclear].concat());
+
+    if !unclear.is_empty() && triggering.is_empty() {
+        update.add(scope, &REFRESH_HIDDEN, Effect::NotEstablished, unclear);
+    } else if !triggering.is_empty() {
+        let leaves = change.pick(&triggering);
+        let finding = update.add(scope, &REFRESH, Effect::Roll, [&triggering[..], &unclear].concat());
+        template::explain(scope, finding);
+        if let (Some(title), Impact::NodesRecreated) = (template::title(scope, &leaves), finding.impact) {
+            finding.title = title;
+        }
+        let skips_matching = scope.after.flag("instance_refresh.preferences.skip_matching") == Some(true);
+        if skips_matching && !leaves.iter().any(|leaf| is_under_any(leaf, LAUNCH_SETTINGS)) {
+            finding.doubt("With `skip_matching`, instances that already have the launch settings stay.");
+        }
+        calls.push(Call {
+            changes: triggering,
+            purpose: Some("start the instance refresh"),
+            impact: finding.impact,
+            roll: refresh(scope),
+            ..Call::default()
+        });
+    }
+    update.finish(Some(Schedule { calls, pools_roll_together: Some(true), ..Schedule::default() }))
+}
+
+fn is_tag(leaf: &Leaf) -> bool {
+    is_under_any(leaf, &["tag", "tags"])
+}
+
+/// The provider updates the group whatever has changed, and then its tags.
+fn calls_before_refresh(scope: &Scope, update: &Update, triggers: &[usize]) -> Vec<Call> {
+    let mut group = update.calls(|_| 0).pop().unwrap_or_default();
+    group.changes.extend(triggers);
+    group.changes.sort_unstable();
+    group.changes.dedup();
+    if group.changes.is_empty() {
+        return Vec::new();
+    }
+    let tags: Vec<usize> = group.changes.extract_if(.., |line| is_tag(&scope.change.leaves[*line])).collect();
+    if group.changes.is_empty() {
+        group.purpose = Some("update the group");
+    }
+    let mut calls = vec![group];
+    if !tags.is_empty() {
+        calls.push(Call { changes: tags, ..Call::default() });
+    }
+    calls
+}
+
+/// A refresh may go as far below and above the group's size as its two percentages allow.
+fn refresh(scope: &Scope) -> Roll {
+    let percent = |key: &str, default: u32| {
+        for block in ["instance_refresh.preferences", "instance_maintenance_policy"] {
+            let path = format!("{block}.{key}");
+            if !scope.planned(&path)?.is_empty() {
+                // A maintenance policy is cleared with -1.
+                return Some(scope.after.count(&path).unwrap_or(default));
+            }
+        }
+        Some(default)
+    };
+    let mut roll = Roll { nodes: scope.nodes, ..Roll::default() };
+    let (Some(nodes), Some(least), Some(most)) =
+        (scope.nodes, percent("min_healthy_percentage", 90), percent("max_healthy_percentage", 100))
+    else {
+        return roll;
+    };
+    let share = |percent: u32| nodes.min.saturating_mul(percent) / 100;
+    let at_once = share(most.max(100).saturating_sub(least)).max(1);
+    let launches_first = most > 100 || least >= 100;
+    let surge = if launches_first { share(most.saturating_sub(100)).clamp(1, at_once) } else { 0 };
+    roll.method = Method::Surge(Surge {
+        max_surge: Some(Amount::Nodes(surge)),
+        max_unavailable: Some(Amount::Nodes(at_once - surge)),
+        counted: Counted::PerPool,
+        most_at_once: u32::MAX,
+    });
+    roll.pause_minutes = scope.after.count("instance_refresh.preferences.instance_warmup").unwrap_or(0) / 60;
+    roll
+}

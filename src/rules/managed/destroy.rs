@@ -1,0 +1,93 @@
+//! A pool or cluster that is created, deleted or replaced.
+
+use super::{Scope, Table};
+use crate::engine::{Assessment, Rule};
+use crate::plan::{Action, Order, Resource, Value};
+use crate::report::facts::{Mention, Role};
+use crate::report::prose::{code, counted};
+use crate::report::{Finding, Harm, Impact};
+use crate::rules::any::destruction::{self, FORCES_REPLACEMENT};
+
+/// What is known about the destruction of one type.
+pub struct Destruction {
+    pub rule: &'static Rule,
+    /// Edits that force a replacement which nobody is likely to want.
+    pub needless: &'static Table,
+    pub name_clash: &'static Rule,
+    /// The attributes that must all stay the same for the new one to clash with the old.
+    pub identity: &'static [&'static str],
+}
+
+impl Destruction {
+    pub fn assess(&self, scope: &Scope) -> Assessment {
+        let resource = scope.resource;
+        let mut assessment = Assessment::default();
+        if resource.action != Action::Delete {
+            assessment.least_impact = Impact::NodesAdded;
+        }
+        if resource.is_destroyed() {
+            let main = self.main_finding(scope);
+            let impact = main.impact;
+            assessment.findings.push(main);
+            assessment.findings.extend(self.causes(scope, impact));
+        }
+        if self.has_name_clash(resource) {
+            let title =
+                format!("The apply fails: {} still exists when its replacement is created", scope.name);
+            assessment.findings.push(self.name_clash.failure(title));
+        }
+        assessment
+    }
+
+    fn main_finding(&self, scope: &Scope) -> Finding {
+        let (change, how) = (scope.change, destruction::how(scope.resource));
+        if change.kind.role == Role::Cluster {
+            let mut finding = destruction::finding_by(self.rule, Impact::ClusterDestroyed, change);
+            finding.title = format!("Cluster {} {how}", scope.name);
+            finding.harm(&[Harm::Downtime]);
+            return finding;
+        }
+        let mut finding = destruction::finding_by(self.rule, Impact::PoolDestroyed, change);
+        if let Some(nodes) = scope.nodes {
+            finding.title = format!("{} ({}) {how}", scope.name, counted(nodes, scope.node_noun()));
+        }
+        finding.say(match scope.resource.order {
+            None => "What runs on it needs room elsewhere.",
+            Some(Order::DestroyFirst) => "The old one goes first, so what runs on it needs room elsewhere.",
+            Some(Order::CreateFirst) => "The new one comes first, at its configured size.",
+        });
+        finding
+    }
+
+    /// A cause is needless only if nothing else forces the replacement.
+    fn causes(&self, scope: &Scope, impact: Impact) -> Vec<Finding> {
+        let change = scope.change;
+        let matches = self.needless.classify(scope, &change.leaves, &change.select(|leaf| leaf.forces), 0);
+        let is_all = matches.iter().all(|matched| matched.row.is_some());
+        let mut findings = Vec::new();
+        for matched in matches {
+            let Some(row) = matched.row else { continue };
+            let mut finding = row.finding(impact, scope, &change.pick(&matched.leaves));
+            let edited = code(change.leaves[matched.leaves[0]].path.last_key());
+            finding.title = format!("Changing {edited} destroys {}", scope.name);
+            if is_all {
+                finding = finding.leading().mentioned(Mention::Cause);
+            }
+            findings.push(finding.on(&matched.leaves, FORCES_REPLACEMENT));
+        }
+        findings
+    }
+
+    /// Text leaves out what does not change, so an attribute that neither side shows stays the same.
+    fn has_name_clash(&self, resource: &Resource) -> bool {
+        let stays = |key: &&str| {
+            let (old, new) = (resource.before.get(key), resource.after.get(key));
+            old == new || old.zip(new).is_some_and(|(old, new)| old.is_empty() && new.is_empty())
+        };
+        let is_shown = matches!(resource.before, Value::Object(_));
+        resource.order == Some(Order::CreateFirst) && is_shown && self.identity.iter().all(stays)
+    }
+}
+
+/// For a type whose replacements have no needless cause, or whose updates no refusal.
+pub static NO_ROWS: Table = Table { title: "", rows: &[] };
