@@ -75,7 +75,6 @@ pub struct Frame {
     pub cursor: Option<Row>,
     pub filter: Filter,
     pub counts: Counts,
-    pub grouping: Grouping,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -279,7 +278,6 @@ impl Session {
             cursor: self.tree.cursor.map(row),
             filter: self.tree.applied.filter.clone(),
             counts: self.tree.applied.counts.clone(),
-            grouping: self.tree.grouping,
         }
     }
 }

@@ -60,7 +60,6 @@ impl Contents {
 
 pub struct Tree {
     pub outline: Outline,
-    pub grouping: Grouping,
     pub applied: AppliedFilter,
     /// One for each node.
     pub contents: Vec<Contents>,
@@ -75,7 +74,6 @@ impl Tree {
     pub fn new(report: &Report) -> Self {
         let mut tree = Self {
             outline: Outline::new(report, Grouping::Module),
-            grouping: Grouping::Module,
             applied: AppliedFilter::new(report),
             contents: Vec::new(),
             open: Vec::new(),
@@ -89,7 +87,6 @@ impl Tree {
     pub fn regroup(&mut self, report: &Report, grouping: Grouping) {
         let selected = self.subject();
         self.outline = Outline::new(report, grouping);
-        self.grouping = grouping;
         self.refilter(report);
         self.show(report, selected);
         // A group of identical changes that stayed open would hide the other groups.
