@@ -122,7 +122,9 @@ impl Entry {
 
     /// Adds an attribute that no rule reads, unless a create would list it as a change.
     pub fn with_unchanged(self, value: &str) -> Self {
-        if self.before.is_null() || self.after.is_null() { self } else { self.set("unread", value) }
+        // Each IAM type names its parent by an attribute of its own, so those rules read any attribute.
+        let is_grant = self.address.contains("google_") && self.address.contains("_iam_");
+        if is_grant || self.before.is_null() || self.after.is_null() { self } else { self.set("unread", value) }
     }
 
     /// As a text plan hides what does not change.

@@ -112,7 +112,7 @@ fn a_calm_verdict_still_names_what_can_hurt() {
     let evicting = json!([{"key": "a", "effect": "NO_EXECUTE"}]);
     for (entry, warning) in [
         (pool().edit("node_config.taint", json!([]), evicting), "evicts the pods"),
-        (cluster().edit("private_cluster_config.enable_private_endpoint", false, true), "lock clients out"),
+        (cluster().edit("private_cluster_config.enable_private_endpoint", false, true), "likely closes"),
         (cluster().edit("addons_config.gcp_filestore_csi_driver_config.enabled", true, false), "breaks pods"),
     ] {
         let headline = report(&[entry]).headline;

@@ -87,7 +87,7 @@ static NAME_TAKEN: Rule = Rule {
     explanation: "The old object still exists when the new one of the same name is created.",
     evidence: Evidence::Likely,
     sources: &[LIFECYCLE],
-    remedy: advice("Give the new one another name", "Or undo the edit that forces the replacement."),
+    remedy: advice("Give the new one another name", "Otherwise undo the edit that forces the replacement."),
 };
 
 /// What deleting or replacing one resource costs. A type's own hook may change any of it.

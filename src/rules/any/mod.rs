@@ -5,6 +5,7 @@ mod data_holders;
 pub mod destruction;
 pub mod harmless;
 pub mod hidden;
+mod new_parents;
 pub mod service;
 mod state_only;
 
@@ -19,7 +20,7 @@ pub static FAMILY: Family = Family {
     id: "any",
     title: "Any resource",
     kinds: &[&state_only::KIND],
-    relations: &[address_changed::relate],
+    relations: &[new_parents::relate, address_changed::relate],
     rules: &[
         &[&UNRECOGNISED, &hidden::HIDDEN, &address_changed::ADDRESS_CHANGED],
         destruction::RULES,

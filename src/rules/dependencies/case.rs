@@ -12,7 +12,7 @@ use crate::engine::{AssessedPlan, Assessment, ResourceChange, Rule, identity};
 use crate::plan::{Action, Resource, Value};
 use crate::report::{Finding, Harm, Impact};
 use crate::rules::any::destruction::{self, Loss};
-use crate::rules::any::{harmless, hidden};
+use crate::rules::any::{harmless, hidden, service};
 
 /// The addresses that all of a plan's `affects` may hold together, so that a report stays in proportion.
 const MOST_AFFECTED_IN_PLAN: usize = 20_000;
@@ -155,15 +155,7 @@ impl<'a> Case<'a> {
             let forcing = self.change.select(|leaf| leaf.forces);
             return self.assessment.findings.push(finding.on(&forcing, destruction::FORCES_REPLACEMENT));
         }
-        let note = match Harm::ALL.iter().find(|harm| finding.harms.contains(harm)) {
-            _ if finding.apply_fails => "the apply fails here",
-            Some(Harm::DataLoss) => "loses data",
-            Some(Harm::Exposure) => "opens it to the world",
-            Some(Harm::Downtime) => "causes downtime",
-            Some(Harm::AccessLoss) => "cuts off access",
-            None if finding.impact == Impact::None => "no harm expected",
-            None => hidden::NOTE,
-        };
+        let note = service::note(&finding);
         let lines = self.lines(paths);
         self.assessment.findings.push(finding.on(&lines, note));
     }

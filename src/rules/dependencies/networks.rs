@@ -60,7 +60,7 @@ static GOOGLE_ACCESS_OFF: Rule = Rule {
     explanation: "Machines without an external address can then likely not reach Google's APIs or pull images.",
     evidence: Evidence::Likely,
     sources: &[provider_page!("compute_subnetwork")],
-    remedy: advice("Keep it on", "Or check first that every machine there has another way out."),
+    remedy: advice("Keep it on", "To turn it off, check first that every machine there has another way out."),
 };
 
 static ADDRESS_RELEASED: Rule = Rule {

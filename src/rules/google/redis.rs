@@ -3,10 +3,9 @@
 use super::sources::{cloud, provider_source};
 use crate::engine::table::Table;
 use crate::engine::{Kind, Rule, advice};
-use crate::plan::Value;
 use crate::report::Evidence;
 use crate::rules::any::service::{
-    ACCESS_LOSS, Answer, DOWNTIME, Row, Service, harmful, is_lower_version, kind, number, refused, remedies,
+    ACCESS_LOSS, Answer, DOWNTIME, Row, Service, harmful, is_lower_version, kind, refused, remedies,
 };
 
 pub static INSTANCE_KIND: Kind = Kind { types: &["google_redis_instance"], ..kind!(INSTANCE) };
@@ -22,10 +21,7 @@ static INSTANCE: Service = Service {
 
 static CLUSTER: Service = Service {
     harmless: &["maintenance_policy", "redis_configs"],
-    is_harmless: |leaf| {
-        let is_size = leaf.path.is_under("shard_count") || leaf.path.is_under("replica_count");
-        is_size && number(&leaf.after).is_some_and(|new| grows_to(&leaf.before, new))
-    },
+    growing: &["replica_count", "shard_count"],
     computed: &["maintenance_schedule", "precise_size_gb", "size_gb", "state", "state_info"],
     ..Service::PLAIN
 };
@@ -56,7 +52,7 @@ static ROWS: &[Row] = &[
         Rule {
             id: "redis-upgraded",
             summary: "A Redis instance drops its connections while it is upgraded",
-            explanation: "The new version is applied now, and connections are likely reset.",
+            explanation: "The new version is applied now, and connections are reset.",
             evidence: Evidence::Likely,
             sources: &[SOURCE],
             remedy: remedies::RECONNECT,
@@ -69,7 +65,7 @@ static ROWS: &[Row] = &[
             id: "redis-downgraded",
             summary: "A Redis instance cannot go back to an older version, so the apply fails",
             explanation: "The provider cannot compare `REDIS_6_X` with other versions, so it plans an \
-                          update that Memorystore likely refuses.",
+                          update that Memorystore refuses.",
             evidence: Evidence::Likely,
             sources: &[SOURCE],
             remedy: remedies::RUNNING_VERSION,
@@ -90,7 +86,3 @@ static ROWS: &[Row] = &[
         },
     ),
 ];
-
-fn grows_to(old: &Value, new: u64) -> bool {
-    old.is_zero() || number(old).is_some_and(|old| old <= new)
-}

@@ -28,4 +28,4 @@ macro_rules! provider_source {
     };
 }
 
-pub(super) use {cloud, provider_page, provider_source};
+pub(crate) use {cloud, provider_page, provider_source};

@@ -2,7 +2,6 @@
 
 mod cluster;
 mod identity;
-mod labels;
 mod network;
 
 use nodequake::report::{Harm, Severity};

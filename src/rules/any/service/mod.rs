@@ -4,12 +4,15 @@
 //! A line is harmless if its rows do not hold. A line without a row leaves the resource not assessed.
 
 mod edit;
+mod lists;
 pub mod remedies;
 mod rows;
 
 pub use edit::{Answer, Edit, is_hidden, is_lower_version, number, shown, version_numbers};
+pub use lists::{lost_ranges, names_of};
 pub use rows::{
-    ACCESS_LOSS, DATA_LOSS, DOWNTIME, EXPOSURE, Effect, Row, calm, harmful, mild, refused, unassessed,
+    ACCESS_LOSS, ANY_LINE, DATA_LOSS, DOWNTIME, EXPOSURE, Effect, Row, calm, harmful, mild, note, refused,
+    unassessed, unknown,
 };
 
 use super::destruction::{self, Loss};
@@ -18,15 +21,18 @@ use crate::diff::{self, Leaf};
 use crate::engine::table::Table;
 use crate::engine::{Assessment, ResourceChange, identity, paths};
 use crate::plan::{Action, Resource, Value};
-use crate::report::Finding;
+use crate::report::{Evidence, Finding};
 
 pub struct Service {
-    /// The words that start its rules' summaries. A finding's title has the resource's name in their place.
+    /// The words that start its rules' summaries. A finding's title has the resource's name in their place,
+    /// and a row's own title is what follows that name.
     pub subject: &'static str,
     pub table: Table<Effect>,
     /// Attributes whose change needs no finding, besides labels and the like. A row that holds still wins.
     pub harmless: &'static [&'static str],
-    /// The same, for lines that a path alone does not pick out.
+    /// Numbers that need no finding when they rise.
+    pub growing: &'static [&'static str],
+    /// Other lines that need no finding, and that a path alone does not pick out.
     pub is_harmless: fn(&Leaf) -> bool,
     /// Attributes that only the provider sets, and that turn "known after apply" beside an edit.
     pub computed: &'static [&'static str],
@@ -96,6 +102,7 @@ impl Service {
         subject: "A resource",
         table: Table { title: "", rows: &[] },
         harmless: &[],
+        growing: &[],
         is_harmless: |_| false,
         computed: &[],
         context: &[],
@@ -147,7 +154,8 @@ impl Service {
     fn update(&self, change: &ResourceChange) -> Assessment {
         let mut assessment = harmless::assess(change, self.computed);
         assessment.harmless.extend(change.select(|leaf| {
-            (self.is_harmless)(leaf) || self.harmless.iter().any(|path| leaf.path.is_under(path))
+            let is_among = |paths: &[&str]| paths.iter().any(|path| leaf.path.is_under(path));
+            is_among(self.harmless) || (is_among(self.growing) && grows(leaf)) || (self.is_harmless)(leaf)
         }));
         for row in self.rows().filter(|row| row.effect.judges_update) {
             let mut lines = lines_of(row, change);
@@ -178,7 +186,8 @@ impl Service {
             if is_about_creation || !lines.is_empty() {
                 findings.extend(self.judge(row, change, &lines));
             } else if resource.after == Value::NotShown && !row.paths.is_empty() {
-                findings.push(hidden::condition(&row.rule, &self.title(row, change), row.paths[0]));
+                let claim = format!("{} {}", change.display_name(), self.predicate(row));
+                findings.push(hidden::condition(&row.rule, &claim, row.paths[0]));
             }
         }
         findings
@@ -190,26 +199,26 @@ impl Service {
         if answer == Answer::No {
             return None;
         }
-        let title = row.own_title(&edit, &edit.lines).unwrap_or_else(|| self.title(row, change));
+        let name = change.display_name();
+        let predicate = row.own_title(&edit, &edit.lines).unwrap_or_else(|| self.predicate(row).into());
         if let Answer::Unclear(attribute) = answer {
-            return Some(hidden::condition(&row.rule, &title, attribute).on(lines, hidden::NOTE));
+            let finding = hidden::condition(&row.rule, &format!("{name} {predicate}"), attribute);
+            return Some(finding.on(lines, hidden::NOTE));
         }
         let mut finding = row.finding(row.effect.impact, &edit, &edit.lines);
-        finding.title = title;
         finding.facts.is_mild |= row.effect.is_mild;
         if let Answer::Likely(attribute) = answer {
             finding.doubt(&hidden::sentence(attribute));
         }
-        let note = rows::note(&finding);
+        let is_inferred = finding.evidence == Evidence::Likely;
+        finding.title = format!("{name} {}", if is_inferred { hedge(&predicate) } else { predicate });
+        let note = note(&finding);
         Some(finding.on(lines, note))
     }
 
-    fn title(&self, row: &Row, change: &ResourceChange) -> String {
-        let name = change.display_name();
-        match row.rule.summary.strip_prefix(self.subject) {
-            Some(rest) => name + rest,
-            None => format!("{} ({name})", row.rule.summary),
-        }
+    fn predicate(&self, row: &Row) -> &'static str {
+        debug_assert!(row.rule.summary.starts_with(self.subject), "{}", row.rule.id);
+        row.rule.summary.trim_start_matches(self.subject).trim_start()
     }
 
     /// Whether the line is a whole block, unknown or masked, inside which a row would look for a harm.
@@ -226,7 +235,20 @@ impl Service {
 }
 
 fn covers(row: &Row, leaf: &Leaf) -> bool {
-    row.paths.iter().any(|path| leaf.path.is_under(path))
+    row.paths == ANY_LINE || row.paths.iter().any(|path| leaf.path.is_under(path))
+}
+
+fn grows(leaf: &Leaf) -> bool {
+    let old = if leaf.before.is_zero() { Some(0) } else { number(&leaf.before) };
+    old.zip(number(&leaf.after)).is_some_and(|(old, new)| old <= new)
+}
+
+/// "restarts" becomes "likely restarts", and "is stopped" becomes "is likely stopped".
+fn hedge(predicate: &str) -> String {
+    match predicate.strip_prefix("is ") {
+        Some(rest) => format!("is likely {rest}"),
+        None => format!("likely {predicate}"),
+    }
 }
 
 fn lines_of(row: &Row, change: &ResourceChange) -> Vec<usize> {

@@ -19,4 +19,12 @@ pub const CLIENTS_FIRST: Advice =
     advice("Move the clients first", "Give them the new way in, and close the old one in a later apply.");
 
 pub const COPY_FIRST: Advice =
-    advice("Copy what you still need first", "Or undo the edit: what is deleted does not come back with it.");
+    advice("Copy what you still need first", "What is deleted does not come back if you undo the edit later.");
+
+pub const CHECK_USERS: Advice =
+    advice("Check that nobody still needs it", "If it was added by hand and should stay, declare it.");
+
+pub const CUT_OVER: Advice = advice(
+    "Start the new one first",
+    "Move the traffic to it, and delete this one later. If only its address changed, add a `moved` block.",
+);

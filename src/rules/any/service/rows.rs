@@ -3,11 +3,15 @@
 use super::{Answer, Edit};
 use crate::engine::{Rule, table};
 use crate::report::{Evidence, Finding, Harm, Impact};
+use crate::rules::any::hidden;
 
 pub const ACCESS_LOSS: &[Harm] = &[Harm::AccessLoss];
 pub const DATA_LOSS: &[Harm] = &[Harm::DataLoss];
 pub const DOWNTIME: &[Harm] = &[Harm::Downtime];
 pub const EXPOSURE: &[Harm] = &[Harm::Exposure];
+
+/// The paths of a row that holds whatever is changed.
+pub const ANY_LINE: &[&str] = &["*"];
 
 /// `only_if` narrows the lines that a row covers, and `when` says whether its effect comes about.
 pub type Row = table::Row<Effect>;
@@ -70,6 +74,11 @@ pub const fn unassessed(paths: &'static [&'static str], rule: Rule) -> Row {
     Row::new(Effect::of(Impact::NotAssessed), paths, rule)
 }
 
+/// A change that does harm in some cases, which no source tells apart.
+pub const fn unknown(paths: &'static [&'static str], rule: Rule) -> Row {
+    Row::new(Effect::of(Impact::Unknown), paths, rule)
+}
+
 impl Row {
     /// The condition is asked once for all the row's lines. Where it says no, they are harmless.
     pub const fn when(self, holds: fn(&Edit) -> Answer) -> Self {
@@ -98,6 +107,7 @@ pub fn note(finding: &Finding) -> &'static str {
         Some(Harm::Downtime) => "causes downtime",
         Some(Harm::AccessLoss) => "cuts off access",
         None if finding.impact == Impact::None => "no harm expected",
-        None => "the plan does not show the effect",
+        None if finding.impact == Impact::NotAssessed => "the plan does not show the effect",
+        None => hidden::NOTE,
     }
 }

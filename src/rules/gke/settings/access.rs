@@ -43,7 +43,7 @@ pub static ROWS: &[Setting] = &[
             explanation: "Any address can then reach the Kubernetes API. Callers still need credentials.",
             evidence: Documented,
             sources: &[NETWORK_ISOLATION],
-            remedy: advice("List the ranges that need it", "Or use the DNS endpoint, which IAM guards."),
+            remedy: advice("List the ranges that need it", "Clients without a fixed address can use the DNS endpoint, which IAM guards."),
         },
     )
     .harms(&[Harm::Exposure])
