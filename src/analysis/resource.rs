@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::changes;
 use crate::diff::{self, telling};
-use crate::engine::{Assessed, AssessedPlan};
+use crate::engine::{Assessed, AssessedPlan, Kind};
 use crate::plan::{Action, Resource, VersionRange};
 use crate::report::facts::{Private, ResourceFacts};
 use crate::report::{Annotation, Cause, Change, Cluster, Finding, Harm, Impact, ResourceReport, Severity};
@@ -27,7 +27,7 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
     let has_failed = resource.applied.as_ref().is_some_and(|applied| applied.error.is_some());
     let effect_severity =
         findings.iter().map(Finding::effect_severity).fold(Severity::of_impact(impact), Ord::max);
-    let wrapper_blocks = kind.platform.map_or(&[][..], |platform| platform.wrapper_blocks);
+    let wrapper_blocks = wrapper_blocks(kind);
     let facts = ResourceFacts {
         platform: kind.platform,
         role: kind.role,
@@ -87,8 +87,13 @@ fn clusters_at(plan: &AssessedPlan, indexes: &[usize]) -> Vec<Cluster> {
     places.map(|place| place.to_report()).unique().collect()
 }
 
+/// Blocks that hold nearly everything, and so do not say which setting changes.
+fn wrapper_blocks(kind: &Kind) -> &'static [&'static str] {
+    kind.platform.map_or(&["manifest", "settings", "spec"], |platform| platform.wrapper_blocks)
+}
+
 fn annotated_changes(assessed: &Assessed) -> Vec<Change> {
-    let wrapper_blocks = assessed.change.kind.platform.map_or(&[][..], |platform| platform.wrapper_blocks);
+    let wrapper_blocks = wrapper_blocks(assessed.change.kind);
     let mut changes = Vec::new();
     for (leaf, note) in assessed.change.leaves.iter().zip(assessed.notes()) {
         let mut change = changes::change(leaf, wrapper_blocks);

@@ -250,7 +250,7 @@ fn others() -> Vec<Pair> {
         ("mig-resize", group("PROACTIVE").edit("target_size", 6, 3), template("PROACTIVE")),
         ("gke-neg-annotation", neg(r#"{"ingress": true}"#), neg(r#"{"exposed_ports": {"80": {}}}"#)),
         ("resource-destroyed", bucket().deleted(), bucket().at("random_id.logs").deleted()),
-        ("action-unrecognised", bucket().actions(&["teleport"]), bucket().actions(&["forget"])),
+        ("action-unrecognised", bucket().actions(&["teleport"]), bucket().deleted().actions(&["forget"])),
     ]
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::digest::effect::{node_noun, nodes_hit};
 use crate::digest::{Located, short_name};
-use crate::report::facts::{PoolLoss, Role};
+use crate::report::facts::{Capacity, PoolLoss, Role};
 use crate::report::prose::{all_of, code, count, counted};
 use crate::report::{Evidence, Finding, Harm, Impact, Range, ResourceReport, Severity};
 
@@ -157,6 +157,13 @@ impl Happening<'_> {
         self.kind == Kind::Impact(impact)
     }
 
+    /// Whether it is the downtime of clusters that have no node at some point of the apply.
+    pub fn empties_clusters(&self) -> bool {
+        let is_emptied = |capacity: Capacity| capacity.before > 0 && capacity.lowest == 0;
+        self.kind == Kind::Harm(Harm::Downtime)
+            && self.resources.iter().all(|located| located.resource.facts.capacity.is_some_and(is_emptied))
+    }
+
     pub fn has_same_resources(&self, other: &Self) -> bool {
         let identity = |located: &Located| std::ptr::from_ref(located.resource);
         self.resources.iter().map(identity).eq(other.resources.iter().map(identity))
@@ -232,6 +239,10 @@ impl Happening<'_> {
         match harm {
             Harm::DataLoss if naming == Naming::Bare => format!("data {} lost", self.be(false)),
             Harm::AccessLoss if naming == Naming::Bare => format!("access {} lost", self.be(false)),
+            Harm::Downtime if self.empties_clusters() => {
+                let clusters = if many { count(self.resources.len(), "cluster") } else { "a cluster".into() };
+                format!("{clusters} {} left with no nodes", self.be(many))
+            }
             Harm::Downtime if naming == Naming::Bare && runs_pods => {
                 format!("pods {} disrupted", self.be(true))
             }

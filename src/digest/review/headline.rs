@@ -6,7 +6,7 @@ use super::place;
 use crate::digest::short_name;
 use crate::report::facts::Mention;
 use crate::report::prose::{code, count};
-use crate::report::{Action, Evidence, Impact, Report, ResourceReport, Severity};
+use crate::report::{Action, Evidence, Harm, Impact, Report, ResourceReport, Severity};
 
 /// In characters. A longer headline takes a second line on the page, so names give way to counts.
 const LONGEST: usize = 76;
@@ -87,7 +87,8 @@ impl Headline<'_> {
                 (Kind::Harm(_), Kind::Impact(_)) if worst.has_same_resources(next) => {
                     (next, worst, Naming::Bare)
                 }
-                (Kind::Impact(_), Kind::Harm(_)) if worst.has_same_resources(next) => {
+                (Kind::Impact(_), Kind::Harm(_)) | (_, Kind::Harm(Harm::AccessLoss))
+ if worst.has_same_resources(next) => {
                     (worst, next, Naming::Bare)
                 }
                 _ => (worst, next, self.second),

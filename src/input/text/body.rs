@@ -69,12 +69,11 @@ impl<'a, 'r> Body<'a, 'r> {
     pub fn read_into(mut self, resource: &mut Resource) -> Result<bool, Problem> {
         let (sides, _) = self.object(Symbol::Changed)?;
         resource.replace_paths = self.forced;
-        if resource.action != Action::Create || resource.forgets_old {
-            resource.before = sides.before;
-        }
-        if !matches!(resource.action, Action::Delete | Action::Forget) {
-            resource.after = sides.after;
-        }
+        // As in JSON, a side that the action does not have is null.
+        let has_before = resource.action != Action::Create || resource.forgets_old;
+        let has_after = !matches!(resource.action, Action::Delete | Action::Forget);
+        resource.before = if has_before { sides.before } else { Value::Null };
+        resource.after = if has_after { sides.after } else { Value::Null };
         Ok(self.whole)
     }
 

@@ -35,7 +35,12 @@ pub fn project_of(side: &Value) -> &str {
 }
 
 pub fn region_of(side: &Value) -> &str {
-    side.text("region").map(last_part).or_else(|| part(side.text("id")?, "regions")).unwrap_or_default()
+    side.text("region").map(last_part).or_else(|| region_in(side.text("id")?)).unwrap_or_default()
+}
+
+/// Most ids are paths, but a NAT gateway's is `PROJECT/REGION/ROUTER/NAME`.
+fn region_in(id: &str) -> Option<&str> {
+    if id.starts_with("projects/") { part(id, "regions") } else { id.split('/').nth_back(2) }
 }
 
 /// The network that one side of a resource is in.

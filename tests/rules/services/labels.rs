@@ -125,7 +125,7 @@ fn text_meets_a_sure_label_or_says_what_it_hides() {
             }
         }
     }
-    assert_eq!((misses, met), (Vec::new(), 0));
+    assert_eq!((misses, met), (Vec::new(), 139));
 }
 
 #[test]
