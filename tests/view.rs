@@ -172,7 +172,7 @@ fn workspaces_are_listed_without_what_their_names_share() {
 
 #[test]
 fn a_change_that_a_cluster_depends_on_names_that_cluster_and_leads_with_lost_data() {
-    let file = support::root().join("tests/rules/dependencies/plans/cluster-identity/plan.json");
+    let file = support::root().join("tests/rules/services/plans/cluster-identity/plan.json");
     let mut session = open(&support::read(file));
     assert_eq!(session.overview().review.place.cluster.as_deref(), Some("prod"));
     let first = session.start().frame.cursor.unwrap();

@@ -122,7 +122,7 @@ fn a_hundred_resources_fit_and_the_report_says_what_was_shed() {
     let report = open(&tighter.url);
     assert!(report.plans[0].warnings.iter().any(|warning| warning.contains("leaves out the values")));
     let mut updates =
-        report.plans[0].resources.iter().filter(|resource| resource.impact == Impact::NotAssessed).peekable();
+        report.plans[0].resources.iter().filter(|resource| resource.impact == Impact::Disrupted).peekable();
     assert!(
         updates.peek().is_some() && updates.all(|resource| !resource.changes.is_empty()),
         "harmless detail goes first"

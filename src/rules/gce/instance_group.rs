@@ -113,6 +113,9 @@ fn update(change: &ResourceChange) -> Assessment {
     if change.leaves.is_empty() {
         return Assessment::at_least(Impact::NotAssessed);
     }
+    if matches!(change.resource.after, Value::Secret(_)) {
+        return Assessment::of(vec![any::hidden::blocks(change, &change.select(|_| true))]);
+    }
     let findings = [new_version(change), resize(change)].into_iter().flatten().collect();
     let harmless = change.select(|leaf| {
         leaf.path.is_under("update_policy") || (is_hollow(&leaf.before) && is_hollow(&leaf.after))

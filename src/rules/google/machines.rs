@@ -1,4 +1,4 @@
-//! Compute Engine VMs that stand alone.
+//! VMs that stand alone, outside any group.
 
 use std::collections::HashSet;
 

@@ -2,9 +2,8 @@
 
 use crate::engine::table::Table;
 use crate::engine::{Kind, Rule, advice};
-use crate::plan::Value;
 use crate::report::Evidence::{NotEstablished, Source};
-use crate::rules::any::service::{ANY_LINE, Answer, DOWNTIME, Row, Service, harmful, kind, unassessed};
+use crate::rules::any::service::{ANY_LINE, DOWNTIME, Row, Service, harmful, kind, unassessed};
 
 pub static KIND: Kind = Kind { types: &["helm_release"], rules: &[&[&UNINSTALLED]], ..kind!(RELEASE) };
 
@@ -47,6 +46,10 @@ static ROWS: &[Row] = &[
         if edit.after_is(FORCE_UPDATE, "true") == Some(true) {
             finding.say("With `force_update` they are overwritten whole, and may be deleted and recreated.");
         }
+        // Few releases set it, so text that hides it is not cause enough for an alarm.
+        if edit.after(RECREATE_PODS).is_none() {
+            finding.say("Nor does it show `recreate_pods`, with which every pod is deleted at once.");
+        }
     }),
     harmful(DOWNTIME, ANY_LINE, Rule {
         id: "helm-recreates-pods",
@@ -56,9 +59,5 @@ static ROWS: &[Row] = &[
         sources: &[PAGE],
         remedy: advice("Turn `recreate_pods` off", "Put a checksum of the configuration in the pod template."),
     })
-    .only_if(|edit, leaf| {
-        let is_output = *leaf.after == Value::Unknown && leaf.path.is_under("id");
-        !is_output && edit.after_is(RECREATE_PODS, "true") != Some(false)
-    })
-    .when(|edit| Answer::or_unclear(edit.after_is(RECREATE_PODS, "true"), RECREATE_PODS)),
+    .only_if(|edit, _| edit.after_is(RECREATE_PODS, "true") == Some(true)),
 ];

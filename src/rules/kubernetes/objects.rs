@@ -37,7 +37,7 @@ const STORAGE: Field = &["spec.resources.requests.storage", "manifest.spec.resou
 const RECLAIM_POLICY: &str = "manifest.spec.persistentVolumeReclaimPolicy";
 /// How the labels start that admission and service meshes read.
 const POLICY_LABELS: &[&str] = &["istio-injection", "istio.io/", "pod-security.kubernetes.io/enforce"];
-/// The keys of EKS's `aws-auth`, which decide who may use the cluster.
+/// The keys of `aws-auth`, which decide who may use the cluster.
 const AWS_AUTH: &[&str] = &["mapAccounts", "mapRoles", "mapUsers"];
 
 pub static OTHER: Service = OBJECT;

@@ -6,27 +6,27 @@ use super::check;
 use crate::examples::Example;
 use crate::plans::{Entry, UNKNOWN, cluster, finding, fired, pool, report};
 
-fn networks(before: &[&str], after: &[&str]) -> Entry {
+pub fn networks(before: &[&str], after: &[&str]) -> Entry {
     let blocks = |ranges: &[&str]| ranges.iter().map(|range| json!({"cidr_block": range})).collect::<Value>();
     cluster().edit("master_authorized_networks_config.cidr_blocks", blocks(before), blocks(after))
 }
 
-fn machine(after: &str) -> Entry {
+pub fn machine(after: &str) -> Entry {
     pool().edit("node_config.machine_type", "n2-standard-8", after)
 }
 
-fn maximum(after: u32) -> Entry {
+pub fn maximum(after: u32) -> Entry {
     pool().set("node_count", 12).edit("autoscaling.max_node_count", 20, after)
 }
 
 /// `web` is replaced by a smaller pool, in a cluster that lists these pools.
-fn replaced_among(names: &[&str]) -> Vec<Entry> {
+pub fn replaced_among(names: &[&str]) -> Vec<Entry> {
     let listed: Value = names.iter().map(|name| json!({"name": name, "node_count": 1, "node_locations": ["a"]})).collect();
     let replaced = pool().force("node_config.spot", false, true).edit("node_count", 2, 1);
     vec![replaced, cluster().set("node_pool", listed).actions(&["no-op"])]
 }
 
-fn renamed(machine_type: &str) -> Vec<Entry> {
+pub fn renamed(machine_type: &str) -> Vec<Entry> {
     let new = pool().at("google_container_node_pool.new").renamed("-2").set("node_count", 1);
     vec![pool().deleted(), new.set("node_config.machine_type", machine_type).created()]
 }

@@ -8,13 +8,13 @@ use super::{KEY, NODES, beside_cluster, check, private_cluster, web};
 use crate::examples::Example;
 use crate::plans::{Entry, UNKNOWN, report, resource, to_json};
 
-const AGENT: &str = "serviceAccount:service-1@container-engine-robot.iam.gserviceaccount.com";
+pub const AGENT: &str = "serviceAccount:service-1@container-engine-robot.iam.gserviceaccount.com";
 
-fn grant(role: &str, member: &str) -> Entry {
+pub fn grant(role: &str, member: &str) -> Entry {
     resource("google_project_iam_member.a", json!({"project": "shop", "role": format!("roles/{role}"), "member": member}))
 }
 
-fn of_nodes(role: &str) -> Entry {
+pub fn of_nodes(role: &str) -> Entry {
     grant(role, &format!("serviceAccount:{NODES}"))
 }
 

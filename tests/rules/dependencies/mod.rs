@@ -3,6 +3,7 @@
 mod cluster;
 mod identity;
 mod network;
+mod outages;
 
 use nodequake::report::{Harm, Severity};
 use serde_json::json;

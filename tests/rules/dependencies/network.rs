@@ -6,7 +6,7 @@ use super::{KEY, NETWORK, beside_cluster, check, private_cluster};
 use crate::examples::Example;
 use crate::plans::{Entry, report, resource};
 
-fn firewall(action: &str, source: &str, ports: &[&str]) -> Entry {
+pub fn firewall(action: &str, source: &str, ports: &[&str]) -> Entry {
     let body = json!({
         "name": "rule", "project": "shop", "network": NETWORK, "source_ranges": [source], "target_tags": ["node"],
         action: [{"protocol": "tcp", "ports": ports}],
@@ -18,7 +18,7 @@ fn regional(address: &str, name: &str) -> Entry {
     resource(address, json!({"name": name, "project": "shop", "region": "us-east1"}))
 }
 
-fn nat() -> Entry {
+pub fn nat() -> Entry {
     let nat = regional("google_compute_router_nat.a", "nat").set("router", "router");
     nat.set("source_subnetwork_ip_ranges_to_nat", "ALL_SUBNETWORKS_ALL_IP_RANGES")
 }
@@ -27,7 +27,7 @@ fn subnetwork(name: &str) -> Entry {
     regional("google_compute_subnetwork.a", name)
 }
 
-fn ranges(after: &[&str]) -> Entry {
+pub fn ranges(after: &[&str]) -> Entry {
     let listed = |names: &[&str]| names.iter().map(|name| json!({"range_name": name, "ip_cidr_range": name})).collect::<Value>();
     subnetwork("nodes").edit("secondary_ip_range", listed(&["pods", "spare"]), listed(after))
 }

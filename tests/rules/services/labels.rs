@@ -117,7 +117,7 @@ fn text_meets_a_sure_label_or_says_what_it_hides() {
             let is_ranked_right = if label.is_harmless() {
                 resource.severity < Severity::Danger || is_hedged
             } else {
-                resource.severity >= Severity::Caution
+                resource.severity > Severity::Calm
             };
             met += usize::from(label.is_met_by(resource));
             if !is_ranked_right || !(label.is_met_by(resource) || admits_it) {

@@ -130,9 +130,15 @@ pub fn shown<'a>(resource: &Resource, side: &'a Value, path: &str) -> Option<&'a
         Some(Value::Unknown | Value::NotShown | Value::Secret(_)) => None,
         Some(text @ Value::String(_)) if text.is_masked() => None,
         Some(value) => Some(value),
-        None if lists_all && *side != Value::NotShown => Some(&Value::Null),
+        None if lists_all && *side != Value::NotShown && !lacks_context(resource) => Some(&Value::Null),
         None => None,
     }
+}
+
+/// A link that was made before the type had rules holds the changed lines alone, without even a name.
+fn lacks_context(resource: &Resource) -> bool {
+    let before = &resource.before;
+    matches!(before, Value::Object(_)) && super::NAMES.iter().chain(&["id"]).all(|key| before.get(key).is_none())
 }
 
 /// Whether all or part of a value is unknown, masked or left out.

@@ -86,6 +86,9 @@ pub fn name(resource: &Resource) -> Option<&str> {
 /// What a link must carry of any resource that is named, or whose destruction is judged.
 pub fn common_context(resource: &Resource) -> Vec<String> {
     let mut context = paths(NAMES);
+    if name(resource).is_none() {
+        context.push("id".into());
+    }
     if resource.is_destroyed() {
         context.extend(destruction::context(resource));
     }
@@ -228,7 +231,7 @@ impl Service {
         if !is_whole || is_computed || leaf.before.is_empty() {
             return false;
         }
-        let block = leaf.path.keys().collect::<Vec<_>>().join(".") + ".";
+        let block: String = leaf.path.keys().flat_map(|key| [key, "."]).collect();
         let mut harmful = self.rows().filter(|row| row.apply_fails || !row.harms.is_empty());
         harmful.any(|row| row.paths.iter().any(|path| path.starts_with(&block)))
     }
