@@ -69,7 +69,14 @@ const PLATFORMS: &[(&str, &[&str])] = &[
 
 /// The registry lists the platforms, and the crate's and the command's introductions say what they are for.
 /// Kubernetes objects carry the annotations of every platform.
-const MAY_NAME_A_PLATFORM: &[&str] = &["rules/kubernetes/access.rs", "rules/kubernetes/traffic.rs", "rules/mod.rs", "lib.rs", "bin/cli/args.rs", "bin/web/ui/welcome.rs"];
+const MAY_NAME_A_PLATFORM: &[&str] = &[
+    "rules/kubernetes/access.rs",
+    "rules/kubernetes/traffic.rs",
+    "rules/mod.rs",
+    "lib.rs",
+    "bin/cli/args.rs",
+    "bin/web/ui/welcome.rs",
+];
 
 #[test]
 fn nothing_outside_a_platforms_folder_names_it() {

@@ -99,7 +99,8 @@ impl Users<'_> {
     }
 
     pub fn without(mut self, others: &Users) -> Self {
-        let others: HashSet<*const Dependent> = others.found.iter().map(|&user| std::ptr::from_ref(user)).collect();
+        let others: HashSet<*const Dependent> =
+            others.found.iter().map(|&user| std::ptr::from_ref(user)).collect();
         self.found.retain(|&user| !others.contains(&std::ptr::from_ref(user)));
         self.is_cut &= !self.found.is_empty();
         self

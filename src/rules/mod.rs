@@ -24,7 +24,18 @@ use crate::plan::{Address, Plan, PublishedModule};
 use crate::report::Range;
 
 /// `any` comes last, because its rules build on what the others have found.
-static FAMILIES: &[&Family] = &[&gke::FAMILY, &eks::FAMILY, &aks::FAMILY, &gce::FAMILY, &google::FAMILY, &dependencies::FAMILY, &kubernetes::FAMILY, &aws::FAMILY, &azure::FAMILY, &any::FAMILY];
+static FAMILIES: &[&Family] = &[
+    &gke::FAMILY,
+    &eks::FAMILY,
+    &aks::FAMILY,
+    &gce::FAMILY,
+    &google::FAMILY,
+    &dependencies::FAMILY,
+    &kubernetes::FAMILY,
+    &aws::FAMILY,
+    &azure::FAMILY,
+    &any::FAMILY,
+];
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(FAMILIES, &any::WITHOUT_RULES));
 

@@ -11,7 +11,13 @@ pub type Example = (&'static str, Vec<Entry>, Vec<Entry>);
 pub fn all() -> Vec<Example> {
     let single = [added_by_gke(), updates(), destructions(), refusals(), others()].into_iter().flatten();
     let single = single.map(|(rule, fires, near_miss)| (rule, vec![fires], vec![near_miss]));
-    single.chain(relations()).chain(crate::clouds::examples()).chain(crate::dependencies::examples()).chain(crate::rows::examples()).chain(crate::services::examples()).collect()
+    single
+        .chain(relations())
+        .chain(crate::clouds::examples())
+        .chain(crate::dependencies::examples())
+        .chain(crate::rows::examples())
+        .chain(crate::services::examples())
+        .collect()
 }
 
 type Pair = (&'static str, Entry, Entry);

@@ -88,7 +88,8 @@ impl Headline<'_> {
                     (next, worst, Naming::Bare)
                 }
                 (Kind::Impact(_), Kind::Harm(_)) | (_, Kind::Harm(Harm::AccessLoss))
- if worst.has_same_resources(next) => {
+                    if worst.has_same_resources(next) =>
+                {
                     (worst, next, Naming::Bare)
                 }
                 _ => (worst, next, self.second),

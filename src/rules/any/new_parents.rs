@@ -27,7 +27,11 @@ const CHILDREN: &[Child] = &[
     child("aws_iam_user_policy_attachments_exclusive", "user_name", "aws_iam_user"),
     child("aws_s3_bucket_lifecycle_configuration", "bucket", "aws_s3_bucket"),
     child("aws_s3_bucket_policy", "bucket", "aws_s3_bucket"),
-    child("azurerm_postgresql_flexible_server_configuration", "server_id", "azurerm_postgresql_flexible_server"),
+    child(
+        "azurerm_postgresql_flexible_server_configuration",
+        "server_id",
+        "azurerm_postgresql_flexible_server",
+    ),
     child("google_bigtable_gc_policy", "table", "google_bigtable_table"),
     child("kubernetes_manifest", "manifest.metadata.namespace", "kubernetes_namespace"),
     child("kubernetes_network_policy", "metadata.namespace", "kubernetes_namespace"),

@@ -33,14 +33,18 @@ static LIFECYCLE: Service = Service {
     ..Service::PLAIN
 };
 
-static ROWS: &[Row] = &[harmful(DATA_LOSS, &[RULES], Rule {
-    id: "aws-bucket-expires-more",
-    summary: "An S3 lifecycle configuration deletes more objects",
-    explanation: "Objects that already match go too. With versioning, a noncurrent copy stays.",
-    evidence: Likely,
-    sources: &[provider_page!("s3_bucket_lifecycle_configuration")],
-    remedy: advice("Check the filter", "List what it matches today, and copy what must stay."),
-})
+static ROWS: &[Row] = &[harmful(
+    DATA_LOSS,
+    &[RULES],
+    Rule {
+        id: "aws-bucket-expires-more",
+        summary: "An S3 lifecycle configuration deletes more objects",
+        explanation: "Objects that already match go too. With versioning, a noncurrent copy stays.",
+        evidence: Likely,
+        sources: &[provider_page!("s3_bucket_lifecycle_configuration")],
+        remedy: advice("Check the filter", "List what it matches today, and copy what must stay."),
+    },
+)
 .when(|edit| expires_more(edit, OF_LIVE_OBJECTS).or(expires_more(edit, OF_OLD_VERSIONS)))
 .refine(|edit, _, finding| finding.facts.is_mild = expires_more(edit, OF_LIVE_OBJECTS) == Answer::No)
 .also_on_creation()];
@@ -58,8 +62,12 @@ fn expires_more(edit: &Edit, limits: &[&str]) -> Answer {
                 answer = answer.or(Answer::Unclear("rule.expiration"));
             }
             let Some(days) = set(rule, limit) else { continue };
-            if !old.iter().any(|old| set(old, limit).is_some_and(|own| is_no_later(own, days)) && covers(old, rule)) {
-                answer = answer.or(if is_hidden(days) { Answer::Unclear(Edit::NEW_VALUE) } else { Answer::Yes });
+            if !old
+                .iter()
+                .any(|old| set(old, limit).is_some_and(|own| is_no_later(own, days)) && covers(old, rule))
+            {
+                answer =
+                    answer.or(if is_hidden(days) { Answer::Unclear(Edit::NEW_VALUE) } else { Answer::Yes });
             }
         }
     }
@@ -71,7 +79,8 @@ fn shows_scope(rule: &Value) -> bool {
 }
 
 fn active(rules: Option<&Value>) -> Option<Vec<&Value>> {
-    let rules: Vec<&Value> = rules?.children().filter(|rule| rule.text("status") != Some("Disabled")).collect();
+    let rules: Vec<&Value> =
+        rules?.children().filter(|rule| rule.text("status") != Some("Disabled")).collect();
     (rules.len() <= MOST_RULES).then_some(rules)
 }
 

@@ -45,17 +45,25 @@ static CACHE: Service = Service {
 };
 
 static DATABASE_ROWS: &[Row] = &[
-    harmful(DOWNTIME, &["db_subnet_group_name", VERSION, "identifier", "instance_class", "port"], Rule {
-        id: "rds-restarts",
-        summary: "An RDS database restarts for the change",
-        explanation: "A new identifier or port also changes where clients must connect.",
-        evidence: Documented,
-        sources: &[PAGE],
-        remedy: advice("Shorten the outage", "Use `blue_green_update` where the engine has it, or a quiet hour."),
-    })
+    harmful(
+        DOWNTIME,
+        &["db_subnet_group_name", VERSION, "identifier", "instance_class", "port"],
+        Rule {
+            id: "rds-restarts",
+            summary: "An RDS database restarts for the change",
+            explanation: "A new identifier or port also changes where clients must connect.",
+            evidence: Documented,
+            sources: &[PAGE],
+            remedy: advice(
+                "Shorten the outage",
+                "Use `blue_green_update` where the engine has it, or a quiet hour.",
+            ),
+        },
+    )
     .only_if(|_, leaf| !leaf.path.is_under(VERSION) || !is_lower_version(&leaf.before, &leaf.after))
     .refine(|edit, lines, finding| {
-        let keeps_endpoint = lines.iter().all(|line| matches!(line.path.last_key(), VERSION | "instance_class"));
+        let keeps_endpoint =
+            lines.iter().all(|line| matches!(line.path.last_key(), VERSION | "instance_class"));
         if keeps_endpoint && edit.after_is(BLUE_GREEN, "true") == Some(true) {
             finding.facts.is_mild = true;
             finding.say("With `blue_green_update`, only the switchover drops connections.");
@@ -65,37 +73,49 @@ static DATABASE_ROWS: &[Row] = &[
             say_when(edit, finding);
         }
     }),
-    refused(&[VERSION], Rule {
-        id: "rds-major-not-allowed",
-        summary: "An RDS database refuses a major upgrade, so the apply fails",
-        explanation: "A new major version needs `allow_major_version_upgrade`.",
-        evidence: Documented,
-        sources: &[PAGE],
-        remedy: advice("Rehearse it, then allow it", "Upgrade a restored snapshot first."),
-    })
+    refused(
+        &[VERSION],
+        Rule {
+            id: "rds-major-not-allowed",
+            summary: "An RDS database refuses a major upgrade, so the apply fails",
+            explanation: "A new major version needs `allow_major_version_upgrade`.",
+            evidence: Documented,
+            sources: &[PAGE],
+            remedy: advice("Rehearse it, then allow it", "Upgrade a restored snapshot first."),
+        },
+    )
     .when(|edit| {
-        let is_refused = edit.after_is(ALLOW_MAJOR, "false").map(|is_off| is_off && edit.after_is(BLUE_GREEN, "true") != Some(true));
+        let is_refused = edit
+            .after_is(ALLOW_MAJOR, "false")
+            .map(|is_off| is_off && edit.after_is(BLUE_GREEN, "true") != Some(true));
         Answer::from(is_major_upgrade(edit)).and(Answer::or_unclear(is_refused, ALLOW_MAJOR))
     }),
-    refused(&[VERSION], Rule {
-        id: "rds-downgraded",
-        summary: "An RDS database cannot go back to an older version, so the apply fails",
-        explanation: "An automatic minor upgrade may have moved it past the configured one.",
-        evidence: Likely,
-        sources: &[PAGE],
-        remedy: RUNNING_VERSION,
-    })
+    refused(
+        &[VERSION],
+        Rule {
+            id: "rds-downgraded",
+            summary: "An RDS database cannot go back to an older version, so the apply fails",
+            explanation: "An automatic minor upgrade may have moved it past the configured one.",
+            evidence: Likely,
+            sources: &[PAGE],
+            remedy: RUNNING_VERSION,
+        },
+    )
     .only_if(|_, leaf| is_lower_version(&leaf.before, &leaf.after)),
 ];
 
-static CACHE_ROWS: &[Row] = &[harmful(DOWNTIME, &[VERSION, "node_type"], Rule {
-    id: "elasticache-fails-over",
-    summary: "An ElastiCache cluster drops its connections as its nodes are replaced",
-    explanation: "Redis and Valkey fail over with their data. Memcached comes back empty.",
-    evidence: Documented,
-    sources: &[provider_page!("elasticache_cluster")],
-    remedy: RECONNECT,
-})
+static CACHE_ROWS: &[Row] = &[harmful(
+    DOWNTIME,
+    &[VERSION, "node_type"],
+    Rule {
+        id: "elasticache-fails-over",
+        summary: "An ElastiCache cluster drops its connections as its nodes are replaced",
+        explanation: "Redis and Valkey fail over with their data. Memcached comes back empty.",
+        evidence: Documented,
+        sources: &[provider_page!("elasticache_cluster")],
+        remedy: RECONNECT,
+    },
+)
 .refine(|edit, _, finding| {
     if edit.before_is("engine", "memcached") == Some(true) {
         finding.harm(&[Harm::DataLoss]);
@@ -116,7 +136,8 @@ fn is_major_upgrade(edit: &Edit) -> bool {
     let (old, new) = (version_numbers(old), version_numbers(new));
     // MySQL and MariaDB count a major version in two numbers, as PostgreSQL did before 10.
     let engine = edit.resource.before.text("engine").unwrap_or_default();
-    let is_double = engine.contains("mysql") || engine == "mariadb" || old.first().is_some_and(|&major| major < 10);
+    let is_double =
+        engine.contains("mysql") || engine == "mariadb" || old.first().is_some_and(|&major| major < 10);
     let length = (if is_double { 2 } else { 1 }).min(old.len()).min(new.len());
     old[..length] < new[..length]
 }

@@ -12,7 +12,11 @@ use crate::rules::dependencies::cidr::Ranges;
 
 pub static GROUP_KIND: Kind = Kind { types: &["aws_security_group"], ..kind!(GROUP) };
 pub static RULE_KIND: Kind = Kind {
-    types: &["aws_security_group_rule", "aws_vpc_security_group_egress_rule", "aws_vpc_security_group_ingress_rule"],
+    types: &[
+        "aws_security_group_rule",
+        "aws_vpc_security_group_egress_rule",
+        "aws_vpc_security_group_ingress_rule",
+    ],
     rules: &[&[&RULE_DELETED]],
     ..kind!(RULE)
 };
@@ -87,7 +91,8 @@ fn allows_less(edit: &Edit) -> Answer {
         return blocks(edit, &resource.before, &[&resource.after]);
     }
     let mut answer = Answer::No;
-    for &direction in DIRECTIONS.iter().filter(|path| edit.lines.iter().any(|line| line.path.is_under(path))) {
+    for &direction in DIRECTIONS.iter().filter(|path| edit.lines.iter().any(|line| line.path.is_under(path)))
+    {
         let rules = |side: Option<&Value>| side.map_or(usize::MAX, |rules| rules.children().count());
         let (old, new) = (edit.before(direction), edit.after(direction));
         if rules(old).max(rules(new)) > MOST_RULES {

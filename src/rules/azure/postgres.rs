@@ -25,14 +25,18 @@ static PARAMETER: Service = Service {
     ..Service::PLAIN
 };
 
-static SERVER_ROWS: &[Row] = &[harmful(DOWNTIME, &["sku_name", "version"], Rule {
-    id: "azure-postgres-restarts",
-    summary: "A PostgreSQL server is down while it is upgraded or resized",
-    explanation: "A new major version is installed now. A new SKU likely restarts it too.",
-    evidence: Documented,
-    sources: &[provider_page!("postgresql_flexible_server")],
-    remedy: QUIET_HOUR,
-})];
+static SERVER_ROWS: &[Row] = &[harmful(
+    DOWNTIME,
+    &["sku_name", "version"],
+    Rule {
+        id: "azure-postgres-restarts",
+        summary: "A PostgreSQL server is down while it is upgraded or resized",
+        explanation: "A new major version is installed now. A new SKU likely restarts it too.",
+        evidence: Documented,
+        sources: &[provider_page!("postgresql_flexible_server")],
+        remedy: QUIET_HOUR,
+    },
+)];
 
 static PARAMETER_ROWS: &[Row] = &[harmful(DOWNTIME, &["value"], Rule {
     id: "azure-postgres-parameter",

@@ -84,7 +84,8 @@ static ROLE_SHRINKS: Rule = Rule {
     remedy: advice("Check who holds it", "Give another role first to those who still need the permissions."),
 };
 
-const NODES_CUT_OFF: &str = "those nodes run as it. Image pulls, logs and metrics stop, and new nodes may not register.";
+const NODES_CUT_OFF: &str =
+    "those nodes run as it. Image pulls, logs and metrics stop, and new nodes may not register.";
 
 /// Whether the flag is turned on, or gets a value that the plan hides.
 fn may_become(case: &Case, attribute: &str, value: &str) -> bool {
@@ -136,7 +137,8 @@ pub fn judge_defaults(case: &mut Case) {
     if let Some(new_project) = case.around.created("google_project", name) {
         return case.rest_on(new_project);
     }
-    let title = format!("The default service accounts of {} lose their access", name.map_or(case.name(), code));
+    let title =
+        format!("The default service accounts of {} lose their access", name.map_or(case.name(), code));
     let mut finding = case.finding(&DEFAULTS_LOST, &[Harm::AccessLoss], title);
     let users = case.users([Need::DefaultAccount(project.into())]);
     case.tell(&mut finding, &users, NODES_CUT_OFF);

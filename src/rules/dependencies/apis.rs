@@ -10,7 +10,8 @@ use crate::report::Harm::{AccessLoss, DataLoss, Downtime};
 use crate::report::{Evidence, Harm, Impact};
 use crate::rules::any::service::shown;
 
-const FLAGS: &[&str] = &["disable_on_destroy", "disable_dependent_services", "check_if_service_has_usage_on_destroy"];
+const FLAGS: &[&str] =
+    &["disable_on_destroy", "disable_dependent_services", "check_if_service_has_usage_on_destroy"];
 
 pub static KIND: Kind = Kind {
     types: &["google_project_service"],
@@ -20,9 +21,12 @@ pub static KIND: Kind = Kind {
     ..SHARED
 };
 
-const SOURCES: &[&str] = &[cloud!("service-usage/docs/enable-disable"), provider_page!("google_project_service")];
-const KEEP_IT_ON: Advice =
-    advice("Keep the API on", "Apply `disable_on_destroy = false` first, and remove the resource afterwards.");
+const SOURCES: &[&str] =
+    &[cloud!("service-usage/docs/enable-disable"), provider_page!("google_project_service")];
+const KEEP_IT_ON: Advice = advice(
+    "Keep the API on",
+    "Apply `disable_on_destroy = false` first, and remove the resource afterwards.",
+);
 
 static DISABLED: Rule = Rule {
     id: "api-disabled",
@@ -69,7 +73,12 @@ const APIS: &[Api] = &[
     },
     Api { name: "run", harms: EVERYTHING, note: "Cloud Run's resources are deleted.", on_clusters: None },
     Api { name: "logging", harms: &[AccessLoss], note: "", on_clusters: Some("their logs likely stop.") },
-    Api { name: "monitoring", harms: &[AccessLoss], note: "", on_clusters: Some("their metrics likely stop.") },
+    Api {
+        name: "monitoring",
+        harms: &[AccessLoss],
+        note: "",
+        on_clusters: Some("their metrics likely stop."),
+    },
     Api {
         name: "artifactregistry",
         harms: &[AccessLoss],

@@ -112,7 +112,8 @@ impl<'a> Case<'a> {
     /// Records the users, and says what happens to them: "This reaches `web` (6 nodes): {effect}".
     pub fn reaches(&mut self, users: &Users, effect: &str) -> Option<String> {
         if users.is_empty() {
-            let hidden = "Text and shortened links do not show which clusters depend on it; a JSON plan does.";
+            let hidden =
+                "Text and shortened links do not show which clusters depend on it; a JSON plan does.";
             return self.hides_users().then(|| hidden.into());
         }
         self.assessment.affects.extend(users.resources());

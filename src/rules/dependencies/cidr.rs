@@ -41,7 +41,8 @@ struct Range {
 
 /// Reads `10.0.0.0/8`, or a single address.
 fn parse(text: &str) -> Option<Range> {
-    let (address, length) = text.split_once('/').map_or((text, None), |(address, length)| (address, Some(length)));
+    let (address, length) =
+        text.split_once('/').map_or((text, None), |(address, length)| (address, Some(length)));
     let (number, bits) = match address.parse().ok()? {
         IpAddr::V4(address) => (u128::from(address.to_bits()), u32::BITS),
         IpAddr::V6(address) => (address.to_bits(), u128::BITS),
@@ -62,7 +63,8 @@ impl Ranges {
     }
 
     pub fn covers(&self, text: &str) -> bool {
-        parse(text).is_some_and(|range| if range.is_v4 { &self.v4 } else { &self.v6 }.covers(&range.addresses))
+        parse(text)
+            .is_some_and(|range| if range.is_v4 { &self.v4 } else { &self.v6 }.covers(&range.addresses))
     }
 
     pub fn is_world(&self) -> bool {

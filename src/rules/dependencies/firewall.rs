@@ -49,7 +49,10 @@ static ALLOWS_LESS: Rule = Rule {
     explanation: "No other rule in the plan allows it, so new connections likely time out.",
     evidence: Evidence::Likely,
     sources: SOURCES,
-    remedy: advice("Add the new rule first", "Remove the old one in a later apply, once its logs show no traffic."),
+    remedy: advice(
+        "Add the new rule first",
+        "Remove the old one in a later apply, once its logs show no traffic.",
+    ),
 };
 
 static DENIES_MORE: Rule = Rule {
@@ -59,7 +62,10 @@ static DENIES_MORE: Rule = Rule {
                   rules have 1000, and the rule that lets traffic out has 65535.",
     evidence: Evidence::Likely,
     sources: SOURCES,
-    remedy: advice("Narrow it", "Limit its targets, or first allow what is needed under a lower priority number."),
+    remedy: advice(
+        "Narrow it",
+        "Limit its targets, or first allow what is needed under a lower priority number.",
+    ),
 };
 
 static EXPOSES: Rule = Rule {
@@ -68,7 +74,10 @@ static EXPOSES: Rule = Rule {
     explanation: "Any address can then reach those ports on the rule's machines that have an external address.",
     evidence: Evidence::Documented,
     sources: SOURCES,
-    remedy: advice("Name the ranges that need it", "For SSH and RDP, Identity-Aware Proxy needs only `35.235.240.0/20`."),
+    remedy: advice(
+        "Name the ranges that need it",
+        "For SSH and RDP, Identity-Aware Proxy needs only `35.235.240.0/20`.",
+    ),
 };
 
 static HARMLESS: Rule = Rule {
@@ -92,7 +101,8 @@ pub fn judge(case: &mut Case) {
     let (old, new) = (Traffic::of(resource, &resource.before), Traffic::of(resource, &resource.after));
     if resource.is_destroyed() && !case.is_deleted() {
         case.destroy_plainly();
-    } else if !old.as_ref().is_some_and(|old| judge_loss(case, old, new.as_ref())) && resource.is_destroyed() {
+    } else if !old.as_ref().is_some_and(|old| judge_loss(case, old, new.as_ref())) && resource.is_destroyed()
+    {
         if case.loss(&HARMLESS, &[]).refused_by.is_some() {
             case.destroy_plainly();
         } else {
@@ -179,9 +189,13 @@ fn judge_loss(case: &mut Case, old: &Traffic, new: Option<&Traffic>) -> bool {
 fn report_loss(case: &mut Case, old: &Traffic, gap: &Gap, is_brief: bool) {
     let users = users(case, old, gap);
     let lost = Ranges::of(gap.peers.iter().copied());
-    let stops_health_checks = !old.is_egress && !lost.is_world() && HEALTH_CHECKS.iter().any(|range| lost.covers(range));
+    let stops_health_checks =
+        !old.is_egress && !lost.is_world() && HEALTH_CHECKS.iter().any(|range| lost.covers(range));
     let network = old.network.clone().unwrap_or_default();
-    let control_planes = gap.peers.iter().map(|&range| Need::ControlPlaneRange { network: network.clone(), range: range.into() });
+    let control_planes = gap
+        .peers
+        .iter()
+        .map(|&range| Need::ControlPlaneRange { network: network.clone(), range: range.into() });
     let effect = if !old.is_egress && !case.users(control_planes).is_empty() {
         "their control plane calls from that range, so admission webhooks time out."
     } else {
@@ -219,7 +233,8 @@ fn judge_denial(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
     if new.is_deny == Some(false) {
         return;
     }
-    let as_strong = old.filter(|old| old.priority <= new.priority && (old.priority.is_some() || new.priority.is_none()));
+    let as_strong =
+        old.filter(|old| old.priority <= new.priority && (old.priority.is_some() || new.priority.is_none()));
     let gap = new.beyond(as_strong.as_slice());
     if gap.peers.is_empty() {
         return;
@@ -254,7 +269,8 @@ fn judge_denial(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
 
 /// A tag, an account, a private range, a range of health checks, or something that the plan hides.
 fn is_internal(peer: &str) -> bool {
-    let internal = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"].iter().chain(HEALTH_CHECKS);
+    let internal =
+        ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"].iter().chain(HEALTH_CHECKS);
     !Ranges::of([peer]).covers(peer) || Ranges::of(internal.copied()).covers(peer)
 }
 
@@ -268,7 +284,8 @@ fn judge_exposure(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
     let same_machines = old.filter(|old| old.has_targets_of(new));
     if !new.ranges.is_world() {
         let widens = same_machines.is_none_or(|old| !has_only(old.ports.clone()));
-        let hides_sources = new.peers.contains(&HIDDEN) || (new.peers.contains(&UNCHANGED) && widens && case.hides_users());
+        let hides_sources =
+            new.peers.contains(&HIDDEN) || (new.peers.contains(&UNCHANGED) && widens && case.hides_users());
         if hides_sources && case.resource.after.get("source_ranges").is_none_or(service::is_hidden) {
             case.at_least(Impact::NotAssessed);
         }

@@ -40,7 +40,10 @@ static DISABLED: Rule = Rule {
                   encrypt old data anew.",
     evidence: Evidence::Documented,
     sources: &[SECRETS],
-    remedy: advice("Rewrite the data first", "Write each Secret or object again, so that it uses the new version."),
+    remedy: advice(
+        "Rewrite the data first",
+        "Write each Secret or object again, so that it uses the new version.",
+    ),
 };
 
 static NAME_KEPT: Rule = Rule {
@@ -52,7 +55,8 @@ static NAME_KEPT: Rule = Rule {
     remedy: advice("Undo the edit", "If the setting must change, add a second key under another name."),
 };
 
-pub const CLUSTERS_STOP: &str = "it encrypts their Secrets or boot disks, so Secrets cannot be read or nodes cannot boot.";
+pub const CLUSTERS_STOP: &str =
+    "it encrypts their Secrets or boot disks, so Secrets cannot be read or nodes cannot boot.";
 
 /// The path of the key, or of the key that a version belongs to.
 fn key_of(resource: &Resource) -> Option<&str> {

@@ -25,7 +25,8 @@ pub fn network(link: &str, project: &str) -> String {
 }
 
 pub fn subnetwork(link: &str, project: &str, region: &str) -> String {
-    let (project, region) = (part(link, "projects").unwrap_or(project), part(link, "regions").unwrap_or(region));
+    let (project, region) =
+        (part(link, "projects").unwrap_or(project), part(link, "regions").unwrap_or(region));
     format!("projects/{project}/regions/{region}/subnetworks/{}", last_part(link))
 }
 

@@ -30,7 +30,8 @@ const HARMLESS: &[&str] = &[
     "udp_idle_timeout_sec",
 ];
 const CUT_OFF: &[Harm] = &[Harm::AccessLoss, Harm::Downtime];
-const NO_WAY_OUT: &str = "their nodes have no external address, so they cannot reach the internet or pull public images.";
+const NO_WAY_OUT: &str =
+    "their nodes have no external address, so they cannot reach the internet or pull public images.";
 
 pub static KIND: Kind = Kind {
     types: &[NAT],
@@ -65,7 +66,10 @@ static DROPS: Rule = Rule {
     explanation: "Connections end when their address or their ports are taken away. New ones work.",
     evidence: Evidence::Documented,
     sources: &[cloud!("nat/docs/tune-nat-configuration")],
-    remedy: advice("Apply it in a quiet hour", "Move an address to `drain_nat_ips` first, and its connections can end by themselves."),
+    remedy: advice(
+        "Apply it in a quiet hour",
+        "Move an address to `drain_nat_ips` first, and its connections can end by themselves.",
+    ),
 };
 
 /// A router or an address: its project, region and name.
@@ -139,7 +143,8 @@ fn served(case: &mut Case, nat: &Resource) -> Vec<Need> {
     let mut owner = project_of(side).to_owned();
     if let Some(router) = router {
         case.rest_on(router);
-        owner = links::network_of(&case.around.plan.resources[router].change.resource.before).unwrap_or(owner);
+        owner =
+            links::network_of(&case.around.plan.resources[router].change.resource.before).unwrap_or(owner);
     }
     vec![Need::PrivateInRegion { owner, region: region_of(side).into() }]
 }
@@ -227,7 +232,8 @@ fn judge_coverage(case: &mut Case) {
         case.users(lost.into_iter().filter_map(|block| subnetwork_of(block, before)).map(Need::PrivateIn))
     } else {
         let needs = served(case, case.resource);
-        let is_whole = |block: &Value| texts(block, "source_ip_ranges_to_nat").any(|ranges| ranges == "ALL_IP_RANGES");
+        let is_whole =
+            |block: &Value| texts(block, "source_ip_ranges_to_nat").any(|ranges| ranges == "ALL_IP_RANGES");
         let still_served = kept.iter().filter(|(_, block)| is_whole(block));
         let still_served = case.users(still_served.map(|(name, _)| Need::PrivateIn(name.clone())));
         case.users(needs).without(&still_served)
@@ -249,7 +255,8 @@ fn keeps_ranges(old: &Value, new: &Value) -> bool {
 /// An address that is being drained keeps its connections.
 fn loses_address(resource: &Resource) -> bool {
     let (before, after) = (&resource.before, &resource.after);
-    let kept: HashSet<&str> = texts(after, "nat_ips").chain(texts(after, "drain_nat_ips")).map(last_part).collect();
+    let kept: HashSet<&str> =
+        texts(after, "nat_ips").chain(texts(after, "drain_nat_ips")).map(last_part).collect();
     before.get("nat_ip_allocate_option") != after.get("nat_ip_allocate_option")
         || before.get("nat_ips").is_some_and(Value::is_masked)
         || texts(before, "nat_ips").any(|link| !kept.contains(last_part(link)))
@@ -268,7 +275,9 @@ fn loses_ports(case: &Case) -> Option<bool> {
     let minimum = |side| ports(side, "min_ports_per_vm", 64);
     let maximum = |side| ports(side, "max_ports_per_vm", 65_536);
     if case.changes(&[DYNAMIC]) && (is_dynamic(before) != is_dynamic(after) || is_dynamic(after).is_none()) {
-        return Some(!is_dynamic(after)? || maximum(after)? < 1024 || maximum(after)? < minimum(before).unwrap_or(0));
+        return Some(
+            !is_dynamic(after)? || maximum(after)? < 1024 || maximum(after)? < minimum(before).unwrap_or(0),
+        );
     }
     let lowers_minimum = case.changes(&["min_ports_per_vm"]) && minimum(after)? < minimum(before)?;
     let lowers_maximum = case.changes(&["max_ports_per_vm"]) && maximum(after)? < maximum(before)?;

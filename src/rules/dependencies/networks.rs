@@ -38,7 +38,10 @@ static IN_USE: Rule = Rule {
                   that stays deleted.",
     evidence: Evidence::Likely,
     sources: &[provider_page!("compute_subnetwork"), provider_page!("compute_router_nat")],
-    remedy: advice("Add a new one beside it", "Move what uses the old one, and delete that in a later apply."),
+    remedy: advice(
+        "Add a new one beside it",
+        "Move what uses the old one, and delete that in a later apply.",
+    ),
 };
 
 static RANGE_REFUSED: Rule = Rule {
@@ -92,7 +95,10 @@ pub fn judge(case: &mut Case) {
     if case.changes(&[RANGES]) {
         judge_ranges(case, &path);
     }
-    if case.changes(&[GOOGLE_ACCESS]) && before.flag(GOOGLE_ACCESS) != Some(false) && resource.after.flag(GOOGLE_ACCESS) != Some(true) {
+    if case.changes(&[GOOGLE_ACCESS])
+        && before.flag(GOOGLE_ACCESS) != Some(false)
+        && resource.after.flag(GOOGLE_ACCESS) != Some(true)
+    {
         let title = format!("{} loses Private Google Access", case.name());
         let mut finding = case.finding(&GOOGLE_ACCESS_OFF, ACCESS_LOSS, title);
         let users = case.users([Need::PrivateIn(path)]);
@@ -109,7 +115,8 @@ fn destroy(case: &mut Case, path: String) {
     }
     let users = case.users([Need::Occupies(path)]);
     if !users.is_empty() {
-        let mut finding = IN_USE.failure(format!("The apply likely fails: {} is in use by {}", case.name(), users.names()));
+        let mut finding =
+            IN_USE.failure(format!("The apply likely fails: {} is in use by {}", case.name(), users.names()));
         finding.say(case.reaches(&users, "they stay in it.").unwrap_or_default());
         case.add(finding, &[]);
     } else if case.hides_users() {
@@ -119,7 +126,8 @@ fn destroy(case: &mut Case, path: String) {
 
 fn judge_ranges(case: &mut Case, subnetwork: &str) {
     let (before, after) = (&case.resource.before, &case.resource.after);
-    let lists = before.list(RANGES).or(before.get(RANGES).is_none().then_some(&[][..])).zip(after.list(RANGES));
+    let lists =
+        before.list(RANGES).or(before.get(RANGES).is_none().then_some(&[][..])).zip(after.list(RANGES));
     let Some((old, new)) = lists else {
         return case.add_unclear(&RANGE_REFUSED, "keeps its ranges", RANGES, &[RANGES]);
     };
@@ -128,7 +136,8 @@ fn judge_ranges(case: &mut Case, subnetwork: &str) {
         Some(name) => name.clone(),
         None => Value::Number(position.to_string().into()),
     };
-    let mut added: HashMap<Value, &Value> = new.iter().enumerate().map(|(at, range)| (key(at, range), range)).collect();
+    let mut added: HashMap<Value, &Value> =
+        new.iter().enumerate().map(|(at, range)| (key(at, range), range)).collect();
     let (mut edited, mut removed, mut is_unclear) = (Vec::new(), Vec::new(), false);
     for (position, range) in old.iter().enumerate() {
         match added.remove(&key(position, range)).map(|kept| kept.get("ip_cidr_range")) {
@@ -138,7 +147,8 @@ fn judge_ranges(case: &mut Case, subnetwork: &str) {
             Some(_) => edited.push(range),
         }
     }
-    let names: Vec<&str> = edited.iter().chain(&removed).filter_map(|range| range.text("range_name")).collect();
+    let names: Vec<&str> =
+        edited.iter().chain(&removed).filter_map(|range| range.text("range_name")).collect();
     let need = |name: &&str| Need::OccupiesRange { subnetwork: subnetwork.into(), name: (*name).into() };
     let users = case.users(names.iter().map(need));
     let why = if !edited.is_empty() {
@@ -156,7 +166,8 @@ fn judge_ranges(case: &mut Case, subnetwork: &str) {
         }
         return;
     };
-    let range = if names.is_empty() { "a range".into() } else { format!("range {}", list(names.iter().map(code))) };
+    let range =
+        if names.is_empty() { "a range".into() } else { format!("range {}", list(names.iter().map(code))) };
     let mut finding = RANGE_REFUSED.failure(format!("The apply fails: {range} of {} {why}", case.name()));
     if let Some(sentence) = case.reaches(&users, "their pods or Services have addresses in it.") {
         finding.say(sentence);

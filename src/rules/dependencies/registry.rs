@@ -14,8 +14,12 @@ use crate::rules::any::service::{DATA_LOSS, is_hidden, shown};
 
 const POLICIES: &str = "cleanup_policies";
 const DRY_RUN: &str = "cleanup_policy_dry_run";
-const PREFIXES: &[&str] =
-    &["condition.tag_prefixes", "condition.version_name_prefixes", "condition.package_name_prefixes", "most_recent_versions.package_name_prefixes"];
+const PREFIXES: &[&str] = &[
+    "condition.tag_prefixes",
+    "condition.version_name_prefixes",
+    "condition.package_name_prefixes",
+    "most_recent_versions.package_name_prefixes",
+];
 /// Policies are compared in pairs. A repository may have 10, so a far longer list counts as not shown.
 const MOST_ENTRIES: usize = 100;
 
@@ -33,7 +37,10 @@ static CLEANUP: Rule = Rule {
                   their next pull.",
     evidence: Evidence::Likely,
     sources: &[provider_page!("artifact_registry_repository")],
-    remedy: advice("Try it as a dry run first", "Set `cleanup_policy_dry_run = true`, and read what it logs."),
+    remedy: advice(
+        "Try it as a dry run first",
+        "Set `cleanup_policy_dry_run = true`, and read what it logs.",
+    ),
 };
 
 const PULLS_FAIL: &str = "their account may read it, so their pods likely fail at the next pull.";
@@ -55,7 +62,8 @@ pub fn judge(case: &mut Case) {
     // After a dry run, every policy is new.
     let starts = case.changes(&[DRY_RUN]) && is_dry(&resource.before) != Some(false);
     let old = if starts { Some(&[][..]) } else { policies(case, &resource.before) };
-    let deletes_more = old.zip(policies(case, &resource.after)).map(|(old, new)| deletes_more(old, new, resource.partial));
+    let deletes_more =
+        old.zip(policies(case, &resource.after)).map(|(old, new)| deletes_more(old, new, resource.partial));
     if deletes_more == Some(false) && !(starts && resource.partial) {
         return;
     }
@@ -97,7 +105,8 @@ fn deletes_more(old: &[Value], new: &[Value], may_hide_more: bool) -> bool {
     // Text hides the action of an edited policy, which then counts as either.
     let may_be = |policy: &Value, action: &str| policy.text("action").is_none_or(|own| own == action);
     let is_unmatched = |policy: &Value, others: &[Value], action: &str| {
-        may_be(policy, action) && !others.iter().any(|other| may_be(other, action) && matches_all_of(other, policy))
+        may_be(policy, action)
+            && !others.iter().any(|other| may_be(other, action) && matches_all_of(other, policy))
     };
     let deletes = may_hide_more || new.iter().any(|policy| may_be(policy, "DELETE"));
     new.iter().any(|policy| is_unmatched(policy, old, "DELETE"))
@@ -108,7 +117,9 @@ fn deletes_more(old: &[Value], new: &[Value], may_hide_more: bool) -> bool {
 fn matches_all_of(wide: &Value, narrow: &Value) -> bool {
     let age = |policy: &Value, key: &str| policy.text(key).and_then(seconds);
     let count = |policy: &Value| policy.count("most_recent_versions.keep_count").filter(|&count| count > 0);
-    let is_within = |wide: Option<u64>, narrow: Option<u64>| wide.is_none_or(|wide| narrow.is_some_and(|narrow| narrow <= wide));
+    let is_within = |wide: Option<u64>, narrow: Option<u64>| {
+        wide.is_none_or(|wide| narrow.is_some_and(|narrow| narrow <= wide))
+    };
     let state = wide.text("condition.tag_state").filter(|state| *state != "ANY");
     state.is_none_or(|state| narrow.text("condition.tag_state") == Some(state))
         && age(wide, "condition.older_than") <= age(narrow, "condition.older_than")
@@ -121,7 +132,9 @@ fn matches_all_of(wide: &Value, narrow: &Value) -> bool {
 fn has_all_prefixes(wide: &Value, narrow: &Value, key: &str) -> bool {
     let (wide, narrow) = (wide.list(key).unwrap_or_default(), narrow.list(key).unwrap_or_default());
     let is_covered = |prefix: &Value| {
-        let starts = |start: &Value| prefix.as_str().zip(start.as_str()).is_some_and(|(text, start)| text.starts_with(start));
+        let starts = |start: &Value| {
+            prefix.as_str().zip(start.as_str()).is_some_and(|(text, start)| text.starts_with(start))
+        };
         wide.iter().take(MOST_ENTRIES).any(starts)
     };
     wide.is_empty() || wide == narrow || (!narrow.is_empty() && narrow.iter().all(is_covered))

@@ -60,7 +60,12 @@ impl<'a> Traffic<'a> {
         let hides_unchanged = (resource.partial && is_edit) || *side == Value::NotShown;
         let is_egress = match side.text("direction") {
             Some(direction) => direction.eq_ignore_ascii_case("EGRESS"),
-            None => hides_unchanged && side.get("destination_ranges").is_some() && side.get("source_ranges").is_none() && resource.action == Action::Update,
+            None => {
+                hides_unchanged
+                    && side.get("destination_ranges").is_some()
+                    && side.get("source_ranges").is_none()
+                    && resource.action == Action::Update
+            }
         };
         let (peer_keys, own_key): (&[&str], _) = if is_egress {
             (&["destination_ranges"], "source_ranges")
@@ -80,7 +85,10 @@ impl<'a> Traffic<'a> {
         }
         let has = |key: &str| side.get(key).is_some_and(|blocks| !blocks.is_empty());
         // In text, the block that one side lacks is on the other.
-        let edits = |key: &str| resource.before.get(key).is_some_and(|old| !old.is_empty()) || resource.after.get(key).is_some_and(|new| !new.is_empty());
+        let edits = |key: &str| {
+            resource.before.get(key).is_some_and(|old| !old.is_empty())
+                || resource.after.get(key).is_some_and(|new| !new.is_empty())
+        };
         let is_deny = match (has("deny"), has("allow")) {
             (false, false) if hides_unchanged => (edits("deny") != edits("allow")).then(|| edits("deny")),
             (is_deny, _) => Some(is_deny),
@@ -105,7 +113,9 @@ impl<'a> Traffic<'a> {
     }
 
     fn has_peer(&self, peer: &str) -> bool {
-        self.names.contains(peer) || self.ranges.covers(peer) || (!peer.contains(':') && self.ranges.covers(ANYWHERE))
+        self.names.contains(peer)
+            || self.ranges.covers(peer)
+            || (!peer.contains(':') && self.ranges.covers(ANYWHERE))
     }
 
     /// `None` is every machine.
@@ -117,9 +127,11 @@ impl<'a> Traffic<'a> {
     pub fn may_stand_for(&self, other: &Self) -> bool {
         let is_as_wide = self.own_ranges.is_empty() || {
             let own = Ranges::of(self.own_ranges.iter().copied());
-            self.own_ranges == other.own_ranges || (!other.own_ranges.is_empty() && other.own_ranges.iter().all(|range| own.covers(range)))
+            self.own_ranges == other.own_ranges
+                || (!other.own_ranges.is_empty() && other.own_ranges.iter().all(|range| own.covers(range)))
         };
-        let is_same_network = self.network == other.network || self.network.is_none() || other.network.is_none();
+        let is_same_network =
+            self.network == other.network || self.network.is_none() || other.network.is_none();
         is_same_network && self.is_egress == other.is_egress && self.is_deny == other.is_deny && is_as_wide
     }
 
@@ -185,7 +197,9 @@ fn names<'a>(resource: &Resource, side: &'a Value, key: &str) -> Vec<&'a str> {
     match side.get(key) {
         Some(Value::List(items)) => items.iter().map(name).collect(),
         // The provider computes this one where it is not set.
-        Some(Value::Unknown) if key == "destination_ranges" && resource.action != Action::Update => Vec::new(),
+        Some(Value::Unknown) if key == "destination_ranges" && resource.action != Action::Update => {
+            Vec::new()
+        }
         Some(value) if !value.is_empty() => vec![name(value)],
         _ => Vec::new(),
     }
@@ -275,7 +289,10 @@ impl<'a> Firewalls<'a> {
         };
         let lists = traffic.targets.iter().chain([&""]).filter_map(|target| by_target.get(*target));
         let positions = lists.flat_map(|positions| positions.iter().take(MOST_OTHERS)).take(2 * MOST_OTHERS);
-        positions.map(|&position| &self.all[position]).filter(|other| other.traffic.may_stand_for(traffic)).collect()
+        positions
+            .map(|&position| &self.all[position])
+            .filter(|other| other.traffic.may_stand_for(traffic))
+            .collect()
     }
 
     /// A rule that denies in the same direction, and that wins over priority `to` but not over the traffic's own.
@@ -287,7 +304,9 @@ impl<'a> Firewalls<'a> {
         let mut rules = positions.iter().take(MOST_OTHERS).map(|&position| &self.all[position]);
         let is_between = |rule: &&Standing| {
             let denied = &rule.traffic;
-            denied.is_egress == traffic.is_egress && traffic.priority < denied.priority && denied.priority <= to
+            denied.is_egress == traffic.is_egress
+                && traffic.priority < denied.priority
+                && denied.priority <= to
         };
         rules.find(is_between).map(|rule| rule.resource)
     }

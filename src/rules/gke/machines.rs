@@ -47,7 +47,9 @@ impl Machine {
         let parts: Vec<&str> = name.split('-').collect();
         let (series, vcpus) = match parts[..] {
             ["custom", vcpus, ..] => ("n1", vcpus.parse().ok()?),
-            ["e2", "micro" | "small" | "medium"] | ["e2", "custom", "micro" | "small" | "medium", ..] => ("e2", 2),
+            ["e2", "micro" | "small" | "medium"] | ["e2", "custom", "micro" | "small" | "medium", ..] => {
+                ("e2", 2)
+            }
             ["f1", "micro"] | ["g1", "small"] => ("n1", 1),
             [series, _, gpus, ..] if gpus.ends_with('g') => {
                 let (_, per_gpu) = VCPUS_PER_GPU.iter().find(|(prefix, _)| name.starts_with(prefix))?;
@@ -109,9 +111,10 @@ fn vcpus(assessed: &Assessed) -> Option<Vec<Vcpus>> {
     let rolling = assessed.assessment.schedule.as_ref().filter(|schedule| schedule.has_rolls());
     let peak = match rolling {
         // The extra nodes are new ones beside the old pool at first, and old ones beside the new pool at last.
-        Some(schedule) => schedule.totals().peak_extra_vms.map(|extra| {
-            before.saturating_add(new.total(extra)).max(after.saturating_add(old.total(extra)))
-        }),
+        Some(schedule) => schedule
+            .totals()
+            .peak_extra_vms
+            .map(|extra| before.saturating_add(new.total(extra)).max(after.saturating_add(old.total(extra)))),
         None if resource.order == Some(Order::CreateFirst) => Some(before.saturating_add(after)),
         None => Some(before.max(after)),
     };

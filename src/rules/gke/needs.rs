@@ -75,7 +75,8 @@ fn of_fleet(fleet: &Fleet) -> Vec<Dependent> {
             return dependents;
         }
         dependents.push(of_cluster(change, cluster));
-        let managed: HashSet<&str> = fleet.pools.iter().filter_map(|pool| super::name(pool.resource)).collect();
+        let managed: HashSet<&str> =
+            fleet.pools.iter().filter_map(|pool| super::name(pool.resource)).collect();
         for pool in cluster.list("node_pool").unwrap_or_default() {
             let name = pool.text("name").unwrap_or(DEFAULT_POOL);
             if !managed.contains(name) {
@@ -198,7 +199,8 @@ impl<'a> Site<'a> {
         ranges.extend(pool.text("network_config.pod_range").or(policy("cluster_secondary_range_name")));
         ranges.extend(policy("services_secondary_range_name"));
         if *pool == Value::NotShown {
-            ranges.extend(texts(cluster, "ip_allocation_policy.additional_pod_ranges_config.pod_range_names"));
+            ranges
+                .extend(texts(cluster, "ip_allocation_policy.additional_pod_ranges_config.pod_range_names"));
         }
         for name in ranges {
             needs.push(Need::OccupiesRange { subnetwork: subnetwork.clone(), name: name.into() });
@@ -211,9 +213,9 @@ impl<'a> Site<'a> {
     fn node_needs<'v>(&self, config: Option<&'v Value>, mut targets: Vec<&'v str>) -> Vec<Need> {
         let Some(config) = config else { return Vec::new() };
         let config = match config {
- Value::List(blocks) => blocks.first().unwrap_or(config),
- _ => config,
- };
+            Value::List(blocks) => blocks.first().unwrap_or(config),
+            _ => config,
+        };
         let mut needs = key_needs(config.text("boot_disk_kms_key"));
         let is_unset = config.is_empty() || config.get("service_account").is_some_and(Value::is_empty);
         match config.text("service_account") {
@@ -241,7 +243,11 @@ impl<'a> Site<'a> {
 fn key_needs(key: Option<&str>) -> Vec<Need> {
     let Some(key) = key.map(links::from_projects) else { return Vec::new() };
     let ring = key.split("/cryptoKeys/").next();
-    [Some(key), ring, links::part(key, "projects")].into_iter().flatten().map(|name| Need::Key(name.into())).collect()
+    [Some(key), ring, links::part(key, "projects")]
+        .into_iter()
+        .flatten()
+        .map(|name| Need::Key(name.into()))
+        .collect()
 }
 
 fn texts<'a>(value: &'a Value, path: &str) -> Vec<&'a str> {

@@ -7,7 +7,8 @@ use crate::report::Evidence::{Documented, Likely, NotEstablished};
 use crate::rules::any::service::remedies::{CUT_OVER, RECONNECT};
 use crate::rules::any::service::{DOWNTIME, Row, Service, kind, mild, unknown};
 
-pub static KIND: Kind = Kind { types: &["google_alloydb_instance"], rules: &[&[&DELETED]], ..kind!(INSTANCE) };
+pub static KIND: Kind =
+    Kind { types: &["google_alloydb_instance"], rules: &[&[&DELETED]], ..kind!(INSTANCE) };
 
 const PAGE: &str = provider_page!("alloydb_instance");
 
@@ -29,20 +30,27 @@ static DELETED: Rule = Rule {
 };
 
 static ROWS: &[Row] = &[
-    mild(DOWNTIME, &["availability_type", "machine_config"], Rule {
-        id: "alloydb-restarts",
-        summary: "An AlloyDB instance drops its connections briefly",
-        explanation: "A new machine takes over. Changing its availability likely does the same.",
-        evidence: Documented,
-        sources: &[cloud!("alloydb/docs/instance-read-pool-scale")],
-        remedy: RECONNECT,
-    }),
-    unknown(&["database_flags"], Rule {
-        id: "alloydb-flags",
-        summary: "An AlloyDB instance may restart for a database flag",
-        explanation: "Some flags need a restart, and nodequake has no list of them.",
-        evidence: NotEstablished,
-        sources: &[PAGE],
-        remedy: advice("Look the flag up", "Google's list of AlloyDB's flags says which need a restart."),
-    }),
+    mild(
+        DOWNTIME,
+        &["availability_type", "machine_config"],
+        Rule {
+            id: "alloydb-restarts",
+            summary: "An AlloyDB instance drops its connections briefly",
+            explanation: "A new machine takes over. Changing its availability likely does the same.",
+            evidence: Documented,
+            sources: &[cloud!("alloydb/docs/instance-read-pool-scale")],
+            remedy: RECONNECT,
+        },
+    ),
+    unknown(
+        &["database_flags"],
+        Rule {
+            id: "alloydb-flags",
+            summary: "An AlloyDB instance may restart for a database flag",
+            explanation: "Some flags need a restart, and nodequake has no list of them.",
+            evidence: NotEstablished,
+            sources: &[PAGE],
+            remedy: advice("Look the flag up", "Google's list of AlloyDB's flags says which need a restart."),
+        },
+    ),
 ];

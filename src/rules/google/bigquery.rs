@@ -19,8 +19,17 @@ const DATASET_PAGE: &str = provider_page!("bigquery_dataset");
 const SCHEMA: &str = "schema";
 const ACCESS: &str = "access";
 const WITHOUT_DATA: &[&str] = &["EXTERNAL", "MATERIALIZED_VIEW", "VIEW"];
-const GRANT: &[&str] =
-    &["dataset", "domain", "group_by_email", "iam_member", "role", "routine", "special_group", "user_by_email", "view"];
+const GRANT: &[&str] = &[
+    "dataset",
+    "domain",
+    "group_by_email",
+    "iam_member",
+    "role",
+    "routine",
+    "special_group",
+    "user_by_email",
+    "view",
+];
 
 static TABLE: Service = Service {
     subject: "A BigQuery table",

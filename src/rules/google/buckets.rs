@@ -19,10 +19,12 @@ const IS_LOCKED: &str = "retention_policy.is_locked";
 const MOST_ENTRIES: usize = 100;
 
 /// Conditions that match less as they rise, and that match everything while they are unset.
-const MINIMUMS: &[&str] = &["age", "days_since_custom_time", "days_since_noncurrent_time", "num_newer_versions"];
+const MINIMUMS: &[&str] =
+    &["age", "days_since_custom_time", "days_since_noncurrent_time", "num_newer_versions"];
 /// Conditions that match less as they get earlier.
 const DATES: &[&str] = &["created_before", "custom_time_before", "noncurrent_time_before"];
-const OF_OLD_VERSIONS: &[&str] = &["days_since_noncurrent_time", "noncurrent_time_before", "num_newer_versions"];
+const OF_OLD_VERSIONS: &[&str] =
+    &["days_since_noncurrent_time", "noncurrent_time_before", "num_newer_versions"];
 
 static BUCKET: Service = Service {
     subject: "A bucket",
@@ -33,14 +35,18 @@ static BUCKET: Service = Service {
 };
 
 static ROWS: &[Row] = &[
-    harmful(DATA_LOSS, &[LIFECYCLE], Rule {
-        id: "bucket-deletes-more",
-        summary: "A bucket deletes more objects by a lifecycle rule",
-        explanation: "Objects that already match go too. With versioning, a noncurrent copy stays.",
-        evidence: Likely,
-        sources: &[PAGE],
-        remedy: advice("Check the condition", "List what it matches today, and copy what must stay."),
-    })
+    harmful(
+        DATA_LOSS,
+        &[LIFECYCLE],
+        Rule {
+            id: "bucket-deletes-more",
+            summary: "A bucket deletes more objects by a lifecycle rule",
+            explanation: "Objects that already match go too. With versioning, a noncurrent copy stays.",
+            evidence: Likely,
+            sources: &[PAGE],
+            remedy: advice("Check the condition", "List what it matches today, and copy what must stay."),
+        },
+    )
     .when(deletes_more)
     .refine(|edit, _, finding| {
         if wider_rules(edit).is_some_and(|rules| rules.into_iter().all(spares_live_objects)) {
@@ -48,36 +54,49 @@ static ROWS: &[Row] = &[
             finding.say("Only noncurrent versions match.");
         }
     }),
-    calm(&[IS_LOCKED], Rule {
-        id: "bucket-locked",
-        summary: "A bucket has its retention policy locked for good",
-        explanation: "The period can never be shortened, and the lock blocks deleting the project.",
-        evidence: Documented,
-        sources: &[LOCK],
-        remedy: advice("Be sure of the period", "Run with the policy unlocked for a while first."),
-    })
+    calm(
+        &[IS_LOCKED],
+        Rule {
+            id: "bucket-locked",
+            summary: "A bucket has its retention policy locked for good",
+            explanation: "The period can never be shortened, and the lock blocks deleting the project.",
+            evidence: Documented,
+            sources: &[LOCK],
+            remedy: advice("Be sure of the period", "Run with the policy unlocked for a while first."),
+        },
+    )
     .when(|edit| edit.becomes("true"))
     .surprising(),
-    refused(&["retention_policy.retention_period"], Rule {
-        id: "bucket-lock-refuses",
-        summary: "A bucket cannot shorten or drop a locked retention policy, so the apply fails",
-        explanation: "A locked period can only grow.",
-        evidence: Documented,
-        sources: &[LOCK],
-        remedy: advice("Undo the edit", "A shorter period takes a new bucket."),
-    })
+    refused(
+        &["retention_policy.retention_period"],
+        Rule {
+            id: "bucket-lock-refuses",
+            summary: "A bucket cannot shorten or drop a locked retention policy, so the apply fails",
+            explanation: "A locked period can only grow.",
+            evidence: Documented,
+            sources: &[LOCK],
+            remedy: advice("Undo the edit", "A shorter period takes a new bucket."),
+        },
+    )
     .when(|edit| {
         let is_locked = Answer::or_unclear(edit.before_is(IS_LOCKED, "true"), IS_LOCKED);
         is_locked.and(edit.any(|old, new| number(new) < number(old)))
     }),
-    mild(ACCESS_LOSS, &["public_access_prevention", "uniform_bucket_level_access"], Rule {
-        id: "bucket-stricter-access",
-        summary: "A bucket cuts off readers who rely on ACLs or public access",
-        explanation: "The plan cannot tell whether there are any.",
-        evidence: Likely,
-        sources: &[PAGE],
-        remedy: advice("Grant by IAM first", "Give those readers a role on the bucket in an earlier apply."),
-    })
+    mild(
+        ACCESS_LOSS,
+        &["public_access_prevention", "uniform_bucket_level_access"],
+        Rule {
+            id: "bucket-stricter-access",
+            summary: "A bucket cuts off readers who rely on ACLs or public access",
+            explanation: "The plan cannot tell whether there are any.",
+            evidence: Likely,
+            sources: &[PAGE],
+            remedy: advice(
+                "Grant by IAM first",
+                "Give those readers a role on the bucket in an earlier apply.",
+            ),
+        },
+    )
     .when(|edit| edit.becomes("true").or(edit.becomes("enforced"))),
 ];
 
@@ -122,16 +141,26 @@ fn matches_all_of(wide: &Value, narrow: &Value) -> bool {
     let is_any_state = condition(wide, "with_state").is_some_and(|state| state.reads("ANY"));
     wide.get("condition").is_some()
         && deletes(wide) >= deletes(narrow)
-        && MINIMUMS.iter().all(|key| holds(key, |wide, narrow| number(wide).is_some_and(|least| Some(least) <= number(narrow))))
-        && DATES.iter().all(|key| holds(key, |wide, narrow| narrow.as_str().is_some_and(|date| Some(date) <= wide.as_str())))
+        && MINIMUMS.iter().all(|key| {
+            holds(key, |wide, narrow| number(wide).is_some_and(|least| Some(least) <= number(narrow)))
+        })
+        && DATES.iter().all(|key| {
+            holds(key, |wide, narrow| narrow.as_str().is_some_and(|date| Some(date) <= wide.as_str()))
+        })
         && (is_any_state || holds("with_state", |_, _| false))
-        && holds("matches_prefix", |wide, narrow| each_matches(wide, narrow, |text, start| text.starts_with(start)))
+        && holds("matches_prefix", |wide, narrow| {
+            each_matches(wide, narrow, |text, start| text.starts_with(start))
+        })
         && holds("matches_suffix", |wide, narrow| each_matches(wide, narrow, |text, end| text.ends_with(end)))
-        && holds("matches_storage_class", |wide, narrow| each_matches(wide, narrow, |class, own| class == own))
+        && holds("matches_storage_class", |wide, narrow| {
+            each_matches(wide, narrow, |class, own| class == own)
+        })
 }
 
 fn each_matches(wide: &Value, narrow: &Value, matches: fn(&str, &str) -> bool) -> bool {
-    let is_matched = |text: &str| wide.children().take(MOST_ENTRIES).filter_map(Value::as_str).any(|own| matches(text, own));
+    let is_matched = |text: &str| {
+        wide.children().take(MOST_ENTRIES).filter_map(Value::as_str).any(|own| matches(text, own))
+    };
     !is_hidden(narrow) && narrow.children().filter_map(Value::as_str).all(is_matched)
 }
 

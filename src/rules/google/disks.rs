@@ -6,7 +6,8 @@ use crate::engine::{Kind, Rule, advice};
 use crate::report::Evidence::Documented;
 use crate::rules::any::service::{Answer, Row, Service, kind, refused};
 
-pub static DISK_KIND: Kind = Kind { types: &["google_compute_disk", "google_compute_region_disk"], ..kind!(DISK) };
+pub static DISK_KIND: Kind =
+    Kind { types: &["google_compute_disk", "google_compute_region_disk"], ..kind!(DISK) };
 pub static SHARE_KIND: Kind = Kind { types: &["google_filestore_instance"], ..kind!(SHARE) };
 
 /// `STANDARD` and `PREMIUM` are the old names of the other two.
@@ -21,14 +22,17 @@ static SHARE: Service = Service {
     ..Service::PLAIN
 };
 
-static ROWS: &[Row] = &[refused(&["file_shares.capacity_gb"], Rule {
-    id: "filestore-cannot-shrink",
-    summary: "A Filestore share cannot shrink on a basic tier, so the apply fails",
-    explanation: "Only the other tiers shrink, and only down to their contents.",
-    evidence: Documented,
-    sources: &[cloud!("filestore/docs/scale")],
-    remedy: advice("Keep its size", "A smaller share takes a new instance and a copy."),
-})
+static ROWS: &[Row] = &[refused(
+    &["file_shares.capacity_gb"],
+    Rule {
+        id: "filestore-cannot-shrink",
+        summary: "A Filestore share cannot shrink on a basic tier, so the apply fails",
+        explanation: "Only the other tiers shrink, and only down to their contents.",
+        evidence: Documented,
+        sources: &[cloud!("filestore/docs/scale")],
+        remedy: advice("Keep its size", "A smaller share takes a new instance and a copy."),
+    },
+)
 .when(|edit| {
     let is_basic = edit.before("tier").map(|tier| BASIC_TIERS.iter().any(|basic| tier.reads(basic)));
     edit.lowers().and(Answer::or_unclear(is_basic, "tier"))

@@ -56,24 +56,32 @@ static VERSION_DESTROYED: Rule = Rule {
     ),
 };
 
-static SECRET_ROWS: &[Row] = &[harmful(&[Harm::AccessLoss, Harm::DataLoss], &["expire_time", "ttl"], Rule {
-    id: "secret-expires",
-    summary: "A secret is deleted on a new or earlier date",
-    explanation: "When it expires, every version and every grant on it goes.",
-    evidence: Likely,
-    sources: &[provider_page!("secret_manager_secret")],
-    remedy: COPY_FIRST,
-})
+static SECRET_ROWS: &[Row] = &[harmful(
+    &[Harm::AccessLoss, Harm::DataLoss],
+    &["expire_time", "ttl"],
+    Rule {
+        id: "secret-expires",
+        summary: "A secret is deleted on a new or earlier date",
+        explanation: "When it expires, every version and every grant on it goes.",
+        evidence: Likely,
+        sources: &[provider_page!("secret_manager_secret")],
+        remedy: COPY_FIRST,
+    },
+)
 .when(|edit| edit.any(expires_sooner))];
 
-static VERSION_ROWS: &[Row] = &[harmful(ACCESS_LOSS, &["enabled"], Rule {
-    id: "secret-version-disabled",
-    summary: "A secret version can no longer be read",
-    explanation: "Its readers fail until it is enabled again. The value stays.",
-    evidence: Likely,
-    sources: &[VERSION_PAGE],
-    remedy: CLIENTS_FIRST,
-})
+static VERSION_ROWS: &[Row] = &[harmful(
+    ACCESS_LOSS,
+    &["enabled"],
+    Rule {
+        id: "secret-version-disabled",
+        summary: "A secret version can no longer be read",
+        explanation: "Its readers fail until it is enabled again. The value stays.",
+        evidence: Likely,
+        sources: &[VERSION_PAGE],
+        remedy: CLIENTS_FIRST,
+    },
+)
 .when(|edit| edit.becomes("false"))];
 
 /// Compares two durations such as `3600s`, or two timestamps.

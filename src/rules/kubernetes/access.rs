@@ -75,24 +75,32 @@ static ACCOUNT_DELETED: Rule = Rule {
     remedy: CLIENTS_FIRST,
 };
 
-static BINDING_ROWS: &[Row] = &[mild(ACCESS_LOSS, SUBJECTS, Rule {
-    id: "kubernetes-subject-removed",
-    summary: "A role binding takes its role from a subject",
-    explanation: "The subject keeps the role only if another binding gives it.",
-    evidence: Likely,
-    sources: &[BINDING_PAGE],
-    remedy: CHECK_USERS,
-})
+static BINDING_ROWS: &[Row] = &[mild(
+    ACCESS_LOSS,
+    SUBJECTS,
+    Rule {
+        id: "kubernetes-subject-removed",
+        summary: "A role binding takes its role from a subject",
+        explanation: "The subject keeps the role only if another binding gives it.",
+        evidence: Likely,
+        sources: &[BINDING_PAGE],
+        remedy: CHECK_USERS,
+    },
+)
 .when(|edit| edit.loses_a_block(path(edit.resource, SUBJECTS), &["kind", "name", "namespace"]))];
 
-static ACCOUNT_ROWS: &[Row] = &[mild(ACCESS_LOSS, ANNOTATIONS, Rule {
-    id: "kubernetes-identity-lost",
-    summary: "A Kubernetes service account loses its identity in the cloud",
-    explanation: "Its pods stop getting tokens for the old identity.",
-    evidence: Likely,
-    sources: &[ACCOUNT_PAGE],
-    remedy: advice("Grant the new identity the same roles", "Do that in an earlier apply."),
-})
+static ACCOUNT_ROWS: &[Row] = &[mild(
+    ACCESS_LOSS,
+    ANNOTATIONS,
+    Rule {
+        id: "kubernetes-identity-lost",
+        summary: "A Kubernetes service account loses its identity in the cloud",
+        explanation: "Its pods stop getting tokens for the old identity.",
+        evidence: Likely,
+        sources: &[ACCOUNT_PAGE],
+        remedy: advice("Grant the new identity the same roles", "Do that in an earlier apply."),
+    },
+)
 .only_if(|_, leaf| IDENTITIES.contains(&leaf.path.last_key()))
 .when(|edit| edit.loses_a_value())];
 

@@ -7,7 +7,8 @@ use crate::rules::any::service::{ANY_LINE, DOWNTIME, Row, Service, harmful, kind
 
 pub static KIND: Kind = Kind { types: &["helm_release"], rules: &[&[&UNINSTALLED]], ..kind!(RELEASE) };
 
-const PAGE: &str = "https://github.com/hashicorp/terraform-provider-helm/blob/v3.1.2/docs/resources/release.md";
+const PAGE: &str =
+    "https://github.com/hashicorp/terraform-provider-helm/blob/v3.1.2/docs/resources/release.md";
 const RECREATE_PODS: &str = "recreate_pods";
 const FORCE_UPDATE: &str = "force_update";
 
@@ -32,14 +33,27 @@ static UNINSTALLED: Rule = Rule {
 
 static ROWS: &[Row] = &[
     unassessed(
-        &["chart", "postrender", "repository", "set", "set_list", "set_sensitive", "set_wo_revision", "values", "version"],
+        &[
+            "chart",
+            "postrender",
+            "repository",
+            "set",
+            "set_list",
+            "set_sensitive",
+            "set_wo_revision",
+            "values",
+            "version",
+        ],
         Rule {
             id: "helm-upgraded",
             summary: "A Helm release is upgraded, which may roll pods",
             explanation: "The plan does not show which objects change.",
             evidence: NotEstablished,
             sources: &[PAGE],
-            remedy: advice("Look at the objects", "`helm diff upgrade` shows what the new chart and values do."),
+            remedy: advice(
+                "Look at the objects",
+                "`helm diff upgrade` shows what the new chart and values do.",
+            ),
         },
     )
     .refine(|edit, _, finding| {
@@ -51,13 +65,20 @@ static ROWS: &[Row] = &[
             finding.say("Nor does it show `recreate_pods`, with which every pod is deleted at once.");
         }
     }),
-    harmful(DOWNTIME, ANY_LINE, Rule {
-        id: "helm-recreates-pods",
-        summary: "A Helm release deletes all its pods at once",
-        explanation: "With `recreate_pods`, any update does that, whatever the workloads' strategies.",
-        evidence: Source,
-        sources: &[PAGE],
-        remedy: advice("Turn `recreate_pods` off", "Put a checksum of the configuration in the pod template."),
-    })
+    harmful(
+        DOWNTIME,
+        ANY_LINE,
+        Rule {
+            id: "helm-recreates-pods",
+            summary: "A Helm release deletes all its pods at once",
+            explanation: "With `recreate_pods`, any update does that, whatever the workloads' strategies.",
+            evidence: Source,
+            sources: &[PAGE],
+            remedy: advice(
+                "Turn `recreate_pods` off",
+                "Put a checksum of the configuration in the pod template.",
+            ),
+        },
+    )
     .only_if(|edit, _| edit.after_is(RECREATE_PODS, "true") == Some(true)),
 ];

@@ -28,7 +28,8 @@ pub static KIND: Kind = Kind {
     ..Kind::PLAIN
 };
 
-static DEFINITION: Service = Service { destroyed: |_, loss| loss.set(&DEFINITION_DELETED, DATA_LOSS), ..OBJECT };
+static DEFINITION: Service =
+    Service { destroyed: |_, loss| loss.set(&DEFINITION_DELETED, DATA_LOSS), ..OBJECT };
 
 /// An object whose kind the plan hides. It may be a Service, whose annotations are settings.
 static HIDDEN: Service =
@@ -47,7 +48,8 @@ fn service_of(resource: &Resource) -> &'static Service {
     let side = if resource.action == Action::Create { &resource.after } else { &resource.before };
     let Some(kind) = shown(resource, side, OBJECT_KIND).and_then(Value::as_str) else { return &HIDDEN };
     // A custom resource may share a built-in kind's name, as Knative's Service does.
-    let group = side.text(API_VERSION).and_then(|version| version.split_once('/')).map_or("", |(group, _)| group);
+    let group =
+        side.text(API_VERSION).and_then(|version| version.split_once('/')).map_or("", |(group, _)| group);
     if group.contains('.') && !group.ends_with(".k8s.io") {
         return &objects::OTHER;
     }
@@ -75,7 +77,8 @@ fn assess(change: &ResourceChange) -> Assessment {
     let mut assessment = service.assess(change);
 
     // `object` repeats the manifest with the server's defaults. A change in it alone undoes drift.
-    let edited: HashSet<Vec<&str>> = change.leaves.iter().filter_map(|leaf| section(leaf, "manifest")).collect();
+    let edited: HashSet<Vec<&str>> =
+        change.leaves.iter().filter_map(|leaf| section(leaf, "manifest")).collect();
     let is_repeat = |leaf: &Leaf| section(leaf, "object").is_some_and(|section| edited.contains(&section));
     assessment.harmless.extend(change.select(is_repeat));
     assessment

@@ -99,7 +99,14 @@ static NAMESPACE_ROWS: &[Row] = &[mild(ACCESS_LOSS, LABELS, Rule {
 .only_if(|_, leaf| POLICY_LABELS.iter().any(|start| leaf.path.last_key().starts_with(start)))];
 
 static DATA_ROWS: &[Row] = &[calm(
-    &["binary_data", "data", "data_wo_revision", "manifest.binaryData", "manifest.data", "manifest.stringData"],
+    &[
+        "binary_data",
+        "data",
+        "data_wo_revision",
+        "manifest.binaryData",
+        "manifest.data",
+        "manifest.stringData",
+    ],
     Rule {
         id: "kubernetes-data-changes",
         summary: "A ConfigMap or Secret changes without restarting a pod",
@@ -124,7 +131,9 @@ fn bytes(quantity: &Value) -> Option<u128> {
     let text = quantity.as_str_or_digits()?;
     let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let base: u128 = if unit.ends_with('i') { 1024 } else { 1000 };
-    let power = ["", "k", "M", "G", "T", "P"].iter().position(|own| own.eq_ignore_ascii_case(unit.trim_end_matches('i')))?;
+    let power = ["", "k", "M", "G", "T", "P"]
+        .iter()
+        .position(|own| own.eq_ignore_ascii_case(unit.trim_end_matches('i')))?;
     let (whole, fraction) = amount.split_once('.').unwrap_or((amount, ""));
     let digits: u64 = format!("{whole}{fraction}").parse().ok()?;
     Some(u128::from(digits) * base.pow(power as u32) / 10u128.checked_pow(fraction.len() as u32)?)

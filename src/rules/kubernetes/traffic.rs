@@ -14,7 +14,8 @@ use crate::rules::dependencies::cidr::Ranges;
 
 pub static SERVICE_KIND: Kind =
     Kind { types: &["kubernetes_service", "kubernetes_service_v1"], rules: &[&[&DELETED]], ..kind!(SERVICE) };
-pub static INGRESS_KIND: Kind = Kind { types: &["kubernetes_ingress", "kubernetes_ingress_v1"], ..kind!(INGRESS) };
+pub static INGRESS_KIND: Kind =
+    Kind { types: &["kubernetes_ingress", "kubernetes_ingress_v1"], ..kind!(INGRESS) };
 
 const PAGE: &str = provider_page!("service_v1");
 
@@ -58,45 +59,64 @@ static DELETED: Rule = Rule {
 };
 
 static ROWS: &[Row] = &[
-    harmful(DOWNTIME, ADDRESSING, Rule {
-        id: "kubernetes-address-lost",
-        summary: "A Service stops answering at its old address",
-        explanation: "Terraform calls it an update, but its load balancer or node ports are taken down.",
-        evidence: Likely,
-        sources: &[PAGE],
-        remedy: advice("Add a second Service", "Move the clients to it, and then remove this one."),
-    })
+    harmful(
+        DOWNTIME,
+        ADDRESSING,
+        Rule {
+            id: "kubernetes-address-lost",
+            summary: "A Service stops answering at its old address",
+            explanation: "Terraform calls it an update, but its load balancer or node ports are taken down.",
+            evidence: Likely,
+            sources: &[PAGE],
+            remedy: advice("Add a second Service", "Move the clients to it, and then remove this one."),
+        },
+    )
     .only_if(|edit, leaf| match leaf.path.last_key() {
         "type" if leaf.path.is_under(path(edit.resource, TYPE)) => reach(&leaf.after) < reach(&leaf.before),
         key => leaf.path.is_under(path(edit.resource, ADDRESS)) || SCHEMES.contains(&key),
     })
     .when(loses_its_address),
-    mild(DOWNTIME, SELECTOR, Rule {
-        id: "kubernetes-selector",
-        summary: "A Service leaves the pods that it serves today",
-        explanation: "It is down unless ready pods already match the new selector.",
-        evidence: Likely,
-        sources: &[PAGE],
-        remedy: advice("Start the new pods first", "Change the selector once they are ready."),
-    }),
-    harmful(DOWNTIME, PORTS, Rule {
-        id: "kubernetes-port-removed",
-        summary: "A Service stops answering on a port",
-        explanation: "Clients of that port are refused.",
-        evidence: Likely,
-        sources: &[PAGE],
-        remedy: CLIENTS_FIRST,
+    mild(
+        DOWNTIME,
+        SELECTOR,
+        Rule {
+            id: "kubernetes-selector",
+            summary: "A Service leaves the pods that it serves today",
+            explanation: "It is down unless ready pods already match the new selector.",
+            evidence: Likely,
+            sources: &[PAGE],
+            remedy: advice("Start the new pods first", "Change the selector once they are ready."),
+        },
+    ),
+    harmful(
+        DOWNTIME,
+        PORTS,
+        Rule {
+            id: "kubernetes-port-removed",
+            summary: "A Service stops answering on a port",
+            explanation: "Clients of that port are refused.",
+            evidence: Likely,
+            sources: &[PAGE],
+            remedy: CLIENTS_FIRST,
+        },
+    )
+    .only_if(|_, leaf| {
+        leaf.whole_element_at.is_some()
+            || leaf.path.keys().skip_while(|key| *key != "spec").nth(2) == Some("port")
     })
-    .only_if(|_, leaf| leaf.whole_element_at.is_some() || leaf.path.keys().skip_while(|key| *key != "spec").nth(2) == Some("port"))
     .when(|edit| edit.loses_a_block(path(edit.resource, PORTS), &["port"])),
-    harmful(ACCESS_LOSS, SOURCES, Rule {
-        id: "kubernetes-sources-narrowed",
-        summary: "A Service locks out addresses that reach it today",
-        explanation: "Its load balancer admits only the source ranges, or everyone if there are none.",
-        evidence: Likely,
-        sources: &[PAGE],
-        remedy: CHECK_USERS,
-    })
+    harmful(
+        ACCESS_LOSS,
+        SOURCES,
+        Rule {
+            id: "kubernetes-sources-narrowed",
+            summary: "A Service locks out addresses that reach it today",
+            explanation: "Its load balancer admits only the source ranges, or everyone if there are none.",
+            evidence: Likely,
+            sources: &[PAGE],
+            remedy: CHECK_USERS,
+        },
+    )
     // No row says that opening it to everyone is safe.
     .only_if(|edit, _| !admits_everyone(edit.after(path(edit.resource, SOURCES))))
     .when(narrows_sources)
@@ -130,7 +150,9 @@ fn loses_its_address(edit: &Edit) -> Answer {
 }
 
 fn admits_everyone(ranges: Option<&Value>) -> bool {
-    ranges.is_some_and(|ranges| ranges.is_empty() || Ranges::of(ranges.children().filter_map(Value::as_str)).is_world())
+    ranges.is_some_and(|ranges| {
+        ranges.is_empty() || Ranges::of(ranges.children().filter_map(Value::as_str)).is_world()
+    })
 }
 
 fn sources<'a>(edit: &Edit<'a>) -> Option<(Vec<&'a Value>, Vec<&'a Value>)> {

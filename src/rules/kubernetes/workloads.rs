@@ -8,10 +8,17 @@ use crate::report::Evidence::{Documented, Likely, Source};
 use crate::report::Harm;
 use crate::rules::any::destruction::Loss;
 use crate::rules::any::service::remedies::{CUT_OVER, QUIET_HOUR};
-use crate::rules::any::service::{Answer, DOWNTIME, Edit, Row, Service, calm, harmful, kind, mild, number, shown};
+use crate::rules::any::service::{
+    Answer, DOWNTIME, Edit, Row, Service, calm, harmful, kind, mild, number, shown,
+};
 
 pub static KIND: Kind = Kind {
-    types: &["kubernetes_daemon_set_v1", "kubernetes_daemonset", "kubernetes_deployment", "kubernetes_deployment_v1"],
+    types: &[
+        "kubernetes_daemon_set_v1",
+        "kubernetes_daemonset",
+        "kubernetes_deployment",
+        "kubernetes_deployment_v1",
+    ],
     rules: &[&[&DELETED]],
     ..kind!(WORKLOAD)
 };
@@ -74,54 +81,79 @@ static DELETED: Rule = Rule {
 };
 
 static ROWS: &[Row] = &[
-    calm(TEMPLATE, Rule {
-        id: "kubernetes-pods-roll",
-        summary: "A workload replaces its pods in turn",
-        explanation: "Any change to the pod template starts a rolling update, even a label.",
-        evidence: Documented,
-        sources: &[DEPLOYMENTS],
-        remedy: advice("Watch the rollout", "`kubectl rollout status` follows it."),
-    })
+    calm(
+        TEMPLATE,
+        Rule {
+            id: "kubernetes-pods-roll",
+            summary: "A workload replaces its pods in turn",
+            explanation: "Any change to the pod template starts a rolling update, even a label.",
+            evidence: Documented,
+            sources: &[DEPLOYMENTS],
+            remedy: advice("Watch the rollout", "`kubectl rollout status` follows it."),
+        },
+    )
     .when(|edit| (replaces_pods(edit) && stops_every_pod(edit) == Answer::No).into()),
-    harmful(DOWNTIME, REPLICAS, Rule {
-        id: "kubernetes-scaled-to-zero",
-        summary: "A workload is scaled to zero",
-        explanation: "Every pod stops, and none starts until it is scaled up again.",
-        evidence: Documented,
-        sources: &[DEPLOYMENTS],
-        remedy: advice("Check that nothing calls it", "If an autoscaler owns it, leave `replicas` out."),
-    })
+    harmful(
+        DOWNTIME,
+        REPLICAS,
+        Rule {
+            id: "kubernetes-scaled-to-zero",
+            summary: "A workload is scaled to zero",
+            explanation: "Every pod stops, and none starts until it is scaled up again.",
+            evidence: Documented,
+            sources: &[DEPLOYMENTS],
+            remedy: advice("Check that nothing calls it", "If an autoscaler owns it, leave `replicas` out."),
+        },
+    )
     .when(|edit| edit.becomes("0")),
 ];
 
-static SURGING_ROWS: &[Row] = &[harmful(DOWNTIME, TEMPLATE, Rule {
-    id: "kubernetes-pods-stop-together",
-    summary: "A workload stops every pod before a new one is ready",
-    explanation: "Its strategy is `Recreate`, or lets all its replicas be unavailable at once.",
-    evidence: Documented,
-    sources: &[DEPLOYMENTS],
-    remedy: advice("Roll with a surge", "If two can run at once, use `RollingUpdate` with none unavailable."),
-})
+static SURGING_ROWS: &[Row] = &[harmful(
+    DOWNTIME,
+    TEMPLATE,
+    Rule {
+        id: "kubernetes-pods-stop-together",
+        summary: "A workload stops every pod before a new one is ready",
+        explanation: "Its strategy is `Recreate`, or lets all its replicas be unavailable at once.",
+        evidence: Documented,
+        sources: &[DEPLOYMENTS],
+        remedy: advice(
+            "Roll with a surge",
+            "If two can run at once, use `RollingUpdate` with none unavailable.",
+        ),
+    },
+)
 .when(stops_every_pod)];
 
 static STATEFUL_ROWS: &[Row] = &[
-    mild(DOWNTIME, TEMPLATE, Rule {
-        id: "kubernetes-only-pod-restarts",
-        summary: "A workload is down while its only pod restarts",
-        explanation: "A StatefulSet has no surge, so the old pod stops before the new one starts.",
-        evidence: Likely,
-        sources: &[provider_page!("stateful_set_v1")],
-        remedy: QUIET_HOUR,
-    })
+    mild(
+        DOWNTIME,
+        TEMPLATE,
+        Rule {
+            id: "kubernetes-only-pod-restarts",
+            summary: "A workload is down while its only pod restarts",
+            explanation: "A StatefulSet has no surge, so the old pod stops before the new one starts.",
+            evidence: Likely,
+            sources: &[provider_page!("stateful_set_v1")],
+            remedy: QUIET_HOUR,
+        },
+    )
     .when(stops_every_pod),
-    harmful(&[Harm::DataLoss], REPLICAS, Rule {
-        id: "kubernetes-claims-scaled-away",
-        summary: "A workload deletes the claims of the pods that it loses",
-        explanation: "Its retention policy deletes them when it is scaled down.",
-        evidence: Likely,
-        sources: &[provider_page!("stateful_set_v1")],
-        remedy: advice("Retain the claims", "Set the policy for scaling to `Retain` in an earlier apply."),
-    })
+    harmful(
+        &[Harm::DataLoss],
+        REPLICAS,
+        Rule {
+            id: "kubernetes-claims-scaled-away",
+            summary: "A workload deletes the claims of the pods that it loses",
+            explanation: "Its retention policy deletes them when it is scaled down.",
+            evidence: Likely,
+            sources: &[provider_page!("stateful_set_v1")],
+            remedy: advice(
+                "Retain the claims",
+                "Set the policy for scaling to `Retain` in an earlier apply.",
+            ),
+        },
+    )
     .when(|edit| {
         let policy = path(edit.resource, WHEN_SCALED);
         let shrinks = edit.any(|old, new| number(new).is_some() && number(new) < number(old));
@@ -174,7 +206,8 @@ fn stops_every_pod(edit: &Edit) -> Answer {
     if is_stateful(resource) {
         return Answer::or_unclear(planned_replicas(edit).map(|count| count == 1), path(resource, REPLICAS));
     }
-    let (Some(kind), unavailable) = (setting(edit, "type"), setting(edit, path(resource, MAX_UNAVAILABLE))) else {
+    let (Some(kind), unavailable) = (setting(edit, "type"), setting(edit, path(resource, MAX_UNAVAILABLE)))
+    else {
         return Answer::Unclear(strategy_path(resource));
     };
     if kind.reads("Recreate") {

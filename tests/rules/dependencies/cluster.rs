@@ -21,7 +21,8 @@ pub fn maximum(after: u32) -> Entry {
 
 /// `web` is replaced by a smaller pool, in a cluster that lists these pools.
 pub fn replaced_among(names: &[&str]) -> Vec<Entry> {
-    let listed: Value = names.iter().map(|name| json!({"name": name, "node_count": 1, "node_locations": ["a"]})).collect();
+    let listed: Value =
+        names.iter().map(|name| json!({"name": name, "node_count": 1, "node_locations": ["a"]})).collect();
     let replaced = pool().force("node_config.spot", false, true).edit("node_count", 2, 1);
     vec![replaced, cluster().set("node_pool", listed).actions(&["no-op"])]
 }
@@ -32,9 +33,15 @@ pub fn renamed(machine_type: &str) -> Vec<Entry> {
 }
 
 pub fn examples() -> Vec<Example> {
-    let identity = |before: &str, after: &str| vec![cluster().edit("workload_identity_config.workload_pool", before, after)];
+    let identity = |before: &str, after: &str| {
+        vec![cluster().edit("workload_identity_config.workload_pool", before, after)]
+    };
     vec![
-        ("gke-control-plane-exposed", vec![networks(&["10.0.0.0/8"], &["0.0.0.0/0"])], vec![networks(&[], &["8.0.0.0/8"])]),
+        (
+            "gke-control-plane-exposed",
+            vec![networks(&["10.0.0.0/8"], &["0.0.0.0/0"])],
+            vec![networks(&[], &["8.0.0.0/8"])],
+        ),
         ("gke-workload-identity-off", identity("shop.svc.id.goog", ""), identity("", "shop.svc.id.goog")),
         ("gke-maximum-below-size", vec![maximum(3)], vec![maximum(12)]),
         ("gke-architecture-changes", vec![machine("t2a-standard-8")], vec![machine("t2d-standard-8")]),
@@ -50,16 +57,28 @@ fn only_a_range_that_nothing_covers_is_lost() {
     let lost = networks(&["10.0.0.0/24", "10.1.0.0/24"], &["10.1.0.0/16"]).report();
     assert_eq!(lost.findings[0].title, "`10.0.0.0/24` loses access to the control plane of `prod`");
     let list = json!([{"cidr_blocks": [{"cidr_block": "192.0.2.0/24"}]}]);
-    check(&[cluster().edit("master_authorized_networks_config", list.clone(), json!([]))], Danger, &[Exposure]);
+    check(
+        &[cluster().edit("master_authorized_networks_config", list.clone(), json!([]))],
+        Danger,
+        &[Exposure],
+    );
     check(&[cluster().edit("master_authorized_networks_config", json!([]), list)], Danger, &[AccessLoss]);
 }
 
 #[test]
 fn taints_tags_and_the_metadata_server_have_harms() {
-    check(&[pool().edit("node_config.taint", json!([]), json!([{"key": "a", "effect": "NO_EXECUTE"}]))], Danger, &[Downtime]);
+    check(
+        &[pool().edit("node_config.taint", json!([]), json!([{"key": "a", "effect": "NO_EXECUTE"}]))],
+        Danger,
+        &[Downtime],
+    );
     check(&[pool().edit("node_config.tags", json!(["a", "b"]), json!(["b"]))], Caution, &[AccessLoss]);
     check(&[pool().edit("node_config.tags", json!(["a", "b"]), json!(["c", "b", "a"]))], Calm, &[]);
-    check(&[pool().edit("node_config.workload_metadata_config.mode", "GCE_METADATA", "GKE_METADATA")], Danger, &[AccessLoss]);
+    check(
+        &[pool().edit("node_config.workload_metadata_config.mode", "GCE_METADATA", "GKE_METADATA")],
+        Danger,
+        &[AccessLoss],
+    );
 }
 
 #[test]

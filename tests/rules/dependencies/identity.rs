@@ -11,7 +11,10 @@ use crate::plans::{Entry, UNKNOWN, report, resource, to_json};
 pub const AGENT: &str = "serviceAccount:service-1@container-engine-robot.iam.gserviceaccount.com";
 
 pub fn grant(role: &str, member: &str) -> Entry {
-    resource("google_project_iam_member.a", json!({"project": "shop", "role": format!("roles/{role}"), "member": member}))
+    resource(
+        "google_project_iam_member.a",
+        json!({"project": "shop", "role": format!("roles/{role}"), "member": member}),
+    )
 }
 
 pub fn of_nodes(role: &str) -> Entry {
@@ -23,21 +26,30 @@ fn kept(entry: Entry) -> Entry {
 }
 
 fn binding(role: &str) -> Entry {
-    resource("google_project_iam_binding.a", json!({"project": "shop", "role": role, "members": ["group:a@example.com"]}))
+    resource(
+        "google_project_iam_binding.a",
+        json!({"project": "shop", "role": role, "members": ["group:a@example.com"]}),
+    )
 }
 
 pub fn examples() -> Vec<Example> {
-    let pair = |rule, fires: Entry, near_miss: Entry| (rule, beside_cluster(&[fires]), beside_cluster(&[near_miss]));
+    let pair =
+        |rule, fires: Entry, near_miss: Entry| (rule, beside_cluster(&[fires]), beside_cluster(&[near_miss]));
     let removed = |rule, entry: Entry| pair(rule, entry.clone().deleted(), entry.created());
     let account = resource("google_service_account.a", json!({"email": NODES}));
-    let defaults = resource("google_project_default_service_accounts.a", json!({"project": "shop", "action": "DELETE"}));
-    let role = |after| resource("google_project_iam_custom_role.a", json!({})).edit("permissions", json!(["a", "b"]), after);
+    let defaults =
+        resource("google_project_default_service_accounts.a", json!({"project": "shop", "action": "DELETE"}));
+    let role = |after| {
+        resource("google_project_iam_custom_role.a", json!({})).edit("permissions", json!(["a", "b"]), after)
+    };
     let api = |disables: bool| {
-        let body = json!({"project": "shop", "service": "container.googleapis.com", "disable_on_destroy": disables});
+        let body =
+            json!({"project": "shop", "service": "container.googleapis.com", "disable_on_destroy": disables});
         resource("google_project_service.a", body).deleted()
     };
     let policy = resource("google_project_iam_policy.a", json!({"project": "shop", "policy_data": "{}"}));
-    let on_key = grant("cloudkms.cryptoKeyEncrypterDecrypter", AGENT).at("google_kms_crypto_key_iam_member.a");
+    let on_key =
+        grant("cloudkms.cryptoKeyEncrypterDecrypter", AGENT).at("google_kms_crypto_key_iam_member.a");
     let viewer = || grant("viewer", "user:a@example.com");
     vec![
         removed("service-account-lost", account),
@@ -48,14 +60,30 @@ pub fn examples() -> Vec<Example> {
         pair("api-stays-enabled", api(false), api(true)),
         pair("iam-policy-overwrites", policy.clone().created(), policy.edit("etag", "a", UNKNOWN)),
         pair("iam-binding-overwrites", binding("roles/editor").created(), viewer().created()),
-        pair("iam-open-to-world", grant("viewer", "allUsers").created(), grant("viewer", "allUsers").deleted()),
+        pair(
+            "iam-open-to-world",
+            grant("viewer", "allUsers").created(),
+            grant("viewer", "allUsers").deleted(),
+        ),
         removed("iam-role-revoked", viewer()),
-        pair("iam-node-role-lost", of_nodes("logging.logWriter").deleted(), of_nodes("cloudtrace.agent").deleted()),
+        pair(
+            "iam-node-role-lost",
+            of_nodes("logging.logWriter").deleted(),
+            of_nodes("cloudtrace.agent").deleted(),
+        ),
         removed("iam-agent-role-lost", grant("container.serviceAgent", AGENT)),
         removed("iam-key-access-lost", on_key.set("crypto_key_id", KEY)),
         removed("iam-workload-identity-lost", grant("viewer", "serviceAccount:shop.svc.id.goog[shop/api]")),
-        ("iam-same-grant-twice", vec![viewer().deleted(), kept(viewer())], vec![viewer().deleted(), kept(viewer().set("project", "other"))]),
-        pair("iam-removal-harmless", grant("viewer", "deleted:user:a@example.com?uid=1").deleted(), viewer().deleted()),
+        (
+            "iam-same-grant-twice",
+            vec![viewer().deleted(), kept(viewer())],
+            vec![viewer().deleted(), kept(viewer().set("project", "other"))],
+        ),
+        pair(
+            "iam-removal-harmless",
+            grant("viewer", "deleted:user:a@example.com?uid=1").deleted(),
+            viewer().deleted(),
+        ),
     ]
 }
 
@@ -63,10 +91,19 @@ pub fn examples() -> Vec<Example> {
 fn another_grant_may_cover_a_lost_one() {
     let logs = || of_nodes("logging.logWriter").deleted();
     check(&beside_cluster(&[logs()]), Danger, &[AccessLoss]);
-    check(&beside_cluster(&[logs(), kept(of_nodes("container.defaultNodeServiceAccount"))]), Caution, &[AccessLoss]);
-    check(&beside_cluster(&[logs(), kept(of_nodes("editor").set("condition.expression", "x"))]), Danger, &[AccessLoss]);
+    check(
+        &beside_cluster(&[logs(), kept(of_nodes("container.defaultNodeServiceAccount"))]),
+        Caution,
+        &[AccessLoss],
+    );
+    check(
+        &beside_cluster(&[logs(), kept(of_nodes("editor").set("condition.expression", "x"))]),
+        Danger,
+        &[AccessLoss],
+    );
     let reader = || of_nodes("artifactregistry.reader");
-    let on_repository = reader().at("google_artifact_registry_repository_iam_member.a").set("repository", "images").deleted();
+    let on_repository =
+        reader().at("google_artifact_registry_repository_iam_member.a").set("repository", "images").deleted();
     check(&beside_cluster(&[on_repository.clone(), kept(reader())]), Calm, &[]);
     check(&beside_cluster(&[on_repository]), Danger, &[AccessLoss]);
 }
@@ -74,7 +111,12 @@ fn another_grant_may_cover_a_lost_one() {
 #[test]
 fn default_accounts_and_host_projects_are_joined() {
     let editor = grant("editor", "serviceAccount:1-compute@developer.gserviceaccount.com").deleted();
-    assert_eq!(report(&[editor.clone(), web().set("node_config.service_account", "default")]).resources[0].affects.len(), 1);
+    assert_eq!(
+        report(&[editor.clone(), web().set("node_config.service_account", "default")]).resources[0]
+            .affects
+            .len(),
+        1
+    );
     check(&beside_cluster(&[editor]), Caution, &[AccessLoss]);
     let user = grant("compute.networkUser", AGENT).set("project", "host").deleted();
     let shared = private_cluster().set("network", "projects/host/global/networks/main");
@@ -83,7 +125,8 @@ fn default_accounts_and_host_projects_are_joined() {
 
 #[test]
 fn a_binding_takes_nothing_on_a_new_parent() {
-    let on_bucket = || binding("roles/storage.admin").at("google_storage_bucket_iam_binding.a").set("bucket", "new");
+    let on_bucket =
+        || binding("roles/storage.admin").at("google_storage_bucket_iam_binding.a").set("bucket", "new");
     let bucket = resource("google_storage_bucket.a", json!({"name": "new"})).created();
     check(&[on_bucket().created(), bucket.clone()], Calm, &[]);
     check(&[on_bucket().created()], Caution, &[AccessLoss]);
@@ -92,7 +135,8 @@ fn a_binding_takes_nothing_on_a_new_parent() {
 
 #[test]
 fn a_link_leaves_out_the_unchanged_grants_that_nothing_rests_on() {
-    let entries = beside_cluster(&[of_nodes("editor").deleted(), kept(grant("viewer", "user:bystander@example.com"))]);
+    let entries =
+        beside_cluster(&[of_nodes("editor").deleted(), kept(grant("viewer", "user:bystander@example.com"))]);
     let pack = input::read("plan.json", &to_json(&entries)).unwrap();
     let options = LinkOptions { viewer_url: "https://viewer.example/", budget: usize::MAX, minimal: false };
     let carried = format!("{:?}", input::read("link", link(&pack, &options).url.as_bytes()).unwrap());

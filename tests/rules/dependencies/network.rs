@@ -28,20 +28,29 @@ fn subnetwork(name: &str) -> Entry {
 }
 
 pub fn ranges(after: &[&str]) -> Entry {
-    let listed = |names: &[&str]| names.iter().map(|name| json!({"range_name": name, "ip_cidr_range": name})).collect::<Value>();
+    let listed = |names: &[&str]| {
+        names.iter().map(|name| json!({"range_name": name, "ip_cidr_range": name})).collect::<Value>()
+    };
     subnetwork("nodes").edit("secondary_ip_range", listed(&["pods", "spare"]), listed(after))
 }
 
 fn cleanup(before: &str, after: &str) -> Entry {
     let repository = resource("google_artifact_registry_repository.a", json!({"repository_id": "images"}));
-    repository.set("cleanup_policies.action", "DELETE").edit("cleanup_policies.condition.older_than", before, after)
+    repository.set("cleanup_policies.action", "DELETE").edit(
+        "cleanup_policies.condition.older_than",
+        before,
+        after,
+    )
 }
 
 pub fn examples() -> Vec<Example> {
-    let pair = |rule, fires: Entry, near_miss: Entry| (rule, beside_cluster(&[fires]), beside_cluster(&[near_miss]));
+    let pair =
+        |rule, fires: Entry, near_miss: Entry| (rule, beside_cluster(&[fires]), beside_cluster(&[near_miss]));
     let removed = |rule, entry: Entry| pair(rule, entry.clone().deleted(), entry.created());
     let key = || resource("google_kms_crypto_key.a", json!({"id": KEY, "name": "secrets"}));
-    let version = |before, after| resource("google_kms_crypto_key_version.a", json!({"crypto_key": KEY})).edit("state", before, after);
+    let version = |before, after| {
+        resource("google_kms_crypto_key_version.a", json!({"crypto_key": KEY})).edit("state", before, after)
+    };
     let access = |on: bool| subnetwork("nodes").edit("private_ip_google_access", !on, on);
     let deny = || firewall("deny", "0.0.0.0/0", &[]);
     vec![
@@ -50,14 +59,26 @@ pub fn examples() -> Vec<Example> {
         pair("private-google-access-off", access(false), access(true)),
         removed("address-released", regional("google_compute_address.a", "ingress")),
         removed("nat-lost", nat()),
-        pair("nat-drops-connections", nat().edit("min_ports_per_vm", 512, 64), nat().edit("min_ports_per_vm", 64, 512)),
+        pair(
+            "nat-drops-connections",
+            nat().edit("min_ports_per_vm", 512, 64),
+            nat().edit("min_ports_per_vm", 64, 512),
+        ),
         removed("firewall-allows-less", firewall("allow", "10.0.0.0/8", &["80"])),
         pair("firewall-denies-more", deny().created(), deny().set("priority", 2000).created()),
-        pair("firewall-open-to-world", firewall("allow", "0.0.0.0/0", &["22"]).created(), firewall("allow", "0.0.0.0/0", &["80", "443"]).created()),
+        pair(
+            "firewall-open-to-world",
+            firewall("allow", "0.0.0.0/0", &["22"]).created(),
+            firewall("allow", "0.0.0.0/0", &["80", "443"]).created(),
+        ),
         removed("firewall-removal-harmless", deny()),
         removed("kms-key-destroyed", key()),
         pair("kms-version-disabled", version("ENABLED", "DISABLED"), version("DISABLED", "ENABLED")),
-        pair("kms-name-never-freed", key().force("purpose", "A", "B"), key().force("name", "secrets", "other")),
+        pair(
+            "kms-name-never-freed",
+            key().force("purpose", "A", "B"),
+            key().force("name", "secrets", "other"),
+        ),
         pair("registry-cleanup-deletes", cleanup("30d", "86400s"), cleanup("86400s", "30d")),
     ]
 }
@@ -65,7 +86,9 @@ pub fn examples() -> Vec<Example> {
 #[test]
 fn another_rule_may_still_allow_the_traffic() {
     let deleted = || firewall("allow", "10.1.0.0/16", &["80", "8000-8100"]).deleted();
-    let other = |ports: &[&str]| firewall("allow", "10.0.0.0/8", ports).at("google_compute_firewall.b").set("name", "b");
+    let other = |ports: &[&str]| {
+        firewall("allow", "10.0.0.0/8", ports).at("google_compute_firewall.b").set("name", "b")
+    };
     check(&beside_cluster(&[deleted(), other(&["1-9000"]).actions(&["no-op"])]), Calm, &[]);
     check(&beside_cluster(&[deleted(), other(&["1-8050"]).actions(&["no-op"])]), Danger, &[AccessLoss]);
     check(&beside_cluster(&[deleted(), other(&["1-9000"]).created()]), Caution, &[AccessLoss]);
@@ -75,14 +98,20 @@ fn another_rule_may_still_allow_the_traffic() {
 fn only_what_is_newly_open_is_an_exposure() {
     let ssh = |source| firewall("allow", source, &["22"]);
     check(&[ssh("0.0.0.0/0").edit("allow.ports", json!(["22"]), json!(["22", "443"]))], Calm, &[]);
-    check(&[ssh("").edit("source_ranges", json!(["10.0.0.0/8"]), json!(["0.0.0.0/1", "128.0.0.0/1"]))], Danger, &[Exposure]);
+    check(
+        &[ssh("").edit("source_ranges", json!(["10.0.0.0/8"]), json!(["0.0.0.0/1", "128.0.0.0/1"]))],
+        Danger,
+        &[Exposure],
+    );
     check(&[ssh("::/0").edit("disabled", true, false)], Danger, &[Exposure]);
     check(&[ssh("0.0.0.0/0").set("direction", "EGRESS").created()], Calm, &[]);
 }
 
 #[test]
 fn a_gateway_serves_only_the_private_nodes_of_its_routers_network() {
-    let router = |network: &str| regional("google_compute_router.a", "router").set("network", network).actions(&["no-op"]);
+    let router = |network: &str| {
+        regional("google_compute_router.a", "router").set("network", network).actions(&["no-op"])
+    };
     let affected = |entries: &[Entry]| report(&beside_cluster(entries)).resources[0].affects.len();
     assert_eq!(affected(&[nat().deleted(), router("main")]), 2);
     assert_eq!(affected(&[nat().deleted(), router("other")]), 0);

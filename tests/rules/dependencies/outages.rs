@@ -21,7 +21,10 @@ fn figures(entries: &[Entry]) -> Vec<String> {
 }
 
 fn database() -> Entry {
-    resource("google_sql_database_instance.main", json!({"name": "orders", "database_version": "POSTGRES_16"}))
+    resource(
+        "google_sql_database_instance.main",
+        json!({"name": "orders", "database_version": "POSTGRES_16"}),
+    )
 }
 
 #[test]
@@ -30,7 +33,10 @@ fn a_setting_of_the_cluster_that_stops_or_cuts_off_is_not_calm() {
     check(&[pool().edit("node_config.taint", json!([]), evicting)], Danger, &[Downtime]);
     check(&[maximum(3)], Caution, &[]);
     let (one, both) = (&["10.1.0.0/24"][..], &["10.0.0.0/24", "10.1.0.0/24"][..]);
-    assert_eq!(review(&[networks(both, one)]).headline, "`10.0.0.0/24` loses access to the control plane of `prod`");
+    assert_eq!(
+        review(&[networks(both, one)]).headline,
+        "`10.0.0.0/24` loses access to the control plane of `prod`"
+    );
     check(&[networks(one, both)], Calm, &[]);
     let faster = cluster().edit("release_channel.channel", "REGULAR", "RAPID");
     assert_eq!(faster.report().impact, Impact::NodesRecreatedLater);
@@ -51,7 +57,10 @@ fn what_a_cluster_depends_on_names_the_pools_that_it_reaches() {
         ranges(&["spare"]),
     ] {
         let found = report(&beside_cluster(&[change])).resources.remove(0);
-        assert!(found.severity == Danger && (found.apply_fails || found.harms.contains(&AccessLoss)), "{found:#?}");
+        assert!(
+            found.severity == Danger && (found.apply_fails || found.harms.contains(&AccessLoss)),
+            "{found:#?}"
+        );
         assert_eq!(found.affects, ["google_container_cluster.main", "google_container_node_pool.web"]);
         assert!(found.findings[0].explanation.contains("This reaches `web` (6 nodes): "), "{found:#?}");
     }
@@ -84,7 +93,10 @@ fn a_lost_database_leads_whatever_else_happens() {
 #[test]
 fn a_cluster_without_nodes_is_a_full_outage() {
     let entries = replaced_among(&["web"]);
-    assert_eq!(review(&entries).headline, "Pool `web` is destroyed, and a cluster is likely left with no nodes");
+    assert_eq!(
+        review(&entries).headline,
+        "Pool `web` is destroyed, and a cluster is likely left with no nodes"
+    );
     assert!(figures(&entries).contains(&"6 → 0 → 3".into()));
 }
 
@@ -92,7 +104,11 @@ fn a_cluster_without_nodes_is_a_full_outage() {
 fn a_renamed_pool_starts_small_and_no_fix_keeps_it() {
     let entries = renamed("e2-medium");
     let title = &report(&entries).resources[0].findings;
-    assert!(title.iter().any(|finding| finding.title.ends_with("renamed to `web-2`, which starts with 3 of 6 nodes")));
+    assert!(
+        title
+            .iter()
+            .any(|finding| finding.title.ends_with("renamed to `web-2`, which starts with 3 of 6 nodes"))
+    );
     assert!(figures(&entries).contains(&"Not as written".into()));
 }
 

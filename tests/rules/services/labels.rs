@@ -44,7 +44,8 @@ fn plan(case: &str, file: &str) -> PlanReport {
 }
 
 fn labels(case: &str) -> Vec<Label> {
-    let labels: serde_json::Map<String, Value> = serde_json::from_slice(&bytes(case, "expected.json")).unwrap();
+    let labels: serde_json::Map<String, Value> =
+        serde_json::from_slice(&bytes(case, "expected.json")).unwrap();
     let label = |(address, label): (String, Value)| Label {
         address,
         harms: serde_json::from_value(label["harms"].clone()).unwrap(),
@@ -67,7 +68,9 @@ fn json_meets_every_sure_label_and_reads_no_doubtful_harm_as_calm() {
             let resource = at(&plan, &label.address);
             let is_ranked_right = match (label.is_harmless(), label.is_sure) {
                 // A deletion is `caution` even where nothing is lost with it.
-                (true, true) => resource.severity == Severity::Calm || resource.impact == Impact::ResourceDestroyed,
+                (true, true) => {
+                    resource.severity == Severity::Calm || resource.impact == Impact::ResourceDestroyed
+                }
                 (true, false) => resource.severity < Severity::Danger,
                 (false, _) => resource.severity >= Severity::Caution,
             };
@@ -82,13 +85,21 @@ fn json_meets_every_sure_label_and_reads_no_doubtful_harm_as_calm() {
 #[test]
 fn a_link_of_any_size_says_what_its_plan_does() {
     for case in CASES {
-        let (whole, pack) = (plan(case, "plan.json"), input::read("plan.json", &bytes(case, "plan.json")).unwrap());
-        for (budget, minimal) in [(usize::MAX, false), (usize::MAX, true), (DEFAULT_BUDGET, false), (0, true)] {
-            let url = link(&pack, &LinkOptions { viewer_url: "https://viewer.example/", budget, minimal }).url;
+        let (whole, pack) =
+            (plan(case, "plan.json"), input::read("plan.json", &bytes(case, "plan.json")).unwrap());
+        for (budget, minimal) in [(usize::MAX, false), (usize::MAX, true), (DEFAULT_BUDGET, false), (0, true)]
+        {
+            let url =
+                link(&pack, &LinkOptions { viewer_url: "https://viewer.example/", budget, minimal }).url;
             let opened = nodequake::analyze("link", url.as_bytes()).unwrap().plans.remove(0);
             for own in &whole.resources {
-                let Some(carried) = opened.resources.iter().find(|resource| resource.address == own.address) else {
-                    assert!(own.severity == Severity::Calm && budget != usize::MAX, "{} is left out", own.address);
+                let Some(carried) = opened.resources.iter().find(|resource| resource.address == own.address)
+                else {
+                    assert!(
+                        own.severity == Severity::Calm && budget != usize::MAX,
+                        "{} is left out",
+                        own.address
+                    );
                     continue;
                 };
                 assert_eq!(
@@ -111,9 +122,10 @@ fn text_meets_a_sure_label_or_says_what_it_hides() {
         for label in labels(case).into_iter().filter(|label| label.is_sure) {
             let resource = at(&plan, &label.address);
             let admits_it = resource.findings.iter().any(|finding| finding.explanation.contains("not show"));
-            let is_hedged = resource.findings.iter().all(|finding| {
-                finding.harms.is_empty() || finding.evidence == Evidence::Likely
-            });
+            let is_hedged = resource
+                .findings
+                .iter()
+                .all(|finding| finding.harms.is_empty() || finding.evidence == Evidence::Likely);
             let is_ranked_right = if label.is_harmless() {
                 resource.severity < Severity::Danger || is_hedged
             } else {

@@ -8,7 +8,14 @@ use serde_json::{Value, json};
 use crate::examples::Example;
 use crate::plans::{Entry, fired, report, resource};
 
-const TABLES: &[&str] = &[include_str!("any.txt"), include_str!("sql.txt"), include_str!("google.txt"), include_str!("kubernetes.txt"), include_str!("aws.txt"), include_str!("azure.txt")];
+const TABLES: &[&str] = &[
+    include_str!("any.txt"),
+    include_str!("sql.txt"),
+    include_str!("google.txt"),
+    include_str!("kubernetes.txt"),
+    include_str!("aws.txt"),
+    include_str!("azure.txt"),
+];
 
 struct Case {
     line: &'static str,

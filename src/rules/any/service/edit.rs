@@ -138,7 +138,8 @@ pub fn shown<'a>(resource: &Resource, side: &'a Value, path: &str) -> Option<&'a
 /// A link that was made before the type had rules holds the changed lines alone, without even a name.
 fn lacks_context(resource: &Resource) -> bool {
     let before = &resource.before;
-    matches!(before, Value::Object(_)) && super::NAMES.iter().chain(&["id"]).all(|key| before.get(key).is_none())
+    matches!(before, Value::Object(_))
+        && super::NAMES.iter().chain(&["id"]).all(|key| before.get(key).is_none())
 }
 
 /// Whether all or part of a value is unknown, masked or left out.

@@ -49,7 +49,8 @@ fn at<'a>(block: &'a Value, keys: &[&str]) -> Vec<&'a Value> {
 pub fn lost_ranges<'a>(old: &[&'a Value], new: &[&Value]) -> Vec<&'a Value> {
     let same: HashSet<&Value> = new.iter().copied().collect();
     let ranges = Ranges::of(new.iter().filter_map(|range| range.as_str()));
-    let stays = |range: &Value| same.contains(range) || range.as_str().is_some_and(|text| ranges.covers(text));
+    let stays =
+        |range: &Value| same.contains(range) || range.as_str().is_some_and(|text| ranges.covers(text));
     old.iter().copied().filter(|range| !range.is_zero() && !stays(range)).collect()
 }
 

@@ -18,8 +18,10 @@ pub const RUNNING_VERSION: Advice = advice(
 pub const CLIENTS_FIRST: Advice =
     advice("Move the clients first", "Give them the new way in, and close the old one in a later apply.");
 
-pub const COPY_FIRST: Advice =
-    advice("Copy what you still need first", "What is deleted does not come back if you undo the edit later.");
+pub const COPY_FIRST: Advice = advice(
+    "Copy what you still need first",
+    "What is deleted does not come back if you undo the edit later.",
+);
 
 pub const CHECK_USERS: Advice =
     advice("Check that nobody still needs it", "If it was added by hand and should stay, declare it.");

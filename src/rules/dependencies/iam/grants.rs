@@ -9,7 +9,8 @@ use crate::rules::any::service::is_hidden;
 use crate::rules::dependencies::links::{last_part, part};
 
 /// Every attribute that does not name the parent.
-const OWN: &[&str] = &["condition", "deletion_policy", "etag", "id", "member", "members", "policy_data", "role", "timeouts"];
+const OWN: &[&str] =
+    &["condition", "deletion_policy", "etag", "id", "member", "members", "policy_data", "role", "timeouts"];
 /// Attributes that only say where the parent is.
 const SCOPES: &[&str] = &["project", "location", "region", "zone"];
 /// Each lookup reads at most this many grants, which keeps the work linear.
@@ -49,10 +50,16 @@ impl Parent {
         let kind = resource.address.kind().rsplit_once("_iam_").map_or("", |(kind, _)| kind);
         let own_name = naming_attributes(side).filter_map(|(_, value)| value.as_str()).last();
         // Text hides an unchanged parent, but the `id` starts with it.
-        let from_id = resource.before.text("id").filter(|_| resource.partial && naming_attributes(side).next().is_none());
+        let from_id = resource
+            .before
+            .text("id")
+            .filter(|_| resource.partial && naming_attributes(side).next().is_none());
         let from_id = from_id.and_then(|id| id.split("/roles/").next());
         let link = if kind == "google_project" {
-            side.get("project").map_or(from_id.and_then(|id| id.trim_start_matches("projects/").split('/').next()), Value::as_str)
+            side.get("project").map_or(
+                from_id.and_then(|id| id.trim_start_matches("projects/").split('/').next()),
+                Value::as_str,
+            )
         } else {
             own_name.or(from_id)
         };
@@ -93,7 +100,8 @@ impl Parent {
 
     /// Whether a grant on this also holds on the other.
     pub fn contains(&self, other: &Self) -> bool {
-        self.is_same(other) || (self.is_project() && !self.project.is_empty() && self.project == other.project)
+        self.is_same(other)
+            || (self.is_project() && !self.project.is_empty() && self.project == other.project)
     }
 }
 
@@ -146,7 +154,11 @@ pub fn grants(resource: &Resource, side: &Value) -> Vec<Grant> {
     let data = side.get("policy_data").unwrap_or(&Value::NotShown);
     let parsed = data.embedded_json();
     match parsed.as_ref().unwrap_or(data) {
-        policy @ Value::Object(_) if policy.get("bindings").is_none_or(|bindings| matches!(bindings, Value::List(_) | Value::Null)) => {
+        policy @ Value::Object(_)
+            if policy
+                .get("bindings")
+                .is_none_or(|bindings| matches!(bindings, Value::List(_) | Value::Null)) =>
+        {
             for binding in policy.list("bindings").unwrap_or_default() {
                 add_binding(&mut grants, binding, None);
             }
@@ -177,7 +189,9 @@ fn add_binding(grants: &mut Vec<Grant>, binding: &Value, id: Option<&str>) {
         (Some(Value::List(members)), _) => members.clone(),
         (Some(Value::Null), _) => Vec::new(),
         (Some(hidden), _) | (None, Some(hidden)) => vec![hidden.clone()],
-        (None, None) => vec![id_member.filter(|member| member.contains(':')).map_or(Value::NotShown, Value::from)],
+        (None, None) => {
+            vec![id_member.filter(|member| member.contains(':')).map_or(Value::NotShown, Value::from)]
+        }
     };
     for member in members {
         grants.push(Grant { role: role.clone(), member, condition: condition.cloned().unwrap_or_default() });
@@ -217,7 +231,11 @@ impl Holdings {
                     holdings.by_role.entry(grant.role.clone()).or_default().push(position);
                 }
                 if grant.account().is_some() && !parent.is_hierarchy() {
-                    holdings.by_parent.entry(format!("{}/{}", parent.kind, parent.name())).or_default().push(position);
+                    holdings
+                        .by_parent
+                        .entry(format!("{}/{}", parent.kind, parent.name()))
+                        .or_default()
+                        .push(position);
                 }
                 holdings.all.push(Held { resource: change.index, parent: parent.clone(), grant });
             }

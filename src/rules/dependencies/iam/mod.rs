@@ -79,7 +79,8 @@ pub fn judge(case: &mut Case) {
     let resource = case.resource;
     case.explain(GRANTS);
     let (old, new) = (grants(resource, &resource.before), grants(resource, &resource.after));
-    let (old_parent, new_parent) = (Parent::of(resource, &resource.before), Parent::of(resource, &resource.after));
+    let (old_parent, new_parent) =
+        (Parent::of(resource, &resource.before), Parent::of(resource, &resource.after));
     let is_policy = Form::of(resource) == Some(Form::Policy);
     if resource.is_destroyed() && !case.is_deleted() {
         case.destroy_plainly();
@@ -98,7 +99,9 @@ pub fn judge(case: &mut Case) {
 
     let takes_over = match resource.action {
         Action::Create => true,
-        Action::Replace => !is_policy && case.changes(&["role", "condition"]) || !is_same_parent && !is_policy,
+        Action::Replace => {
+            !is_policy && case.changes(&["role", "condition"]) || !is_same_parent && !is_policy
+        }
         _ => false,
     };
     if takes_over && Form::of(resource) != Some(Form::Member) && !has_no_holders_yet(case, &new_parent) {
@@ -118,7 +121,8 @@ fn parent_name(case: &Case, parent: &Parent) -> String {
 /// The clusters that the grants on a parent may serve.
 fn users_of<'a>(case: &Case<'a>, parent: &Parent) -> Users<'a> {
     if parent.is_project() {
-        return case.users([Need::Project(parent.project.clone()), Need::HostProject(parent.project.clone())]);
+        return case
+            .users([Need::Project(parent.project.clone()), Need::HostProject(parent.project.clone())]);
     }
     case.users(revokes::need_of(parent))
 }
@@ -159,10 +163,13 @@ fn overwrites_binding(case: &mut Case, parent: &Parent) {
     let role = case.resource.after.text("role").unwrap_or_default();
     let name = role.trim_start_matches("roles/");
     let is_for_nodes = !roles::abilities(name).is_empty() && name != "viewer";
-    let is_vital = roles::is_agent_role(name) || roles::ON_HOST_PROJECT.contains(&name) || matches!(name, "owner" | "editor");
+    let is_vital = roles::is_agent_role(name)
+        || roles::ON_HOST_PROJECT.contains(&name)
+        || matches!(name, "owner" | "editor");
     let users = if is_for_nodes || is_vital { users_of(case, parent) } else { Users::default() };
     let role = if role.is_empty() { "its role".into() } else { code(role) };
-    let title = format!("A new binding likely takes {role} on {} from its other holders", parent_name(case, parent));
+    let title =
+        format!("A new binding likely takes {role} on {} from its other holders", parent_name(case, parent));
     let mut finding = case.finding(&BINDING_OVERWRITES, ACCESS_LOSS, title);
     finding.facts.is_mild = !parent.is_hierarchy() || !(is_vital || is_for_nodes);
     if !users.is_empty() {

@@ -18,7 +18,8 @@ use crate::rules::dependencies::keys::CLUSTERS_STOP;
 use crate::rules::dependencies::links;
 use crate::rules::dependencies::sources::*;
 
-pub const RULES: &[&Rule] = &[&REVOKED, &NODE_ROLE, &AGENT_ROLE, &KEY_ROLE, &WORKLOAD_ROLE, &SAME_GRANT, &HARMLESS];
+pub const RULES: &[&Rule] =
+    &[&REVOKED, &NODE_ROLE, &AGENT_ROLE, &KEY_ROLE, &WORKLOAD_ROLE, &SAME_GRANT, &HARMLESS];
 
 static REVOKED: Rule = Rule {
     id: "iam-role-revoked",
@@ -26,7 +27,10 @@ static REVOKED: Rule = Rule {
     explanation: "That is usually meant. It takes effect within minutes.",
     evidence: Evidence::Documented,
     sources: &[PROJECT_IAM],
-    remedy: advice("Check that it is no longer needed", "If another role takes its place, grant that one first."),
+    remedy: advice(
+        "Check that it is no longer needed",
+        "If another role takes its place, grant that one first.",
+    ),
 };
 
 static NODE_ROLE: Rule = Rule {
@@ -45,7 +49,10 @@ static AGENT_ROLE: Rule = Rule {
     explanation: "Google's services act in the project through these accounts, and fail without their roles.",
     evidence: Evidence::Documented,
     sources: &[NODE_ACCOUNTS, ACCOUNT_TYPES],
-    remedy: advice("Keep the member", "To stop managing the grant, use a `removed` block with `destroy = false`."),
+    remedy: advice(
+        "Keep the member",
+        "To stop managing the grant, use a `removed` block with `destroy = false`.",
+    ),
 };
 
 static KEY_ROLE: Rule = Rule {
@@ -147,16 +154,21 @@ fn report(case: &mut Case, parent: &Parent, Revocation { grants, cost }: Revocat
         let names = list(texts.into_iter().filter(|text| !text.is_empty()).unique().map(code));
         if names.is_empty() { otherwise.into() } else { names }
     };
-    let members = named(grants.iter().map(|grant| grant.account().unwrap_or(grant.member())).collect(), "A member");
+    let members =
+        named(grants.iter().map(|grant| grant.account().unwrap_or(grant.member())).collect(), "A member");
     let roles = named(grants.iter().map(|grant| grant.role.as_str()).collect(), "a role");
-    let verb = match (hides_new || cost.rule.evidence == Evidence::Likely, grants.iter().map(|grant| &grant.member).all_equal()) {
+    let verb = match (
+        hides_new || cost.rule.evidence == Evidence::Likely,
+        grants.iter().map(|grant| &grant.member).all_equal(),
+    ) {
         (true, true) => "likely loses",
         (true, false) => "likely lose",
         (false, true) => "loses",
         (false, false) => "lose",
     };
     let title = format!("{members} {verb} {roles} on {}", parent_name(case, parent));
-    let harms: &[Harm] = if cost.causes_downtime { &[Harm::AccessLoss, Harm::Downtime] } else { &[Harm::AccessLoss] };
+    let harms: &[Harm] =
+        if cost.causes_downtime { &[Harm::AccessLoss, Harm::Downtime] } else { &[Harm::AccessLoss] };
     let mut finding = case.finding(cost.rule, harms, title);
     finding.facts.is_mild = cost.is_mild;
     if hides_new {
@@ -185,7 +197,10 @@ fn cost_of(case: &mut Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
     kept.retain(|held| held.parent.contains(parent) && !held.grant.role.is_empty());
     // A replacement that comes second leaves a gap, so it covers nothing.
     let leaves_gap = resource.order == Some(Order::DestroyFirst);
-    let comes_back = leaves_gap && kept.iter().any(|held| held.resource == index && held.grant.role == grant.role && held.grant.condition.is_empty());
+    let comes_back = leaves_gap
+        && kept.iter().any(|held| {
+            held.resource == index && held.grant.role == grant.role && held.grant.condition.is_empty()
+        });
     kept.retain(|held| held.resource != index || !leaves_gap);
     let is_twin = |held: &&Held| held.grant == *grant && held.parent.is_same(parent);
     let twin = kept.iter().copied().find(is_twin);
@@ -209,7 +224,9 @@ fn cost_of(case: &mut Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
 /// What a cluster needs if it depends on the parent itself.
 pub fn need_of(parent: &Parent) -> Option<Need> {
     match parent.kind.as_str() {
-        "google_compute_subnetwork" => Some(Need::Occupies(links::subnetwork(&parent.link, &parent.project, &parent.location))),
+        "google_compute_subnetwork" => {
+            Some(Need::Occupies(links::subnetwork(&parent.link, &parent.project, &parent.location)))
+        }
         "google_kms_crypto_key" | "google_kms_key_ring" => Some(Need::Key(key_path(&parent.link))),
         _ => None,
     }
@@ -248,7 +265,9 @@ fn of_agent(case: &Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
 
 fn of_workload(case: &Case, grant: &Grant) -> Option<Cost> {
     let in_brackets = grant.account().and_then(|account| account.split_once('[')).map(|(pool, _)| pool);
-    let pool = in_brackets.or(links::part(grant.member(), "workloadIdentityPools")).filter(|pool| pool.ends_with(".id.goog"))?;
+    let pool = in_brackets
+        .or(links::part(grant.member(), "workloadIdentityPools"))
+        .filter(|pool| pool.ends_with(".id.goog"))?;
     let needs = vec![Need::WorkloadIdentities(pool.into())];
     let is_mild = case.users(needs.clone()).is_empty() && !case.hides_users();
     Some(Cost { is_mild, ..Cost::new(&WORKLOAD_ROLE, needs, "its pods may run there.") })
@@ -266,7 +285,8 @@ fn of_account(case: &mut Case, parent: &Parent, grant: &Grant, kept: &[&Held]) -
         || roles::is_only_for_nodes(role)
         || is_hidden(&grant.member)
         || (case.hides_users() && grant.account().is_some());
-    let serves_nodes = parent.is_hierarchy() || matches!(parent.kind.as_str(), "google_artifact_registry_repository" | "google_storage_bucket");
+    let serves_nodes = parent.is_hierarchy()
+        || matches!(parent.kind.as_str(), "google_artifact_registry_repository" | "google_storage_bucket");
     if !may_run_nodes || !serves_nodes {
         return Cost::ordinary(needs);
     }
@@ -280,6 +300,7 @@ fn of_account(case: &mut Case, parent: &Parent, grant: &Grant, kept: &[&Held]) -
     if lost.is_empty() {
         return Cost::ordinary(needs);
     }
-    let effect = format!("those nodes run as that account, and without this role they cannot {}.", lost.join(" or "));
+    let effect =
+        format!("those nodes run as that account, and without this role they cannot {}.", lost.join(" or "));
     Cost::new(&NODE_ROLE, needs, &effect)
 }

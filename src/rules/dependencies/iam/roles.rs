@@ -60,7 +60,8 @@ pub const GROUPS_AGENT: &str = "@cloudservices.gserviceaccount.com";
 pub const USES_KEYS: &str = "cloudkms.cryptoKeyEncrypterDecrypter";
 
 /// Roles that a cluster's agents need in the project that owns a shared network.
-pub const ON_HOST_PROJECT: &[&str] = &["container.hostServiceAgentUser", "compute.networkUser", "compute.securityAdmin"];
+pub const ON_HOST_PROJECT: &[&str] =
+    &["container.hostServiceAgentUser", "compute.networkUser", "compute.securityAdmin"];
 
 pub fn is_agent_role(role: &str) -> bool {
     role.ends_with("erviceAgent")

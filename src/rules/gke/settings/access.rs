@@ -148,7 +148,8 @@ fn lost_networks(scope: &Scope) -> Vec<String> {
         return vec!["Every address outside the new authorized networks".into()];
     }
     let kept = Ranges::of(allowed(scope.after));
-    let mut lost: Vec<String> = allowed(scope.before).into_iter().filter(|range| !kept.covers(range)).map(code).collect();
+    let mut lost: Vec<String> =
+        allowed(scope.before).into_iter().filter(|range| !kept.covers(range)).map(code).collect();
     if lost.is_empty() && loses_hidden_network(scope) && !kept.is_world() {
         lost.push("A range that the plan hides".into());
     }

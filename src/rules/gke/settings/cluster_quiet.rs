@@ -1,6 +1,8 @@
 //! Attributes of a cluster that change without recreating a node or restarting the control plane.
 
-use super::{AUTO_TAGS, PRIVATE_NODES, Setting, lost_tags_title, warn_of_lost_tags, on_autopilot, on_standard};
+use super::{
+    AUTO_TAGS, PRIVATE_NODES, Setting, lost_tags_title, on_autopilot, on_standard, warn_of_lost_tags,
+};
 use crate::diff::Leaf;
 use crate::engine::{Rule, advice};
 use crate::plan::Value;

@@ -18,8 +18,8 @@ use super::scope::Scope;
 use crate::diff::Leaf;
 use crate::engine::table::{Row, Table};
 use crate::plan::{Value, Version};
-use crate::report::{Finding, Harm};
 use crate::report::prose::{code, list};
+use crate::report::{Finding, Harm};
 
 pub type Setting = Row<Effect>;
 

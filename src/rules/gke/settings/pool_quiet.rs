@@ -132,8 +132,8 @@ pub static ROWS: &[Setting] = &[
         },
     )
     .in_place_from(4, 42)
-.titled(super::lost_tags_title)
-.refine(super::warn_of_lost_tags),
+    .titled(super::lost_tags_title)
+    .refine(super::warn_of_lost_tags),
     Setting::new(
         Live,
         &["node_config.resource_manager_tags"],

@@ -12,23 +12,31 @@ pub const NETWORKS: &str = "settings.ip_configuration.authorized_networks";
 pub const PUBLIC_ADDRESS: &str = "settings.ip_configuration.ipv4_enabled";
 
 pub static ROWS: &[Row] = &[
-    harmful(ACCESS_LOSS, &[PUBLIC_ADDRESS], Rule {
-        id: "sql-public-address-off",
-        summary: "Cloud SQL loses its public address",
-        explanation: "Clients that use it are cut off. The address is released, and does not come back.",
-        evidence: Documented,
-        sources: &[SETTINGS],
-        remedy: CLIENTS_FIRST,
-    })
+    harmful(
+        ACCESS_LOSS,
+        &[PUBLIC_ADDRESS],
+        Rule {
+            id: "sql-public-address-off",
+            summary: "Cloud SQL loses its public address",
+            explanation: "Clients that use it are cut off. The address is released, and does not come back.",
+            evidence: Documented,
+            sources: &[SETTINGS],
+            remedy: CLIENTS_FIRST,
+        },
+    )
     .when(|edit| edit.becomes("false")),
-    harmful(ACCESS_LOSS, &[NETWORKS], Rule {
-        id: "sql-network-lost",
-        summary: "Cloud SQL locks out an authorized network",
-        explanation: "No range that stays covers it, so clients there can no longer connect.",
-        evidence: Documented,
-        sources: &[SETTINGS],
-        remedy: CHECK_USERS,
-    })
+    harmful(
+        ACCESS_LOSS,
+        &[NETWORKS],
+        Rule {
+            id: "sql-network-lost",
+            summary: "Cloud SQL locks out an authorized network",
+            explanation: "No range that stays covers it, so clients there can no longer connect.",
+            evidence: Documented,
+            sources: &[SETTINGS],
+            remedy: CHECK_USERS,
+        },
+    )
     .only_if(|_, leaf| leaf.path.last_key() != "expiration_time" || leaf.after.is_empty())
     .when(|edit| match (ranges(edit.before(NETWORKS)), ranges(edit.after(NETWORKS))) {
         (Some(old), Some(new)) => edit.loses_a_range(&old, &new),
@@ -39,14 +47,18 @@ pub static ROWS: &[Row] = &[
         let lost = lost_ranges(&ranges(edit.before(NETWORKS))?, &ranges(edit.after(NETWORKS))?);
         Some(format!("locks out {}", names_of(lost)?))
     }),
-    harmful(EXPOSURE, &[NETWORKS], Rule {
-        id: "sql-open-to-world",
-        summary: "Cloud SQL is opened to the whole internet",
-        explanation: "Any address can then try to log in.",
-        evidence: Documented,
-        sources: &[SETTINGS],
-        remedy: advice("List the ranges that need it", "The Cloud SQL Auth Proxy needs none."),
-    })
+    harmful(
+        EXPOSURE,
+        &[NETWORKS],
+        Rule {
+            id: "sql-open-to-world",
+            summary: "Cloud SQL is opened to the whole internet",
+            explanation: "Any address can then try to log in.",
+            evidence: Documented,
+            sources: &[SETTINGS],
+            remedy: advice("List the ranges that need it", "The Cloud SQL Auth Proxy needs none."),
+        },
+    )
     .only_if(|_, leaf| leaf.path.last_key() != "expiration_time")
     .when(opens_to_the_world)
     .also_on_creation(),
@@ -88,7 +100,8 @@ fn ranges(networks: Option<&Value>) -> Option<Vec<&Value>> {
 }
 
 fn opens_to_the_world(edit: &Edit) -> Answer {
-    let is_world = |ranges: &[&Value]| Ranges::of(ranges.iter().filter_map(|range| range.as_str())).is_world();
+    let is_world =
+        |ranges: &[&Value]| Ranges::of(ranges.iter().filter_map(|range| range.as_str())).is_world();
     let old = ranges(edit.before(NETWORKS)).unwrap_or_default();
     if is_world(&old) || edit.after(PUBLIC_ADDRESS) == Some(&Value::Bool(false)) {
         return Answer::No;

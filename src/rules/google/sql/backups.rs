@@ -10,14 +10,18 @@ use crate::rules::any::service::{DATA_LOSS, Edit, Row, calm, harmful, mild};
 const RESTORES: &[&str] = &["backupdr_backup", "restore_backup_context"];
 
 pub static ROWS: &[Row] = &[
-    harmful(&[Harm::DataLoss, Harm::Downtime], RESTORES, Rule {
-        id: "sql-restored",
-        summary: "Cloud SQL is overwritten by a backup",
-        explanation: "Terraform calls it an update, but everything written since that backup is lost.",
-        evidence: Source,
-        sources: &[SOURCE],
-        remedy: advice("Restore into a new instance", "Then copy back what you need."),
-    })
+    harmful(
+        &[Harm::DataLoss, Harm::Downtime],
+        RESTORES,
+        Rule {
+            id: "sql-restored",
+            summary: "Cloud SQL is overwritten by a backup",
+            explanation: "Terraform calls it an update, but everything written since that backup is lost.",
+            evidence: Source,
+            sources: &[SOURCE],
+            remedy: advice("Restore into a new instance", "Then copy back what you need."),
+        },
+    )
     .when(|edit| RESTORES.iter().any(|path| names_another_backup(edit, path)).into()),
     mild(
         DATA_LOSS,
@@ -35,14 +39,17 @@ pub static ROWS: &[Row] = &[
         },
     )
     .when(|edit| edit.lowers()),
-    calm(&["settings.backup_configuration.enabled"], Rule {
-        id: "sql-backups-off",
-        summary: "Cloud SQL stops taking backups",
-        explanation: "Nothing is lost now, but later writes cannot be restored.",
-        evidence: Documented,
-        sources: &[SETTINGS],
-        remedy: advice("Keep them on", "Turn them off only if something else backs it up."),
-    })
+    calm(
+        &["settings.backup_configuration.enabled"],
+        Rule {
+            id: "sql-backups-off",
+            summary: "Cloud SQL stops taking backups",
+            explanation: "Nothing is lost now, but later writes cannot be restored.",
+            evidence: Documented,
+            sources: &[SETTINGS],
+            remedy: advice("Keep them on", "Turn them off only if something else backs it up."),
+        },
+    )
     .when(|edit| edit.becomes("false"))
     .surprising(),
 ];

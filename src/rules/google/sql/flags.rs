@@ -18,14 +18,18 @@ const MYSQL_PAGE: &str = cloud!("sql/docs/mysql/flags");
 const PAGES: &[&str] = &[cloud!("sql/docs/postgres/flags"), MYSQL_PAGE];
 
 pub(super) static ROWS: &[Row] = &[
-    harmful(DOWNTIME, &[FLAGS], Rule {
-        id: "sql-flag-restarts",
-        summary: "Cloud SQL restarts for a database flag",
-        explanation: "Adding, changing or removing this flag restarts it now, and its replicas with it.",
-        evidence: Documented,
-        sources: PAGES,
-        remedy: advice("Batch such flags", "Change them together, in a quiet hour."),
-    })
+    harmful(
+        DOWNTIME,
+        &[FLAGS],
+        Rule {
+            id: "sql-flag-restarts",
+            summary: "Cloud SQL restarts for a database flag",
+            explanation: "Adding, changing or removing this flag restarts it now, and its replicas with it.",
+            evidence: Documented,
+            sources: PAGES,
+            remedy: advice("Batch such flags", "Change them together, in a quiet hour."),
+        },
+    )
     .when(|edit| match (has(edit, Effect::Restarts), has(edit, Effect::DependsOnEngine)) {
         (true, _) => Answer::Yes,
         (false, true) => Answer::Unclear(VERSION),
@@ -36,36 +40,49 @@ pub(super) static ROWS: &[Row] = &[
         let flags = named(edit, Effect::Restarts).or_else(|| named(edit, Effect::DependsOnEngine))?;
         Some(format!("restarts for {flags}"))
     }),
-    unknown(&[FLAGS], Rule {
-        id: "sql-flag-unlisted",
-        summary: "Cloud SQL may restart for a database flag",
-        explanation: "The flag is not in nodequake's lists, which cover MySQL and PostgreSQL.",
-        evidence: NotEstablished,
-        sources: PAGES,
-        remedy: advice("Look the flag up", "Google's list for your engine says whether it needs a restart."),
-    })
+    unknown(
+        &[FLAGS],
+        Rule {
+            id: "sql-flag-unlisted",
+            summary: "Cloud SQL may restart for a database flag",
+            explanation: "The flag is not in nodequake's lists, which cover MySQL and PostgreSQL.",
+            evidence: NotEstablished,
+            sources: PAGES,
+            remedy: advice(
+                "Look the flag up",
+                "Google's list for your engine says whether it needs a restart.",
+            ),
+        },
+    )
     .when(|edit| has(edit, Effect::Unlisted).into())
     .titled(|edit, _| Some(format!("may restart for {}", named(edit, Effect::Unlisted)?))),
-    refused(&[FLAGS], Rule {
-        id: "sql-flag-fixed",
-        summary: "Cloud SQL refuses to change `lower_case_table_names`, so the apply fails",
-        explanation: "From MySQL 8.0 it can only be set when the instance is created.",
-        evidence: Documented,
-        sources: &[MYSQL_PAGE],
-        remedy: advice("Create a new instance with it", "Import the data there, and undo this edit."),
-    })
+    refused(
+        &[FLAGS],
+        Rule {
+            id: "sql-flag-fixed",
+            summary: "Cloud SQL refuses to change `lower_case_table_names`, so the apply fails",
+            explanation: "From MySQL 8.0 it can only be set when the instance is created.",
+            evidence: Documented,
+            sources: &[MYSQL_PAGE],
+            remedy: advice("Create a new instance with it", "Import the data there, and undo this edit."),
+        },
+    )
     .when(|edit| {
         let is_sure = Answer::or_likely(edit.after(VERSION).map(|_| true), VERSION);
         is_sure.and(has(edit, Effect::Refused).into())
     }),
-    harmful(ACCESS_LOSS, &[FLAGS], Rule {
-        id: "sql-read-only",
-        summary: "Cloud SQL starts to refuse writes",
-        explanation: "The flag `read_only` is turned on. It needs no restart.",
-        evidence: Documented,
-        sources: &[MYSQL_PAGE],
-        remedy: advice("Move the writers first", "Then turn the flag on in a later apply."),
-    })
+    harmful(
+        ACCESS_LOSS,
+        &[FLAGS],
+        Rule {
+            id: "sql-read-only",
+            summary: "Cloud SQL starts to refuse writes",
+            explanation: "The flag `read_only` is turned on. It needs no restart.",
+            evidence: Documented,
+            sources: &[MYSQL_PAGE],
+            remedy: advice("Move the writers first", "Then turn the flag on in a later apply."),
+        },
+    )
     .when(|edit| has(edit, Effect::RefusesWrites).into()),
 ];
 
@@ -115,17 +132,18 @@ fn effect(flag: &str, new_value: &Value, version: Option<&Value>) -> Effect {
         None => &["mysql", "postgres"],
     };
     let is_before = |first: &str| version.map(|version| is_lower_version(&first.into(), version));
-    let mut effects = engines.iter().filter_map(|engine| look_up(engine, flag)).map(|restarts| match restarts {
-        _ if flag == "lower_case_table_names" && is_before("8.0") != Some(true) => Effect::Refused,
-        _ if flag == "read_only" && is_on(new_value) => Effect::RefusesWrites,
-        "yes" => Effect::Restarts,
-        "no" => Effect::Live,
-        first_live_version => match is_before(first_live_version) {
-            Some(true) => Effect::Restarts,
-            Some(false) => Effect::Live,
-            None => Effect::DependsOnEngine,
-        },
-    });
+    let mut effects =
+        engines.iter().filter_map(|engine| look_up(engine, flag)).map(|restarts| match restarts {
+            _ if flag == "lower_case_table_names" && is_before("8.0") != Some(true) => Effect::Refused,
+            _ if flag == "read_only" && is_on(new_value) => Effect::RefusesWrites,
+            "yes" => Effect::Restarts,
+            "no" => Effect::Live,
+            first_live_version => match is_before(first_live_version) {
+                Some(true) => Effect::Restarts,
+                Some(false) => Effect::Live,
+                None => Effect::DependsOnEngine,
+            },
+        });
     match (effects.next(), effects.next()) {
         (None, _) => Effect::Unlisted,
         (Some(first), Some(second)) if first != second => Effect::DependsOnEngine,

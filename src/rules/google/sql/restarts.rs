@@ -206,7 +206,9 @@ fn restarts_for_insights(edit: &Edit) -> Answer {
             new_length.or(enhanced.into()).and(Answer::or_likely(is_old, "maintenance_version"))
         }
         Some(_) => new_length,
-        None => new_length.and(Answer::Likely(VERSION)).or(Answer::from(enhanced).and(Answer::Unclear(VERSION))),
+        None => {
+            new_length.and(Answer::Likely(VERSION)).or(Answer::from(enhanced).and(Answer::Unclear(VERSION)))
+        }
     }
 }
 
