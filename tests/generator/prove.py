@@ -11,8 +11,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
+import mock_clouds
 from mock_api import Cloud, Json, serve
 from paste import paste
 from run import PLAN_FILE, set_up
@@ -173,8 +175,10 @@ def main() -> int:
     args = parser.parse_args()
 
     cloud = Cloud()
-    with tempfile.TemporaryDirectory() as scratch, serve(cloud) as address:
+    with tempfile.TemporaryDirectory() as scratch, serve(cloud) as address, ExitStack() as mocks:
         terraform = sandbox(args.terraform, args.plugin_dir, Path(scratch), address)
+        if provider := mock_clouds.provider_of(args.folder):
+            terraform.env = mocks.enter_context(mock_clouds.environment(provider, Path(scratch)))
         try:
             return 0 if record(args.folder, terraform, cloud, args.nodequake) else 1
         except (RuntimeError, subprocess.SubprocessError) as error:

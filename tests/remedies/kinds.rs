@@ -32,8 +32,7 @@ fn kinds_in(code: &str) -> BTreeSet<String> {
 /// The report of each rule's own example, and of each real plan.
 fn reports() -> Vec<PlanReport> {
     let mut reports = Vec::new();
-    // The mock has no EKS and no AKS.
-    for (_, fires, _) in examples::all().into_iter().filter(|(rule, ..)| !crate::clouds::is_theirs(rule)) {
+    for (_, fires, _) in examples::all() {
         reports.push(plans::report(&fires));
     }
     for case in support::cases() {

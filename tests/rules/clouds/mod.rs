@@ -15,10 +15,6 @@ pub fn examples() -> Vec<Example> {
     [eks::examples(), aks::examples()].concat()
 }
 
-pub fn is_theirs(rule: &str) -> bool {
-    rule.starts_with("eks-") || rule.starts_with("aks-")
-}
-
 /// An example whose two plans have one entry each.
 fn pair(rule: &'static str, fires: Entry, near_miss: Entry) -> Example {
     (rule, vec![fires], vec![near_miss])
