@@ -1,6 +1,8 @@
 //! `aws_autoscaling_group`, whose `instance_refresh` decides what an edit does to running instances. A plan
 //! does not prove that a group holds nodes, so its sentences speak of instances.
 
+use std::collections::BTreeMap;
+
 use super::scaling_settings::{self, LAUNCH_SETTINGS, SETTINGS};
 use super::sources::*;
 use super::{NAME_CLASH, PLACE_CONTEXT, PLATFORM, SCALING_GROUP, template};
@@ -41,6 +43,21 @@ const CONTEXT: &[&str] = &[
     "instance_refresh",
     "tag.key",
 ];
+
+/// The attributes that have calls of their own, in order. The empty entry is the place of the refresh.
+const OWN_CALLS: &[&[&str]] = &[
+    TAGS,
+    &["traffic_source"],
+    &["load_balancers"],
+    &["target_group_arns"],
+    &[],
+    &["warm_pool"],
+    &["enabled_metrics"],
+    &["suspended_processes"],
+];
+const REFRESH_POSITION: usize = 5;
+
+const TAGS: &[&str] = &["tag", "tags"];
 
 static REFRESH: Rule = Rule {
     id: "eks-instance-refresh",
@@ -148,10 +165,11 @@ fn update(scope: &Scope) -> Assessment {
     let mut update = Update::of(change, SETTINGS.unknown);
     // A trigger has its own effect besides the refresh, unless it has none worth a finding.
     let is_told_by_refresh = |leaf: &Leaf| {
-        starts_refresh(scope, leaf) != Some(false) && (is_under_any(leaf, LAUNCH_SETTINGS) || is_tag(leaf))
+        starts_refresh(scope, leaf) != Some(false)
+            && (is_under_any(leaf, LAUNCH_SETTINGS) || is_under_any(leaf, TAGS))
     };
     update.judge(scope, &SETTINGS, change.select(|leaf| !is_told_by_refresh(leaf)));
-    let mut calls = calls_before_refresh(scope, &update, &[&triggering[..], &unclear].concat());
+    let mut calls = plain_calls(scope, &update, &[&triggering[..], &unclear].concat());
 
     if !unclear.is_empty() && triggering.is_empty() {
         update.add(scope, &REFRESH_HIDDEN, Effect::NotEstablished, unclear);
@@ -166,37 +184,40 @@ fn update(scope: &Scope) -> Assessment {
         if skips_matching && !leaves.iter().any(|leaf| is_under_any(leaf, LAUNCH_SETTINGS)) {
             finding.doubt("With `skip_matching`, instances that already have the launch settings stay.");
         }
-        calls.push(Call {
+        let call = Call {
             changes: triggering,
             purpose: Some("start the instance refresh"),
             impact: finding.impact,
             roll: refresh(scope),
             ..Call::default()
-        });
+        };
+        calls.insert(REFRESH_POSITION, call);
     }
+    let calls = calls.into_values().collect();
     update.finish(Some(Schedule { calls, pools_roll_together: Some(true), ..Schedule::default() }))
 }
 
-fn is_tag(leaf: &Leaf) -> bool {
-    is_under_any(leaf, &["tag", "tags"])
+/// 0 is the call on the group itself, and each of [`OWN_CALLS`] follows it.
+fn position(leaf: &Leaf) -> usize {
+    OWN_CALLS.iter().position(|paths| is_under_any(leaf, paths)).map_or(0, |own| own + 1)
 }
 
-/// The provider updates the group whatever has changed, and then its tags.
-fn calls_before_refresh(scope: &Scope, update: &Update, triggers: &[usize]) -> Vec<Call> {
-    let mut group = update.calls(|_| 0).pop().unwrap_or_default();
-    group.changes.extend(triggers);
-    group.changes.sort_unstable();
-    group.changes.dedup();
-    if group.changes.is_empty() {
-        return Vec::new();
+/// The calls besides the refresh, by position. The provider updates the group whatever has changed.
+fn plain_calls(scope: &Scope, update: &Update, triggers: &[usize]) -> BTreeMap<usize, Call> {
+    let position_of = |line: usize| position(&scope.change.leaves[line]);
+    let mut calls: BTreeMap<usize, Call> = BTreeMap::new();
+    for call in update.calls(position) {
+        calls.insert(position_of(call.changes[0]), call);
     }
-    let tags: Vec<usize> = group.changes.extract_if(.., |line| is_tag(&scope.change.leaves[*line])).collect();
-    if group.changes.is_empty() {
-        group.purpose = Some("update the group");
+    for &line in triggers {
+        calls.entry(position_of(line)).or_default().changes.push(line);
     }
-    let mut calls = vec![group];
-    if !tags.is_empty() {
-        calls.push(Call { changes: tags, ..Call::default() });
+    for call in calls.values_mut() {
+        call.changes.sort_unstable();
+        call.changes.dedup();
+    }
+    if !calls.is_empty() {
+        calls.entry(0).or_insert(Call { purpose: Some("update the group"), ..Call::default() });
     }
     calls
 }

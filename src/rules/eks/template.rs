@@ -196,6 +196,9 @@ pub fn title(scope: &Scope, _: &[&Leaf]) -> Option<String> {
 
 /// Says what the new version holds.
 pub fn explain(scope: &Scope, finding: &mut Finding) {
+    if scope.template.is_some() && version_lines(scope.change).any(|leaf| moves(scope, leaf).is_none()) {
+        finding.doubt("The plan does not show which version of the template that is.");
+    }
     let (Some(template), Some(edits)) = (scope.template, followed_edits(scope)) else { return };
     finding.facts.rests_on.push(template.index);
     finding.say(format!("The new version of {} changes {edits}.", template.display_name()));

@@ -12,7 +12,7 @@ use crate::engine::{Assessment, ResourceChange, Rule};
 use crate::plan::{Path, Value};
 use crate::report::prose::{code, list};
 use crate::report::roll::{Call, Schedule};
-use crate::report::{Finding, Impact};
+use crate::report::{Finding, Harm, Impact};
 
 /// What is known about the updates of one type.
 pub struct Settings {
@@ -74,10 +74,17 @@ impl<'a> Update<'a> {
         let (noise, edits): (Vec<usize>, Vec<usize>) = lines.into_iter().partition(is_noise);
         self.harmless.extend(noise);
         for matched in settings.effects.classify(scope, leaves, &edits, skipped_steps) {
-            self.judged.push(match matched.row {
-                Some(row) => by_row(scope, row, matched),
-                None => by_rule(scope, settings.unknown, Effect::NotEstablished, matched.leaves),
-            });
+            if let Some(row) = matched.row {
+                self.judged.push(by_row(scope, row, matched));
+                continue;
+            }
+            // A block that comes or goes brings its unset attributes along.
+            let are_unset = matched.leaves.iter().all(|&line| is_still_unset(&leaves[line]));
+            if are_unset && matched.leaves.len() < edits.len() {
+                self.harmless.extend(matched.leaves);
+            } else {
+                self.judged.push(by_rule(scope, settings.unknown, Effect::NotEstablished, matched.leaves));
+            }
         }
         for matched in settings.refusals.classify(scope, leaves, &edits, skipped_steps) {
             if let Some(row) = matched.row {
@@ -127,15 +134,21 @@ impl<'a> Update<'a> {
     pub fn finish(self, schedule: Option<Schedule>) -> Assessment {
         let mut findings = Vec::new();
         for Judged { finding, effect, lines } in self.judged {
-            let mut note =
-                if finding.apply_fails { "makes the apply fail" } else { effect.note() }.to_owned();
-            if finding.perpetual {
-                note += "; a permanent diff";
-            }
+            let note = line_note(&finding, effect);
             findings.push(finding.on(&lines, &note));
         }
         Assessment { findings, harmless: self.harmless, schedule, ..Assessment::default() }
     }
+}
+
+fn line_note(finding: &Finding, effect: Effect) -> String {
+    let note = match finding.harms[..] {
+        _ if finding.apply_fails => "makes the apply fail",
+        [Harm::Exposure] => "opens it to the world",
+        [Harm::AccessLoss] => "cuts off access",
+        _ => effect.note(),
+    };
+    if finding.perpetual { format!("{note}; a permanent diff") } else { note.into() }
 }
 
 /// Nothing rolls in a pool that has no nodes.

@@ -237,3 +237,11 @@ fn a_flag_that_stays_off_cycles_nothing() {
     let removed = pool().edit("kubelet_config", json!([{"pod_max_pid": 0}]), json!([]));
     assert_eq!(removed.report().impact, Impact::PoolDestroyed);
 }
+
+#[test]
+fn a_removed_block_is_judged_by_what_it_held() {
+    let block =
+        json!([{"authorized_ip_ranges": ["10.0.0.0/8"], "virtual_network_integration_enabled": false}]);
+    let plan = report(&[cluster().edit("api_server_access_profile", block, json!([]))]);
+    assert_eq!(fired(&plan), ["aks-api-exposed"]);
+}

@@ -324,3 +324,19 @@ fn a_remedy_is_an_input_of_the_module() {
         None
     );
 }
+
+#[test]
+fn a_refresh_starts_after_the_attachments_and_before_the_processes() {
+    let group = follows(refreshed()).edit("suspended_processes", json!([]), json!(["Launch"]));
+    let rollout = group.edit("target_group_arns", json!([]), json!(["a"])).report().rollout.unwrap();
+    let steps: Vec<_> =
+        rollout.steps.iter().map(|step| (&*step.attributes[0], step.recreates_nodes)).collect();
+    let version = "launch_template[0].version";
+    let expected = [
+        (version, false),
+        ("target_group_arns[0]", false),
+        (version, true),
+        ("suspended_processes[0]", false),
+    ];
+    assert_eq!(steps, expected);
+}
