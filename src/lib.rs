@@ -22,6 +22,7 @@ mod analysis;
 mod decode;
 mod diff;
 mod digest;
+mod drain;
 mod engine;
 mod gate;
 mod input;
@@ -31,6 +32,7 @@ mod render;
 mod repair;
 pub mod report;
 mod rules;
+mod snapshot;
 mod view;
 
 pub use input::InputError;

@@ -12,18 +12,24 @@ use std::collections::{HashMap, HashSet};
 pub use changes::unchanged;
 pub use same_change::SameChange;
 
+use crate::engine::AssessedPlan;
 use crate::pack::Pack;
 use crate::plan::Plan;
 use crate::report::facts::Private;
 use crate::report::roll::MINUTES_PER_WAVE;
 use crate::report::standing::Standing;
-use crate::report::{PlanReport, Range, Report};
+use crate::report::{PlanReport, Report, Workload};
 use crate::{accept, gate, rules};
 
 pub fn report(pack: &Pack) -> Report {
     let minutes_per_wave = pack.minutes_per_wave.unwrap_or(MINUTES_PER_WAVE);
-    let mut plans: Vec<PlanReport> =
-        pack.plans.iter().map(|plan| plan_report(plan, minutes_per_wave)).collect();
+    let mut plans = Vec::new();
+    let mut used_snapshots = HashSet::new();
+    for plan in &pack.plans {
+        let assessed = rules::assess(plan, &pack.snapshots, minutes_per_wave);
+        used_snapshots.extend(assessed.played.iter().map(|played| played.snapshot));
+        plans.push(plan_report(plan, assessed));
+    }
     number_namesakes(&mut plans);
     for plan in &mut plans {
         for resource in &mut plan.resources {
@@ -38,6 +44,7 @@ pub fn report(pack: &Pack) -> Report {
         groups: groups::gather(&plans),
         plans,
         errors: pack.errors.clone(),
+        warnings: warnings::of_unused_snapshots(&pack.snapshots, &used_snapshots),
         ..Report::default()
     };
     let standing = Standing::of_report(&report);
@@ -61,8 +68,7 @@ fn number_namesakes(plans: &mut [PlanReport]) {
     }
 }
 
-fn plan_report(plan: &Plan, minutes_per_wave: Range) -> PlanReport {
-    let assessed = rules::assess(plan, minutes_per_wave);
+fn plan_report(plan: &Plan, assessed: AssessedPlan) -> PlanReport {
     let causes: HashSet<usize> = assessed.changes().filter_map(|change| change.cause).collect();
     let mut resources = Vec::new();
     for entry in &assessed.resources {
@@ -81,6 +87,14 @@ fn plan_report(plan: &Plan, minutes_per_wave: Range) -> PlanReport {
         failed_checks: plan.failed_checks.clone(),
         ..PlanReport::default()
     };
+    for played in assessed.played {
+        report.workloads.get_or_insert_default().extend(played.workloads);
+        report.warnings.extend(played.summary.doubts.iter().cloned());
+        report.snapshots.push(played.summary);
+    }
+    if let Some(workloads) = &mut report.workloads {
+        workloads.sort_by_cached_key(Workload::rank);
+    }
     let standing = Standing::of_plan(&report);
     report.verdict = standing.impact;
     report.severity = standing.severity;

@@ -42,6 +42,7 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
         effect_severity,
         is_only_a_cause: is_a_cause && impact == Impact::None && !apply_fails && !has_failed,
         schedule: assessment.schedule.clone(),
+        is_played: plan.played.iter().any(|played| played.resources.contains(&change.index)),
         capacity: assessment.capacity,
         vcpus: assessment.vcpus.clone(),
         affected_clusters: clusters_at(plan, &assessment.affects),

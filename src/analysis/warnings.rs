@@ -1,8 +1,11 @@
 //! Puts what is known about a plan as a whole into words.
 
+use std::collections::HashSet;
+
 use crate::plan::{Notice, Plan};
 use crate::report::labels;
 use crate::report::prose::{code, count, list};
+use crate::snapshot::Snapshot;
 
 /// A provider's error can hold a whole API response. Its start says what went wrong.
 const LONGEST_ERROR: usize = 300;
@@ -29,6 +32,20 @@ pub fn of(plan: &Plan) -> Vec<String> {
         ));
     }
     warnings.extend(plan.notices.iter().filter_map(|notice| sentence(notice, plan)));
+    warnings
+}
+
+pub fn of_unused_snapshots(snapshots: &[Snapshot], used: &HashSet<usize>) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (_, snapshot) in snapshots.iter().enumerate().filter(|(index, _)| !used.contains(index)) {
+        let why = if snapshot.is_stray() {
+            "It is of another cluster, or the plan is text, which hides the instance groups by which a \
+             cluster is known."
+        } else {
+            "Another one of its cluster is at least as new."
+        };
+        warnings.push(format!("The snapshot {} was not used. {why}", code(&snapshot.name)));
+    }
     warnings
 }
 

@@ -10,6 +10,7 @@ pub mod review;
 mod rollout;
 mod time;
 mod values;
+mod workloads;
 
 pub use effect::{Effect, node_noun, real_effect, short_name, times_out};
 pub use gate::{GateLine, GateText};
@@ -20,6 +21,7 @@ pub use remarks::{Remark, remarks};
 pub use rollout::{RolloutText, applied, rollout, settings, size, strategy};
 pub use time::rounded_duration;
 pub use values::{Quotes, readable, shown_changes};
+pub use workloads::{WorkloadRow, WorkloadsText, all_keep_serving, wants_a_snapshot};
 
 /// The parts that are there, with commas between them.
 pub fn commas(parts: impl IntoIterator<Item = Option<String>>) -> String {

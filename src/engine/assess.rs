@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::dependents::{Dependent, Dependents};
-use super::{Assessed, Assessment, Place, Registry, ResourceChange, causes};
+use super::{Assessed, Assessment, Place, Played, Registry, ResourceChange, causes};
 use crate::plan::{Plan, Value};
 use crate::report::facts::{Capacity, Role, Vcpus};
 use crate::report::{Finding, Range};
+use crate::snapshot::Snapshot;
 
 /// Every resource of a plan, in the plan's order.
 pub struct AssessedPlan<'a> {
@@ -16,6 +17,11 @@ pub struct AssessedPlan<'a> {
     /// Some change reaches a cluster or pool through what that depends on.
     affects_dependents: bool,
     minutes_per_wave: Range,
+    /// When Terraform made the plan, in seconds since 1970.
+    pub made_at: Option<u64>,
+    /// All the snapshots of the run, and the results on those that are of this plan's clusters.
+    pub snapshots: &'a [Snapshot],
+    pub played: Vec<Played>,
 }
 
 /// What a rule that looks at the whole plan has to say. The numbers are positions in the plan.
@@ -47,6 +53,13 @@ pub enum Relation {
         of: usize,
         vcpus: Vec<Vcpus>,
     },
+    /// Disruption budgets hold some waves of one of the resource's calls.
+    HeldWaves {
+        on: usize,
+        call: usize,
+        waves: Range,
+    },
+    Played(Box<Played>),
 }
 
 impl Relation {
@@ -55,7 +68,12 @@ impl Relation {
     }
 }
 
-pub fn assess<'a>(plan: &'a Plan, registry: &Registry, minutes_per_wave: Range) -> AssessedPlan<'a> {
+pub fn assess<'a>(
+    plan: &'a Plan,
+    snapshots: &'a [Snapshot],
+    registry: &Registry,
+    minutes_per_wave: Range,
+) -> AssessedPlan<'a> {
     let mut changes = Vec::new();
     for (index, resource) in plan.resources.iter().enumerate() {
         changes.push(ResourceChange::new(index, resource, registry.kind_of(&resource.address)));
@@ -66,6 +84,9 @@ pub fn assess<'a>(plan: &'a Plan, registry: &Registry, minutes_per_wave: Range) 
         resources: Vec::new(),
         dependents: Dependents::default(),
         affects_dependents: false,
+        made_at: plan.made_at,
+        snapshots,
+        played: Vec::new(),
         minutes_per_wave,
     };
     for (mut change, cause) in changes.into_iter().zip(causes) {
@@ -95,6 +116,9 @@ impl<'a> AssessedPlan<'a> {
         let mut paths = (change.kind.context)(change.resource);
         if self.affects_dependents {
             paths.extend((change.kind.dependency_context)());
+        }
+        if !self.played.is_empty() {
+            paths.extend((change.kind.snapshot_context)());
         }
         if *is_read_by_relation {
             paths.extend(super::paths(causes::IDENTIFIERS));
@@ -131,6 +155,17 @@ impl<'a> AssessedPlan<'a> {
             Relation::Dependent(dependent) => self.dependents.add(dependent),
             Relation::Capacity { on, capacity } => self.resources[on].assessment.capacity = Some(capacity),
             Relation::Vcpus { of, vcpus } => self.resources[of].assessment.vcpus = vcpus,
+            Relation::HeldWaves { on, call, waves } => {
+                if let Some(schedule) = &mut self.resources[on].assessment.schedule {
+                    schedule.calls[call].roll.held_waves = waves;
+                }
+            }
+            Relation::Played(played) => {
+                for &read in &played.resources {
+                    self.resources[read].is_read_by_relation = true;
+                }
+                self.played.push(*played);
+            }
         }
     }
 
@@ -165,7 +200,9 @@ impl<'a> AssessedPlan<'a> {
     /// A snippet with a mask in place of a name would do something else when pasted, so it is left out.
     fn withhold_masked_snippets(&mut self) {
         let findings = self.resources.iter_mut().flat_map(|resource| &mut resource.assessment.findings);
-        for remedy in findings.flat_map(|finding| &mut finding.remedies) {
+        let workloads = self.played.iter_mut().flat_map(|played| &mut played.workloads);
+        let of_workloads = workloads.flat_map(|workload| &mut workload.remedies);
+        for remedy in findings.flat_map(|finding| &mut finding.remedies).chain(of_workloads) {
             if remedy.code.as_deref().is_some_and(|code| Value::from(code).is_masked()) {
                 remedy.code = None;
                 remedy.language = None;

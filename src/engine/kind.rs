@@ -1,7 +1,7 @@
 //! The descriptors by which rules are registered: one for each resource type, and one for each folder.
 
 use super::table::Documented;
-use super::{AssessedPlan, Assessment, Place, Relation, ResourceChange, Rule};
+use super::{AssessedPlan, Assessment, Drains, Place, Relation, ResourceChange, Rule};
 use crate::diff::{Leaf, Sets};
 use crate::plan::{PublishedModule, Resource, Value, VersionRange};
 use crate::report::facts::{Platform, Role};
@@ -24,6 +24,10 @@ pub struct Kind {
     /// The attributes that say what a cluster or pool depends on. A link carries them only if the plan
     /// changes something that one depends on.
     pub dependency_context: fn() -> Vec<String>,
+    /// Describes what an apply does to the nodes of a snapshot. One descriptor of a platform has it.
+    pub drains: Option<&'static Drains>,
+    /// The attributes that a link carries only together with a cluster snapshot.
+    pub snapshot_context: fn() -> Vec<String>,
     /// Rules about other resources read this one even when it does not change.
     pub is_read_when_unchanged: bool,
     /// It exists only in the state, so nothing real changes with it.
@@ -70,6 +74,8 @@ impl Kind {
         reads_values: |_| true,
         context: |_| Vec::new(),
         dependency_context: Vec::new,
+        drains: None,
+        snapshot_context: Vec::new,
         is_read_when_unchanged: false,
         is_state_only: false,
         sets: Sets::ONLY_COMMON,

@@ -7,10 +7,11 @@ use super::file::{self, Read};
 use super::folder::{self, Workspace};
 use super::part::Unit;
 use super::secrets::Vault;
-use super::{InputError, Part, Problem, forms};
+use super::{InputError, Part, Problem, forms, snapshot};
 use crate::pack::Pack;
 use crate::plan::{Plan, Value};
 use crate::report::Unread;
+use crate::snapshot::Snapshot;
 
 /// Takes one file's bytes at a time and keeps none of them.
 #[derive(Default)]
@@ -97,6 +98,17 @@ impl Batch {
         }
     }
 
+    /// Whether every input is a cluster snapshot, and so needs a plan from elsewhere.
+    pub fn has_only_snapshots(&self) -> bool {
+        let mut states = self
+            .files
+            .iter()
+            .map(|file| &file.state)
+            .filter(|state| !matches!(state, State::Skipped))
+            .peekable();
+        states.peek().is_some() && states.all(|state| matches!(state, State::Read(Read::Snapshot(_))))
+    }
+
     pub fn finish(self) -> Pack {
         self.finish_with_files().pack
     }
@@ -127,6 +139,9 @@ impl Batch {
                     }
                     pack.add(&name, Ok::<_, Problem>(stored));
                 }
+                State::Read(Read::Snapshot(snapshot)) => {
+                    pack.snapshots.push(Snapshot { name: name.clone(), ..snapshot });
+                }
                 State::Refused(message) => pack.add(&name, Err(message)),
                 State::NeedsConverting(problem) => pack.add(&name, Err(problem)),
                 State::Repeat => finished.repeats.push(name.clone()),
@@ -137,6 +152,7 @@ impl Batch {
         if needs_masking {
             self.vault.redact(&mut finished.pack);
         }
+        snapshot::settle(&mut finished.pack);
         finished
     }
 

@@ -1,3 +1,4 @@
+use super::snapshot::SnapshotError;
 use crate::decode::NotUnicode;
 use crate::pack::PackError;
 
@@ -99,6 +100,8 @@ pub enum Problem {
     EmptyFolder,
     #[error(transparent)]
     Packed(PackError),
+    #[error(transparent)]
+    Snapshot(SnapshotError),
 }
 
 impl Problem {

@@ -2,16 +2,18 @@
 
 use super::part::{Content, Form, Unit};
 use super::secrets::Vault;
-use super::{MAX_BYTES, Part, Problem, forms, json, log, text};
+use super::{MAX_BYTES, Part, Problem, forms, json, log, snapshot, text};
 use crate::decode::decode;
 use crate::pack::{self, Pack};
 use crate::plan::{Notice, Plan, Status};
+use crate::snapshot::Snapshot;
 
 pub enum Read {
     /// Terraform's output. There is at least one part.
     Parts(Vec<Part>),
     /// A link or a saved report.
     Stored(Pack),
+    Snapshot(Snapshot),
 }
 
 pub fn read(file: usize, bytes: &[u8], vault: &mut Vault) -> Result<Read, Problem> {
@@ -33,6 +35,9 @@ pub fn read(file: usize, bytes: &[u8], vault: &mut Vault) -> Result<Read, Proble
     }
     if let Some(stored) = pack::find(trimmed) {
         return stored.map(Read::Stored).map_err(Problem::Packed);
+    }
+    if let Some(snapshot) = snapshot::find(trimmed) {
+        return snapshot.map(Read::Snapshot);
     }
 
     let mut otherwise = Problem::NotAPlan;

@@ -12,6 +12,7 @@ mod json;
 mod log;
 mod part;
 mod secrets;
+mod snapshot;
 mod text;
 
 pub use batch::Batch;
@@ -28,7 +29,15 @@ pub const MAX_BYTES: u64 = 512 << 20;
 pub fn read(name: &str, bytes: &[u8]) -> Result<Pack, InputError> {
     let mut batch = Batch::default();
     batch.try_add(name, bytes)?;
+    if batch.has_only_snapshots() {
+        return Err(Problem::Snapshot(snapshot::SnapshotError::Alone).into());
+    }
     Ok(batch.finish())
+}
+
+/// Reads a time such as `2026-01-02T03:04:05Z` as seconds since 1970.
+fn unix_time(text: &str) -> Option<u64> {
+    Some(humantime::parse_rfc3339(text).ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs())
 }
 
 pub fn check_size(bytes: u64) -> Result<(), InputError> {

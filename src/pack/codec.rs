@@ -1,11 +1,14 @@
-//! `v1.DATA`: the wire form as JSON, deflated with zlib's checksum, in base64url.
+//! `v1.DATA` or `v2.DATA`: the wire form as JSON, deflated with zlib's checksum, in base64url.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
-use super::{Pack, wire};
+use super::{Pack, snapshots, wire};
+use crate::report::roll::MINUTES_PER_WAVE;
+use crate::rules;
+use crate::snapshot::Snapshot;
 
 // A value can take two bytes as JSON, a thousandth of that deflated, and 600 bytes in a report. So
 // the number of values is limited too, in proportion to the size of the link or the saved report.
@@ -64,20 +67,27 @@ pub enum PackError {
 }
 
 pub fn encode(pack: &Pack, medium: Medium) -> String {
+    // An older viewer would drop the workloads and show a calmer report, so it must refuse the data.
+    let version = if pack.snapshots.iter().all(Snapshot::is_stray) { "v1" } else { "v2" };
     let mut json = wire::write(pack, medium);
     loop {
         let data = URL_SAFE_NO_PAD.encode(deflate(json.as_bytes(), medium));
         // Chat and Markdown take a final `_` or `-` for punctuation and drop it from the link.
         if medium == Medium::Saved || !data.ends_with(['_', '-']) {
-            return format!("v1.{data}");
+            return format!("{version}.{data}");
         }
         json.push(' ');
     }
 }
 
-/// The data of a saved report: the redacted plans in full.
+/// The data of a saved report: the redacted plans in full, and what their workloads need.
 pub fn saved(pack: &Pack) -> String {
-    encode(pack, Medium::Saved)
+    if pack.snapshots.is_empty() {
+        return encode(pack, Medium::Saved);
+    }
+    let assessed: Vec<_> =
+        pack.plans.iter().map(|plan| rules::assess(plan, &pack.snapshots, MINUTES_PER_WAVE)).collect();
+    encode(&Pack { snapshots: snapshots::reduce(&pack.snapshots, &assessed), ..pack.clone() }, Medium::Saved)
 }
 
 fn deflate(json: &[u8], medium: Medium) -> Vec<u8> {
@@ -109,7 +119,7 @@ pub fn decode(data: &str, medium: Medium) -> Result<Pack, PackError> {
     if !is_version(version) {
         return Err(PackError::Corrupt);
     }
-    if version != "v1" {
+    if !matches!(version, "v1" | "v2") {
         return Err(PackError::Newer);
     }
     let deflated = from_base64(text)?;

@@ -1,13 +1,14 @@
 //! Fits plans into a URL fragment, shedding what matters least until they do.
 
 use super::codec::{Medium, encode};
-use super::{FocusKind, Pack, prune};
+use super::{FocusKind, Pack, prune, snapshots};
 use crate::diff::{self, Leaf, telling};
 use crate::engine::AssessedPlan;
 use crate::plan::{Action, Notice, Output, Plan, Resource, Value};
 use crate::report::Impact;
 use crate::report::roll::MINUTES_PER_WAVE;
 use crate::rules;
+use crate::snapshot::Snapshot;
 
 /// What chat tools and mail reliably keep whole.
 pub const DEFAULT_BUDGET: usize = 4000;
@@ -70,10 +71,11 @@ impl Focus<'_> {
 pub fn link(pack: &Pack, options: &LinkOptions) -> Link {
     let base = options.viewer_url.split('#').next().unwrap_or_default();
     let assessed: Vec<AssessedPlan> =
-        pack.plans.iter().map(|plan| rules::assess(plan, MINUTES_PER_WAVE)).collect();
+        pack.plans.iter().map(|plan| rules::assess(plan, &pack.snapshots, MINUTES_PER_WAVE)).collect();
+    let snapshots = snapshots::reduce(&pack.snapshots, &assessed);
     let least = if options.minimal { Shed::UnreadValues } else { Shed::Nothing };
     let link_at = |shed: Shed| {
-        let reduced = reduce_pack(pack, &assessed, shed, options.minimal);
+        let reduced = reduce_pack(pack, &assessed, &snapshots, shed, options.minimal);
         let url = format!("{base}#{}", encode(&reduced, Medium::Link));
         Link { fits: url.len() <= options.budget, url, shed: shed > least }
     };
@@ -90,7 +92,13 @@ pub fn link(pack: &Pack, options: &LinkOptions) -> Link {
     shortest
 }
 
-fn reduce_pack(pack: &Pack, assessed: &[AssessedPlan], shed: Shed, minimal: bool) -> Pack {
+fn reduce_pack(
+    pack: &Pack,
+    assessed: &[AssessedPlan],
+    snapshots: &[Snapshot],
+    shed: Shed,
+    minimal: bool,
+) -> Pack {
     let mut plans = Vec::new();
     for (index, plan) in pack.plans.iter().enumerate() {
         let focus = match &pack.focus {
@@ -99,10 +107,11 @@ fn reduce_pack(pack: &Pack, assessed: &[AssessedPlan], shed: Shed, minimal: bool
             }
             _ => None,
         };
-        plans.push(reduce(plan, &assessed[index], shed, focus, minimal));
+        plans.push(reduce(plan, &assessed[index], snapshots, shed, focus, minimal));
     }
     Pack {
         plans,
+        snapshots: snapshots.to_vec(),
         errors: pack.errors.clone(),
         minutes_per_wave: pack.minutes_per_wave,
         focus: pack.focus.clone(),
@@ -111,12 +120,20 @@ fn reduce_pack(pack: &Pack, assessed: &[AssessedPlan], shed: Shed, minimal: bool
     }
 }
 
-fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<Focus>, minimal: bool) -> Plan {
+fn reduce(
+    plan: &Plan,
+    all: &AssessedPlan,
+    snapshots: &[Snapshot],
+    shed: Shed,
+    focus: Option<Focus>,
+    minimal: bool,
+) -> Plan {
     let mut reduced = Plan {
         name: plan.name.clone(),
         failed_checks: plan.failed_checks.clone(),
         notices: plan.notices.clone(),
         unlisted: plan.unlisted,
+        made_at: plan.made_at,
         ..Plan::default()
     };
     let mut emptied = 0;
@@ -158,7 +175,7 @@ fn reduce(plan: &Plan, all: &AssessedPlan, shed: Shed, focus: Option<Focus>, min
             }
         }
     }
-    restore_what_differs(&mut reduced, all, &carried);
+    restore_what_differs(&mut reduced, all, snapshots, &carried);
 
     for drifted in &plan.drift {
         let is_focus = focus.is_some_and(|focus| focus.is(&FocusKind::Drift, drifted.address.as_str()));
@@ -217,8 +234,13 @@ fn prune_drift(drifted: &Resource) -> Resource {
 }
 
 /// Pruning must not change what a resource means. Where it would, the resource goes in whole.
-fn restore_what_differs(reduced: &mut Plan, original: &AssessedPlan, carried: &[Carried]) {
-    let again = rules::assess(reduced, MINUTES_PER_WAVE);
+fn restore_what_differs(
+    reduced: &mut Plan,
+    original: &AssessedPlan,
+    snapshots: &[Snapshot],
+    carried: &[Carried],
+) {
+    let again = rules::assess(reduced, snapshots, MINUTES_PER_WAVE);
     let mut differing = Vec::new();
     for resource in carried {
         let (old, new) =

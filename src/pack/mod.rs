@@ -5,6 +5,7 @@ mod codec;
 mod find;
 mod link;
 mod prune;
+mod snapshots;
 mod wire;
 
 pub use codec::{PackError, saved};
@@ -16,11 +17,13 @@ use crate::accept::Acceptance;
 use crate::gate::Terms;
 use crate::plan::Plan;
 use crate::report::{Range, Unread};
+use crate::snapshot::Snapshot;
 
 /// Everything from which a report is made.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pack {
     pub plans: Vec<Plan>,
+    pub snapshots: Vec<Snapshot>,
     pub errors: Vec<Unread>,
     pub accepted: Vec<Acceptance>,
     pub gate: Option<Terms>,
@@ -63,5 +66,6 @@ impl Pack {
         self.errors.extend(other.errors);
         self.accepted.extend(other.accepted);
         self.plans.extend(other.plans);
+        self.snapshots.extend(other.snapshots);
     }
 }

@@ -1,4 +1,6 @@
-//! Version 1 of the stored form. Every later release must read it, so nothing here is ever renamed
+//! The stored form. Version 2 is version 1 with the workloads of cluster snapshots.
+//!
+//! Every later release must read it, so nothing here is ever renamed
 //! or given a new meaning; docs/formats.md describes it.
 
 use std::num::ParseIntError;
@@ -15,6 +17,7 @@ use crate::plan::{
     Step, Summary, Value, Version, VersionRange,
 };
 use crate::report::{Range, Unread};
+use crate::snapshot::Snapshot;
 
 const NOT_CARRIED: &str = "A link does not carry the message.";
 
@@ -36,6 +39,7 @@ macro_rules! compact {
 compact! {
     struct WirePack {
         "p" plans: Vec<WirePlan>,
+        "s" snapshots: Vec<Snapshot>,
         "e" errors: Vec<(String, String)>,
         "a" accepted: Vec<Acceptance>,
         "g" gate: Option<Terms>,
@@ -52,6 +56,7 @@ compact! {
         "w" notices: Vec<WireNotice>,
         "u" unlisted: [u32; 3],
         "x" failures: Vec<String>,
+        "t" made_at: Option<u64>,
     }
     struct WireResource {
         "n" address: String,
@@ -180,6 +185,7 @@ fn restore(value: &mut Value) -> Result<(), ParseIntError> {
 pub fn write(pack: &Pack, medium: Medium) -> String {
     let mut wire = WirePack {
         plans: pack.plans.iter().map(WirePlan::from).collect(),
+        snapshots: pack.snapshots.clone(),
         errors: pack.errors.iter().map(|unread| (unread.name.clone(), unread.message.clone())).collect(),
         accepted: pack.accepted.clone(),
         gate: pack.gate.clone(),
@@ -201,12 +207,14 @@ pub fn read(json: &[u8], medium: Medium) -> Option<Pack> {
     // Data with no plan in it must not read as a plan with no changes.
     let is_valid = !(wire.plans.is_empty() && wire.errors.is_empty())
         && wire.minutes_per_wave.is_none_or(|(min, max)| 0 < min && min <= max)
+        && wire.snapshots.iter().all(Snapshot::is_consistent)
         && wire.focus.as_ref().is_none_or(|(plan, _)| *plan < wire.plans.len());
     if !is_valid {
         return None;
     }
     Some(Pack {
         plans: wire.plans.into_iter().map(Plan::from).collect(),
+        snapshots: wire.snapshots,
         errors: wire.errors.into_iter().map(|(name, message)| Unread { name, message }).collect(),
         accepted: wire.accepted,
         gate: wire.gate,
@@ -281,6 +289,7 @@ impl From<&Plan> for WirePlan {
             notices: plan.notices.iter().map(notice).collect(),
             unlisted: counts(plan.unlisted),
             failures: plan.failures.clone(),
+            made_at: plan.made_at,
         }
     }
 }
@@ -319,6 +328,7 @@ impl From<WirePlan> for Plan {
             notices: plan.notices.into_iter().map(notice).collect(),
             unlisted: summary(plan.unlisted),
             failures: plan.failures,
+            made_at: plan.made_at,
         }
     }
 }

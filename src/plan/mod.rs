@@ -29,6 +29,8 @@ pub struct Plan {
     pub failures: Vec<String>,
     /// Counts of the changes that a link had no room to list.
     pub unlisted: Summary,
+    /// When Terraform made it, in seconds since 1970. It is kept only to tell the age of a snapshot.
+    pub made_at: Option<u64>,
 }
 
 impl Plan {

@@ -2,7 +2,7 @@
 //! whose browser blocks scripts. The summary has the order and the words of the comment.
 
 use crate::digest::review::{Problem, Review, Step};
-use crate::digest::{self, DiffStyle, GateText, Located};
+use crate::digest::{self, DiffStyle, GateText, Located, WorkloadsText};
 use crate::pack::{self, Pack, SAVED_OPENING};
 use crate::report::prose::{code, count, spans, visible};
 use crate::report::standing::Standing;
@@ -60,6 +60,7 @@ fn summary(report: &Report) -> String {
     write_verdict(&mut html, report, &review, gate.as_ref());
     write_notices(&mut html, report);
     write_resources(&mut html, report, "Changes", if alarming.is_empty() { others } else { alarming });
+    write_workloads(&mut html, report);
     write_steps(&mut html, report, &review);
     if let Some(gate) = &gate {
         write_gate(&mut html, gate);
@@ -104,6 +105,15 @@ fn write_notices(html: &mut String, report: &Report) {
         for check in &plan.failed_checks {
             paragraph(html, &format!("The check on {} failed.", code(&check.address)));
         }
+    }
+}
+
+fn write_workloads(html: &mut String, report: &Report) {
+    let Some(text) = WorkloadsText::of(report) else { return };
+    html.push_str("<h2>Workloads</h2>");
+    paragraph(html, &text.summary);
+    for row in text.rows {
+        paragraph(html, &format!("{}: {}. {}", row.name, row.workload.outcome, row.workload.explanation));
     }
 }
 

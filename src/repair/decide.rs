@@ -47,7 +47,7 @@ pub enum SkipReason {
 }
 
 pub fn all(plan: &Plan, scope: Scope) -> Vec<Decision> {
-    let assessed = rules::assess(plan, MINUTES_PER_WAVE);
+    let assessed = rules::assess(plan, &[], MINUTES_PER_WAVE);
     let mut judged_by_pools = HashMap::new();
     for renaming in keepers::renamings(&assessed) {
         judged_by_pools.insert(renaming.id, renaming.judgement);

@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use serde::{Deserialize, Serialize};
 
 use super::roll::Schedule;
+use super::workload::AboutWorkloads;
 use super::{Change, Cluster, Severity};
 
 /// Facts that travel with a part of the report but are not in its JSON. They do not count when reports
@@ -116,6 +117,8 @@ pub struct ResourceFacts {
     /// It touches nothing by itself, but brings another change about.
     pub is_only_a_cause: bool,
     pub schedule: Option<Schedule>,
+    /// The plan was played on a snapshot of its cluster.
+    pub is_played: bool,
     /// The nodes of its whole cluster. One changed pool of each cluster has this, and only where the plan
     /// shows every pool.
     pub capacity: Option<Capacity>,
@@ -172,6 +175,7 @@ pub struct FindingFacts {
     pub is_timeout: bool,
     pub mention: Option<Mention>,
     pub pool_loss: Option<PoolLoss>,
+    pub about_workloads: Option<AboutWorkloads>,
     /// Indexes of the other resources of the plan whose values it rests on. A link must carry those.
     pub rests_on: Vec<usize>,
 }

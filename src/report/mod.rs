@@ -11,6 +11,7 @@ pub(crate) mod roll;
 mod rollout;
 mod severity;
 pub(crate) mod standing;
+pub(crate) mod workload;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,7 @@ pub use gate::{Gate, GateCause, GateEntry, Selector, SelectorKind};
 pub use impact::{Impact, UnknownImpact};
 pub use rollout::{Range, Rollout, RolloutStep, Strategy};
 pub use severity::{Harm, Severity};
+pub use workload::{Answer, PlayedSnapshot, Workload};
 
 /// Declares report types: serialisable, in the JSON Schema, and open to additions.
 macro_rules! contract {
@@ -89,6 +91,11 @@ contract! {
         pub drift: Vec<Entry>,
         pub outputs: Vec<Entry>,
         pub failed_checks: Vec<FailedCheck>,
+        /// Every workload that the plan disturbs, worst first. It is null without a snapshot of its cluster.
+        pub workloads: Option<Vec<Workload>>,
+        /// The snapshots behind `workloads`, one for each cluster.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub snapshots: Vec<PlayedSnapshot>,
     }
 
     /// Whether the plan shows all that an apply would do.
@@ -308,7 +315,7 @@ contract! {
         pub text: String,
         /// Something to paste.
         pub code: Option<String>,
-        /// `hcl` or `sh`.
+        /// `hcl`, `sh` or `yaml`.
         pub language: Option<String>,
     }
 

@@ -29,6 +29,9 @@ impl Badge {
         if finding.apply_fails {
             return Self::new(Caveat::ApplyFails.text(), Severity::Danger);
         }
+        if let Some(about) = finding.facts.about_workloads {
+            return Self::new(about.badge, finding.severity.max(Severity::Unassessed));
+        }
         if let Some(harm) = Harm::ALL.iter().find(|harm| finding.harms.contains(harm))
             && finding.impact < Impact::NodesRecreatedLater
         {

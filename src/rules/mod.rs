@@ -13,18 +13,23 @@ mod gke;
 mod google;
 mod kubernetes;
 mod managed;
+mod workloads;
 
 use std::sync::LazyLock;
 
 pub use gke::keepers;
 
 use crate::engine::table::Listing;
-use crate::engine::{self, AssessedPlan, Family, Kind, Registry};
+use crate::engine::{self, AssessedPlan, Drains, Family, Kind, Registry, Relation};
 use crate::plan::{Address, Plan, PublishedModule};
-use crate::report::Range;
+use crate::report::{Range, Workload};
+use crate::report::roll::{MINUTES_PER_WAVE, Roll};
+use crate::snapshot::Snapshot;
 
-/// `any` comes last, because its rules build on what the others have found.
+/// `workloads` comes first, because a timeout must allow for blocked drains. `any` comes last, because
+/// its rules build on what the others have found.
 static FAMILIES: &[&Family] = &[
+    &workloads::FAMILY,
     &gke::FAMILY,
     &eks::FAMILY,
     &aks::FAMILY,
@@ -39,8 +44,51 @@ static FAMILIES: &[&Family] = &[
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(FAMILIES, &any::WITHOUT_RULES));
 
-pub fn assess(plan: &Plan, minutes_per_wave: Range) -> AssessedPlan<'_> {
-    engine::assess(plan, &REGISTRY, minutes_per_wave)
+pub fn assess<'a>(plan: &'a Plan, snapshots: &'a [Snapshot], minutes_per_wave: Range) -> AssessedPlan<'a> {
+    engine::assess(plan, snapshots, &REGISTRY, minutes_per_wave)
+}
+
+/// For each snapshot, whether it is of one of the plan's clusters.
+pub fn matches(plan: &Plan, snapshots: &[Snapshot]) -> Vec<bool> {
+    let assessed = assess(plan, &[], MINUTES_PER_WAVE);
+    snapshots.iter().map(|snapshot| drains().any(|it| (it.describe)(&assessed, snapshot).is_some())).collect()
+}
+
+/// Plays the plan again, with one call of one resource rolling in another way.
+pub fn replay(plan: &Plan, snapshots: &[Snapshot], address: &str, call: usize, roll: Roll) -> Replayed {
+    let mut assessed = assess(plan, &[], MINUTES_PER_WAVE);
+    assessed.snapshots = snapshots;
+    let mut replayed = Replayed { roll: Roll { held_waves: Range::default(), ..roll }, workloads: Vec::new() };
+    let mut tried = None;
+    for (index, resource) in assessed.resources.iter_mut().enumerate() {
+        if resource.change.resource.address.as_str() == address
+            && let Some(call) = resource.assessment.schedule.as_mut().and_then(|it| it.calls.get_mut(call))
+        {
+            call.roll = replayed.roll.clone();
+            tried = Some(index);
+        }
+    }
+    for relation in workloads::relate(&assessed) {
+        match relation {
+            Relation::HeldWaves { on, call: held, waves } if Some(on) == tried && held == call => {
+                replayed.roll.held_waves = waves;
+            }
+            Relation::Played(played) => replayed.workloads.extend(played.workloads),
+            _ => {}
+        }
+    }
+    replayed.workloads.sort_by_cached_key(Workload::rank);
+    replayed
+}
+
+pub struct Replayed {
+    /// The roll that was tried, with the waves that budgets hold.
+    pub roll: Roll,
+    pub workloads: Vec<Workload>,
+}
+
+fn drains() -> impl Iterator<Item = &'static Drains> {
+    FAMILIES.iter().flat_map(|family| family.kinds).filter_map(|kind| kind.drains)
 }
 
 pub fn kind_of(address: &Address) -> &'static Kind {

@@ -35,7 +35,7 @@ test("a link from the command line opens the same report, at the resource that i
 test("a cut, corrupt or newer link says so", async (t) => {
   const link = linkOf(plan("surge"));
   const flipped = link.slice(0, -3) + (link.at(-3) === "A" ? "B" : "A") + link.slice(-2);
-  for (const [url, message] of [[link.slice(0, -60), /cut off/], [flipped, /corrupt/], [link.replace("#v1.", "#v2."), /newer/]]) {
+  for (const [url, message] of [[link.slice(0, -60), /cut off/], [flipped, /corrupt/], [link.replace("#v1.", "#v3."), /newer/]]) {
     await says((await open(t, url)).locator("[role=alert]"), message);
   }
 });

@@ -22,6 +22,8 @@ fn each_rule_has_an_example() {
     let tested: HashSet<&str> = examples::all().iter().map(|example| example.0).collect();
     let untested: Vec<&str> =
         rules::listings().iter().map(|listing| listing.rule.id).filter(|id| !tested.contains(id)).collect();
+    // These need a snapshot, and tests/workloads sees to it that each fires.
+    let untested: Vec<&str> = untested.into_iter().filter(|id| !id.starts_with("workload-")).collect();
     assert!(untested.is_empty(), "add a line to rows.txt or a pair to examples.rs for {untested:?}");
 }
 

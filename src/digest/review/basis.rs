@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::digest::Located;
+use crate::digest::{Located, wants_a_snapshot};
 use crate::report::prose::{self, count, duration};
-use crate::report::{Finding, Impact, labels};
+use crate::report::{Finding, Impact, Report, labels};
+use crate::snapshot::COMMAND;
 
 /// The sources of the worst findings come first, and each claim lists its own.
 const MOST_SOURCES: usize = 6;
@@ -30,9 +31,10 @@ fn basis(topic: &str, text: String) -> Basis {
     Basis { topic: topic.into(), text, sources: Vec::new() }
 }
 
-pub fn list(resources: &[Located]) -> Vec<Basis> {
+pub fn list(report: &Report, resources: &[Located]) -> Vec<Basis> {
     let mut list = vec![rules(resources)];
     list.extend(not_assessed(resources));
+    list.extend(workloads(report, resources));
     let schedules: Vec<_> =
         resources.iter().filter_map(|located| located.resource.rolling_schedule()).collect();
     if let Some(timed) = schedules.iter().find(|schedule| schedule.totals().minutes.is_some()) {
@@ -70,6 +72,23 @@ fn rules(resources: &[Located]) -> Basis {
     sources.truncate(MOST_SOURCES);
     let text = format!("{}. None was tried on a live cluster.", kinds.join(", "));
     Basis { sources, ..basis("Rules", text) }
+}
+
+fn workloads(report: &Report, resources: &[Located]) -> Option<Basis> {
+    let mut sentences = Vec::new();
+    let played =
+        prose::list(report.plans.iter().flat_map(|plan| &plan.snapshots).map(|it| prose::code(&it.name)));
+    if !played.is_empty() {
+        sentences.push(format!(
+            "Played on {played}. The platform picks the order of the nodes, and only what holds in every \
+             order is said without \"may\"."
+        ));
+    }
+    if resources.iter().any(|located| wants_a_snapshot(located.resource)) {
+        let which = if played.is_empty() { "Not checked" } else { "Some clusters were not checked" };
+        sentences.push(format!("{which}. To see what goes down, add the file from `{COMMAND}`."));
+    }
+    (!sentences.is_empty()).then(|| basis("Workloads", sentences.join(" ")))
 }
 
 fn not_assessed(resources: &[Located]) -> Option<Basis> {

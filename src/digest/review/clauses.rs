@@ -16,6 +16,10 @@ use crate::report::{Evidence, Finding, Harm, Impact, Range, ResourceReport, Seve
 pub enum Kind {
     Impact(Impact),
     Harm(Harm),
+    /// A cluster snapshot shows that workloads go down.
+    WorkloadsDown,
+    /// It shows some other trouble, or cannot rule one out.
+    WorkloadsAtRisk,
 }
 
 /// Within a severity, this is the order in which things are told.
@@ -25,9 +29,11 @@ const WORST_FIRST: &[Kind] = &[
     Kind::Harm(Harm::Exposure),
     Kind::Impact(Impact::PoolDestroyed),
     Kind::Impact(Impact::NodesRecreated),
+    Kind::WorkloadsDown,
     Kind::Harm(Harm::Downtime),
     Kind::Harm(Harm::AccessLoss),
     Kind::Impact(Impact::NodesRemoved),
+    Kind::WorkloadsAtRisk,
     Kind::Impact(Impact::NodesRecreatedLater),
     Kind::Impact(Impact::ResourceDestroyed),
     Kind::Impact(Impact::Disrupted),
@@ -109,6 +115,14 @@ fn stops_the_apply(resource: &ResourceReport) -> bool {
 }
 
 fn kinds(finding: &Finding) -> Vec<(Kind, Severity)> {
+    if let Some(about) = finding.facts.about_workloads {
+        let kind = if about.down > 0 { Kind::WorkloadsDown } else { Kind::WorkloadsAtRisk };
+        return if finding.impact == Impact::None {
+            Vec::new()
+        } else {
+            vec![(kind, finding.effect_severity())]
+        };
+    }
     let mut kinds = Vec::new();
     let severity = Severity::of_impact(finding.impact);
     let is_told_by_harms =
@@ -138,13 +152,16 @@ impl<'a> Gathered<'a> {
         is_held_back: bool,
         located: Located<'a>,
     ) -> &mut Happening<'a> {
-        let happening = self.0.entry((kind, severity, is_held_back)).or_insert_with(|| Happening {
+        // The workloads that go down are counted together, however long each is down.
+        let counted_as = if kind == Kind::WorkloadsDown { Severity::Danger } else { severity };
+        let happening = self.0.entry((kind, counted_as, is_held_back)).or_insert_with(|| Happening {
             kind,
             severity,
             is_held_back,
             resources: Vec::new(),
             findings: Vec::new(),
         });
+        happening.severity = happening.severity.max(severity);
         if happening.resources.last().is_none_or(|last| !std::ptr::eq(last.resource, located.resource)) {
             happening.resources.push(located);
         }
@@ -194,6 +211,8 @@ impl Happening<'_> {
         let resources = self.names(naming, "resource");
         let impact = match self.kind {
             Kind::Harm(harm) => return self.harm_clause(harm, naming),
+            Kind::WorkloadsDown => return self.down_clause(),
+            Kind::WorkloadsAtRisk => return self.risk_clause(naming),
             Kind::Impact(impact) => impact,
         };
         match impact {
@@ -257,6 +276,30 @@ impl Happening<'_> {
             Harm::Downtime => format!("{names} {} downtime", self.cause(many)),
             Harm::AccessLoss => format!("access {} lost through {names}", self.be(false)),
         }
+    }
+
+    /// How many workloads its findings say go down.
+    pub fn workloads_down(&self) -> u32 {
+        self.findings.iter().filter_map(|finding| finding.facts.about_workloads).map(|about| about.down).sum()
+    }
+
+    fn down_clause(&self) -> String {
+        let down = self.workloads_down();
+        let verb = if self.is_held_back {
+            "would go"
+        } else if down == 1 {
+            "goes"
+        } else {
+            "go"
+        };
+        let briefly = if self.severity < Severity::Danger { " briefly" } else { "" };
+        format!("{} {verb} down{briefly}", count(down, "workload"))
+    }
+
+    fn risk_clause(&self, naming: Naming) -> String {
+        let is_unchecked = |finding: &&Finding| finding.evidence == Evidence::NotEstablished;
+        let state = if self.findings.iter().all(is_unchecked) { "not fully checked" } else { "at risk" };
+        format!("workloads on {} are {state}", self.pools(naming))
     }
 
     fn recreation(&self, naming: Naming) -> String {

@@ -86,14 +86,23 @@ fn how_long(happenings: &[Happening]) -> Option<Fact> {
                 let Some(minutes) = roll_minutes(&happening.resources) else {
                     return Some(answer("Not known".into(), "The plan does not show enough for an estimate"));
                 };
-                let note =
-                    if happening.workspaces() > 1 { "For the slowest workspace" } else { "An estimate" };
-                return Some(answer(rounded_duration(minutes), note));
+                return Some(answer(rounded_duration(minutes), &time_note(happening)));
             }
             _ => {}
         }
     }
     None
+}
+
+fn time_note(rolls: &Happening) -> String {
+    let schedules = rolls.resources.iter().filter_map(|located| located.resource.rolling_schedule());
+    let held =
+        schedules.map(|schedule| Range::sum(schedule.rolls().map(|call| Some(call.roll.held_minutes()))));
+    match held.flatten().max_by_key(|held| held.max).unwrap_or_default() {
+        _ if rolls.workspaces() > 1 => "For the slowest workspace".into(),
+        held if held.max > 0 => format!("{} of it held by disruption budgets", duration(held)),
+        _ => "An estimate".into(),
+    }
 }
 
 /// The time of the slowest cluster. `None` unless every roll has an estimate.
@@ -154,7 +163,7 @@ fn extent(happening: &Happening) -> Option<Fact> {
         Kind::Impact(Impact::ClusterDestroyed | Impact::PoolDestroyed) => "destroyed",
         Kind::Impact(Impact::NodesRecreated) => "recreated",
         Kind::Impact(Impact::NodesRecreatedLater) => "recreated later",
-        Kind::Impact(_) => return None,
+        Kind::Impact(_) | Kind::WorkloadsDown | Kind::WorkloadsAtRisk => return None,
     };
     let label = capitalised(&format!("{}s {what}", happening.node_noun()));
     let place = if happening.workspaces() > 1 { count(happening.workspaces(), "workspace") } else { names };
@@ -240,6 +249,7 @@ fn what_brings_it(worst: &Happening) -> String {
         let is_behind_it = |finding: &&Finding| match worst.kind {
             Kind::Impact(impact) => finding.impact == impact,
             Kind::Harm(harm) => finding.harms.contains(&harm),
+            Kind::WorkloadsDown | Kind::WorkloadsAtRisk => finding.impact >= Impact::Live,
         };
         for finding in resource.findings.iter().filter(is_behind_it) {
             attributes.extend(resource.changes_behind(finding).map(|change| &change.facts.attribute));

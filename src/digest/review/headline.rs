@@ -3,7 +3,7 @@
 use super::avoidance::Spared;
 use super::clauses::{Happening, Kind, Naming, capitalised};
 use super::place;
-use crate::digest::short_name;
+use crate::digest::{all_keep_serving, short_name};
 use crate::report::facts::Mention;
 use crate::report::prose::{code, count};
 use crate::report::{Action, Evidence, Harm, Impact, Report, ResourceReport, Severity};
@@ -81,6 +81,15 @@ impl Headline<'_> {
 
     fn effects(&self, worst: &Happening) -> String {
         let clause = worst.clause(self.first);
+        if let Some(serving) = all_keep_serving(self.report)
+            && (worst.is(Impact::NodesRecreated) || worst.is(Impact::NodesRemoved))
+            && !self
+                .happenings
+                .iter()
+                .any(|other| other.kind != Kind::WorkloadsAtRisk && adds_to(worst, other))
+        {
+            return format!("{clause}, and {serving}");
+        }
         if let Some(next) = self.happenings.iter().find(|other| adds_to(worst, other)) {
             // A resource is named once, in the clause that says what is done to it.
             let (first, second, naming) = match (worst.kind, next.kind) {

@@ -75,7 +75,7 @@ impl Review {
             problems_left_out: problems.left_out,
             problems: problems.shown,
             then: avoidance::what_remains(report, &resources, &spared),
-            basis: basis::list(&resources),
+            basis: basis::list(report, &resources),
             place,
         }
     }

@@ -175,6 +175,10 @@ fn by_cause(report: &Report) -> Vec<Vec<Found<'_>>> {
 fn cause<'a>(found: &Found<'a>) -> Cause<'a> {
     let (resource, finding) = (found.located.resource, found.finding);
     let first_cause = resource.caused_by.last();
+    // A workload needs a step of its own, whatever moves it.
+    if finding.facts.about_workloads.is_some() {
+        return Cause::Alone(found.member);
+    }
     if is_destroyed(resource) && resource.action != Action::Update {
         return Cause::Destruction(first_cause.unwrap_or(&resource.address));
     }

@@ -25,6 +25,7 @@ pub struct Document<'a> {
     pub variables: Raw<'a>,
     pub prior_state: Option<State<'a>>,
     pub configuration: Option<Configuration<'a>>,
+    pub timestamp: Raw<'a>,
     pub errored: Option<bool>,
     pub complete: Option<bool>,
 

@@ -24,6 +24,7 @@ pub use marked::Mark;
 
 use crate::pack::Pack;
 use crate::plan::{Plan, Value};
+use crate::snapshot::TextKind;
 use known::KnownSecrets;
 use masker::Masker;
 use numbering::Numbering;
@@ -55,6 +56,12 @@ impl Vault {
         let mut masker = Masker::new(self.known, self.numbering, &pack.plans);
         for plan in &mut pack.plans {
             masker.mask_plan(plan);
+        }
+        for snapshot in &mut pack.snapshots {
+            snapshot.visit_texts(&mut |text, kind| match kind {
+                TextKind::Key => masker.mask_name(text),
+                TextKind::Value => masker.mask_message(text),
+            });
         }
         for unread in &mut pack.errors {
             masker.mask_name(&mut unread.name);

@@ -3,13 +3,14 @@
 use super::outline::RESOURCES;
 use super::verdict;
 use crate::digest::review::Review;
-use crate::digest::{self, GateText, Located};
+use crate::digest::{self, GateText, Located, WorkloadRow, WorkloadsText};
 use crate::report::{Entry, PlanReport, Report, Severity};
 
 pub struct Content<'a> {
     pub report: &'a Report,
     pub review: Review,
     pub gate: Option<GateText>,
+    pub workloads: Option<WorkloadsText<'a>>,
     pub notices: Vec<String>,
     /// Both lists of workspaces are empty for a single plan.
     pub workspaces: Vec<&'a PlanReport>,
@@ -30,6 +31,10 @@ pub struct PlanEntry<'a> {
 }
 
 impl<'a> Content<'a> {
+    pub fn workload_rows(&self) -> &[WorkloadRow<'a>] {
+        self.workloads.as_ref().map_or(&[], |text| &text.rows)
+    }
+
     pub fn of(report: &'a Report) -> Self {
         let plans = if report.plans.len() > 1 { digest::ranked_plans(report) } else { Vec::new() };
         let (calm_workspaces, workspaces) =
@@ -42,6 +47,7 @@ impl<'a> Content<'a> {
             report,
             review: Review::in_full(report),
             gate: GateText::of(report),
+            workloads: WorkloadsText::of(report),
             notices: verdict::notices(report),
             workspaces,
             calm_workspaces,

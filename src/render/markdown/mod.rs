@@ -8,6 +8,7 @@ mod layout;
 mod outline;
 mod queue;
 mod verdict;
+mod workloads;
 
 use crate::digest::Located;
 use crate::pack::Link;
@@ -83,6 +84,9 @@ fn add_verdict(layout: &mut Layout, outline: &Outline, content: &Content) {
         lines.push((outline.gate.first, verdict::gate_result(gate)));
     }
     lines.push((outline.top, verdict::facts(review)));
+    if let Some(workloads) = &content.workloads {
+        lines.push((outline.workloads_summary, format!("**Workloads.** {}\n\n", prose(&workloads.summary))));
+    }
     for (slot, line) in lines {
         if !layout.add(slot, &line) {
             layout.leave_out(1, "summary line");
@@ -132,6 +136,10 @@ fn urgent_lists<'a>(outline: &Outline, content: &'a Content) -> Vec<Queue<'a>> {
         Queue::numbered("step", outline.steps, problems.len(), move |index| steps().step(index))
             .or_shorter(move |index| steps().short_step(index))
             .with_dangers(problems.partition_point(|problem| problem.badge.severity == Severity::Danger)),
+        Queue::new("workload", outline.workloads, content.workload_rows(), workloads::workload_row)
+            .with_dangers(
+                content.workload_rows().partition_point(|row| row.workload.severity == Severity::Danger),
+            ),
         Queue::new("workspace", outline.workspaces, &content.workspaces, |plan| changes::workspace_row(plan))
             .with_dangers(content.workspaces.partition_point(|plan| plan.severity == Severity::Danger)),
         Queue::new("diff", outline.diffs, &content.leading_diffs, |alike| {
@@ -167,6 +175,7 @@ fn other_lists<'a>(outline: &Outline, content: &'a Content) -> Vec<Queue<'a>> {
         Queue::new("unassessed change", outline.other_rows, unassessed, row),
         Queue::new("diff", outline.other_diffs, unassessed_diffs, start),
         Queue::new("explanation", outline.reasons, &review.problems, advice::reasons),
+        Queue::new("workload hint", outline.workload_fixes, content.workload_rows(), workloads::fixes),
         Queue::new("roll schedule", outline.rolls, &content.rolling, |located| advice::roll(report, located)),
         Queue::new("assumption", outline.basis, &review.basis, advice::basis),
         Queue::new("drifted resource", outline.drift, &content.drift, entry),

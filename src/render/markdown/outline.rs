@@ -7,6 +7,7 @@ use super::escape::html;
 use super::layout::{Frame, Layout, Slot};
 use super::queue::Destination;
 use super::verdict::gate_frame;
+use super::workloads;
 use crate::digest::{self, Located};
 use crate::report::prose::{code, count};
 
@@ -15,6 +16,7 @@ const NOTICES: usize = 6;
 const WORKSPACES: usize = 12;
 pub const RESOURCES: usize = 10;
 const DIFFS: usize = 6;
+const WORKLOADS: usize = 8;
 const STEPS: usize = 4;
 const GATE_LINES: usize = 8;
 
@@ -25,9 +27,12 @@ pub struct Outline {
     pub calm_workspaces: Slot,
     pub rows: Destination,
     pub diffs: Destination,
+    pub workloads_summary: Slot,
+    pub workloads: Destination,
     pub steps: Destination,
     pub then: Slot,
     pub gate: Destination,
+    pub workload_fixes: Slot,
     pub rolls: Slot,
     pub reasons: Slot,
     pub other_rows: Slot,
@@ -76,6 +81,12 @@ impl Outline {
         };
         let diffs = Destination { first: first_diffs, in_view: DIFFS, rest: layout.slot(diff_block()) };
 
+        let (workloads_summary, first) =
+            (layout.section(Frame::default()), layout.section(workloads::table()));
+        let more = count(content.workload_rows().len().saturating_sub(WORKLOADS), "more workload");
+        let workloads =
+            Destination { first, in_view: WORKLOADS, rest: folded(layout, &more, workloads::table()) };
+
         let first = layout.section(Frame::new("**Before you apply**\n\n", "\n"));
         let more = count(content.review.problems.len().saturating_sub(STEPS), "more step");
         let steps = Destination { first, in_view: STEPS, rest: folded(layout, &more, list()) };
@@ -92,9 +103,12 @@ impl Outline {
             calm_workspaces,
             rows,
             diffs,
+            workloads_summary,
+            workloads,
             steps,
             then,
             gate,
+            workload_fixes: folded(layout, "The fix for each workload", Frame::default()),
             rolls: folded(layout, &rolls_summary(&content.rolling), Frame::default()),
             reasons: folded(layout, "Why, and other ways", Frame::default()),
             other_rows: folded(layout, &changes_summary("other", &content.others), resource_table()),

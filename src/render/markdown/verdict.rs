@@ -13,6 +13,12 @@ pub fn mark(standing: &Standing) -> &'static str {
     match standing.severity {
         _ if standing.is_only_a_cause => "↳",
         Severity::Danger if standing.effect_severity < Severity::Danger => "❌",
+        severity => severity_mark(severity),
+    }
+}
+
+pub fn severity_mark(severity: Severity) -> &'static str {
+    match severity {
         Severity::Danger => "🔺",
         Severity::Caution => "🔶",
         Severity::Unassessed => "⚪",

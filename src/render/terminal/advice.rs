@@ -89,7 +89,7 @@ impl Page<'_> {
         }
     }
 
-    fn snippet(&mut self, indent: usize, code: Option<&str>) {
+    pub(super) fn snippet(&mut self, indent: usize, code: Option<&str>) {
         for line in code.unwrap_or_default().lines() {
             self.screen.line(indent, &[(CODE, line)]);
         }

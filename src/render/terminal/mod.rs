@@ -4,6 +4,7 @@ mod advice;
 mod changes;
 mod screen;
 mod verdict;
+mod workloads;
 
 use crate::digest::review::Review;
 use crate::digest::{self, GateText};
@@ -33,6 +34,7 @@ pub fn render(report: &Report, options: &Options) -> String {
     page.workspaces();
     // Where nothing is alarming, the other changes are what the verdict is about.
     page.changes("Changes", if alarming.is_empty() { others } else { alarming });
+    page.workloads();
     page.steps(&review);
     page.gate(gate.as_ref());
     page.rolls(alarming);

@@ -2,7 +2,7 @@
 //!
 //! Platforms keep a sliding window of nodes in progress, so whole waves are an approximation.
 
-use super::{Amount, Counted, Growth, Method, Roll, Surge};
+use super::{Amount, BlockedDrain, Counted, Growth, Method, Roll, Surge};
 use crate::report::Range;
 
 /// No platform soaks for longer than a week.
@@ -103,11 +103,21 @@ impl Roll {
         }
     }
 
+    /// The time for which disruption budgets hold the roll up.
+    pub fn held_minutes(&self) -> Range {
+        let Some(BlockedDrain::Evicts { after_minutes }) = self.blocked_drain else {
+            return Range::default();
+        };
+        let held = self.held_waves;
+        Range::new(held.min.saturating_mul(after_minutes.min), held.max.saturating_mul(after_minutes.max))
+    }
+
     pub fn minutes(&self, minutes_per_wave: Range) -> Option<Range> {
         let figures = self.figures();
         let waves = figures.waves?;
-        let shortest = waves.min.saturating_mul(minutes_per_wave.min);
-        let longest = waves.max.saturating_mul(minutes_per_wave.max);
+        let held = self.held_minutes();
+        let shortest = waves.min.saturating_mul(minutes_per_wave.min).saturating_add(held.min);
+        let longest = waves.max.saturating_mul(minutes_per_wave.max).saturating_add(held.max);
         Some(Range::new(
             shortest.saturating_add(self.certain_soak_minutes()),
             longest.saturating_add(figures.soak_minutes.unwrap_or(0)),

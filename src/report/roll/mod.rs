@@ -24,6 +24,8 @@ pub struct Roll {
     pub drains_before_replacing: bool,
     pub gpus_per_node: Option<u32>,
     pub blocked_drain: Option<BlockedDrain>,
+    /// How many waves a disruption budget holds until the deadline. Only a cluster snapshot shows that.
+    pub held_waves: Range,
     pub growth: Growth,
     /// The wait after each wave of a surge roll.
     pub pause_minutes: u32,

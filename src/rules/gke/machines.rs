@@ -36,13 +36,13 @@ const VCPUS_PER_GPU: &[(&str, u32)] = &[
     ("a4x-highgpu", 35),
 ];
 
-struct Machine {
-    family: String,
-    vcpus: u32,
+pub struct Machine {
+    pub family: String,
+    pub vcpus: u32,
 }
 
 impl Machine {
-    fn of(pool: Pool) -> Option<Self> {
+    pub fn of(pool: Pool) -> Option<Self> {
         let name = pool.0.text("node_config.machine_type")?;
         let parts: Vec<&str> = name.split('-').collect();
         let (series, vcpus) = match parts[..] {

@@ -7,6 +7,7 @@ mod capacity;
 mod cluster;
 mod cluster_loss;
 mod destroy;
+mod drains;
 mod effect;
 mod elsewhere;
 mod fleet;
@@ -18,6 +19,7 @@ pub mod modules;
 mod needs;
 mod neg_annotation;
 mod node_pool;
+mod node_shape;
 mod place;
 mod pool;
 mod provider_versions;
@@ -88,6 +90,7 @@ const SHARED: Kind = Kind {
     ],
     assess,
     dependency_context: needs::context,
+    snapshot_context: drains::context,
     is_read_when_unchanged: true,
     sets: Sets(&[
         "additional_zones",

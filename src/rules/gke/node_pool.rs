@@ -19,6 +19,7 @@ pub static KIND: Kind = Kind {
     place: |side| Some(place::of_pool(side)),
     correct_forcing: infer_forcing,
     recognise_module: Some(modules::recognise),
+    drains: Some(&super::drains::DRAINS),
     ..SHARED
 };
 

@@ -79,13 +79,15 @@ impl<'a> Pool<'a> {
 
     /// The nodes with which a new pool starts. `usual_zones` counts where the pool names no zones itself.
     pub fn starting_size(self, usual_zones: Option<u32>) -> Option<u32> {
-        let is_computed = |key: &str| self.0.get(key) == Some(&Value::Unknown);
-        let per_zone = match self.0.count("node_count").or(self.0.count("initial_node_count")) {
-            Some(nodes) => nodes,
-            None if self.autoscales() == Some(true) && is_computed("initial_node_count") => 0,
-            None => return None,
-        };
-        Some(per_zone.saturating_mul(self.zones().or(usual_zones)?))
+        Some(self.starting_per_zone()?.saturating_mul(self.zones().or(usual_zones)?))
+    }
+
+    pub fn starting_per_zone(self) -> Option<u32> {
+        let is_computed = self.0.get("initial_node_count") == Some(&Value::Unknown);
+        match self.0.count("node_count").or(self.0.count("initial_node_count")) {
+            None if self.autoscales() == Some(true) && is_computed => Some(0),
+            nodes => nodes,
+        }
     }
 
     pub fn machine_type(self) -> Option<&'a str> {

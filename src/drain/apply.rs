@@ -1,0 +1,157 @@
+//! What an apply does to the nodes of one cluster, as its platform describes it.
+
+use std::collections::BTreeMap;
+
+use crate::report::roll::Roll;
+use crate::snapshot::Taint;
+
+/// What does not depend on the cluster.
+pub struct Words {
+    /// The label that holds the name of a node's pool.
+    pub pool_label: &'static str,
+    /// The labels that hold a node's zone.
+    pub zone_labels: &'static [&'static str],
+    /// The platform sets labels under these prefixes by itself.
+    pub label_prefixes: &'static [&'static str],
+    /// The platform's own namespaces start with one of these.
+    pub namespace_prefixes: &'static [&'static str],
+}
+
+pub struct ClusterApply {
+    pub words: &'static Words,
+    /// Every node of the snapshot is in exactly one of these.
+    pub pools: Vec<Pool>,
+    /// The platform may create pools by itself, for pods that fit nowhere.
+    pub provisions_pools: bool,
+    /// The positions in the plan of the resources that were read for this.
+    pub resources: Vec<usize>,
+    /// The ways in which the snapshot's nodes differ from the plan's, each as a clause.
+    pub differences: Vec<String>,
+    /// The positions of the resources with a change that may touch nodes, but for which there is no step.
+    pub not_played: Vec<usize>,
+}
+
+impl ClusterApply {
+    pub fn new(words: &'static Words) -> Self {
+        Self {
+            words,
+            pools: Vec::new(),
+            provisions_pools: false,
+            resources: Vec::new(),
+            differences: Vec::new(),
+            not_played: Vec::new(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Pool {
+    pub name: String,
+    /// The position in the plan of the resource that changes it.
+    pub resource: usize,
+    /// Indexes of the snapshot's nodes.
+    pub nodes: Vec<usize>,
+    /// All that the plan says of a node after the apply. It stands in where the snapshot has no node to copy.
+    pub blueprint: NodeEdit,
+    /// In the order of the apply. Different pools may change in any order, or together.
+    pub steps: Vec<Step>,
+    pub growth: Option<Growth>,
+}
+
+pub enum Step {
+    /// Labels and taints are written to the running nodes.
+    Edit(NodeEdit),
+    /// Every node is recreated. `call` is an index into the calls of the resource's schedule.
+    Roll { roll: Roll, edit: NodeEdit, call: Option<usize> },
+    /// Nodes are added to these zones, or picked at random and drained, until each zone has this many.
+    /// Other zones are emptied. Without a number, a zone that stays keeps its size.
+    Resize { zones: Vec<String>, per_zone: Option<u32> },
+    /// New nodes are made beside any old ones. Without a number, it is not known that any are.
+    Create { zones: Vec<String>, per_zone: Option<u32>, edit: NodeEdit },
+    /// The nodes that were there before the apply are deleted together.
+    Delete { respects_budgets: bool },
+}
+
+/// What an autoscaler can add after the apply.
+pub struct Growth {
+    pub zones: Vec<String>,
+    pub limit: Limit,
+}
+
+#[derive(Clone, Copy)]
+pub enum Limit {
+    PerZone(u32),
+    Total(u32),
+    /// The plan does not show whether the pool can grow.
+    Unknown,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct NodeEdit {
+    /// A value is `None` if the plan does not show it.
+    pub set_labels: BTreeMap<String, Option<String>>,
+    pub removed_labels: Vec<String>,
+    /// The plan does not show which labels change.
+    pub hides_labels: bool,
+    pub added_taints: Vec<Taint>,
+    pub removed_taints: Vec<Taint>,
+    pub hides_taints: bool,
+    /// The allocatable amounts that change.
+    pub sizes: BTreeMap<String, Size>,
+}
+
+/// The least and the most that a node may have of one resource.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Size {
+    pub least: u64,
+    pub most: u64,
+}
+
+impl Size {
+    pub const UNKNOWN: Self = Self { least: 0, most: u64::MAX };
+
+    pub fn exactly(amount: u64) -> Self {
+        Self { least: amount, most: amount }
+    }
+}
+
+impl NodeEdit {
+    pub fn set_label(&mut self, key: &str, value: Option<&str>) {
+        self.set_labels.insert(key.into(), value.map(Into::into));
+    }
+
+    /// The edit that turns one blueprint into another.
+    pub fn between(old: &Self, new: &Self) -> Self {
+        let mut edit =
+            Self { hides_labels: new.hides_labels, hides_taints: new.hides_taints, ..Self::default() };
+        for (key, value) in &new.set_labels {
+            if old.set_labels.get(key) != Some(value) {
+                edit.set_labels.insert(key.clone(), value.clone());
+            }
+        }
+        for key in old.set_labels.keys().filter(|key| !new.set_labels.contains_key(*key)) {
+            if new.hides_labels {
+                edit.set_label(key, None);
+            } else {
+                edit.removed_labels.push(key.clone());
+            }
+        }
+        let missing_from = |side: &Self, taints: &[Taint]| {
+            taints.iter().filter(|taint| !side.added_taints.contains(taint)).cloned().collect()
+        };
+        edit.added_taints = missing_from(old, &new.added_taints);
+        edit.removed_taints = missing_from(new, &old.added_taints);
+        for (resource, size) in &new.sizes {
+            if old.sizes.get(resource) != Some(size) {
+                edit.sizes.insert(resource.clone(), *size);
+            }
+        }
+        edit
+    }
+}
+
+impl Words {
+    pub fn owns_namespace(&self, namespace: &str) -> bool {
+        self.namespace_prefixes.iter().any(|prefix| namespace.starts_with(prefix))
+    }
+}

@@ -1,0 +1,185 @@
+//! What the moving pods ask for, summed over those that can come to the same nodes.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+
+use super::scene::Scene;
+use super::slots::End;
+use crate::report::Answer;
+
+/// A request above this share of a node is large. Few fit on one node, so they may leave gaps that no
+/// other large pod can fill.
+const LARGE_SHARE: f64 = 1.0 / 12.0;
+/// With more ways to combine them than this, large pods are taken to fill any node exactly.
+const MOST_COMBINATIONS: usize = 2000;
+
+pub struct Demands {
+    /// For each template that may need a node, the index of its reach.
+    reach_of: Vec<Option<usize>>,
+    /// The sets of looks on which pods can be, each with the pods that compete for them.
+    reaches: IndexMap<Vec<bool>, Competition>,
+    /// The largest node's room, by which different resources are made comparable.
+    pub largest: Vec<f64>,
+}
+
+#[derive(Default)]
+struct Competition {
+    meanwhile: Demand,
+    /// Without the pods that fit only nodes which are gone by then.
+    at_the_end: Demand,
+}
+
+#[derive(Clone, Default)]
+pub struct Demand {
+    pub by_resource: Vec<ResourceDemand>,
+    /// The sum of each pod's largest share of a node.
+    pub shares: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct ResourceDemand {
+    pub total: f64,
+    /// The sum of the requests that are not large.
+    pub small: f64,
+    /// How many pods have each large request.
+    large: BTreeMap<u64, usize>,
+    /// The sums of large requests that a node can hold. `None` if there are too many.
+    combinations: OnceCell<Option<BTreeSet<u64>>>,
+}
+
+impl Demands {
+    pub fn new(scene: &Scene, rooms: &[Vec<u64>]) -> Self {
+        let largest =
+            |resource: usize| rooms.iter().map(|room| room[resource]).max().unwrap_or(0).max(1) as f64;
+        let mut demands = Self {
+            reach_of: vec![None; scene.snapshot.templates.len()],
+            reaches: IndexMap::new(),
+            largest: (0..scene.resources.len()).map(largest).collect(),
+        };
+        let mut own_demands: Vec<Demand> = Vec::new();
+        for template in 0..scene.snapshot.templates.len() {
+            let movers = scene.pods_of(template).filter(|pod| pod.may_need_a_node()).count();
+            if movers == 0 || scene.keeper(template).is_resident() {
+                continue;
+            }
+            let reach = demands.reaches.insert_full(reach(scene, template), Competition::default()).0;
+            demands.reach_of[template] = Some(reach);
+            own_demands.resize_with(demands.reaches.len(), Demand::default);
+            own_demands[reach].add(&demands.of_pods(&scene.requests[template], movers));
+        }
+        let lasting = lasting_looks(scene);
+        let reaches: Vec<Vec<bool>> = demands.reaches.keys().cloned().collect();
+        for (index, own) in reaches.iter().enumerate() {
+            let mut competition = Competition::default();
+            for (other, demand) in reaches.iter().zip(&own_demands) {
+                let mut shared = own
+                    .iter()
+                    .zip(other)
+                    .zip(&lasting)
+                    .filter(|((own, other), _)| **own && **other)
+                    .peekable();
+                if shared.peek().is_some() {
+                    competition.meanwhile.add(demand);
+                }
+                if shared.any(|(_, lasts)| *lasts) {
+                    competition.at_the_end.add(demand);
+                }
+            }
+            demands.reaches[index] = competition;
+        }
+        demands
+    }
+
+    pub fn of_pods(&self, requests: &[u64], pods: usize) -> Demand {
+        let mut demand = Demand::default();
+        for (&request, largest) in requests.iter().zip(&self.largest) {
+            let (share, total) = (request as f64 / largest, request as f64 * pods as f64);
+            demand.shares = demand.shares.max(share * pods as f64);
+            demand.by_resource.push(if share > LARGE_SHARE {
+                ResourceDemand {
+                    total,
+                    large: BTreeMap::from([(request, pods)]),
+                    ..ResourceDemand::default()
+                }
+            } else {
+                ResourceDemand { total, small: total, ..ResourceDemand::default() }
+            });
+        }
+        demand
+    }
+
+    /// For each look, whether a moving pod of the template can be on it.
+    pub fn reach(&self, template: usize) -> Option<&[bool]> {
+        Some(self.reaches.get_index(self.reach_of[template]?)?.0)
+    }
+
+    /// All the pods that can be where one of this template can, itself included.
+    pub fn competing_with(&self, template: usize, is_at_the_end: bool) -> Option<&Demand> {
+        let competition = &self.reaches[self.reach_of[template]?];
+        Some(if is_at_the_end { &competition.at_the_end } else { &competition.meanwhile })
+    }
+}
+
+fn reach(scene: &Scene, template: usize) -> Vec<bool> {
+    let mut reach: Vec<bool> =
+        (0..scene.looks.len()).map(|look| scene.admits(look, template) != Answer::No).collect();
+    // Until it is moved, a pod also takes room where it is today.
+    for slot in scene.pods_of(template).filter(|pod| pod.may_need_a_node()).filter_map(|pod| pod.slot) {
+        for state in scene.slots[slot].states.iter().take_while(|state| !state.is_fresh) {
+            reach[state.look] = true;
+        }
+    }
+    reach
+}
+
+/// The looks that a node has at some time and that is still there at the end.
+fn lasting_looks(scene: &Scene) -> Vec<bool> {
+    let mut lasting = vec![false; scene.looks.len()];
+    for slot in scene.slots.iter().filter(|slot| slot.end != End::Removed) {
+        let last_renewal = slot.states.iter().rposition(|state| state.is_fresh).unwrap_or(0);
+        for state in &slot.states[last_renewal..] {
+            lasting[state.look] = true;
+        }
+    }
+    lasting
+}
+
+impl Demand {
+    fn add(&mut self, other: &Self) {
+        self.by_resource.resize_with(other.by_resource.len(), ResourceDemand::default);
+        for (sum, more) in self.by_resource.iter_mut().zip(&other.by_resource) {
+            sum.total += more.total;
+            sum.small += more.small;
+            for (&request, &pods) in &more.large {
+                *sum.large.entry(request).or_default() += pods;
+            }
+        }
+        self.shares += other.shares;
+    }
+}
+
+impl ResourceDemand {
+    /// The most of `room` that large pods can take. No node has more room than `largest`.
+    pub fn most_taken_by_large(&self, room: u64, largest: f64) -> u64 {
+        match self.combinations.get_or_init(|| self.combine(largest as u64)) {
+            Some(sums) => sums.range(..=room).next_back().copied().unwrap_or(0),
+            None => room,
+        }
+    }
+
+    fn combine(&self, limit: u64) -> Option<BTreeSet<u64>> {
+        let mut sums = BTreeSet::from([0_u64]);
+        for (&request, &pods) in &self.large {
+            for _ in 0..(pods as u64).min(limit / request) {
+                let more: Vec<u64> = sums.range(..=limit - request).map(|sum| sum + request).collect();
+                sums.extend(more);
+                if sums.len() > MOST_COMBINATIONS {
+                    return None;
+                }
+            }
+        }
+        Some(sums)
+    }
+}

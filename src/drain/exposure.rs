@@ -1,0 +1,194 @@
+//! What one workload is exposed to: the stages that can hit its pods, and how many they can take at once.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::scene::{PodMoves, Scene};
+use super::slots::{StageKind, Waves};
+use crate::report::Answer;
+use crate::snapshot::{HOSTNAME, Keeper, Spread, Taint, ZONE};
+
+pub struct Exposure<'a> {
+    pub workload: usize,
+    pub keeper: Keeper,
+    pub pods: Vec<&'a PodMoves>,
+    /// Its pods that lose their node, or may.
+    pub movers: Vec<&'a PodMoves>,
+    pub moving_templates: BTreeSet<usize>,
+    /// The stages that can hit a pod where it is today, or where it lands.
+    pub stages: BTreeSet<usize>,
+    /// If all its moving pods are in one pool, that pool's first stage that can hit one.
+    pub first_stage: Option<usize>,
+}
+
+impl<'a> Exposure<'a> {
+    /// `None` if none of its pods can lose its node.
+    pub fn of(scene: &'a Scene, workload: usize) -> Option<Self> {
+        let pods: Vec<&PodMoves> =
+            scene.pods_of_workload[workload].iter().map(|&pod| &scene.pods[pod]).collect();
+        let movers: Vec<&PodMoves> = pods.iter().copied().filter(|pod| !pod.hits.is_empty()).collect();
+        let mut stages: BTreeSet<usize> =
+            movers.iter().flat_map(|pod| &pod.hits).map(|hit| hit.stage).collect();
+        let first = *stages.first()?;
+        let pool = scene.stages[first].pool;
+        let is_in_one_pool = stages.iter().all(|&stage| scene.stages[stage].pool == pool);
+        let moving_templates: BTreeSet<usize> = movers.iter().map(|pod| pod.template).collect();
+
+        let keeper = scene.snapshot.workloads[workload].keeper;
+        if keeper != Keeper::Nobody && !keeper.is_resident() {
+            for (index, stage) in scene.stages.iter().enumerate() {
+                let is_past = is_in_one_pool && stage.pool == pool && index < first;
+                let can_be_hit = |&template: &usize| scene.may_land_in_the_way_of(index, template);
+                if !is_past && moving_templates.iter().any(can_be_hit) {
+                    stages.insert(index);
+                }
+            }
+        }
+        let first_stage = if is_in_one_pool { Some(first) } else { None };
+        Some(Self { workload, keeper, pods, movers, moving_templates, stages, first_stage })
+    }
+
+    pub fn ready(&self) -> impl Iterator<Item = &'a PodMoves> {
+        self.pods.iter().copied().filter(|pod| pod.is_ready)
+    }
+
+    /// The one pool in which all its stages are, if there is one.
+    pub fn only_pool(&self, scene: &Scene) -> Option<usize> {
+        let pool = scene.stages[*self.stages.first()?].pool;
+        self.stages.iter().all(|&stage| scene.stages[stage].pool == pool).then_some(pool)
+    }
+
+    pub fn only_meets_budgeted_drains(&self, scene: &Scene) -> bool {
+        self.stages.iter().all(|&stage| scene.stages[stage].respects_budgets)
+    }
+
+    /// A pod that tolerates the cordon can land on a node that is being drained.
+    pub fn ignores_cordons(&self, scene: &Scene) -> bool {
+        self.moving_templates.iter().any(|&template| scene.template(template).tolerates(&Taint::cordon()))
+    }
+
+    /// Whether no two of its pods can share a domain of this topology key.
+    pub fn is_kept_apart(&self, scene: &Scene, key: &str) -> bool {
+        let templates: BTreeSet<usize> = self.pods.iter().map(|pod| pod.template).collect();
+        let covers_all = |peers: &[usize]| templates.iter().all(|own| peers.contains(own));
+        let demands_it = |&index: &usize| {
+            let template = scene.template(index);
+            let mut terms =
+                template.anti_affinity.iter().filter(|term| term.topology_key == key && !term.is_inexact);
+            terms.any(|term| covers_all(&term.peers))
+                || (key == HOSTNAME && covers_all(&template.port_rivals))
+        };
+        // A rule holds only when a pod is placed, so pods from before it may share a domain.
+        templates.iter().all(demands_it) && self.pods_by_domain(scene, key).values().all(|&pods| pods == 1)
+    }
+
+    fn pods_by_domain(&self, scene: &Scene, key: &str) -> HashMap<Domain, usize> {
+        let mut pods = HashMap::new();
+        for slot in self.pods.iter().filter_map(|pod| pod.slot) {
+            let domain = match key {
+                HOSTNAME => Domain::Slot(slot),
+                _ => Domain::Label(scene.domain(slot, key).map(String::from)),
+            };
+            *pods.entry(domain).or_default() += 1;
+        }
+        pods
+    }
+
+    /// The most of its pods that can be evicted before the first of them is back.
+    pub fn most_at_once(&self, scene: &Scene) -> usize {
+        let mut by_pool: BTreeMap<usize, usize> = BTreeMap::new();
+        for &stage in &self.stages {
+            let most = by_pool.entry(scene.stages[stage].pool).or_default();
+            *most = self.most_in_stage(scene, stage).max(*most);
+        }
+        by_pool.values().sum::<usize>().min(self.may_move())
+    }
+
+    /// A pod that waits for a node today may find one, and then lose it.
+    fn may_move(&self) -> usize {
+        self.pods.iter().filter(|pod| pod.may_need_a_node()).count()
+    }
+
+    fn most_in_stage(&self, scene: &Scene, stage: usize) -> usize {
+        let is_apart = self.is_kept_apart(scene, HOSTNAME);
+        match scene.stages[stage].kind {
+            StageKind::Surge(Waves { at_once, is_by_zone, .. }) => {
+                let by_nodes = if is_apart { at_once } else { None };
+                let by_zone = if is_by_zone { Some(self.most_in_a_zone(scene)) } else { None };
+                by_nodes.into_iter().chain(by_zone).min().unwrap_or(usize::MAX).min(self.may_move())
+            }
+            // All the nodes are cordoned first, so the pods cannot gather on them.
+            StageKind::Remove { at_once: Some(nodes), .. } if self.stages.len() == 1 => {
+                let mut by_slot: HashMap<Option<usize>, usize> = HashMap::new();
+                for pod in &self.movers {
+                    *by_slot.entry(pod.slot).or_default() += 1;
+                }
+                let mut counts: Vec<usize> = by_slot.into_values().collect();
+                counts.sort_unstable();
+                counts.iter().rev().take(nodes).sum()
+            }
+            StageKind::Remove { at_once: Some(nodes), .. } if is_apart => nodes.min(self.may_move()),
+            _ => self.may_move(),
+        }
+    }
+
+    fn most_in_a_zone(&self, scene: &Scene) -> usize {
+        if self.is_kept_apart(scene, ZONE) {
+            return 1;
+        }
+        let mut able: HashMap<Option<&str>, usize> = HashMap::new();
+        for pod in self.pods.iter().filter(|pod| pod.may_need_a_node()) {
+            let admitting =
+                (0..scene.looks.len()).filter(|&look| scene.admits(look, pod.template) != Answer::No);
+            let mut zones: HashSet<Option<&str>> =
+                admitting.map(|look| scene.looks[look].label(ZONE)).collect();
+            zones.extend(pod.slot.map(|slot| scene.domain(slot, ZONE)));
+            for zone in zones {
+                *able.entry(zone).or_default() += 1;
+            }
+        }
+        let by_reach = able.into_values().max().unwrap_or(0);
+        self.most_by_zone_spread(scene).map_or(by_reach, |by_spread| by_spread.min(by_reach))
+    }
+
+    /// A zone takes a pod only while it is within the skew of every other, and those hold the rest.
+    fn most_by_zone_spread(&self, scene: &Scene) -> Option<usize> {
+        let templates: BTreeSet<usize> = self.pods.iter().map(|pod| pod.template).collect();
+        let is_among_own = |spread: &&Spread| {
+            spread.term.topology_key == ZONE
+                && spread.term.peers.iter().copied().eq(templates.iter().copied())
+        };
+        let mut skew = 0;
+        for &template in &self.moving_templates {
+            skew = scene.template(template).spread.iter().find(is_among_own)?.max_skew.max(skew);
+        }
+        let today = self.pods_by_domain(scene, ZONE);
+        // The zones that hold its pods today keep counting only if they keep their nodes.
+        if self.stages.iter().any(|&stage| !matches!(scene.stages[stage].kind, StageKind::Surge(_))) {
+            return None;
+        }
+        let zones = today.len().max(1);
+        let by_skew = (self.pods.len() + (zones - 1) * skew as usize) / zones;
+        Some(today.into_values().fold(by_skew, usize::max))
+    }
+
+    /// Whether the pods sit on more nodes of some lot than this picks from it.
+    pub fn outnumber_a_lot(
+        scene: &Scene,
+        pods: &[&PodMoves],
+        nodes: fn(&super::slots::Lot) -> usize,
+    ) -> bool {
+        let mut slots_by_lot: HashMap<usize, HashSet<Option<usize>>> = HashMap::new();
+        for pod in pods {
+            if let Some(lot) = scene.lot_of(pod) {
+                slots_by_lot.entry(lot).or_default().insert(pod.slot);
+            }
+        }
+        slots_by_lot.iter().any(|(&lot, slots)| slots.len() > nodes(&scene.lots[lot]))
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Domain {
+    Slot(usize),
+    Label(Option<String>),
+}

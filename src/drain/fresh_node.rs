@@ -1,0 +1,178 @@
+//! Shows that pods land even in a full cluster, when a pool is rolled one node at a time.
+//!
+//! Each drained node is then matched by an empty one in its zone, which holds whatever the old one held.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::exposure::Exposure;
+use super::landing::{Landing, When};
+use super::scene::Scene;
+use super::slots::{End, Slot, StageKind};
+use crate::report::Answer;
+use crate::snapshot::{HOSTNAME, Keeper, Spread};
+
+pub struct FreshNodes {
+    /// For each pool, how soon the fresh node takes pods. `None` if the argument does not hold there.
+    by_pool: Vec<Option<When>>,
+    /// The templates that no fresh node admits. They take none from the others.
+    left_behind: BTreeSet<usize>,
+}
+
+impl FreshNodes {
+    pub fn new(scene: &Scene, landing: &Landing, exposures: &[Exposure]) -> Self {
+        let mut fresh = Self { by_pool: Vec::new(), left_behind: BTreeSet::new() };
+        for pool in 0..scene.apply.pools.len() {
+            let slots = PoolSlots::of(scene, pool);
+            let when = slots.pace();
+            let holds =
+                when.is_some() && slots.never_shrink() && fresh.suits_every_pod(&slots, landing, exposures);
+            fresh.by_pool.push(if holds { when } else { None });
+        }
+        fresh
+    }
+
+    /// One pod that comes from elsewhere, or has to wait, could take the room of another.
+    fn suits_every_pod(&mut self, slots: &PoolSlots, landing: &Landing, exposures: &[Exposure]) -> bool {
+        let scene = slots.scene;
+        let mut waiting = scene.pods.iter().filter(|pod| pod.slot.is_none());
+        if waiting.any(|pod| slots.may_take(pod.template)) {
+            return false;
+        }
+        for exposure in exposures.iter().filter(|it| it.keeper != Keeper::Nobody && !it.keeper.is_resident())
+        {
+            for &template in &exposure.moving_templates {
+                let is_at_home = exposure.only_pool(scene) == Some(slots.pool);
+                if !slots.may_take(template) {
+                    if is_at_home {
+                        self.left_behind.insert(template);
+                    }
+                } else if !is_at_home || !slots.suit(template, landing) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    pub fn takes(&self, scene: &Scene, exposure: &Exposure, template: usize, when: When) -> bool {
+        let pace = exposure.only_pool(scene).and_then(|pool| self.by_pool[pool]);
+        pace >= Some(when) && !self.left_behind.contains(&template)
+    }
+}
+
+struct PoolSlots<'a> {
+    scene: &'a Scene<'a>,
+    pool: usize,
+    /// The distinct ways in which the pool's nodes go through the apply, each as its looks in order.
+    histories: BTreeSet<Vec<usize>>,
+    fresh_looks: BTreeSet<usize>,
+}
+
+impl<'a> PoolSlots<'a> {
+    fn of(scene: &'a Scene, pool: usize) -> Self {
+        let mut slots = Self { scene, pool, histories: BTreeSet::new(), fresh_looks: BTreeSet::new() };
+        let is_rolled = |slot: &&Slot| slot.pool == pool && slot.end == End::Stays && !slot.hits.is_empty();
+        for slot in scene.slots.iter().filter(is_rolled) {
+            slots.histories.insert(slot.states.iter().map(|state| state.look).collect());
+            let after_renewal = slot.states.iter().skip_while(|state| !state.is_fresh);
+            slots.fresh_looks.extend(after_renewal.map(|state| state.look));
+        }
+        slots
+    }
+
+    fn pace(&self) -> Option<When> {
+        let mut pace = None;
+        for stage in self.scene.stages.iter().filter(|stage| stage.pool == self.pool) {
+            match &stage.kind {
+                StageKind::Add => {}
+                StageKind::Edit(Some(evicting)) if evicting.is_empty() => {}
+                StageKind::Surge(waves) if waves.at_once == Some(1) => {
+                    let when = if waves.unavailable == 0 { When::AtOnce } else { When::BeforeTheNextWave };
+                    pace = Some(pace.map_or(when, |earlier: When| earlier.min(when)));
+                }
+                _ => return None,
+            }
+        }
+        pace
+    }
+
+    fn never_shrink(&self) -> bool {
+        let (looks, resources) = (&self.scene.looks, &self.scene.resources);
+        let holds_as_much = |pair: &[usize]| {
+            resources
+                .iter()
+                .all(|resource| looks[pair[1]].room(resource).least >= looks[pair[0]].room(resource).least)
+        };
+        self.histories.iter().all(|history| history.windows(2).all(holds_as_much))
+    }
+
+    fn may_take(&self, template: usize) -> bool {
+        self.fresh_looks.iter().any(|&look| self.scene.admits(look, template) != Answer::No)
+    }
+
+    /// Whether every node that a pod of this template can be on is replaced by one that takes it.
+    fn suit(&self, template: usize, landing: &Landing) -> bool {
+        let scene = self.scene;
+        let admits_from_here =
+            |history: &[usize]| history.iter().all(|&look| scene.admits(look, template) == Answer::Yes);
+        for history in &self.histories {
+            let first = history.iter().position(|&look| scene.admits(look, template) != Answer::No);
+            if first.is_some_and(|first| !admits_from_here(&history[first.max(1).min(history.len() - 1)..])) {
+                return false;
+            }
+        }
+        for slot in scene.pods_of(template).filter(|pod| !pod.hits.is_empty()).filter_map(|pod| pod.slot) {
+            let later: Vec<usize> = scene.slots[slot].states[1..].iter().map(|state| state.look).collect();
+            if !admits_from_here(&later) {
+                return false;
+            }
+        }
+        let own = scene.template(template);
+        own.affinity.is_empty()
+            && own.spread.iter().all(|spread| is_within_skew(scene, template, spread))
+            && landing
+                .rival_templates(template)
+                .iter()
+                .all(|(key, rivals)| is_apart_today(scene, template, key, rivals))
+    }
+}
+
+/// A pod can go back to the zone that it left if the zones are within the skew today.
+fn is_within_skew(scene: &Scene, template: usize, spread: &Spread) -> bool {
+    let key = spread.term.topology_key.as_str();
+    let mut pods_by_domain: HashMap<&str, u32> = HashMap::new();
+    for look in &scene.looks {
+        let is_counted =
+            spread.counts_all_nodes || look.is_selected_by(scene.template(template)) != Answer::No;
+        if let (Some(domain), true) = (look.label(key), is_counted) {
+            pods_by_domain.insert(domain, 0);
+        }
+    }
+    for &peer in &spread.term.peers {
+        // A peer without this constraint could upset the balance.
+        if !scene.template(peer).spread.contains(spread) {
+            return false;
+        }
+        for slot in scene.pods_of(peer).filter_map(|pod| pod.slot) {
+            if let Some(pods) = scene.domain(slot, key).and_then(|domain| pods_by_domain.get_mut(domain)) {
+                *pods += 1;
+            }
+        }
+    }
+    let (fewest, most) = (pods_by_domain.values().min(), pods_by_domain.values().max());
+    key != HOSTNAME
+        && pods_by_domain.len() >= spread.min_domains as usize
+        && fewest.zip(most).is_some_and(|(fewest, most)| most - fewest <= spread.max_skew)
+}
+
+fn is_apart_today(scene: &Scene, template: usize, key: &str, rivals: &BTreeSet<usize>) -> bool {
+    let place =
+        |slot: usize| if key == HOSTNAME { (Some(slot), None) } else { (None, scene.domain(slot, key)) };
+    let mut rivals_by_place: HashMap<_, usize> = HashMap::new();
+    for slot in rivals.iter().flat_map(|&rival| scene.pods_of(rival)).filter_map(|pod| pod.slot) {
+        *rivals_by_place.entry(place(slot)).or_default() += 1;
+    }
+    let itself = usize::from(rivals.contains(&template));
+    let mut own_slots = scene.pods_of(template).filter_map(|pod| pod.slot);
+    own_slots.all(|slot| rivals_by_place.get(&place(slot)).is_none_or(|&pods| pods <= itself))
+}

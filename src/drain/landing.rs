@@ -1,0 +1,298 @@
+//! Shows that a pod finds a node, however the other pods are placed.
+//!
+//! A pod stays pending only if every node that admits it is taken by a rival or is too full.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::exposure::Exposure;
+use super::look::Refusal;
+use super::room::{Missing, Rooms};
+use super::scene::Scene;
+use super::slots::{End, Slot, StageKind, State};
+use crate::report::Answer;
+use crate::snapshot::{HOSTNAME, PodTerm, Spread};
+
+/// Each is a stronger claim than the one before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum When {
+    ByTheEnd,
+    BeforeTheNextWave,
+    AtOnce,
+}
+
+pub struct Landing<'a> {
+    scene: &'a Scene<'a>,
+    rooms: Rooms<'a>,
+    /// For each template, the terms of anti-affinity by which other templates keep it away.
+    repelled_by: Vec<Vec<Repulsion<'a>>>,
+}
+
+#[derive(Clone, Copy)]
+struct Repulsion<'a> {
+    by: usize,
+    key: &'a str,
+}
+
+/// The pods that can keep one pod out of the domains of one topology key.
+#[derive(Default)]
+struct Rivals {
+    /// The slots of those that never move.
+    fixed: Vec<usize>,
+    /// How many domains the others can take.
+    roaming: usize,
+    has_daemon: bool,
+}
+
+/// One question: whether a pod of this template lands in time.
+struct Search<'a> {
+    landing: &'a Landing<'a>,
+    exposure: &'a Exposure<'a>,
+    template: usize,
+    when: When,
+}
+
+impl<'a> Landing<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        let mut repelled_by = vec![Vec::new(); scene.snapshot.templates.len()];
+        for (by, template) in scene.snapshot.templates.iter().enumerate() {
+            for term in &template.anti_affinity {
+                for &peer in &term.peers {
+                    repelled_by[peer].push(Repulsion { by, key: &term.topology_key });
+                }
+            }
+        }
+        Self { scene, rooms: Rooms::new(scene), repelled_by }
+    }
+
+    /// The templates that a pod of this one may not share a domain with, by topology key.
+    pub fn rival_templates(&self, template: usize) -> BTreeMap<&'a str, BTreeSet<usize>> {
+        let own = self.scene.template(template);
+        let mut rivals: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+        for term in &own.anti_affinity {
+            rivals.entry(&term.topology_key).or_default().extend(&term.peers);
+        }
+        for repulsion in &self.repelled_by[template] {
+            rivals.entry(repulsion.key).or_default().insert(repulsion.by);
+        }
+        if !own.port_rivals.is_empty() {
+            rivals.entry(HOSTNAME).or_default().extend(&own.port_rivals);
+        }
+        rivals
+    }
+
+    /// `Err` holds what may keep the pod from landing.
+    pub fn is_sure(&self, exposure: &Exposure, template: usize, when: When) -> Result<(), Refusal> {
+        Search { landing: self, exposure, template, when }.run()
+    }
+}
+
+fn overlap(one: &[bool], other: &[bool]) -> bool {
+    one.iter().zip(other).any(|(one, other)| *one && *other)
+}
+
+impl Search<'_> {
+    fn scene(&self) -> &Scene<'_> {
+        self.landing.scene
+    }
+
+    fn run(&self) -> Result<(), Refusal> {
+        let template = self.scene().template(self.template);
+        let mut hosts: Vec<usize> =
+            (0..self.scene().slots.len()).filter(|&slot| self.is_open(slot)).collect();
+        if hosts.is_empty() {
+            return Err(Refusal::NotShown);
+        }
+        for term in &template.affinity {
+            self.keep_near_fixed_peers(term, &mut hosts);
+        }
+        if hosts.is_empty() {
+            return Err(Refusal::Affinity);
+        }
+        let mut rivals: BTreeMap<&str, Rivals> = BTreeMap::new();
+        for (key, templates) in self.landing.rival_templates(self.template) {
+            rivals.insert(key, self.rivals(key, templates.into_iter()));
+        }
+        if rivals.is_empty() && template.spread.is_empty() {
+            return if self.has_room(&hosts, 0) { Ok(()) } else { Err(Refusal::Crowded) };
+        }
+        if self.lands_among(&hosts, &rivals) {
+            return Ok(());
+        }
+        Err(if !self.has_room(&hosts, 0) {
+            Refusal::Crowded
+        } else if !template.spread.is_empty() {
+            Refusal::Spread
+        } else if template.port_rivals.is_empty() {
+            Refusal::AntiAffinity
+        } else {
+            Refusal::HostPort
+        })
+    }
+
+    /// Whether the slot surely has a node that admits the pod, for as long as it matters.
+    fn is_open(&self, index: usize) -> bool {
+        let scene = self.scene();
+        let slot = &scene.slots[index];
+        let admits = |state: &State| scene.admits(state.look, self.template) == Answer::Yes;
+        match (self.when, slot.end) {
+            (_, End::Removed | End::Unsure) => false,
+            (When::ByTheEnd, _) => admits(&slot.states[slot.states.len() - 1]),
+            (_, End::OnDemand) => false,
+            _ => {
+                let since = self.exposure.first_stage.filter(|&stage| scene.stages[stage].pool == slot.pool);
+                let states = since.map_or(&slot.states[..], |stage| slot.states_from(stage));
+                let is_there = slot.states[0].since.is_none() || slot.states[0].since < since;
+                is_there && states.iter().all(admits)
+            }
+        }
+    }
+
+    /// A peer that moves may be anywhere or nowhere, so only the others can be relied on.
+    fn keep_near_fixed_peers(&self, term: &PodTerm, hosts: &mut Vec<usize>) {
+        let scene = self.scene();
+        let peers = term.peers.iter().flat_map(|&peer| scene.pods_of(peer));
+        let fixed: HashSet<usize> =
+            peers.filter(|pod| pod.hits.is_empty()).filter_map(|pod| pod.slot).collect();
+        if term.is_inexact {
+            hosts.clear();
+        } else if term.topology_key == HOSTNAME {
+            hosts.retain(|host| fixed.contains(host));
+        } else {
+            let domains: HashSet<&str> =
+                fixed.iter().filter_map(|&slot| scene.domain(slot, &term.topology_key)).collect();
+            hosts.retain(|&host| {
+                scene.domain(host, &term.topology_key).is_some_and(|domain| domains.contains(domain))
+            });
+        }
+    }
+
+    fn rivals(&self, key: &str, templates: impl Iterator<Item = usize>) -> Rivals {
+        let scene = self.scene();
+        let mut rivals = Rivals::default();
+        for template in templates {
+            let is_resident = scene.keeper(template).is_resident();
+            rivals.has_daemon |= is_resident;
+            let can_come = !is_resident && self.may_meet(template, key);
+            for pod in scene.pods_of(template) {
+                if is_resident || !pod.may_need_a_node() {
+                    rivals.fixed.extend(pod.slot);
+                } else if can_come {
+                    rivals.roaming += 1;
+                }
+            }
+            // A pod is no rival of itself.
+            if can_come && template == self.template {
+                rivals.roaming -= 1;
+            }
+        }
+        rivals
+    }
+
+    /// Whether a moving pod of another template can be in a domain where this one can.
+    fn may_meet(&self, other: usize, key: &str) -> bool {
+        let demands = &self.landing.rooms.demands;
+        let (Some(own), Some(theirs)) = (demands.reach(self.template), demands.reach(other)) else {
+            return false;
+        };
+        if key == HOSTNAME || overlap(own, theirs) {
+            return overlap(own, theirs);
+        }
+        let domains = |reach: &[bool]| -> HashSet<Option<&str>> {
+            let looks = self.scene().looks.iter().zip(reach).filter(|(_, is_reached)| **is_reached);
+            looks.map(|(look, _)| look.label(key)).collect()
+        };
+        !domains(own).is_disjoint(&domains(theirs))
+    }
+
+    fn lands_among(&self, hosts: &[usize], rivals: &BTreeMap<&str, Rivals>) -> bool {
+        let scene = self.scene();
+        let mut hosts = hosts.to_vec();
+        // How many domains of each key may be closed by the time that the pod needs one.
+        let mut closed: BTreeMap<&str, usize> = BTreeMap::new();
+        for (&key, rivals) in rivals {
+            if key == HOSTNAME {
+                let taken: HashSet<&usize> = rivals.fixed.iter().collect();
+                hosts.retain(|host| {
+                    !taken.contains(host) && (!rivals.has_daemon || scene.slots[*host].node.is_some())
+                });
+            } else {
+                let taken: HashSet<_> = rivals.fixed.iter().map(|&slot| scene.domain(slot, key)).collect();
+                hosts.retain(|&host| !taken.contains(&scene.domain(host, key)));
+            }
+            *closed.entry(key).or_default() += rivals.roaming;
+        }
+        let mut by_zone_spread = None;
+        for spread in &scene.template(self.template).spread {
+            // A domain refuses a pod only if it holds at least `maxSkew` of its peers.
+            let key = spread.term.topology_key.as_str();
+            let peers = self.rivals(key, spread.term.peers.iter().copied());
+            let may_close = (peers.fixed.len() + peers.roaming) / spread.max_skew.max(1) as usize;
+            let so_far = closed.entry(key).or_default();
+            if key != HOSTNAME && *so_far == 0 {
+                by_zone_spread = Some(spread);
+            } else {
+                by_zone_spread = by_zone_spread.filter(|earlier: &&Spread| earlier.term.topology_key != key);
+            }
+            *so_far += may_close;
+        }
+        let closed_hosts = closed.remove(HOSTNAME).unwrap_or(0);
+        match closed.into_iter().collect::<Vec<_>>()[..] {
+            [] => self.has_room(&hosts, closed_hosts),
+            [(key, closed_domains)] => {
+                let open = self.open_domains(&hosts, key, closed_hosts);
+                open.len() > closed_domains
+                    || by_zone_spread.is_some_and(|spread| self.has_every_domain(spread, &open))
+            }
+            _ => false,
+        }
+    }
+
+    fn open_domains(&self, hosts: &[usize], key: &str, closed_hosts: usize) -> HashSet<&str> {
+        let mut by_domain: HashMap<&str, Vec<usize>> = HashMap::new();
+        for &host in hosts {
+            if let Some(domain) = self.scene().domain(host, key) {
+                by_domain.entry(domain).or_default().push(host);
+            }
+        }
+        by_domain.retain(|_, hosts| self.has_room(hosts, closed_hosts));
+        by_domain.into_keys().collect()
+    }
+
+    /// The emptiest domain always takes a pod, so it lands if every domain that counts has room.
+    fn has_every_domain(&self, spread: &Spread, open: &HashSet<&str>) -> bool {
+        let scene = self.scene();
+        let counts = |slot: &&Slot| self.when != When::ByTheEnd || slot.end != End::Removed;
+        let looks: HashSet<usize> =
+            scene.slots.iter().filter(counts).flat_map(|slot| &slot.states).map(|state| state.look).collect();
+        let is_open_or_ignored = |look: usize| {
+            let look = &scene.looks[look];
+            let is_counted =
+                spread.counts_all_nodes || look.is_selected_by(scene.template(self.template)) != Answer::No;
+            !is_counted || look.label(&spread.term.topology_key).is_none_or(|domain| open.contains(domain))
+        };
+        open.len() >= spread.min_domains as usize && looks.into_iter().all(is_open_or_ignored)
+    }
+
+    /// Whether some host keeps room for the pod, though rivals take any `closed_hosts` of them.
+    fn has_room(&self, hosts: &[usize], closed_hosts: usize) -> bool {
+        let missing = Missing { in_waves: &self.unavailable_by_pool(), taken_by_rivals: closed_hosts };
+        self.landing.rooms.is_left(self.template, hosts, &missing, self.when == When::ByTheEnd)
+    }
+
+    fn unavailable_by_pool(&self) -> Vec<usize> {
+        let scene = self.scene();
+        let mut unavailable = vec![0; scene.apply.pools.len()];
+        // Another pool may be in the middle of a wave when this one is between two.
+        let between_waves =
+            if self.when == When::BeforeTheNextWave { self.exposure.only_pool(scene) } else { None };
+        for stage in &scene.stages {
+            if let StageKind::Surge(waves) = stage.kind
+                && self.when != When::ByTheEnd
+                && between_waves != Some(stage.pool)
+            {
+                unavailable[stage.pool] = waves.unavailable.max(unavailable[stage.pool]);
+            }
+        }
+        unavailable
+    }
+}

@@ -1,0 +1,183 @@
+//! A node as the scheduler's filters see it, and whether a pod passes them when it has the node to itself.
+
+use std::collections::BTreeMap;
+
+use super::apply::{NodeEdit, Size};
+use crate::report::Answer;
+use crate::snapshot::{Amounts, Node, Requirement, Taint, Template, ZONE};
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Look {
+    /// A value is `None` if it is not known whether the label is there, or what it holds.
+    pub labels: BTreeMap<String, Option<String>>,
+    /// A label that is not listed may be there all the same if it starts with one of these.
+    pub open_prefixes: &'static [&'static str],
+    pub taints: Vec<Taint>,
+    pub has_unknown_taints: bool,
+    pub sizes: BTreeMap<String, Size>,
+    /// A resource that is not listed may be there all the same.
+    pub has_unknown_sizes: bool,
+    /// What the node's DaemonSet and mirror pods take.
+    pub residents: Amounts,
+}
+
+/// The filter that keeps a pod off a node.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    /// No node is left at all.
+    NoNodes,
+    /// The zones or nodes to which a volume is tied.
+    Volume(Vec<String>),
+    Selector {
+        requirement: Requirement,
+        is_affinity: bool,
+    },
+    Taint(Taint),
+    /// The pod asks for more than a node has beside its DaemonSets.
+    TooLarge {
+        resource: String,
+        request: u64,
+        room: u64,
+    },
+    /// The nodes are too full of other pods.
+    Crowded,
+    AntiAffinity,
+    HostPort,
+    Affinity,
+    Spread,
+    /// The plan or the snapshot does not show enough of the nodes or the volumes.
+    NotShown,
+}
+
+impl Refusal {
+    /// A pod that fails a later filter came closer to landing, so that refusal says more.
+    pub fn closeness(&self) -> u8 {
+        match self {
+            Self::NoNodes => 0,
+            Self::Volume(_) => 1,
+            Self::Selector { .. } => 2,
+            Self::Taint(_) => 3,
+            _ => 4,
+        }
+    }
+}
+
+impl Look {
+    pub fn of(node: &Node, residents: Amounts) -> Self {
+        Self {
+            labels: node.labels.iter().map(|(key, value)| (key.clone(), Some(value.clone()))).collect(),
+            taints: node.taints.clone(),
+            sizes: node
+                .allocatable
+                .iter()
+                .map(|(name, &amount)| (name.clone(), Size::exactly(amount)))
+                .collect(),
+            residents,
+            ..Self::default()
+        }
+    }
+
+    pub fn apply(&mut self, edit: &NodeEdit) {
+        if edit.hides_labels {
+            self.open_prefixes = &[""];
+        }
+        self.labels.retain(|key, _| !edit.removed_labels.contains(key));
+        self.labels.extend(edit.set_labels.clone());
+        self.taints
+            .retain(|taint| !edit.removed_taints.contains(taint) && !edit.added_taints.contains(taint));
+        self.taints.extend(edit.added_taints.iter().cloned());
+        self.has_unknown_taints |= edit.hides_taints;
+        self.sizes.extend(edit.sizes.clone());
+    }
+
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self.labels.get(key)?.as_deref()
+    }
+
+    /// What is left of a resource for pods that can move.
+    pub fn room(&self, resource: &str) -> Size {
+        let unlisted = if self.has_unknown_sizes { Size::UNKNOWN } else { Size::default() };
+        let size = self.sizes.get(resource).copied().unwrap_or(unlisted);
+        let taken = self.residents.get(resource).copied().unwrap_or(0);
+        // It is not known which DaemonSets come to a node that has no model in the snapshot.
+        let surely_taken = if self.has_unknown_sizes { 0 } else { taken };
+        Size { least: size.least.saturating_sub(taken), most: size.most.saturating_sub(surely_taken) }
+    }
+
+    fn meets(&self, requirement: &Requirement) -> Answer {
+        let is_open = || self.open_prefixes.iter().any(|prefix| requirement.key.starts_with(prefix));
+        match self.labels.get(&requirement.key) {
+            Some(Some(value)) => Answer::of(requirement.accepts(Some(value)), false),
+            None if !is_open() => Answer::of(requirement.accepts(None), false),
+            _ => Answer::Maybe,
+        }
+    }
+
+    fn meets_all(&self, requirements: &[Requirement]) -> Answer {
+        requirements.iter().map(|requirement| self.meets(requirement)).min().unwrap_or(Answer::Yes)
+    }
+
+    fn meets_any(&self, terms: &[Vec<Requirement>]) -> Answer {
+        terms.iter().map(|term| self.meets_all(term)).max().unwrap_or(Answer::No)
+    }
+
+    /// Whether it passes the pod's `nodeSelector` and node affinity.
+    pub fn is_selected_by(&self, template: &Template) -> Answer {
+        let by_affinity = template.node_affinity.as_ref().map_or(Answer::Yes, |terms| self.meets_any(terms));
+        by_affinity.min(self.meets_all(&template.node_selector))
+    }
+
+    fn reaches_volumes_of(&self, template: &Template) -> Answer {
+        let by_seen = template.volumes.iter().map(|terms| self.meets_any(terms)).min().unwrap_or(Answer::Yes);
+        match &template.zone_of_unseen_volume {
+            Some(zone) if self.label(ZONE) != Some(zone) => by_seen.min(Answer::Maybe),
+            _ => by_seen,
+        }
+    }
+
+    /// Whether the pod could start here if no other pod were in its way.
+    pub fn admits(&self, template: &Template) -> Answer {
+        let mut answer = Answer::of(!self.has_unknown_taints, true);
+        for taint in &self.taints {
+            if !template.tolerates(taint) || template.is_evicted_by(taint) {
+                return Answer::No;
+            }
+        }
+        answer = answer.min(self.is_selected_by(template)).min(self.reaches_volumes_of(template));
+        for (resource, &request) in &template.requests {
+            if answer == Answer::No {
+                break;
+            }
+            let room = self.room(resource);
+            answer = answer.min(Answer::of(request <= room.least, request <= room.most));
+        }
+        answer
+    }
+
+    /// Why [`Self::admits`] says no.
+    pub fn refusal(&self, template: &Template) -> Option<Refusal> {
+        if let Some(terms) = template.volumes.iter().find(|terms| self.meets_any(terms) == Answer::No) {
+            let places = terms.iter().flatten().flat_map(|requirement| requirement.values.clone());
+            return Some(Refusal::Volume(places.collect()));
+        }
+        if self.is_selected_by(template) == Answer::No {
+            let fails = |requirement: &&Requirement| self.meets(requirement) == Answer::No;
+            let in_selector = template.node_selector.iter().find(fails);
+            let in_affinity = || template.node_affinity.iter().flatten().flatten().find(fails);
+            let requirement = in_selector.or_else(in_affinity).cloned().unwrap_or_default();
+            return Some(Refusal::Selector { requirement, is_affinity: in_selector.is_none() });
+        }
+        let refuses = |taint: &&Taint| !template.tolerates(taint) || template.is_evicted_by(taint);
+        if let Some(taint) = self.taints.iter().find(refuses) {
+            return Some(Refusal::Taint(taint.clone()));
+        }
+        template.requests.iter().find_map(|(resource, &request)| {
+            let Size { least, most } = self.room(resource);
+            (request > most).then(|| Refusal::TooLarge {
+                resource: resource.clone(),
+                request,
+                room: least.midpoint(most),
+            })
+        })
+    }
+}

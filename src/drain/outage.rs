@@ -1,0 +1,175 @@
+//! Whether a workload is left without a ready pod at some moment.
+
+use super::budgets::{self, Blocking, Budgets};
+use super::exposure::Exposure;
+use super::fate::{Outage, Prospects};
+use super::landing::When;
+use super::scene::{PodMoves, Scene};
+use super::slots::{End, Hit, StageKind};
+use crate::report::Answer;
+
+pub fn of_replicas(
+    scene: &Scene,
+    budgets: &Budgets,
+    own: &Prospects,
+    blocking: &Blocking,
+) -> (Answer, Option<Outage>) {
+    let exposure = &own.exposure;
+    let ready: Vec<&PodMoves> = exposure.ready().collect();
+    if keeps_a_pod(scene, &ready) {
+        return (Answer::No, None);
+    }
+    let is_whole = ready.len() == exposure.pods.len();
+    let all_go = is_whole && ready.iter().all(|pod| pod.goes() == Answer::Yes);
+    let stranded = own.stranding.as_ref().map_or(0, |stranding| stranding.pods);
+    if stranded >= exposure.pods.iter().filter(|pod| pod.slot.is_some()).count() {
+        return (Answer::Yes, Some(Outage::NowhereToLand));
+    }
+    let together = go_together(scene, &ready);
+    if all_go && together == Some(Outage::AllAtOnce) && has_no_refuge(scene, exposure) {
+        return (Answer::Yes, Some(Outage::NoNodeMeanwhile));
+    }
+    if ready.len() == 1 {
+        return (Answer::of(all_go, true), Some(Outage::OneReplica));
+    }
+    let meets_budget =
+        ready.iter().flat_map(|pod| &pod.hits).any(|hit| scene.stages[hit.stage].respects_budgets);
+    let is_paced = meets_budget && budgets.may_pace(exposure) && !blocking.allows_none;
+    if all_go && together.is_some() && !is_paced {
+        return (Answer::Yes, together);
+    }
+    if all_go && blocking.allows_none && is_in_one_removal(scene, &ready) {
+        return (Answer::Yes, Some(Outage::Forced));
+    }
+
+    let is_guarded = blocking.answer == Answer::No
+        && exposure.only_meets_budgeted_drains(scene)
+        && budgets.guard_last_pod(exposure);
+    let is_forced_together = blocking.answer != Answer::No && budgets::is_forced_at_the_end(scene, exposure);
+    let is_back_in_time = own.returns >= Some(When::BeforeTheNextWave);
+    let outlasts_a_wave =
+        is_back_in_time && !is_forced_together && exposure.most_at_once(scene) < ready.len();
+    if is_guarded || outlasts_a_wave {
+        return (Answer::No, None);
+    }
+    let cause = if blocking.answer == Answer::Yes {
+        Outage::Forced
+    } else if is_back_in_time {
+        together.unwrap_or(Outage::MayGather)
+    } else {
+        Outage::ReplacementsWait
+    };
+    (Answer::Maybe, Some(cause))
+}
+
+/// Whether one of the pods surely keeps its node. No pod at all counts too, as nothing is left to go down.
+fn keeps_a_pod(scene: &Scene, ready: &[&PodMoves]) -> bool {
+    ready.is_empty()
+        || ready.iter().any(|pod| pod.hits.is_empty())
+        || Exposure::outnumber_a_lot(scene, ready, |lot| lot.removed)
+}
+
+/// The one stage that is the first to hit each of the pods.
+fn shared_stage(pods: &[&PodMoves]) -> Option<usize> {
+    let stage = pods.first()?.hits.first()?.stage;
+    pods.iter().all(|pod| matches!(pod.hits[..], [Hit { stage: own, .. }] if own == stage)).then_some(stage)
+}
+
+fn is_in_one_removal(scene: &Scene, pods: &[&PodMoves]) -> bool {
+    shared_stage(pods).is_some_and(|stage| matches!(scene.stages[stage].kind, StageKind::Remove { .. }))
+}
+
+/// Why the pods are all asked to go in the same moment, if they are.
+fn go_together(scene: &Scene, pods: &[&PodMoves]) -> Option<Outage> {
+    let slots = || pods.iter().filter_map(|pod| pod.slot).map(|slot| &scene.slots[slot]);
+    let stage = shared_stage(pods);
+    let nodes_hit = |zone: Option<&str>| {
+        let is_hit = |slot: &&super::slots::Slot| slot.hits.iter().any(|hit| Some(hit.stage) == stage);
+        scene.slots.iter().filter(is_hit).filter(|slot| zone.is_none_or(|zone| slot.zone == zone)).count()
+    };
+    match stage.map(|stage| &scene.stages[stage].kind) {
+        Some(StageKind::Edit(_)) => return Some(Outage::Evicted),
+        Some(StageKind::Remove { at_once: Some(usize::MAX), .. }) => return Some(Outage::AllAtOnce),
+        _ => {}
+    }
+    if pods.iter().all(|pod| pod.slot == pods[0].slot) {
+        return Some(Outage::OneNode);
+    }
+    let is_one_wave = match scene.stages[stage?].kind {
+        StageKind::Remove { at_once, .. } => at_once? >= nodes_hit(None),
+        StageKind::Surge(waves) if waves.is_by_zone => {
+            let zone = &slots().next()?.zone;
+            slots().all(|slot| slot.zone == *zone) && waves.at_once? >= nodes_hit(Some(zone))
+        }
+        StageKind::Surge(waves) => waves.at_once? >= nodes_hit(None),
+        _ => false,
+    };
+    is_one_wave.then_some(Outage::OneWave)
+}
+
+/// Whether no node can take a pod until its pool's deletion is over.
+fn has_no_refuge(scene: &Scene, exposure: &Exposure) -> bool {
+    let Some(stage) = exposure.first_stage else { return false };
+    let may_shelter = |slot: &super::slots::Slot| {
+        let is_own_pool = slot.pool == scene.stages[stage].pool;
+        let is_gone = slot.hits.iter().any(|hit| hit.stage == stage && hit.is_certain);
+        let comes_later = slot.states[0].since > Some(stage);
+        let admits = |&template: &usize| {
+            slot.states.iter().any(|state| scene.admits(state.look, template) != Answer::No)
+        };
+        !(is_own_pool && (is_gone || comes_later)) && exposure.moving_templates.iter().any(admits)
+    };
+    !scene.apply.provisions_pools && !scene.slots.iter().any(may_shelter)
+}
+
+/// A DaemonSet's pods are not drained. Each goes with its node, and a new node brings a new one.
+pub fn of_daemon(scene: &Scene, exposure: &Exposure) -> (Answer, Option<Outage>) {
+    let ready: Vec<&PodMoves> = exposure.ready().collect();
+    if keeps_a_pod(scene, &ready) {
+        return (Answer::No, None);
+    }
+    let runs_on = |look: usize| {
+        exposure
+            .moving_templates
+            .iter()
+            .map(|&template| {
+                let (look, template) = (&scene.looks[look], scene.template(template));
+                let is_tolerated = look.taints.iter().all(|taint| template.tolerates(taint));
+                Answer::of(is_tolerated, false).min(look.is_selected_by(template))
+            })
+            .max()
+            .unwrap_or(Answer::No)
+    };
+
+    let mut most_unavailable = 0;
+    let mut is_renewed = true;
+    for pool in 0..scene.apply.pools.len() {
+        let mut in_pool = 0;
+        for &index in exposure.stages.iter().filter(|&&stage| scene.stages[stage].pool == pool) {
+            match scene.stages[index].kind {
+                StageKind::Surge(waves) => in_pool = waves.unavailable.max(in_pool),
+                StageKind::Remove { is_blue_green: true, .. } => {}
+                _ => is_renewed = false,
+            }
+        }
+        most_unavailable = in_pool.saturating_add(most_unavailable);
+    }
+    let is_hit = |pool: usize| exposure.stages.iter().any(|&stage| scene.stages[stage].pool == pool);
+    let successors = scene.slots.iter().filter(|slot| slot.end == End::Stays && is_hit(slot.pool));
+    let comes_back =
+        successors.filter(|slot| runs_on(slot.last_look()) == Answer::Yes).count() >= ready.len();
+    if is_renewed && comes_back && most_unavailable < ready.len() {
+        return (Answer::No, None);
+    }
+
+    let together = go_together(scene, &ready);
+    let is_sudden = matches!(together, Some(Outage::AllAtOnce | Outage::Evicted));
+    let may_gain_a_node = scene.slots.iter().any(|slot| {
+        let comes_later = exposure
+            .first_stage
+            .is_some_and(|stage| scene.stages[stage].pool == slot.pool && slot.states[0].since > Some(stage));
+        slot.node.is_none() && !comes_later && runs_on(slot.last_look()) != Answer::No
+    });
+    let all_go = ready.len() == exposure.pods.len() && ready.iter().all(|pod| pod.goes() == Answer::Yes);
+    (Answer::of(all_go && is_sudden && !may_gain_a_node, true), together.or(Some(Outage::ReplacementsWait)))
+}

@@ -1,0 +1,146 @@
+//! Shows that pods are left without a node, however kindly they are placed.
+
+use std::collections::{HashMap, HashSet};
+
+use super::exposure::Exposure;
+use super::look::Refusal;
+use super::scene::Scene;
+use super::slots::{End, Slot};
+use crate::report::Answer;
+use crate::snapshot::{HOSTNAME, Template};
+
+pub struct Stranding {
+    /// How many pods have no node at the end, at least.
+    pub pods: usize,
+    pub refusal: Refusal,
+}
+
+/// `None` unless some pod is stranded in every order.
+pub fn find(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
+    let by_filter = by_filter(scene, exposure);
+    let by_count = by_count(scene, exposure);
+    match (by_filter, by_count) {
+        (Some(filter), Some(count)) => Some(Stranding { pods: filter.pods.max(count.pods), ..filter }),
+        (filter, count) => filter.or(count),
+    }
+}
+
+/// Whether a pod that lands on the slot at some time can still be there at the end.
+fn may_end_on(scene: &Scene, exposure: &Exposure, slot: &Slot, template: usize) -> bool {
+    let since = exposure.first_stage.filter(|&stage| scene.stages[stage].pool == slot.pool);
+    let states = since.map_or(&slot.states[..], |stage| slot.states_from(stage));
+    let own = scene.template(template);
+    for state in states.iter().rev() {
+        if scene.admits(state.look, template) != Answer::No {
+            return slot.end != End::Removed;
+        }
+        // A pod from an earlier state does not outlive this one.
+        if state.is_fresh || state.since.is_some_and(|stage| scene.stages[stage].evicts(own) == Answer::Yes) {
+            break;
+        }
+    }
+    false
+}
+
+/// The pods that no node which is left admits.
+fn by_filter(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
+    let mut found: Option<Stranding> = None;
+    for &template in &exposure.moving_templates {
+        let going: Vec<_> = scene.pods_of(template).filter(|pod| pod.goes() == Answer::Yes).collect();
+        let Some(slot) = going.first().and_then(|pod| pod.slot) else { continue };
+        if scene.slots.iter().any(|slot| may_end_on(scene, exposure, slot, template)) {
+            continue;
+        }
+        let refusal = closest_refusal(scene, scene.template(template), scene.slots[slot].pool);
+        found.get_or_insert(Stranding { pods: 0, refusal }).pods += going.len();
+    }
+    found
+}
+
+/// Why the nodes that are left refuse a pod. Those of its own pool are asked first.
+pub fn closest_refusal(scene: &Scene, template: &Template, own_pool: usize) -> Refusal {
+    let mut asked = HashSet::new();
+    let mut refusals = Vec::new();
+    for slot in scene.slots.iter().filter(|slot| slot.end != End::Removed) {
+        if asked.insert((slot.pool == own_pool, slot.last_look()))
+            && let Some(refusal) = scene.looks[slot.last_look()].refusal(template)
+        {
+            refusals.push((slot.pool == own_pool, refusal));
+        }
+    }
+    let closest =
+        refusals.into_iter().max_by_key(|(is_own_pool, refusal)| (*is_own_pool, refusal.closeness()));
+    closest.map_or(Refusal::NoNodes, |(_, refusal)| refusal)
+}
+
+/// The pods beyond what the nodes that are left can hold.
+fn by_count(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
+    let is_apart = exposure.is_kept_apart(scene, HOSTNAME);
+    let placed = exposure.pods.iter().filter(|pod| pod.slot.is_some()).count();
+    let mut may_stay: HashMap<usize, usize> = HashMap::new();
+    for slot in exposure.pods.iter().filter(|pod| pod.goes() != Answer::Yes).filter_map(|pod| pod.slot) {
+        *may_stay.entry(slot).or_default() += 1;
+    }
+
+    let mut usable = Vec::new();
+    let mut places_by_lot = vec![Vec::new(); scene.lots.len()];
+    let mut places: usize = 0;
+    for (index, slot) in scene.slots.iter().enumerate() {
+        let templates =
+            exposure.moving_templates.iter().filter(|&&template| may_end_on(scene, exposure, slot, template));
+        let newcomers =
+            templates.map(|&template| most_that_fit(scene, index, template)).fold(0, usize::saturating_add);
+        let staying = may_stay.get(&index).copied().unwrap_or(0);
+        // The room on a node that may go is counted as if it were empty.
+        let in_all = if matches!(slot.end, End::InLot(_)) {
+            newcomers.max(staying)
+        } else {
+            newcomers.saturating_add(staying)
+        };
+        let here = if is_apart { in_all.min(1) } else { in_all };
+        if here > 0 {
+            usable.push(index);
+        }
+        match slot.end {
+            End::InLot(lot) => places_by_lot[lot].push(here),
+            _ => places = places.saturating_add(here.saturating_mul(slot.copies as usize)),
+        }
+    }
+    for (mut in_lot, lot) in places_by_lot.into_iter().zip(&scene.lots) {
+        in_lot.sort_unstable();
+        places = in_lot.into_iter().rev().take(lot.kept).fold(places, usize::saturating_add);
+    }
+
+    let first = scene.template(*exposure.moving_templates.first()?);
+    let mut refusal = match (is_apart, first.port_rivals.is_empty()) {
+        (false, _) => Refusal::Crowded,
+        (true, true) => Refusal::AntiAffinity,
+        (true, false) => Refusal::HostPort,
+    };
+    for term in first.anti_affinity.iter().filter(|term| term.topology_key != HOSTNAME) {
+        let domains: Option<HashSet<&str>> =
+            usable.iter().map(|&slot| scene.domain(slot, &term.topology_key)).collect();
+        if let Some(domains) = domains
+            && domains.len() < places
+            && exposure.is_kept_apart(scene, &term.topology_key)
+        {
+            (places, refusal) = (domains.len(), Refusal::AntiAffinity);
+        }
+    }
+    (places < placed).then(|| Stranding { pods: placed - places, refusal })
+}
+
+fn most_that_fit(scene: &Scene, slot: usize, template: usize) -> usize {
+    let look = &scene.looks[scene.slots[slot].last_look()];
+    // A pod can preempt those of a lower priority.
+    let may_preempt = scene.template(template).priority > scene.lowest_priority;
+    let mut most = usize::MAX;
+    for (resource, &request) in
+        scene.requests[template].iter().enumerate().filter(|(_, request)| **request > 0)
+    {
+        let taken = if may_preempt { 0 } else { scene.fixed_load[slot][resource] };
+        let fitting = look.room(scene.resources[resource]).most.saturating_sub(taken) / request;
+        most = most.min(usize::try_from(fitting).unwrap_or(usize::MAX));
+    }
+    most
+}

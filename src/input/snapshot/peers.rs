@@ -1,0 +1,190 @@
+//! Resolves every selector of pods to the templates that it selects. No pod's labels are kept after that,
+//! except for a few that name its workload.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use indexmap::IndexSet;
+
+use super::pods::{Draft, Drafts, HostPort};
+use super::wire::{self, BudgetSpec, Selector};
+use crate::snapshot::{PodTerm, Requirement, Snapshot, Spread};
+
+/// The labels by which people usually select a workload's pods.
+const NAMING_LABELS: &[&str] = &[
+    "app",
+    "app.kubernetes.io/name",
+    "app.kubernetes.io/instance",
+    "app.kubernetes.io/component",
+    "k8s-app",
+    "name",
+    "component",
+];
+
+/// The labels of a pod that some selector reads.
+type ReadLabels<'a> = BTreeMap<&'a str, &'a str>;
+
+/// Finds templates by their labels.
+pub struct Index<'a> {
+    labels: Vec<ReadLabels<'a>>,
+    by_namespace: BTreeMap<String, InNamespace<'a>>,
+}
+
+#[derive(Default)]
+struct InNamespace<'a> {
+    all: Vec<usize>,
+    by_label: HashMap<&'a str, HashMap<&'a str, Vec<usize>>>,
+}
+
+/// Fills the snapshot's templates. Pods of one draft get different ones if a selector can tell them apart.
+pub fn link<'a>(found: Drafts<'a>, budgets: &[BudgetSpec], snapshot: &mut Snapshot) -> Index<'a> {
+    let keys = keys_read(&found.drafts, budgets);
+    let mut variants: IndexSet<(usize, ReadLabels)> = IndexSet::new();
+    for (pod, labels) in snapshot.pods.iter_mut().zip(&found.labels) {
+        let read = labels.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        pod.template =
+            variants.insert_full((pod.template, read.filter(|(key, _)| keys.contains(key)).collect())).0;
+    }
+    let mut index = Index { labels: Vec::new(), by_namespace: BTreeMap::new() };
+    let mut drafts: Vec<&Draft> = Vec::new();
+    for (draft, labels) in variants {
+        let draft = &found.drafts[draft];
+        index.add(&snapshot.workloads[draft.template.workload].namespace, labels);
+        drafts.push(draft);
+    }
+
+    let mut port_users: HashMap<u32, Vec<(usize, &HostPort)>> = HashMap::new();
+    for (template, draft) in drafts.iter().enumerate() {
+        for port in &draft.ports {
+            port_users.entry(port.number).or_default().push((template, port));
+        }
+    }
+    for (position, draft) in drafts.iter().enumerate() {
+        let namespace = &snapshot.workloads[draft.template.workload].namespace;
+        let resolve = |term: &wire::PodTerm| index.resolve(term, namespace, position);
+        let mut template = draft.template.clone();
+        template.affinity = draft.affinity.iter().map(resolve).collect();
+        template.anti_affinity = draft.anti_affinity.iter().map(resolve).collect();
+        for constraint in &draft.spread {
+            template.spread.push(Spread {
+                term: resolve(constraint),
+                max_skew: constraint.max_skew.max(1),
+                min_domains: constraint.min_domains,
+                counts_all_nodes: constraint.node_affinity_policy == "Ignore",
+            });
+        }
+        for port in &draft.ports {
+            let clashing = port_users[&port.number].iter().filter(|(_, other)| clash(port, other));
+            template.port_rivals.extend(clashing.map(|(rival, _)| rival));
+        }
+        template.port_rivals.sort_unstable();
+        template.port_rivals.dedup();
+        snapshot.templates.push(template);
+    }
+    name_selectors(&index, snapshot);
+    index
+}
+
+fn clash(one: &HostPort, other: &HostPort) -> bool {
+    let shares_address = one.address.is_none() || other.address.is_none() || one.address == other.address;
+    one.protocol == other.protocol && shares_address
+}
+
+fn keys_read<'a>(drafts: &'a IndexSet<Draft>, budgets: &'a [BudgetSpec]) -> HashSet<&'a str> {
+    let mut keys: HashSet<&str> = NAMING_LABELS.iter().copied().collect();
+    let mut selectors: Vec<&Selector> =
+        budgets.iter().filter_map(|budget| budget.selector.as_ref()).collect();
+    for draft in drafts {
+        for term in draft.affinity.iter().chain(&draft.anti_affinity).chain(&draft.spread) {
+            keys.extend(term.match_label_keys.iter().map(|key| key.as_str()));
+            selectors.extend(&term.label_selector);
+        }
+    }
+    for selector in selectors {
+        keys.extend(selector.match_labels.keys().map(|key| key.as_str()));
+        keys.extend(selector.match_expressions.iter().map(|expression| expression.key.as_str()));
+    }
+    keys
+}
+
+/// Gives each workload a selector for remedies, if its naming labels select exactly its own pods.
+fn name_selectors(index: &Index, snapshot: &mut Snapshot) {
+    let mut templates_of: Vec<Vec<usize>> = vec![Vec::new(); snapshot.workloads.len()];
+    for (position, template) in snapshot.templates.iter().enumerate() {
+        templates_of[template.workload].push(position);
+    }
+    for (workload, own) in snapshot.workloads.iter_mut().zip(templates_of) {
+        let mut selector = Selector::default();
+        for (&key, &value) in &index.labels[own[0]] {
+            if NAMING_LABELS.contains(&key) {
+                selector.match_labels.insert(key.into(), value.into());
+            }
+        }
+        if !selector.match_labels.is_empty() && index.select(&workload.namespace, &selector) == own {
+            workload.selector =
+                selector.match_labels.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+        }
+    }
+}
+
+impl<'a> Index<'a> {
+    fn add(&mut self, namespace: &str, labels: ReadLabels<'a>) {
+        let template = self.labels.len();
+        let entry = self.by_namespace.entry(namespace.into()).or_default();
+        entry.all.push(template);
+        for (&key, &value) in &labels {
+            entry.by_label.entry(key).or_default().entry(value).or_default().push(template);
+        }
+        self.labels.push(labels);
+    }
+
+    /// The templates in order.
+    pub fn select(&self, namespace: &str, selector: &Selector) -> Vec<usize> {
+        let Some(entry) = self.by_namespace.get(namespace) else { return Vec::new() };
+        let mut requirements: Vec<Requirement> =
+            selector.match_expressions.iter().cloned().map(Into::into).collect();
+        requirements.extend(selector.match_labels.iter().map(|(key, value)| Requirement::equals(key, value)));
+
+        // Starting from the rarest label keeps this linear in a namespace with thousands of workloads.
+        let mut candidates = entry.all.as_slice();
+        for requirement in &requirements {
+            if let [value] = requirement.values.as_slice()
+                && !requirement.accepts(None)
+                && requirement.accepts(Some(value))
+            {
+                let with_label =
+                    entry.by_label.get(requirement.key.as_str()).and_then(|all| all.get(value.as_str()));
+                let with_label = with_label.map_or(&[][..], Vec::as_slice);
+                if with_label.len() < candidates.len() {
+                    candidates = with_label;
+                }
+            }
+        }
+        let is_selected = |template: &usize| {
+            let labels = &self.labels[*template];
+            requirements
+                .iter()
+                .all(|requirement| requirement.accepts(labels.get(requirement.key.as_str()).copied()))
+        };
+        candidates.iter().copied().filter(is_selected).collect()
+    }
+
+    fn resolve(&self, term: &wire::PodTerm, own_namespace: &str, own_template: usize) -> PodTerm {
+        let mut resolved = PodTerm { topology_key: term.topology_key.to_string(), ..PodTerm::default() };
+        let Some(mut selector) = term.label_selector.clone() else { return resolved };
+        for key in &term.match_label_keys {
+            if let Some(&value) = self.labels[own_template].get(key.as_str()) {
+                selector.match_labels.insert(key.clone(), value.into());
+            }
+        }
+        let mut namespaces: Vec<&str> = term.namespaces.iter().map(|name| name.as_str()).collect();
+        if let Some(by_labels) = &term.namespace_selector {
+            resolved.is_inexact = *by_labels != Selector::default();
+            namespaces = self.by_namespace.keys().map(String::as_str).collect();
+        } else if namespaces.is_empty() {
+            namespaces.push(own_namespace);
+        }
+        resolved.peers =
+            namespaces.into_iter().flat_map(|namespace| self.select(namespace, &selector)).collect();
+        resolved
+    }
+}

@@ -1,0 +1,184 @@
+//! Reads the pods, and sorts them by what they have in common.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
+
+use super::owners::Owners;
+use super::requests;
+use super::wire::{self, Item, Labels, NodeSelector, PodSpec, VolumeSpec};
+use crate::plan::Text;
+use crate::snapshot::{Keeper, Operator, Pod, Requirement, Snapshot, Template, Toleration, ZONE};
+
+/// Volumes from before CSI name their zones in this label, with `__` between two.
+const OLD_ZONE: &str = "failure-domain.beta.kubernetes.io/zone";
+
+type NodeTerms = Vec<Vec<Requirement>>;
+/// The nodes that can use each bound volume, by its claim's namespace and name. `None` means any node.
+pub type Volumes = HashMap<(Text, Text), Option<NodeTerms>>;
+
+/// A template whose selectors of other pods are not yet resolved.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Draft {
+    pub template: Template,
+    pub affinity: Vec<wire::PodTerm>,
+    pub anti_affinity: Vec<wire::PodTerm>,
+    pub spread: Vec<wire::PodTerm>,
+    pub ports: Vec<HostPort>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct HostPort {
+    pub number: u32,
+    pub protocol: Text,
+    /// `None` for every address.
+    pub address: Option<Text>,
+}
+
+/// The drafts, and for each of the snapshot's pods its labels. A pod's `template` is the index of its draft.
+pub struct Drafts<'a> {
+    pub drafts: IndexSet<Draft>,
+    pub labels: Vec<&'a Labels>,
+}
+
+pub fn volumes_by_claim(items: &[&Item]) -> serde_json::Result<Volumes> {
+    let mut volumes = Volumes::new();
+    for item in items {
+        let spec: VolumeSpec = item.spec()?;
+        let Some(claim) = spec.claim_ref else { continue };
+        // A released volume still names its old claim, whose name may be in use again.
+        if matches!(item.status()?.phase.as_str(), "Released" | "Failed") {
+            continue;
+        }
+        let by_label = || {
+            let zones = [ZONE, OLD_ZONE].iter().find_map(|key| item.metadata.labels.get(*key))?;
+            let values = zones.split("__").map(String::from).collect();
+            Some(vec![vec![Requirement { key: ZONE.into(), operator: Operator::In, values }]])
+        };
+        volumes.insert(
+            (claim.namespace, claim.name),
+            spec.node_affinity.required.map(node_terms).or_else(by_label),
+        );
+    }
+    Ok(volumes)
+}
+
+pub fn read<'a>(
+    items: &[&'a Item],
+    owners: &Owners,
+    volumes: &Volumes,
+    snapshot: &mut Snapshot,
+) -> serde_json::Result<Drafts<'a>> {
+    let nodes: HashMap<&str, usize> =
+        snapshot.nodes.iter().enumerate().map(|(index, node)| (node.name.as_str(), index)).collect();
+    let mut workloads = IndexSet::new();
+    let mut found = Drafts { drafts: IndexSet::new(), labels: Vec::new() };
+    let mut seen = HashSet::new();
+    for item in items {
+        let (metadata, status) = (&item.metadata, item.status()?);
+        let is_over =
+            matches!(status.phase.as_str(), "Succeeded" | "Failed") || metadata.deletion_timestamp.is_some();
+        if is_over || !seen.insert((&metadata.namespace, &metadata.name)) {
+            continue;
+        }
+        let spec: PodSpec = item.spec()?;
+        let node = nodes.get(spec.node_name.as_str()).copied();
+        let workload = owners.workload_of(metadata);
+        let keeper = workload.keeper;
+        // A DaemonSet's pod for a node that is not there competes with nothing.
+        if keeper.is_resident() && node.is_none() {
+            continue;
+        }
+        snapshot.lacks_some_nodes |= node.is_none() && !spec.node_name.is_empty();
+        let mut template = Template { workload: workloads.insert_full(workload).0, ..Template::default() };
+        let zone = node.map(|node| snapshot.nodes[node].zone());
+        add_volumes(&spec, &metadata.namespace, zone, volumes, &mut template);
+        let template = found.drafts.insert_full(draft(spec, keeper, template)?).0;
+        snapshot.pods.push(Pod { template, node, is_unready: node.is_none() || !status.is_ready() });
+        found.labels.push(&metadata.labels);
+    }
+    snapshot.workloads = workloads.into_iter().collect();
+    Ok(found)
+}
+
+fn add_volumes(
+    spec: &PodSpec,
+    namespace: &Text,
+    zone: Option<&str>,
+    volumes: &Volumes,
+    template: &mut Template,
+) {
+    for volume in &spec.volumes {
+        template.has_empty_dir |= volume.empty_dir.as_ref().is_some_and(|dir| dir.medium.is_empty());
+        let Some(claim) = &volume.persistent_volume_claim else { continue };
+        template.has_claim = true;
+        match volumes.get(&(namespace.clone(), claim.claim_name.clone())) {
+            Some(terms) => template.volumes.extend(terms.clone()),
+            None => template.zone_of_unseen_volume = Some(zone.unwrap_or_default().into()),
+        }
+    }
+}
+
+fn draft(spec: PodSpec, keeper: Keeper, mut template: Template) -> serde_json::Result<Draft> {
+    template.requests = requests::of_pod(&spec)?;
+    template.priority = spec.priority;
+    template.node_selector =
+        spec.node_selector.iter().map(|(key, value)| Requirement::equals(key, value)).collect();
+    template.tolerations = spec.tolerations.iter().filter_map(toleration).collect();
+    let ports = host_ports(&spec);
+    // A DaemonSet replaces the affinity of each pod with the name of its node.
+    if !keeper.is_resident() {
+        template.node_affinity = spec.affinity.node_affinity.required.map(node_terms);
+    }
+    let mut spread = spec.topology_spread_constraints;
+    spread.retain(|constraint| constraint.when_unsatisfiable != "ScheduleAnyway");
+    Ok(Draft {
+        template,
+        affinity: spec.affinity.pod_affinity.required,
+        anti_affinity: spec.affinity.pod_anti_affinity.required,
+        spread,
+        ports,
+    })
+}
+
+fn toleration(wire: &wire::Taint) -> Option<Toleration> {
+    let evicts = match wire.effect.as_str() {
+        "" => None,
+        "NoExecute" => Some(true),
+        "NoSchedule" => Some(false),
+        _ => return None,
+    };
+    let value = if wire.operator == "Exists" { None } else { Some(wire.value.to_string()) };
+    Some(Toleration { key: wire.key.to_string(), value, evicts, expires: wire.toleration_seconds.is_some() })
+}
+
+fn node_terms(selector: NodeSelector) -> NodeTerms {
+    let mut terms = NodeTerms::new();
+    for term in selector.node_selector_terms {
+        let expressions = term.match_expressions.into_iter().chain(term.match_fields);
+        terms.push(expressions.map(Requirement::from).collect());
+    }
+    // An empty term matches no node.
+    terms.retain(|term| !term.is_empty());
+    terms
+}
+
+impl From<wire::Expression> for Requirement {
+    fn from(wire::Expression { key, operator, values }: wire::Expression) -> Self {
+        Self { key, operator, values }
+    }
+}
+
+fn host_ports(spec: &PodSpec) -> Vec<HostPort> {
+    let sidecars = spec.init_containers.iter().filter(|container| container.restart_policy == "Always");
+    let mut ports = Vec::new();
+    for port in spec.containers.iter().chain(sidecars).flat_map(|container| &container.ports) {
+        if port.host_port > 0 {
+            let protocol = if port.protocol.is_empty() { "TCP".into() } else { port.protocol.clone() };
+            let is_everywhere = port.host_ip.is_empty() || port.host_ip == "0.0.0.0";
+            let address = if is_everywhere { None } else { Some(port.host_ip.clone()) };
+            ports.push(HostPort { number: port.host_port, protocol, address });
+        }
+    }
+    ports
+}

@@ -1,0 +1,27 @@
+//! Keeps of each cluster snapshot only what the plans' workloads need.
+
+use std::collections::HashSet;
+
+use crate::engine::{AssessedPlan, Played};
+use crate::snapshot::Snapshot;
+
+pub fn reduce(snapshots: &[Snapshot], plans: &[AssessedPlan]) -> Vec<Snapshot> {
+    let mut reduced = Vec::new();
+    for (index, snapshot) in snapshots.iter().enumerate() {
+        let all = plans.iter().flat_map(|plan| &plan.played);
+        let played: Vec<&Played> = all.filter(|played| played.snapshot == index).collect();
+        let Some(first) = played.first() else {
+            // One that lost to a newer snapshot of its cluster is left out.
+            if snapshot.is_stray() {
+                reduced.push(snapshot.clone());
+            }
+            continue;
+        };
+        let affected: HashSet<usize> = played.iter().flat_map(|played| &played.affected).copied().collect();
+        let is_counted = |workload: &&usize| first.counted.contains(workload);
+        let kept = affected.iter().filter(is_counted).count() as u32;
+        let workloads_left_out = first.summary.workloads.saturating_sub(kept);
+        reduced.push(Snapshot { workloads_left_out, ..snapshot.reduced(&affected, first.label_keys) });
+    }
+    reduced
+}

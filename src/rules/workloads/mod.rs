@@ -1,0 +1,151 @@
+//! Plays a plan on the snapshots of its clusters, and turns the workloads' fates into findings.
+
+mod doubts;
+mod findings;
+mod fixes;
+mod rules;
+mod troubles;
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use crate::drain::{self, ClusterApply, Fate, Outcome};
+use crate::engine::{AssessedPlan, Family, Played, Relation};
+use crate::report::facts::Private;
+use crate::report::roll::BlockedDrain;
+use crate::report::workload::WorkloadFacts;
+use crate::report::{Answer, PlayedSnapshot, Severity, Workload};
+use crate::snapshot::{Keeper, Snapshot};
+use doubts::Doubts;
+use troubles::{Subject, Trouble};
+
+pub static FAMILY: Family =
+    Family { id: "workloads", title: "Workloads", relations: &[relate], rules: &[rules::ALL], kinds: &[] };
+
+pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
+    let mut newest_first: Vec<usize> = (0..plan.snapshots.len()).collect();
+    newest_first.sort_by_key(|&index| std::cmp::Reverse(plan.snapshots[index].taken_at));
+    let mut relations = Vec::new();
+    let mut covered: HashSet<usize> = HashSet::new();
+    for index in newest_first {
+        let snapshot = &plan.snapshots[index];
+        for drains in super::drains() {
+            // Of two snapshots of one cluster, only the newer is played.
+            if let Some(apply) = (drains.describe)(plan, snapshot)
+                && !apply.resources.iter().any(|resource| covered.contains(resource))
+            {
+                covered.extend(&apply.resources);
+                relations.extend(play(plan, index, &apply, drains.label_keys));
+            }
+        }
+    }
+    relations.extend(doubts::without_a_snapshot(plan, &covered));
+    relations
+}
+
+fn play(
+    plan: &AssessedPlan,
+    index: usize,
+    apply: &ClusterApply,
+    label_keys: &'static [&'static str],
+) -> Vec<Relation> {
+    let snapshot = &plan.snapshots[index];
+    let Outcome { mut fates, held_waves } = drain::play(snapshot, apply);
+    let doubts = Doubts::of(plan, snapshot, apply);
+    allow_for_a_failed_roll(&mut fates);
+
+    let mut relations = Vec::new();
+    for ((pool, call), waves) in held_waves {
+        relations.push(Relation::HeldWaves { on: apply.pools[pool].resource, call, waves });
+    }
+    let subjects: Vec<Subject> = fates.iter().map(|fate| Subject::new(snapshot, apply, fate)).collect();
+    let troubles: Vec<Vec<Trouble>> = subjects.iter().map(troubles::of).collect();
+    relations.extend(findings::of(plan, &subjects, &troubles));
+    relations.extend(doubts.findings(plan, apply));
+
+    let mut workloads = Vec::new();
+    for (subject, troubles) in subjects.iter().zip(&troubles).filter(|(subject, _)| subject.fate.is_disturbed)
+    {
+        workloads.push(doubts.weaken(entry(plan, subject, troubles), subject));
+    }
+    let counted = own_workloads(snapshot, apply);
+    let played = Played {
+        snapshot: index,
+        summary: PlayedSnapshot {
+            name: snapshot.name.clone(),
+            age_minutes: doubts.age_minutes,
+            nodes: snapshot.nodes.len() as u32,
+            workloads: (counted.len() as u32).saturating_add(snapshot.workloads_left_out),
+            doubts: doubts.sentences(),
+        },
+        workloads,
+        affected: fates.iter().map(|fate| fate.workload).collect(),
+        counted,
+        resources: apply.resources.iter().copied().collect(),
+        label_keys,
+    };
+    relations.push(Relation::Played(Box::new(played)));
+    relations
+}
+
+/// Where a blocked budget fails the roll, nothing is removed by force, and the later nodes stay as they are.
+fn allow_for_a_failed_roll(fates: &mut [Fate]) {
+    let may_fail = |fate: &&Fate| {
+        fate.blocked != Answer::No && matches!(fate.blocked_drain, Some(BlockedDrain::Fails { .. }))
+    };
+    let failing_pools: Vec<usize> = fates.iter().filter(may_fail).map(|fate| fate.pool).collect();
+    for fate in fates.iter_mut().filter(|fate| failing_pools.contains(&fate.pool)) {
+        for answer in [&mut fate.down, &mut fate.stranded, &mut fate.lost] {
+            *answer = Answer::Maybe.min(*answer);
+        }
+    }
+}
+
+/// The workloads that are the user's own. A link keeps others without a name, and counts them apart.
+fn own_workloads(snapshot: &Snapshot, apply: &ClusterApply) -> HashSet<usize> {
+    let is_own = |workload: &crate::snapshot::Workload| {
+        !workload.name.is_empty()
+            && !workload.keeper.is_resident()
+            && !apply.words.owns_namespace(&workload.namespace)
+    };
+    snapshot.workloads.iter().positions(is_own).collect()
+}
+
+fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> Workload {
+    let Subject { fate, workload, .. } = subject;
+    let outcome = match troubles.first() {
+        Some(worst) => worst.outcome.into(),
+        None if workload.keeper == Keeper::Daemon => "Restarts with its nodes".into(),
+        None if fate.down != Answer::No => "Restarts".into(),
+        None if fate.ready == 0 => "Is not ready today".into(),
+        None => "Keeps serving".into(),
+    };
+    let mut sentences: Vec<&str> = troubles.iter().map(|trouble| trouble.why.as_str()).collect();
+    if fate.waits_for_autoscaler {
+        sentences.push("Its pods may wait some minutes for the autoscaler to add a node.");
+    }
+    Workload {
+        namespace: workload.namespace.clone(),
+        kind: workload.kind.clone(),
+        name: workload.name.clone(),
+        replicas: fate.replicas,
+        down: fate.down,
+        blocked: fate.blocked,
+        blocked_by: subject.budgets().map(|budget| budget.full_name()).collect(),
+        stranded: fate.stranded,
+        lost: fate.lost,
+        severity: troubles.iter().map(|trouble| trouble.severity).max().unwrap_or(Severity::Calm),
+        folded: subject.is_background && troubles.is_empty(),
+        address: plan.resources[subject.pool().resource].change.resource.address.to_string(),
+        outcome,
+        explanation: sentences.join(" "),
+        remedies: troubles.iter().filter_map(|trouble| trouble.fix.clone()).collect(),
+        facts: Private(WorkloadFacts {
+            ready: fate.ready,
+            stranded_pods: fate.stranded_pods,
+            is_paced_by_budget: fate.is_paced_by_budget,
+            seats: fate.seats.clone(),
+        }),
+    }
+}

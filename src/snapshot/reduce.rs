@@ -1,0 +1,142 @@
+//! Cuts a snapshot down to what the affected workloads need, for a link or a saved report.
+
+use std::collections::{BTreeMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Amounts, HOSTNAME, NODE_NAME, Pod, Snapshot, Template, Toleration, Workload, ZONE};
+
+impl Snapshot {
+    /// The affected workloads stay whole. Those that they must reckon with stay without their names.
+    /// Of all the others, only the room that they take on each node is left.
+    pub fn reduced(&self, affected: &HashSet<usize>, label_keys: &[&str]) -> Self {
+        let kept = self.templates_needed_by(affected);
+        let mut reduced = Self {
+            name: self.name.clone(),
+            taken_at: self.taken_at,
+            has_no_budgets: self.has_no_budgets,
+            has_one_namespace: self.has_one_namespace,
+            lacks_some_nodes: self.lacks_some_nodes,
+            ..Self::default()
+        };
+        let mut workloads = IndexSet::new();
+        let mut budgets = IndexSet::new();
+        for &index in &kept {
+            let mut template = self.templates[index].clone();
+            let is_affected = affected.contains(&template.workload);
+            template.workload = workloads.insert_full(template.workload).0;
+            if !is_affected {
+                template.budgets.retain(|budget| budgets.contains(budget));
+            }
+            for budget in &mut template.budgets {
+                *budget = budgets.insert_full(*budget).0;
+            }
+            renumber_peers(&mut template, &kept);
+            reduced.templates.push(template);
+        }
+        for index in workloads {
+            let workload = &self.workloads[index];
+            let nameless = Workload { keeper: workload.keeper, ..Workload::default() };
+            reduced.workloads.push(if affected.contains(&index) { workload.clone() } else { nameless });
+        }
+        reduced.budgets = budgets.into_iter().map(|index| self.budgets[index].clone()).collect();
+        self.add_pods(&kept, &mut reduced);
+        self.add_nodes(label_keys, &mut reduced);
+        reduced
+    }
+
+    /// Those of the affected workloads come first.
+    fn templates_needed_by(&self, affected: &HashSet<usize>) -> IndexSet<usize> {
+        let mut kept = IndexSet::new();
+        for (index, template) in self.templates.iter().enumerate() {
+            if affected.contains(&template.workload) {
+                kept.insert(index);
+            }
+        }
+        let own: HashSet<usize> = kept.iter().copied().collect();
+        let mut budgets: HashSet<usize> = HashSet::new();
+        for position in 0..kept.len() {
+            let template = &self.templates[kept[position]];
+            budgets.extend(&template.budgets);
+            kept.extend(template.pod_terms().flat_map(|term| &term.peers).chain(&template.port_rivals));
+        }
+        for (index, template) in self.templates.iter().enumerate() {
+            let mut repelled = template.anti_affinity.iter().flat_map(|term| &term.peers);
+            if self.workloads[template.workload].keeper.is_resident()
+                || template.budgets.iter().any(|budget| budgets.contains(budget))
+                || repelled.any(|peer| own.contains(peer))
+            {
+                kept.insert(index);
+            }
+        }
+        kept.extend(self.pods.iter().filter(|pod| pod.node.is_none()).map(|pod| pod.template));
+        kept
+    }
+
+    fn add_pods(&self, kept: &IndexSet<usize>, reduced: &mut Self) {
+        let mut taken: BTreeMap<usize, Amounts> = BTreeMap::new();
+        for pod in &self.pods {
+            if let Some(template) = kept.get_index_of(&pod.template) {
+                reduced.pods.push(Pod { template, ..pod.clone() });
+            } else if let Some(node) = pod.node {
+                let sum = taken.entry(node).or_default();
+                for (resource, amount) in &self.template_of(pod).requests {
+                    let total = sum.entry(resource.clone()).or_default();
+                    *total = total.saturating_add(*amount);
+                }
+            }
+        }
+        // One pod that tolerates everything stands for all that a node's other pods take.
+        let priority = self.templates.iter().map(|template| template.priority).min().unwrap_or(0);
+        let workload = reduced.workloads.len();
+        reduced.workloads.push(Workload::default());
+        let mut fillers: IndexMap<Amounts, Vec<usize>> = IndexMap::new();
+        for (node, requests) in taken {
+            fillers.entry(requests).or_default().push(node);
+        }
+        for (requests, nodes) in fillers {
+            let template = reduced.templates.len();
+            let tolerations = vec![Toleration::default()];
+            reduced.templates.push(Template {
+                workload,
+                requests,
+                priority,
+                tolerations,
+                ..Template::default()
+            });
+            reduced.pods.extend(nodes.into_iter().map(|node| Pod {
+                template,
+                node: Some(node),
+                is_unready: false,
+            }));
+        }
+    }
+
+    fn add_nodes(&self, label_keys: &[&str], reduced: &mut Self) {
+        let mut keys: HashSet<&str> = label_keys.iter().copied().chain([ZONE]).collect();
+        let mut resources: HashSet<&str> = HashSet::new();
+        for template in &reduced.templates {
+            keys.extend(template.requirements().map(|requirement| requirement.key.as_str()));
+            let topology_keys = template.pod_terms().map(|term| term.topology_key.as_str());
+            keys.extend(topology_keys.filter(|key| *key != HOSTNAME));
+            resources.extend(template.requests.keys().map(String::as_str));
+        }
+        let mut nodes = self.nodes.clone();
+        for node in &mut nodes {
+            node.labels.retain(|key, _| keys.contains(key.as_str()));
+            node.allocatable.retain(|resource, _| resources.contains(resource.as_str()));
+            if !keys.contains(NODE_NAME) {
+                node.name.clear();
+            }
+        }
+        reduced.nodes = nodes;
+    }
+}
+
+fn renumber_peers(template: &mut Template, kept: &IndexSet<usize>) {
+    let spread_terms = template.spread.iter_mut().map(|spread| &mut spread.term);
+    let terms = template.affinity.iter_mut().chain(&mut template.anti_affinity).chain(spread_terms);
+    for peers in terms.map(|term| &mut term.peers).chain([&mut template.port_rivals]) {
+        *peers = peers.iter().filter_map(|peer| kept.get_index_of(peer)).collect();
+    }
+}
