@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::report::roll::Roll;
+use crate::report::roll::{BlockedDrain, Roll};
 use crate::snapshot::Taint;
 
 /// What does not depend on the cluster.
@@ -56,6 +56,8 @@ pub struct Pool {
     /// In the order of the apply. Different pools may change in any order, or together.
     pub steps: Vec<Step>,
     pub growth: Option<Growth>,
+    /// What comes of a budget that holds a shrink or a deletion. Without it, the pods are removed by force.
+    pub blocked_removal: Option<BlockedDrain>,
 }
 
 pub enum Step {
@@ -66,6 +68,8 @@ pub enum Step {
     /// Nodes are added to these zones, or picked at random and drained, until each zone has this many.
     /// Other zones are emptied. Without a number, a zone that stays keeps its size.
     Resize { zones: Vec<String>, per_zone: Option<u32> },
+    /// Nodes of any zone are picked and drained until this many are left.
+    Shrink { nodes: u32, respects_budgets: bool },
     /// New nodes are made beside any old ones. Without a number, it is not known that any are.
     Create { zones: Vec<String>, per_zone: Option<u32>, edit: NodeEdit },
     /// The nodes that were there before the apply are deleted together.

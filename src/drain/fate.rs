@@ -10,7 +10,7 @@ use super::landing::{Landing, When};
 use super::look::Refusal;
 use super::outage;
 use super::scene::Scene;
-use super::slots::{End, StageKind};
+use super::slots::{End, Stage, StageKind};
 use super::stranding::{self, Stranding};
 use crate::report::roll::BlockedDrain;
 use crate::report::workload::Seat;
@@ -38,7 +38,7 @@ pub struct Fate {
     pub blocked: Answer,
     pub block: Option<Block>,
     pub budgets: Vec<usize>,
-    /// What the platform does about the block, in a roll by surge.
+    /// What the platform does about the block, outside a blue-green roll.
     pub blocked_drain: Option<BlockedDrain>,
     pub has_budget: bool,
     pub is_paced_by_budget: bool,
@@ -207,8 +207,12 @@ fn fate(scene: &Scene, budgets: &Budgets, own: &Prospects, blocking: Blocking) -
     let hits = || exposure.movers.iter().flat_map(|pod| &pod.hits);
     let first_hit = hits().min_by_key(|hit| (!hit.is_certain, hit.stage)).map_or(0, |hit| hit.stage);
     let pool = scene.stages[first_hit].pool;
-    let surge =
-        hits().map(|hit| &scene.stages[hit.stage]).find(|stage| matches!(stage.kind, StageKind::Surge(_)));
+    let can_be_held = |stage: &&Stage| match stage.kind {
+        StageKind::Surge(_) => true,
+        StageKind::Remove { is_blue_green, .. } => !is_blue_green && stage.respects_budgets,
+        StageKind::Add | StageKind::Edit(_) => false,
+    };
+    let held = hits().map(|hit| &scene.stages[hit.stage]).find(can_be_held);
     let templates = || exposure.moving_templates.iter().map(|&template| scene.template(template));
     let needs_more_nodes = own.returns == Some(When::ByTheEnd) && !exposure.ignores_cordons(scene);
     Fate {
@@ -218,7 +222,7 @@ fn fate(scene: &Scene, budgets: &Budgets, own: &Prospects, blocking: Blocking) -
         blocked: blocking.answer,
         block: blocking.cause,
         budgets: blocking.budgets.into_iter().collect(),
-        blocked_drain: surge.and_then(|stage| stage.blocked_drain),
+        blocked_drain: held.and_then(|stage| stage.blocked_drain),
         has_budget: templates().any(|template| !template.budgets.is_empty()),
         is_paced_by_budget: budgets.may_pace(exposure) && !blocking.allows_none,
         stranded: Answer::of(own.stranding.is_some() && own.lost == Answer::No, own.doubt.is_some()),

@@ -63,7 +63,7 @@ pub enum End {
     Unsure,
 }
 
-/// The nodes of one zone, of which some are picked at random to go.
+/// The nodes of one zone or pool, of which some are picked at random to go.
 pub struct Lot {
     pub removed: usize,
     pub kept: usize,
@@ -199,6 +199,12 @@ impl Builder<'_> {
                 Step::Edit(edit) => self.edit(&mut so_far, edit),
                 Step::Roll { roll, edit, call } => self.roll(&mut so_far, roll, edit, *call),
                 Step::Resize { zones, per_zone } => self.resize(&so_far, zones, *per_zone),
+                Step::Shrink { nodes, respects_budgets } => {
+                    let stage = self.removal(index, Some(usize::MAX));
+                    self.built.stages[stage].respects_budgets = *respects_budgets;
+                    self.built.stages[stage].blocked_drain = pool.blocked_removal;
+                    self.keep(self.present(&so_far), *nodes as usize, stage);
+                }
                 Step::Create { zones, per_zone, edit } => {
                     so_far.model.apply(edit);
                     self.create(&so_far, zones, *per_zone);
@@ -208,6 +214,7 @@ impl Builder<'_> {
                     old.retain(|&slot| self.built.slots[slot].node.is_some());
                     let stage = self.removal(index, Some(usize::MAX));
                     self.built.stages[stage].respects_budgets = *respects_budgets;
+                    self.built.stages[stage].blocked_drain = pool.blocked_removal;
                     self.remove(&old, stage);
                 }
             }
@@ -391,6 +398,7 @@ impl Builder<'_> {
             }
         };
         self.built.stages[stage].call = call;
+        self.built.stages[stage].respects_budgets = !roll.ignores_budgets;
         self.built.stages[stage].blocked_drain = roll.blocked_drain;
     }
 
@@ -430,16 +438,23 @@ impl Builder<'_> {
             let today = self.count(&present);
             let wanted =
                 per_zone.map_or(if present.is_empty() { usual } else { today }, |number| number as usize);
-            if wanted == 0 {
-                self.remove(&present, stage);
-            } else if wanted < today {
-                self.built.lots.push(Lot { removed: present.len() - wanted, kept: wanted });
-                for slot in present {
-                    self.built.slots[slot].end = End::InLot(self.built.lots.len() - 1);
-                    self.built.slots[slot].hits.push(Hit { stage, is_certain: false });
-                }
+            if wanted == 0 || wanted < today {
+                self.keep(present, wanted, stage);
             } else {
                 self.add_nodes(so_far, zone, (wanted - today) as u32, adding, End::Stays);
+            }
+        }
+    }
+
+    /// Removes all but so many of the slots, picked at random.
+    fn keep(&mut self, slots: Vec<usize>, kept: usize, stage: usize) {
+        if kept == 0 {
+            self.remove(&slots, stage);
+        } else if kept < slots.len() {
+            self.built.lots.push(Lot { removed: slots.len() - kept, kept });
+            for slot in slots {
+                self.built.slots[slot].end = End::InLot(self.built.lots.len() - 1);
+                self.built.slots[slot].hits.push(Hit { stage, is_certain: false });
             }
         }
     }

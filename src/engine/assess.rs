@@ -94,7 +94,9 @@ pub fn assess<'a>(
         let assessment = (change.kind.assess)(&change).at_pace(minutes_per_wave);
         assessed.resources.push(Assessed { change, assessment, is_read_by_relation: false });
     }
-    for relate in registry.families.iter().flat_map(|family| family.relations) {
+    let kinds = registry.families.iter().flat_map(|family| family.kinds);
+    let relations = registry.families.iter().flat_map(|family| family.relations).copied();
+    for relate in kinds.filter_map(|kind| kind.reassess).chain(relations) {
         for relation in relate(&assessed) {
             assessed.add(relation);
         }

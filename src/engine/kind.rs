@@ -17,6 +17,9 @@ pub struct Kind {
     pub rules: &'static [&'static [&'static Rule]],
     pub tables: &'static [&'static dyn Documented],
     pub assess: fn(&ResourceChange) -> Assessment,
+    /// Judges some resources again, with others of the plan in view. It runs once, before any family's
+    /// relations, so those build on its assessments.
+    pub reassess: Option<fn(&AssessedPlan) -> Vec<Relation>>,
     /// Whether `assess` reads this entry's values. A link may leave out values that no rule reads.
     pub reads_values: fn(&Resource) -> bool,
     /// The unchanged attributes that rules read, which a link must therefore carry.
@@ -71,6 +74,7 @@ impl Kind {
         rules: &[],
         tables: &[],
         assess: |_| Assessment::at_least(Impact::NotAssessed),
+        reassess: None,
         reads_values: |_| true,
         context: |_| Vec::new(),
         dependency_context: Vec::new,

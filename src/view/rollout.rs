@@ -196,6 +196,10 @@ fn caveats(schedule: &Schedule, totals: Totals) -> String {
             minutes(after_minutes.max),
             minutes(waves.max.saturating_mul(after_minutes.max))
         )),
+        Some(BlockedDrain::Skips { after_minutes }) => sentences.push(format!(
+            "A node that a disruption budget holds for {} is left cordoned.",
+            duration(after_minutes)
+        )),
         Some(BlockedDrain::Fails { after_minutes }) => sentences.push(format!(
             "A blocking disruption budget fails the update after {}.",
             duration(after_minutes)

@@ -4,6 +4,7 @@
 mod support;
 
 mod build;
+mod clouds;
 mod observed;
 mod orders;
 mod player;

@@ -22,6 +22,8 @@ pub struct Roll {
     pub method: Method,
     /// Nodes are drained without waiting for their replacements, as Spot nodes are.
     pub drains_before_replacing: bool,
+    /// Nodes are not drained at all, so no disruption budget holds the roll back.
+    pub ignores_budgets: bool,
     pub gpus_per_node: Option<u32>,
     pub blocked_drain: Option<BlockedDrain>,
     /// How many waves a disruption budget holds until the deadline. Only a cluster snapshot shows that.
@@ -97,6 +99,8 @@ pub enum BlockedDrain {
     Evicts { after_minutes: Range },
     /// It waits, and then fails the update.
     Fails { after_minutes: Range },
+    /// It waits, and then leaves the node cordoned and goes on.
+    Skips { after_minutes: Range },
 }
 
 impl Amount {

@@ -1,7 +1,7 @@
 //! `azurerm_kubernetes_cluster`, with the default pool that is written inside it.
 
 use super::cluster_settings::{self, SETTINGS};
-use super::{CLUSTER, DEFAULT_POOL, PLACE_CONTEXT, PLATFORM, cluster_access, destroy, pool, roll};
+use super::{CLUSTER, DEFAULT_POOL, PLACE_CONTEXT, PLATFORM, cluster_access, destroy, drains, pool, roll};
 use crate::diff::Leaf;
 use crate::engine::{Assessment, Kind, ResourceChange, paths};
 use crate::plan::{Action, Resource, Value};
@@ -19,6 +19,7 @@ pub static KIND: Kind = Kind {
     assess,
     context,
     is_read_when_unchanged: true,
+    snapshot_context: drains::context,
     sets: super::SETS,
     surge_remedy: Some(roll::surge_remedy),
     name: super::name,

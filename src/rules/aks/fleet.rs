@@ -47,7 +47,7 @@ static TIMEOUT: Rule = Rule {
     remedy: advice("Raise the timeout", "A higher `max_surge` also shortens the roll."),
 };
 
-pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
+pub fn reassess_pools(plan: &AssessedPlan) -> Vec<Relation> {
     let clusters = Clusters::of_type(plan, CLUSTER);
     let mut rolls_by_cluster: HashMap<usize, Vec<ClusterRoll>> = HashMap::new();
     let mut relations = Vec::new();
@@ -93,15 +93,15 @@ fn shares_subscription(pool: &ResourceChange, cluster: &ResourceChange) -> bool 
 }
 
 /// A call on a cluster that reimages more than its default pool.
-struct ClusterRoll {
-    is_only_for_windows: bool,
+pub struct ClusterRoll {
+    pub is_only_for_windows: bool,
 }
 
 fn is_about_whole_cluster(cluster: &ResourceChange, call: &Call) -> bool {
     !cluster.leaves[call.changes[0]].path.is_under(super::DEFAULT_POOL)
 }
 
-fn cluster_rolls(cluster: &Assessed) -> Vec<ClusterRoll> {
+pub fn cluster_rolls(cluster: &Assessed) -> Vec<ClusterRoll> {
     let calls = cluster.assessment.schedule.iter().flat_map(|schedule| schedule.rolls());
     calls
         .filter(|call| is_about_whole_cluster(&cluster.change, call))

@@ -5,6 +5,7 @@ mod cluster_access;
 mod cluster_rolls;
 mod cluster_settings;
 mod destroy;
+mod drains;
 mod fleet;
 mod pool;
 mod pool_refusals;
@@ -29,7 +30,7 @@ pub static FAMILY: Family = Family {
     id: "aks",
     title: "AKS",
     kinds: &[&pool::KIND, &cluster::KIND],
-    relations: &[fleet::relate, fleet::relate_timeouts],
+    relations: &[fleet::relate_timeouts],
     rules: &[&[&UNKNOWN], destroy::RULES, fleet::RULES],
 };
 

@@ -1,7 +1,7 @@
 //! `azurerm_kubernetes_cluster_node_pool`, and what it shares with a cluster's default pool.
 
 use super::pool_settings::{self, SETTINGS};
-use super::{PLACE_CONTEXT, PLATFORM, POOL, destroy, pool_refusals, roll};
+use super::{PLACE_CONTEXT, PLATFORM, POOL, destroy, drains, fleet, pool_refusals, roll};
 use crate::engine::{Assessment, Kind, paths};
 use crate::plan::Action;
 use crate::report::Impact;
@@ -16,8 +16,11 @@ pub static KIND: Kind = Kind {
     role: Role::Pool,
     tables: &[&pool_settings::EFFECTS, &pool_refusals::REFUSALS, &destroy::NEEDLESS],
     assess: |change| assess(Scope::of(change)),
+    reassess: Some(fleet::reassess_pools),
     context: |_| paths(&[PLACE_CONTEXT, CONTEXT, &["timeouts.update"]].concat()),
     is_read_when_unchanged: true,
+    drains: Some(&drains::DRAINS),
+    snapshot_context: drains::context,
     sets: super::SETS,
     surge_remedy: Some(roll::surge_remedy),
     name: super::name,

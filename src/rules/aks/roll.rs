@@ -31,17 +31,26 @@ pub fn as_today(scope: &Scope) -> Roll {
 fn under(scope: &Scope, pool: &Value) -> Roll {
     let roll = Roll { nodes: scope.nodes, takes_one_amount: true, ..Roll::default() };
     if is_spot(pool) {
-        return Roll { drains_before_replacing: true, ..roll };
+        return Roll { drains_before_replacing: true, ignores_budgets: true, ..roll };
     }
     let after_minutes = exactly(drain_minutes(pool));
     let quarantines = pool.text("upgrade_settings.undrainable_node_behavior") == Some("Cordon");
-    let is_shown = pool.get("upgrade_settings").is_some() && !scope.resource.partial;
+    let blocked_drain = if quarantines {
+        BlockedDrain::Skips { after_minutes }
+    } else {
+        BlockedDrain::Fails { after_minutes }
+    };
     Roll {
         method: method(scope, pool).map_or(Method::NotShown, Method::Surge),
         pause_minutes: pool.count("upgrade_settings.node_soak_duration_in_minutes").unwrap_or(0),
-        blocked_drain: (is_shown && !quarantines).then_some(BlockedDrain::Fails { after_minutes }),
+        blocked_drain: (!scope.resource.partial).then_some(blocked_drain),
         ..roll
     }
+}
+
+/// No source gives the wait of a deletion or a shrink, so it is taken to be that of a roll.
+pub fn blocked_removal(pool: &Value) -> BlockedDrain {
+    BlockedDrain::Fails { after_minutes: exactly(drain_minutes(pool)) }
 }
 
 fn drain_minutes(pool: &Value) -> u32 {

@@ -3,7 +3,7 @@
 use super::group_settings::{self, DESIRED_SIZE, SETTINGS, SIZE_REFUSED};
 use super::module::{self, Edit};
 use super::sources::*;
-use super::{GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM};
+use super::{GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM, drains};
 use crate::diff::Leaf;
 use crate::engine::{AssessedPlan, Assessment, Kind, Relation, Rule, SurgeEdit, advice, paths};
 use crate::plan::{Action, Resource, Value};
@@ -27,6 +27,8 @@ pub static KIND: Kind = Kind {
     is_read_when_unchanged: true,
     name: |resource| super::name_of_member(resource, "node_group_name"),
     place: super::place_of_member,
+    drains: Some(&drains::DRAINS),
+    snapshot_context: drains::context,
     surge_remedy: Some(surge_remedy),
     recognise_module: Some(module::recognise),
     ..Kind::PLAIN

@@ -4,6 +4,7 @@
 mod cluster;
 mod cluster_access;
 mod cluster_settings;
+mod drains;
 mod group;
 mod group_settings;
 mod members;
@@ -38,7 +39,7 @@ pub static FAMILY: Family = Family {
         &members::ACCESS,
         &scaling_group::KIND,
     ],
-    relations: &[template::relate, cluster::relate, group::relate_timeouts],
+    relations: &[cluster::relate, group::relate_timeouts],
     rules: &[&[&UNKNOWN, &NAME_CLASH]],
 };
 

@@ -22,6 +22,7 @@ pub static KIND: Kind = Kind {
     types: &[TEMPLATE],
     rules: &[&[&NEW_VERSION, &UNSHOWN_VERSION]],
     assess,
+    reassess: Some(reassess_groups),
     reads_values: |resource| resource.action == Action::Update,
     context: |_| paths(&[CONTEXT, REFUSED_SETTINGS].concat()),
     is_read_when_unchanged: true,
@@ -104,6 +105,11 @@ fn assess(change: &ResourceChange) -> Assessment {
 /// The lines that make a version.
 fn edits(template: &ResourceChange) -> Vec<usize> {
     template.select(|leaf| !is_under_any(leaf, OWN))
+}
+
+/// Whether the plan shows all that differs in the template's next version.
+pub fn shows_new_version(template: &ResourceChange) -> bool {
+    template.resource.is(TEMPLATE) && !edits(template).is_empty()
 }
 
 /// Version numbers that turn unknown with no edit in sight could follow any edit.
@@ -221,7 +227,7 @@ pub fn reference_context() -> Vec<String> {
 }
 
 /// Judges each changed group again, with its template and its cluster in view.
-pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
+fn reassess_groups(plan: &AssessedPlan) -> Vec<Relation> {
     let templates = Templates::of(plan);
     let clusters = Clusters::of_type(plan, CLUSTER);
     let mut relations = Vec::new();

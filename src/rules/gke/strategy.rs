@@ -84,7 +84,9 @@ pub fn blocked_drain(pool: Pool) -> BlockedDrain {
 
 /// The sentence on a pool's own timeout for disruption budgets, if it has one.
 pub fn own_drain_timeout(blocked_drain: BlockedDrain) -> Option<String> {
-    let (BlockedDrain::Evicts { after_minutes } | BlockedDrain::Fails { after_minutes }) = blocked_drain;
+    let (BlockedDrain::Evicts { after_minutes }
+    | BlockedDrain::Fails { after_minutes }
+    | BlockedDrain::Skips { after_minutes }) = blocked_drain;
     let own = [after_minutes.min, after_minutes.max].into_iter().find(|&wait| wait != BUDGET_WAIT_MINUTES)?;
     Some(format!(
         "The pool's `node_drain_config` sets that wait to {}; which drains it governs is not established.",

@@ -2,7 +2,7 @@
 
 use super::{Scope, Table};
 use crate::engine::{Assessment, Rule};
-use crate::plan::{Action, Order, Resource, Value};
+use crate::plan::{Action, Order, Resource};
 use crate::report::facts::{Mention, Role};
 use crate::report::prose::{code, counted};
 use crate::report::{Finding, Harm, Impact};
@@ -84,7 +84,8 @@ impl Destruction {
             let (old, new) = (resource.before.get(key), resource.after.get(key));
             old == new || old.zip(new).is_some_and(|(old, new)| old.is_empty() && new.is_empty())
         };
-        let is_shown = matches!(resource.before, Value::Object(_));
+        // A link from before the type had rules holds the changed lines alone.
+        let is_shown = ["id", "name"].iter().any(|key| resource.before.get(key).is_some());
         resource.order == Some(Order::CreateFirst) && is_shown && self.identity.iter().all(stays)
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod clusters;
 pub mod destroy;
+pub mod drains;
 mod effect;
 pub mod ranges;
 mod scope;

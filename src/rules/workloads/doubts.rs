@@ -111,8 +111,8 @@ pub fn without_a_snapshot(plan: &AssessedPlan, covered: &HashSet<usize>) -> Vec<
         return Vec::new();
     }
     let why = format!(
-        "No node of {strays} is in the instance groups that the plan shows for this cluster. It is of another \
-         cluster, or the plan is text, which hides them."
+        "No node of {strays} is shown to belong to this cluster. It is of another cluster, or the plan is \
+         text, which hides what would show that."
     );
     let mut relations = Vec::new();
     for assessed in &plan.resources {

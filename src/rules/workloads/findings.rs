@@ -114,6 +114,10 @@ fn describe_wait(plan: &AssessedPlan, resource: usize, subject: &Subject, findin
             finding.say(format!("{platform} waits {}, and then fails the update.", duration(after_minutes)));
             finding.apply_fails = finding.impact == Impact::Disrupted;
         }
+        Some(BlockedDrain::Skips { after_minutes }) => finding.say(format!(
+            "{platform} waits {}, and then leaves the node cordoned and goes on.",
+            duration(after_minutes)
+        )),
         None => finding.say(format!("{platform} waits, and then removes the pods by force.")),
     }
 }

@@ -92,7 +92,7 @@ fn play(
 /// Where a blocked budget fails the roll, nothing is removed by force, and the later nodes stay as they are.
 fn allow_for_a_failed_roll(fates: &mut [Fate]) {
     let may_fail = |fate: &&Fate| {
-        fate.blocked != Answer::No && matches!(fate.blocked_drain, Some(BlockedDrain::Fails { .. }))
+        fate.blocked != Answer::No && matches!(fate.blocked_drain, Some(BlockedDrain::Fails { .. } | BlockedDrain::Skips { .. }))
     };
     let failing_pools: Vec<usize> = fates.iter().filter(may_fail).map(|fate| fate.pool).collect();
     for fate in fates.iter_mut().filter(|fate| failing_pools.contains(&fate.pool)) {

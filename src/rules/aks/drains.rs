@@ -1,0 +1,268 @@
+//! Matches a cluster snapshot to an AKS cluster of the plan, and describes what the apply does to its nodes.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::{CLUSTER, DEFAULT_POOL, POOL, cluster, fleet, in_id, pool, pool_refusals, roll};
+use crate::drain::{ClusterApply, Growth, Limit, NodeEdit, Size, Step, Words};
+use crate::engine::{AssessedPlan, Drains, ResourceChange};
+use crate::plan::{Action, Order, Value};
+use crate::report::Impact;
+use crate::report::roll::{Call, Roll};
+use crate::rules::managed::Scope;
+use crate::rules::managed::drains::{self, Claims, Sizes};
+use crate::snapshot::{PODS, Snapshot, Taint, ZONE};
+
+const POOL_LABEL: &str = "kubernetes.azure.com/agentpool";
+/// It holds the node resource group, cut to the length of a label.
+const CLUSTER_LABEL: &str = "kubernetes.azure.com/cluster";
+const LONGEST_LABEL: usize = 63;
+const SPOT: &str = "kubernetes.azure.com/scalesetpriority";
+
+pub static DRAINS: Drains = Drains { describe, label_keys: &[POOL_LABEL, CLUSTER_LABEL] };
+
+static WORDS: Words = Words {
+    pool_label: POOL_LABEL,
+    zone_labels: &[ZONE, "topology.disk.csi.azure.com/zone", "failure-domain.beta.kubernetes.io/zone"],
+    label_prefixes: &["kubernetes.azure.com/", "agentpool", "topology.", "beta.kubernetes.io/"],
+    namespace_prefixes: &["kube-", "aks-", "gatekeeper-system", "app-routing-system"],
+};
+
+const POOL_CONTEXT: &[&str] = &[
+    "max_pods",
+    "mode",
+    "node_labels",
+    "node_taints",
+    "only_critical_addons_enabled",
+    "os_sku",
+    "vm_size",
+    "zones",
+];
+
+pub fn context() -> Vec<String> {
+    let of_default_pool = POOL_CONTEXT.iter().map(|path| format!("{DEFAULT_POOL}.{path}"));
+    let own = POOL_CONTEXT.iter().chain(&["node_resource_group", "node_provisioning_profile.mode"]);
+    own.map(|&path| path.into()).chain(of_default_pool).collect()
+}
+
+/// A cluster, if the plan holds it, and the pools that are managed beside it.
+#[derive(Default)]
+struct Members<'a> {
+    cluster: Option<&'a ResourceChange<'a>>,
+    pools: Vec<&'a ResourceChange<'a>>,
+}
+
+fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
+    let names: HashSet<&str> = snapshot.nodes.iter().filter_map(|node| node.label(POOL_LABEL)).collect();
+    let node_group = snapshot.nodes.iter().find_map(|node| node.label(CLUSTER_LABEL)).map(str::to_lowercase);
+    let fits = |members: &Members| {
+        owns(members, node_group.as_deref()).unwrap_or_else(|| has_a_pool_in(members, &names))
+    };
+    let Members { cluster, pools } = all_members(plan).into_iter().filter(fits).exactly_one().ok()?;
+
+    let mut claims = Claims::new(snapshot, &WORDS);
+    claims.apply.resources = cluster.iter().chain(&pools).map(|change| change.index).collect();
+    for change in pools {
+        let calls = calls_of(plan, change).iter().enumerate().collect();
+        add_pool(&mut claims, &pool::with_size(Scope::of(change)), calls);
+    }
+    let Some(cluster) = cluster else { return Some(claims.finish(None)) };
+    claims.apply.provisions_pools =
+        cluster.resource.after.text("node_provisioning_profile.mode") == Some("Auto");
+    let (own, others): (Vec<_>, Vec<_>) =
+        calls_of(plan, cluster).iter().enumerate().partition(|(_, call)| call.pool.is_some());
+    add_pool(&mut claims, &cluster::default_pool(&Scope::of(cluster)), own);
+    for (_, call) in others {
+        claims.pass_over(cluster.index, call);
+    }
+    let managed = claims.apply.pools.len();
+    let mut apply = claims.finish(cluster.resource.is_destroyed().then_some(cluster.index));
+    // The pools of other workspaces roll with the cluster too, under settings that the plan does not show.
+    for roll in fleet::cluster_rolls(&plan.resources[cluster.index]) {
+        for pool in &mut apply.pools[managed..] {
+            if roll.is_only_for_windows {
+                apply.not_played.push(cluster.index);
+            } else {
+                pool.resource = cluster.index;
+                pool.steps.push(Step::Roll { roll: Roll::default(), edit: NodeEdit::default(), call: None });
+            }
+        }
+    }
+    Some(apply)
+}
+
+fn calls_of<'a>(plan: &'a AssessedPlan, change: &ResourceChange) -> &'a [Call] {
+    plan.resources[change.index].assessment.schedule.as_ref().map_or(&[], |schedule| &schedule.calls)
+}
+
+fn all_members<'a>(plan: &'a AssessedPlan<'a>) -> Vec<Members<'a>> {
+    let mut by_cluster: IndexMap<_, Members> = IndexMap::new();
+    for change in plan.changes().filter(|it| it.resource.is(CLUSTER) || it.resource.is(POOL)) {
+        let side = today(change);
+        let id = ["subscriptions", "resourceGroups", "managedClusters"].map(|label| in_id(side, label));
+        let members = by_cluster.entry(id.map(|part| part.map(str::to_lowercase))).or_default();
+        if change.resource.is(POOL) {
+            members.pools.push(change);
+        } else {
+            members.cluster = Some(change);
+        }
+    }
+    by_cluster.into_values().collect()
+}
+
+fn today<'a>(change: &ResourceChange<'a>) -> &'a Value {
+    let resource = change.resource;
+    if resource.before == Value::Null { &resource.after } else { &resource.before }
+}
+
+fn has_a_pool_in(members: &Members, names: &HashSet<&str>) -> bool {
+    let of_cluster = members.cluster.and_then(|it| it.resource.before.text("default_node_pool.name"));
+    let of_pools = members.pools.iter().filter_map(|it| it.resource.before.text("name"));
+    of_pools.chain(of_cluster).any(|name| names.contains(name))
+}
+
+/// Pool names recur in every cluster, but a node resource group does not. By default it is
+/// `MC_GROUP_CLUSTER_REGION`. `None` where it says nothing.
+fn owns(members: &Members, node_group: Option<&str>) -> Option<bool> {
+    let seen = node_group?;
+    // A label cannot end in a hyphen or an underscore, so one that is cut may be a little shorter.
+    let is_cut = |whole: &str| seen.len() >= LONGEST_LABEL - 1 && whole.starts_with(seen);
+    if let Some(own) = members.cluster.and_then(|it| it.resource.before.text("node_resource_group")) {
+        return Some(own.eq_ignore_ascii_case(seen) || is_cut(&own.to_lowercase()));
+    }
+    let side = today(members.cluster.or(members.pools.first().copied())?);
+    let Some((group, name)) = in_id(side, "resourceGroups").zip(in_id(side, "managedClusters")) else {
+        return Some(false);
+    };
+    let start = format!("mc_{group}_{name}_").to_lowercase();
+    seen.starts_with("mc_").then(|| seen.starts_with(&start) || is_cut(&start))
+}
+
+/// `calls` are those that concern the pool, each with its index in the resource's schedule.
+fn add_pool(claims: &mut Claims, scope: &Scope, calls: Vec<(usize, &Call)>) {
+    let (resource, before) = (scope.resource, scope.before);
+    let after = if resource.action == Action::Forget { before } else { scope.after };
+    let Some(name) = before.text("name").or(after.text("name")) else { return };
+    let may_scale = before.count("max_count").is_none_or(|most| most > 0);
+    let sizes = before.count("node_count").map(|today| Sizes { today, may_scale });
+    let mut pool = claims.claim(name, scope.change.index, sizes);
+    let zones = if scope.changes("zones") { drains::unknown_zones() } else { claims.zones_of(&pool.nodes) };
+    pool.blocked_removal = Some(roll::blocked_removal(before));
+    if *after != Value::Null {
+        pool.blueprint = blueprint(after);
+        pool.growth = limit(scope).map(|limit| Growth { zones: zones.clone(), limit });
+    }
+    let edit = || NodeEdit::between(&blueprint(before), &blueprint(after));
+    let create = || drains::create(zones.clone(), starting_size(scope), with_machine(scope, edit()));
+
+    if matches!(resource.action, Action::Create | Action::Replace) {
+        pool.steps = create();
+    }
+    if resource.is_destroyed() {
+        let position = if resource.order == Some(Order::CreateFirst) { pool.steps.len() } else { 0 };
+        pool.steps.insert(position, Step::Delete { respects_budgets: true });
+    }
+    let is_cycled = calls.iter().any(|(_, call)| call.impact == Impact::PoolDestroyed);
+    for (index, call) in calls {
+        let is_own = call
+            .changes
+            .iter()
+            .any(|&line| scope.block.is_none_or(|block| scope.change.leaves[line].path.is_under(block)));
+        if call.impact == Impact::PoolDestroyed {
+            // The temporary pool stands for the new one. Whether the old one is drained is disputed.
+            pool.steps.extend(create());
+            pool.steps.push(Step::Delete { respects_budgets: false });
+            claims.pass_over(pool.resource, call);
+        }
+        if is_own && is_cycled {
+            continue;
+        }
+        if is_own && (scope.changes("node_labels") || scope.changes("node_taints")) {
+            pool.steps.push(Step::Edit(edit()));
+        }
+        if call.recreates_nodes() {
+            let edit = if is_own { edit() } else { NodeEdit::default() };
+            pool.steps.push(Step::Roll { roll: call.roll.clone(), edit, call: Some(index) });
+        }
+        if is_own {
+            pool.steps.extend(drains::resize(
+                zones.clone(),
+                before.count("node_count"),
+                after.count("node_count"),
+                true,
+            ));
+        }
+        if call.impact == Impact::Unknown {
+            claims.pass_over(pool.resource, call);
+        }
+    }
+    claims.apply.pools.push(pool);
+}
+
+/// `None` if the pool does not autoscale.
+fn limit(scope: &Scope) -> Option<Limit> {
+    match (pool_refusals::autoscales(scope), scope.after.count("max_count")) {
+        (Some(false), _) => None,
+        (Some(true), Some(most)) => Some(Limit::Total(most)),
+        _ => Some(Limit::Unknown),
+    }
+}
+
+/// An autoscaled pool without a count starts at its lower limit.
+fn starting_size(scope: &Scope) -> Option<u32> {
+    scope.after.count("node_count").or(scope.after.count("min_count"))
+}
+
+fn with_machine(scope: &Scope, mut edit: NodeEdit) -> NodeEdit {
+    // The kubelet reserves memory for each pod that a node may hold.
+    if ["vm_size", "max_pods", "os_disk_size_gb", "kubelet_disk_type"].iter().any(|path| scope.changes(path))
+    {
+        drains::change_machine(&mut edit, scope.after.text("vm_size"));
+        edit.sizes
+            .extend(scope.after.count("max_pods").map(|pods| (PODS.into(), Size::exactly(pods.into()))));
+    }
+    edit
+}
+
+/// What the pool's own settings say of a node.
+fn blueprint(side: &Value) -> NodeEdit {
+    let mut edit = drains::labels(side.get("node_labels"));
+    edit.set_label(POOL_LABEL, side.text("name"));
+    edit.set_label("agentpool", side.text("name"));
+    edit.set_label("kubernetes.azure.com/os-sku", side.text("os_sku"));
+    edit.set_label(
+        "kubernetes.io/os",
+        Some(if side.text("os_type") == Some("Windows") { "windows" } else { "linux" }),
+    );
+    if roll::is_spot(side) {
+        edit.set_label(SPOT, Some("spot"));
+        edit.added_taints.push(Taint { key: SPOT.into(), value: "spot".into(), evicts: false });
+    }
+    if side.flag("only_critical_addons_enabled") == Some(true) {
+        edit.added_taints.push(Taint {
+            key: "CriticalAddonsOnly".into(),
+            value: "true".into(),
+            evicts: false,
+        });
+    }
+    // The default pool has no such attribute.
+    let taints = side.get("node_taints").unwrap_or(&Value::Null);
+    edit.hides_taints = matches!(taints, Value::Unknown | Value::Secret(_));
+    for taint in taints.children() {
+        match taint.as_str().and_then(|taint| taint.rsplit_once(':')) {
+            Some((_, "PreferNoSchedule")) => {}
+            Some((pair, effect)) => {
+                let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+                edit.added_taints.push(Taint {
+                    key: key.into(),
+                    value: value.into(),
+                    evicts: effect == "NoExecute",
+                });
+            }
+            None => edit.hides_taints = true,
+        }
+    }
+    edit
+}

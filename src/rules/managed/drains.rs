@@ -1,0 +1,130 @@
+//! What the descriptions of an apply share, where a pool has one size for all its zones.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use crate::drain::{self, ClusterApply, Growth, Limit, NodeEdit, Size, Step, Words};
+use crate::plan::Value;
+use crate::report::Impact;
+use crate::report::prose::{code, count};
+use crate::report::roll::Call;
+use crate::snapshot::{CPU, MEMORY, PODS, Snapshot};
+
+pub const MACHINE_LABEL: &str = "node.kubernetes.io/instance-type";
+
+/// A snapshot whose nodes are being given to the pools of the plan.
+pub struct Claims<'a> {
+    snapshot: &'a Snapshot,
+    unclaimed: BTreeMap<&'a str, Vec<usize>>,
+    pub apply: ClusterApply,
+}
+
+impl<'a> Claims<'a> {
+    pub fn new(snapshot: &'a Snapshot, words: &'static Words) -> Self {
+        let mut unclaimed: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, node) in snapshot.nodes.iter().enumerate() {
+            unclaimed.entry(node.label(words.pool_label).unwrap_or_default()).or_default().push(index);
+        }
+        Self { snapshot, unclaimed, apply: ClusterApply::new(words) }
+    }
+
+    /// The pool as it runs today. It is compared with `sizes`, where the plan shows them.
+    pub fn claim(&mut self, name: &str, resource: usize, sizes: Option<Sizes>) -> drain::Pool {
+        let nodes = self.unclaimed.remove(name).unwrap_or_default();
+        let found = nodes.len() as u32;
+        if let Some(Sizes { today, may_scale }) = sizes {
+            // An autoscaler changes a pool's size all the time, but hardly from some nodes to none.
+            let is_expected = if may_scale { found > 0 || today == 0 } else { found == today };
+            if !is_expected {
+                let clause =
+                    format!("{} has {} there and {today} in the plan", code(name), count(found, "node"));
+                self.apply.differences.push(clause);
+            }
+        }
+        drain::Pool { name: name.into(), resource, nodes, ..drain::Pool::default() }
+    }
+
+    /// The zones of the pool's nodes. One without a name stands for zones that are not known.
+    pub fn zones_of(&self, nodes: &[usize]) -> Vec<String> {
+        let zones = nodes.iter().map(|&node| self.snapshot.nodes[node].zone().into());
+        if nodes.is_empty() { unknown_zones() } else { zones.unique().collect() }
+    }
+
+    /// A call that is no step of its own may still touch nodes.
+    pub fn pass_over(&mut self, resource: usize, call: &Call) {
+        if matches!(call.impact, Impact::Unknown | Impact::NodesRemoved | Impact::PoolDestroyed) {
+            self.apply.not_played.push(resource);
+        }
+    }
+
+    /// Adds the pools that the plan does not hold. A destroyed cluster takes every pool with it.
+    pub fn finish(mut self, destroyed_cluster: Option<usize>) -> ClusterApply {
+        for (name, nodes) in std::mem::take(&mut self.unclaimed) {
+            let growth = Some(Growth { zones: self.zones_of(&nodes), limit: Limit::Unknown });
+            self.apply.pools.push(drain::Pool { name: name.into(), nodes, growth, ..drain::Pool::default() });
+        }
+        if let Some(cluster) = destroyed_cluster {
+            self.apply.provisions_pools = false;
+            for pool in &mut self.apply.pools {
+                (pool.resource, pool.growth) = (cluster, None);
+                pool.steps = vec![Step::Delete { respects_budgets: false }];
+            }
+        }
+        self.apply
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub today: u32,
+    pub may_scale: bool,
+}
+
+pub fn unknown_zones() -> Vec<String> {
+    vec![String::new()]
+}
+
+/// New nodes are spread evenly, and it is not known which zones get the rest.
+pub fn create(zones: Vec<String>, nodes: Option<u32>, edit: NodeEdit) -> Vec<Step> {
+    let number_of_zones = zones.len().max(1) as u32;
+    let rest = nodes.map_or(0, |nodes| nodes % number_of_zones);
+    let mut steps = vec![Step::Create { zones, per_zone: nodes.map(|nodes| nodes / number_of_zones), edit }];
+    if rest > 0 {
+        steps.push(Step::Create { zones: unknown_zones(), per_zone: Some(rest), edit: NodeEdit::default() });
+    }
+    steps
+}
+
+/// There is no step where the size stays, or where the plan does not show it.
+pub fn resize(zones: Vec<String>, old: Option<u32>, new: Option<u32>, respects_budgets: bool) -> Vec<Step> {
+    match old.zip(new) {
+        Some((old, new)) if new < old => vec![Step::Shrink { nodes: new, respects_budgets }],
+        Some((old, new)) if new > old => create(zones, Some(new - old), NodeEdit::default()),
+        _ => Vec::new(),
+    }
+}
+
+pub fn labels(map: Option<&Value>) -> NodeEdit {
+    let mut edit = NodeEdit::default();
+    match map {
+        Some(Value::Object(labels)) => {
+            for (key, value) in labels.members() {
+                edit.set_label(key, value.as_str());
+            }
+        }
+        Some(Value::Null) => {}
+        _ => edit.hides_labels = true,
+    }
+    edit
+}
+
+/// No table gives the sizes of these machines, so what fits on another type is not known.
+pub fn change_machine(edit: &mut NodeEdit, name: Option<&str>) {
+    edit.set_label(MACHINE_LABEL, name);
+    edit.set_label("beta.kubernetes.io/instance-type", name);
+    edit.set_label("kubernetes.io/arch", None);
+    for resource in [CPU, MEMORY, PODS, "ephemeral-storage", "nvidia.com/gpu"] {
+        edit.sizes.insert(resource.into(), Size::UNKNOWN);
+    }
+}
