@@ -53,14 +53,14 @@ pub fn list_of(
 ) -> Vec<Fact> {
     let mut facts = Vec::from_iter(how_long(happenings));
     let mut figures = Vec::new();
-    let (dangers, milder): (Vec<_>, Vec<_>) =
+    let (dangers, milder): (Vec<&Happening>, Vec<_>) =
         happenings.iter().partition(|it| it.severity == Severity::Danger);
     figures.extend(failure(resources));
     // That a cluster has no nodes at all says more than which pool the finding is on.
-    let (outages, dangers): (Vec<_>, Vec<_>) = dangers.into_iter().partition(|it| it.empties_clusters());
-    figures.extend(dangers.into_iter().filter_map(extent));
+    let outage = dangers.iter().position(|it| it.empties_clusters()).unwrap_or(dangers.len());
+    figures.extend(dangers[..outage].iter().copied().filter_map(extent));
     figures.extend(capacity(resources));
-    figures.extend(outages.into_iter().filter_map(extent));
+    figures.extend(dangers[outage..].iter().copied().filter_map(extent));
     figures.extend(timeout(report, resources));
     figures.extend(vcpus(resources));
     figures.extend(milder.into_iter().filter_map(extent));

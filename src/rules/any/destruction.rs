@@ -18,6 +18,9 @@ pub const RULES: &[&Rule] = &[&DESTROYED, &DATA_DESTROYED, &REFUSED, &NOT_EMPTY,
 /// These hold for every Google type that has the attribute.
 const GOOGLE_REFUSES: Tests = Tests("deletion_policy=PREVENT deletion_protection=true");
 const GOOGLE_ABANDONS: Tests = Tests("deletion_policy=ABANDON");
+/// On these types the provider lifts the guard by itself if it is told to.
+const FORCEABLE: &[&str] = &["aws_dsql_cluster", "aws_instance"];
+const FORCED: Tests = Tests("force_destroy=true");
 
 pub static DESTROYED: Rule = Rule {
     id: "resource-destroyed",
@@ -120,7 +123,9 @@ impl Loss {
             refused_by: on_google(GOOGLE_REFUSES, resource).met(resource),
         };
         let Some(holder) = data_holders::of(resource) else { return loss };
-        loss.refused_by = holder.refused_if.met(resource).or(loss.refused_by);
+        if !is_forced(resource) {
+            loss.refused_by = holder.refused_if.met(resource).or(loss.refused_by);
+        }
         if holder.is_serving {
             loss.harms.push(Harm::Downtime);
         }
@@ -154,6 +159,10 @@ impl Loss {
     }
 }
 
+fn is_forced(resource: &Resource) -> bool {
+    FORCEABLE.contains(&resource.address.kind()) && FORCED.met(resource).is_some()
+}
+
 fn on_google(tests: Tests, resource: &Resource) -> Tests {
     if resource.address.kind().starts_with("google_") { tests } else { Tests::default() }
 }
@@ -171,7 +180,7 @@ pub fn reads_values(resource: &Resource) -> bool {
 /// The attributes that [`Loss::of`] and [`findings`] read.
 pub fn context(resource: &Resource) -> Vec<String> {
     let of_holder = data_holders::of(resource).unwrap_or_default().attributes();
-    of_holder.chain(GOOGLE_REFUSES.attributes()).map(String::from).collect()
+    of_holder.chain(GOOGLE_REFUSES.attributes()).chain(FORCED.attributes()).map(String::from).collect()
 }
 
 /// Everything that there is to say of a deletion or a replacement. A guard keeps the harms that it holds

@@ -24,7 +24,8 @@ pub static FAMILY: Family = Family {
     title: "AWS databases, stores and machines",
     kinds: &[
         &databases::DATABASE_KIND,
-        &databases::CACHE_KIND,
+        &databases::SIBLING_KIND,
+&databases::CACHE_KIND,
         &machines::INSTANCE_KIND,
         &machines::VOLUME_KIND,
         &buckets::KIND,

@@ -95,6 +95,9 @@ pub fn judge(case: &mut Case) {
     }
     let disables = shown(resource, &resource.before, "disable_on_destroy").map(|flag| flag.reads("true"));
     if disables == Some(false) {
+        if case.loss(&KEPT, &[]).refused_by.is_some() {
+            return case.destroy_plainly();
+        }
         let title = format!("{} leaves the state, but stays enabled", case.name());
         return case.add(KEPT.finding(Impact::None, title), &[]);
     }

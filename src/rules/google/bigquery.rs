@@ -14,6 +14,7 @@ use crate::rules::any::service::{
 
 pub static TABLE_KIND: Kind = Kind { types: &["google_bigquery_table"], ..kind!(TABLE) };
 pub static DATASET_KIND: Kind = Kind { types: &["google_bigquery_dataset"], ..kind!(DATASET) };
+pub static ENTRY_KIND: Kind = Kind { types: &["google_bigquery_dataset_access"], rules: &[&[&ENTRY_DELETED]], ..kind!(ENTRY) };
 
 const DATASET_PAGE: &str = provider_page!("bigquery_dataset");
 const SCHEMA: &str = "schema";
@@ -46,6 +47,23 @@ static DATASET: Service = Service {
     harmless: &["default_partition_expiration_ms", "default_table_expiration_ms", "friendly_name"],
     context: &[ACCESS],
     ..Service::PLAIN
+};
+
+static ENTRY: Service = Service {
+    destroyed: |_, loss| {
+        loss.set(&ENTRY_DELETED, ACCESS_LOSS);
+        loss.is_mild = true;
+    },
+    ..Service::PLAIN
+};
+
+static ENTRY_DELETED: Rule = Rule {
+    id: "bigquery-entry-deleted",
+    summary: "An access entry of a BigQuery dataset is deleted or replaced",
+    explanation: "Its holder loses that role on the dataset.",
+    evidence: Documented,
+    sources: &[DATASET_PAGE],
+    remedy: CHECK_USERS,
 };
 
 static TABLE_ROWS: &[Row] = &[

@@ -3,13 +3,14 @@
 use super::sources::{cloud, provider_page};
 use crate::engine::table::Table;
 use crate::engine::{Kind, Rule, advice};
-use crate::plan::Value;
+use crate::plan::{Action, Value};
 use crate::report::Evidence::{Documented, Likely};
 use crate::rules::any::service::{
     ACCESS_LOSS, Answer, DATA_LOSS, Edit, Row, Service, calm, harmful, is_hidden, kind, mild, number, refused,
 };
 
 pub static KIND: Kind = Kind { types: &["google_storage_bucket"], ..kind!(BUCKET) };
+pub static OBJECT_KIND: Kind = Kind { types: &["google_storage_bucket_object"], ..kind!(OBJECT) };
 
 const PAGE: &str = provider_page!("storage_bucket");
 const LOCK: &str = cloud!("storage/docs/bucket-lock");
@@ -31,6 +32,16 @@ static BUCKET: Service = Service {
     table: Table { title: "Bucket attributes", rows: &[ROWS] },
     harmless: &["storage_class", "versioning"],
     context: &[LIFECYCLE, IS_LOCKED],
+    ..Service::PLAIN
+};
+
+static OBJECT: Service = Service {
+    destroyed: |resource, loss| {
+        if resource.action == Action::Replace {
+            loss.harms.clear();
+            loss.note("Its content comes from the configuration, and is written again.");
+        }
+    },
     ..Service::PLAIN
 };
 
@@ -129,7 +140,11 @@ fn wider_rules<'a>(edit: &Edit<'a>) -> Option<Vec<&'a Value>> {
 }
 
 fn condition<'a>(rule: &'a Value, key: &str) -> Option<&'a Value> {
-    rule.get("condition")?.get(key).filter(|value| !value.is_zero())
+    let conditions = rule.get("condition")?;
+    // The legacy SDK may leave an empty block beside the one that it changes.
+    let is_real = |block: &&Value| block.children().any(|value| !value.is_zero() && *value != Value::Unknown);
+    let block = conditions.children().find(is_real).unwrap_or(conditions);
+    block.get(key).filter(|value| !value.is_zero())
 }
 
 /// Whether `wide` matches every object that `narrow` does.

@@ -25,6 +25,8 @@ const SOURCES: Field = &["spec.load_balancer_source_ranges", "manifest.spec.load
 const PORTS: Field = &["spec.port", "manifest.spec.ports"];
 const SELECTOR: Field = &["spec.selector", "manifest.spec.selector"];
 const ADDRESSING: &[&str] = &[TYPE[0], TYPE[1], ADDRESS[0], ADDRESS[1], ANNOTATIONS[0], ANNOTATIONS[1]];
+/// Every changed line reads the list, so only this many are searched for one that admits everyone.
+const MOST_RANGES: usize = 256;
 const TODAYS_ADDRESS: &str = "status.load_balancer.ingress.ip";
 
 /// Annotations that choose between an internal and an external load balancer.
@@ -151,7 +153,7 @@ fn loses_its_address(edit: &Edit) -> Answer {
 
 fn admits_everyone(ranges: Option<&Value>) -> bool {
     ranges.is_some_and(|ranges| {
-        ranges.is_empty() || Ranges::of(ranges.children().filter_map(Value::as_str)).is_world()
+        ranges.is_empty() || Ranges::of(ranges.children().take(MOST_RANGES).filter_map(Value::as_str)).is_world()
     })
 }
 

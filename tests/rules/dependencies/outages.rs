@@ -97,7 +97,8 @@ fn a_cluster_without_nodes_is_a_full_outage() {
         review(&entries).headline,
         "Pool `web` is destroyed, and a cluster is likely left with no nodes"
     );
-    assert!(figures(&entries).contains(&"6 → 0 → 3".into()));
+    let with_a_revoke = [entries, vec![grant("container.serviceAgent", AGENT).deleted()]].concat();
+    assert!(figures(&with_a_revoke).contains(&"6 → 0 → 3".into()));
 }
 
 #[test]

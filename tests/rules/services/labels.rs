@@ -140,6 +140,71 @@ fn text_meets_a_sure_label_or_says_what_it_hides() {
     assert_eq!((misses, met), (Vec::new(), 139));
 }
 
+/// A mask over what differs, cut off this many levels down.
+fn differences(before: &Value, after: &Value, depth: usize) -> Value {
+    match (before, after) {
+        _ if before == after => false.into(),
+        (Value::Object(old), Value::Object(new)) if depth > 0 => {
+            let mask = |key: &String| (key.clone(), differences(&before[key], &after[key], depth - 1));
+            Value::Object(old.keys().chain(new.keys()).map(mask).collect())
+        }
+        (Value::Array(old), Value::Array(new)) if depth > 0 && old.len() == new.len() => {
+            old.iter().zip(new).map(|(old, new)| differences(old, new, depth - 1)).collect()
+        }
+        _ => true.into(),
+    }
+}
+
+/// A mask over every value at this depth, or nearer where a branch ends.
+fn everything(value: &Value, depth: usize) -> Value {
+    match value {
+        Value::Object(members) if depth > 0 => {
+            Value::Object(members.iter().map(|(key, member)| (key.clone(), everything(member, depth - 1))).collect())
+        }
+        Value::Array(items) if depth > 0 => items.iter().map(|item| everything(item, depth - 1)).collect(),
+        _ => (!value.is_null()).into(),
+    }
+}
+
+/// Hides values of every update in a plan, in one of three ways.
+fn hide(plan: &mut Value, how: &str, depth: usize) {
+    for entry in plan["resource_changes"].as_array_mut().unwrap() {
+        let change = &mut entry["change"];
+        if change["actions"][0] != "update" {
+            continue;
+        }
+        let changed = differences(&change["before"], &change["after"], depth);
+        match how {
+            "unknown" => change["after_unknown"] = changed,
+            "masked" => change["after_sensitive"] = changed,
+            _ => change["after_sensitive"] = everything(&change["after"], depth),
+        }
+    }
+}
+
+#[test]
+fn no_harm_reads_as_calm_when_its_values_are_unknown_or_masked() {
+    let (mut calm, mut doubted) = (Vec::new(), 0);
+    for case in CASES {
+        let whole: Value = serde_json::from_slice(&bytes(case, "plan.json")).unwrap();
+        for how in ["unknown", "masked", "all masked"] {
+            for depth in [1, 3, 5, 16] {
+                let mut hidden = whole.clone();
+                hide(&mut hidden, how, depth);
+                let plan = nodequake::analyze("plan.json", hidden.to_string().as_bytes()).unwrap().plans.remove(0);
+                doubted += plan.resources.iter().filter(|resource| resource.impact == Impact::Unknown).count();
+                for label in labels(case).iter().filter(|label| !label.is_harmless()) {
+                    if at(&plan, &label.address).severity == Severity::Calm {
+                        calm.push(format!("{}, {how} at depth {depth}", label.address));
+                    }
+                }
+            }
+        }
+    }
+    assert!(calm.is_empty(), "{calm:#?}");
+    assert!(doubted > 200, "the masks hide too little: {doubted}");
+}
+
 #[test]
 fn a_change_affects_only_the_pools_that_depend_on_it() {
     let plan = plan("cluster-identity", "plan.json");
