@@ -22,8 +22,8 @@ pub use gke::keepers;
 use crate::engine::table::Listing;
 use crate::engine::{self, AssessedPlan, Drains, Family, Kind, Registry, Relation};
 use crate::plan::{Address, Plan, PublishedModule};
-use crate::report::{Range, Workload};
 use crate::report::roll::{MINUTES_PER_WAVE, Roll};
+use crate::report::{Range, Workload};
 use crate::snapshot::Snapshot;
 
 /// `workloads` comes first, because a timeout must allow for blocked drains. `any` comes last, because
@@ -58,7 +58,8 @@ pub fn matches(plan: &Plan, snapshots: &[Snapshot]) -> Vec<bool> {
 pub fn replay(plan: &Plan, snapshots: &[Snapshot], address: &str, call: usize, roll: Roll) -> Replayed {
     let mut assessed = assess(plan, &[], MINUTES_PER_WAVE);
     assessed.snapshots = snapshots;
-    let mut replayed = Replayed { roll: Roll { held_waves: Range::default(), ..roll }, workloads: Vec::new() };
+    let mut replayed =
+        Replayed { roll: Roll { held_waves: Range::default(), ..roll }, workloads: Vec::new() };
     let mut tried = None;
     for (index, resource) in assessed.resources.iter_mut().enumerate() {
         if resource.change.resource.address.as_str() == address

@@ -156,7 +156,10 @@ fn loses_discovery_tag(resource: &Resource, leaf: &Leaf) -> bool {
         return false;
     }
     // A tag that moves to the provider's `default_tags` leaves `tags` and stays in `tags_all`.
-    let stays = matches!(resource.after.get("tags_all"), Some(Value::Object(all)) if all.get(key) == Some(&leaf.before));
+    let stays = match resource.after.get("tags_all") {
+        Some(Value::Object(all)) => all.get(key) == Some(&leaf.before),
+        _ => false,
+    };
     *leaf.before != Value::Null && !stays
 }
 

@@ -23,28 +23,37 @@ static OWNER: Service = Service {
 };
 
 static ROWS: &[Row] = &[
-    harmful(ACCESS_LOSS, &[], Rule {
-        id: "aws-policy-overwrites",
-        summary: "An exclusive policy or attachment removes the permissions that it does not list",
-        explanation: "It owns the whole set. Whatever was granted elsewhere goes, which the plan does not show.",
-        evidence: Likely,
-        sources: &[PAGE, provider_page!("s3_bucket_policy")],
-        remedy: advice(
-            "Import it first",
-            "The plan then shows what goes. `aws_iam_role_policy_attachment` leaves other grants alone.",
-        ),
-    })
+    harmful(
+        ACCESS_LOSS,
+        &[],
+        Rule {
+            id: "aws-policy-overwrites",
+            summary: "An exclusive policy or attachment removes the permissions that it does not list",
+            explanation: "It owns the whole set. Whatever was granted elsewhere goes, which the plan does \
+                      not show.",
+            evidence: Likely,
+            sources: &[PAGE, provider_page!("s3_bucket_policy")],
+            remedy: advice(
+                "Import it first",
+                "The plan then shows what goes. `aws_iam_role_policy_attachment` leaves other grants alone.",
+            ),
+        },
+    )
     // This is the usual way to give a bucket its first policy.
     .refine(|edit, _, finding| finding.facts.is_mild = edit.resource.is(BUCKET_POLICY))
     .only_on_creation(),
-    mild(ACCESS_LOSS, HOLDERS, Rule {
-        id: "aws-policy-detached",
-        summary: "An exclusive policy or attachment revokes a permission",
-        explanation: "Whatever leaves its list is detached or deleted.",
-        evidence: Likely,
-        sources: &[PAGE],
-        remedy: CHECK_USERS,
-    })
+    mild(
+        ACCESS_LOSS,
+        HOLDERS,
+        Rule {
+            id: "aws-policy-detached",
+            summary: "An exclusive policy or attachment revokes a permission",
+            explanation: "Whatever leaves its list is detached or deleted.",
+            evidence: Likely,
+            sources: &[PAGE],
+            remedy: CHECK_USERS,
+        },
+    )
     .when(|edit| HOLDERS.iter().map(|path| loses_a_holder(edit, path)).fold(Answer::No, Answer::or)),
 ];
 

@@ -13,7 +13,8 @@ use crate::rules::any::service::{
 };
 
 pub static DATABASE_KIND: Kind = Kind { types: &["aws_db_instance", "aws_rds_cluster"], ..kind!(DATABASE) };
-pub static SIBLING_KIND: Kind = Kind { types: &["aws_docdb_cluster", "aws_neptune_cluster"], ..kind!(SIBLING) };
+pub static SIBLING_KIND: Kind =
+    Kind { types: &["aws_docdb_cluster", "aws_neptune_cluster"], ..kind!(SIBLING) };
 pub static CACHE_KIND: Kind =
     Kind { types: &["aws_elasticache_cluster", "aws_elasticache_replication_group"], ..kind!(CACHE) };
 
@@ -36,7 +37,8 @@ static DATABASE: Service = Service {
     ..Service::PLAIN
 };
 
-static SIBLING: Service = Service { context: &[SNAPSHOT_NAME], destroyed: require_snapshot_name, ..Service::PLAIN };
+static SIBLING: Service =
+    Service { context: &[SNAPSHOT_NAME], destroyed: require_snapshot_name, ..Service::PLAIN };
 
 static CACHE: Service = Service {
     subject: "An ElastiCache cluster",

@@ -25,7 +25,7 @@ pub static FAMILY: Family = Family {
     kinds: &[
         &databases::DATABASE_KIND,
         &databases::SIBLING_KIND,
-&databases::CACHE_KIND,
+        &databases::CACHE_KIND,
         &machines::INSTANCE_KIND,
         &machines::VOLUME_KIND,
         &buckets::KIND,

@@ -45,7 +45,8 @@ static DISK_ROWS: &[Row] = &[
         Rule {
             id: "azure-disk-type",
             summary: "A managed disk shuts down the VM that it is attached to",
-            explanation: "The provider stops the VM without asking to change the disk's type, and starts it again.",
+            explanation: "The provider stops the VM without asking to change the disk's type, and starts \
+                          it again.",
             evidence: Source,
             sources: &[DISK_PAGE],
             remedy: QUIET_HOUR,
@@ -57,7 +58,8 @@ static DISK_ROWS: &[Row] = &[
         Rule {
             id: "azure-disk-size",
             summary: "A managed disk shuts down its VM to grow",
-            explanation: "Only some data disks on some VM sizes grow while they run, which the plan cannot tell.",
+            explanation: "Only some data disks on some VM sizes grow while they run, which the plan \
+                          cannot tell.",
             evidence: Likely,
             sources: &[DISK_PAGE],
             remedy: QUIET_HOUR,

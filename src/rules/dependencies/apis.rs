@@ -62,7 +62,8 @@ const APIS: &[Api] = &[
     Api {
         name: "container",
         harms: EVERYTHING,
-        note: "Every cluster of the project is suspended, and deleted after 30 days. Coming back takes up to a day.",
+        note: "Every cluster of the project is suspended, and deleted after 30 days. Coming back takes \
+               up to a day.",
         on_clusters: Some("they stop."),
     },
     Api {

@@ -51,7 +51,8 @@ pub static ROUTER_KIND: Kind = Kind {
 static LOST: Rule = Rule {
     id: "nat-lost",
     summary: "Machines lose their NAT gateway",
-    explanation: "Connections to the internet from machines without an external address drop, and new ones fail.",
+    explanation: "Connections to the internet from machines without an external address drop, and new \
+                  ones fail.",
     evidence: Evidence::Likely,
     sources: &[provider_page!("compute_router_nat")],
     remedy: advice(

@@ -295,7 +295,7 @@ impl<'a> Firewalls<'a> {
             .collect()
     }
 
-    /// A rule that denies in the same direction, and that wins over priority `to` but not over the traffic's own.
+    /// A rule that denies in the same direction, and wins over priority `to` but not over the traffic's own.
     pub fn denying_before(&self, traffic: &Traffic, to: Option<u32>) -> Option<usize> {
         if to <= traffic.priority {
             return None;

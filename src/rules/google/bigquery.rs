@@ -14,7 +14,8 @@ use crate::rules::any::service::{
 
 pub static TABLE_KIND: Kind = Kind { types: &["google_bigquery_table"], ..kind!(TABLE) };
 pub static DATASET_KIND: Kind = Kind { types: &["google_bigquery_dataset"], ..kind!(DATASET) };
-pub static ENTRY_KIND: Kind = Kind { types: &["google_bigquery_dataset_access"], rules: &[&[&ENTRY_DELETED]], ..kind!(ENTRY) };
+pub static ENTRY_KIND: Kind =
+    Kind { types: &["google_bigquery_dataset_access"], rules: &[&[&ENTRY_DELETED]], ..kind!(ENTRY) };
 
 const DATASET_PAGE: &str = provider_page!("bigquery_dataset");
 const SCHEMA: &str = "schema";

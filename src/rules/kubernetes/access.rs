@@ -104,12 +104,17 @@ static ACCOUNT_ROWS: &[Row] = &[mild(
 .only_if(|_, leaf| IDENTITIES.contains(&leaf.path.last_key()))
 .when(|edit| edit.loses_a_value())];
 
-static POLICY_ROWS: &[Row] = &[mild(ACCESS_LOSS, &[], Rule {
-    id: "kubernetes-policy-isolates",
-    summary: "A network policy cuts its pods off from what it does not allow",
-    explanation: "The first policy that selects a pod isolates it. The plan cannot tell whether this is the first.",
-    evidence: Likely,
-    sources: &[provider_page!("network_policy_v1")],
-    remedy: advice("Allow today's traffic first", "Remember DNS, health checks and metrics."),
-})
+static POLICY_ROWS: &[Row] = &[mild(
+    ACCESS_LOSS,
+    &[],
+    Rule {
+        id: "kubernetes-policy-isolates",
+        summary: "A network policy cuts its pods off from what it does not allow",
+        explanation: "The first policy that selects a pod isolates it. The plan cannot tell whether this is \
+                  the first.",
+        evidence: Likely,
+        sources: &[provider_page!("network_policy_v1")],
+        remedy: advice("Allow today's traffic first", "Remember DNS, health checks and metrics."),
+    },
+)
 .only_on_creation()];

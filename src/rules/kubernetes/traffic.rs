@@ -153,7 +153,8 @@ fn loses_its_address(edit: &Edit) -> Answer {
 
 fn admits_everyone(ranges: Option<&Value>) -> bool {
     ranges.is_some_and(|ranges| {
-        ranges.is_empty() || Ranges::of(ranges.children().take(MOST_RANGES).filter_map(Value::as_str)).is_world()
+        ranges.is_empty()
+            || Ranges::of(ranges.children().take(MOST_RANGES).filter_map(Value::as_str)).is_world()
     })
 }
 

@@ -8,8 +8,8 @@ use crate::plans::{Entry, report, resource};
 
 pub fn firewall(action: &str, source: &str, ports: &[&str]) -> Entry {
     let body = json!({
-        "name": "rule", "project": "shop", "network": NETWORK, "source_ranges": [source], "target_tags": ["node"],
-        action: [{"protocol": "tcp", "ports": ports}],
+        "name": "rule", "project": "shop", "network": NETWORK, "source_ranges": [source],
+        "target_tags": ["node"], action: [{"protocol": "tcp", "ports": ports}],
     });
     resource("google_compute_firewall.a", body)
 }

@@ -158,9 +158,9 @@ fn differences(before: &Value, after: &Value, depth: usize) -> Value {
 /// A mask over every value at this depth, or nearer where a branch ends.
 fn everything(value: &Value, depth: usize) -> Value {
     match value {
-        Value::Object(members) if depth > 0 => {
-            Value::Object(members.iter().map(|(key, member)| (key.clone(), everything(member, depth - 1))).collect())
-        }
+        Value::Object(members) if depth > 0 => Value::Object(
+            members.iter().map(|(key, member)| (key.clone(), everything(member, depth - 1))).collect(),
+        ),
         Value::Array(items) if depth > 0 => items.iter().map(|item| everything(item, depth - 1)).collect(),
         _ => (!value.is_null()).into(),
     }
@@ -191,8 +191,10 @@ fn no_harm_reads_as_calm_when_its_values_are_unknown_or_masked() {
             for depth in [1, 3, 5, 16] {
                 let mut hidden = whole.clone();
                 hide(&mut hidden, how, depth);
-                let plan = nodequake::analyze("plan.json", hidden.to_string().as_bytes()).unwrap().plans.remove(0);
-                doubted += plan.resources.iter().filter(|resource| resource.impact == Impact::Unknown).count();
+                let plan =
+                    nodequake::analyze("plan.json", hidden.to_string().as_bytes()).unwrap().plans.remove(0);
+                doubted +=
+                    plan.resources.iter().filter(|resource| resource.impact == Impact::Unknown).count();
                 for label in labels(case).iter().filter(|label| !label.is_harmless()) {
                     if at(&plan, &label.address).severity == Severity::Calm {
                         calm.push(format!("{}, {how} at depth {depth}", label.address));

@@ -205,7 +205,11 @@ impl Service {
         let name = change.display_name();
         let predicate = row.own_title(&edit, &edit.lines).unwrap_or_else(|| self.predicate(row).into());
         if let Answer::Unclear(attribute) = answer {
-            let claim = if row.apply_fails { format!("the apply fails at {name}") } else { format!("{name} {predicate}") };
+            let claim = if row.apply_fails {
+                format!("the apply fails at {name}")
+            } else {
+                format!("{name} {predicate}")
+            };
             return Some(hidden::condition(&row.rule, &claim, attribute).on(lines, hidden::NOTE));
         }
         let mut finding = row.finding(row.effect.impact, &edit, &edit.lines);

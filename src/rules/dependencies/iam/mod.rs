@@ -54,7 +54,8 @@ static POLICY_OVERWRITES: Rule = Rule {
 static BINDING_OVERWRITES: Rule = Rule {
     id: "iam-binding-overwrites",
     summary: "A new IAM binding takes its role from everyone that it does not list",
-    explanation: "A binding owns its role. Whoever else holds that today loses it, which the plan does not show.",
+    explanation: "A binding owns its role. Whoever else holds that today loses it, which the plan does \
+                  not show.",
     evidence: Evidence::Likely,
     sources: &[PROJECT_IAM],
     remedy: GRANT_ONE_BY_ONE,
@@ -63,7 +64,8 @@ static BINDING_OVERWRITES: Rule = Rule {
 static PUBLIC: Rule = Rule {
     id: "iam-open-to-world",
     summary: "A role is granted to everyone",
-    explanation: "`allUsers` is anyone on the internet, and `allAuthenticatedUsers` anyone with a Google account.",
+    explanation: "`allUsers` is anyone on the internet, and `allAuthenticatedUsers` anyone with a Google \
+                  account.",
     evidence: Evidence::Documented,
     sources: &[PROJECT_IAM],
     remedy: advice("Check that it is meant to be public", "If not, grant the role to a group or an account."),
@@ -99,9 +101,7 @@ pub fn judge(case: &mut Case) {
 
     let takes_over = match resource.action {
         Action::Create => true,
-        Action::Replace => {
-            !is_policy && case.changes(&["role", "condition"]) || !is_same_parent && !is_policy
-        }
+        Action::Replace => !is_policy && (!is_same_parent || case.changes(&["role", "condition"])),
         _ => false,
     };
     if takes_over && Form::of(resource) != Some(Form::Member) && !has_no_holders_yet(case, &new_parent) {

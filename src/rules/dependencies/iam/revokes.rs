@@ -67,7 +67,8 @@ static KEY_ROLE: Rule = Rule {
 static WORKLOAD_ROLE: Rule = Rule {
     id: "iam-workload-identity-lost",
     summary: "A Kubernetes service account loses access to Google's APIs",
-    explanation: "Its pods keep running, and their calls likely fail once their tokens expire, within an hour.",
+    explanation: "Its pods keep running, and their calls likely fail once their tokens expire, within an \
+                  hour.",
     evidence: Evidence::Likely,
     sources: &[cloud!("kubernetes-engine/docs/how-to/workload-identity")],
     remedy: advice("Add the new member first", "Roll the pods, and remove the old member in a later apply."),
@@ -82,7 +83,8 @@ static SAME_GRANT: Rule = Rule {
     sources: &[PROJECT_IAM],
     remedy: advice(
         "Drop it from the state only",
-        "Use a `moved` block if only its address changed, and otherwise a `removed` block with `destroy = false`.",
+        "Use a `moved` block if only its address changed, and otherwise a `removed` block with `destroy \
+         = false`.",
     ),
 };
 

@@ -43,7 +43,7 @@ pub static ROWS: &[Setting] = &[
             explanation: "Any address can then reach the Kubernetes API. Callers still need credentials.",
             evidence: Documented,
             sources: &[NETWORK_ISOLATION],
-            remedy: advice("List the ranges that need it", "Clients without a fixed address can use the DNS endpoint, which IAM guards."),
+            remedy: advice("List the ranges that need it", "Other clients can use the DNS endpoint."),
         },
     )
     .harms(&[Harm::Exposure])
@@ -105,7 +105,10 @@ pub static ROWS: &[Setting] = &[
                           APIs fail. The control plane may restart too.",
             evidence: Likely,
             sources: &[WORKLOAD_IDENTITY],
-            remedy: advice("Give the pods other credentials first", "Then switch the pools, and the cluster last."),
+            remedy: advice(
+                "Give the pods other credentials first",
+                "Then switch the pools, and the cluster last.",
+            ),
         },
     )
     .harms(&[Harm::AccessLoss])
