@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::exposure::Exposure;
-use super::fate::{Block, Prospects};
+use super::fate::Block;
 use super::landing::When;
+use super::play::Prospects;
 use super::scene::{PodMoves, Scene};
 use super::slots::StageKind;
 use crate::report::Answer;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::scene::{PodMoves, Scene};
-use super::slots::{StageKind, Waves};
+use super::slots::{Lot, StageKind, Waves};
 use crate::report::Answer;
 use crate::snapshot::{HOSTNAME, Keeper, Spread, Taint, ZONE};
 
@@ -172,11 +172,7 @@ impl<'a> Exposure<'a> {
     }
 
     /// Whether the pods sit on more nodes of some lot than this picks from it.
-    pub fn outnumber_a_lot(
-        scene: &Scene,
-        pods: &[&PodMoves],
-        nodes: fn(&super::slots::Lot) -> usize,
-    ) -> bool {
+    pub fn outnumber_a_lot(scene: &Scene, pods: &[&PodMoves], nodes: fn(&Lot) -> usize) -> bool {
         let mut slots_by_lot: HashMap<usize, HashSet<Option<usize>>> = HashMap::new();
         for pod in pods {
             if let Some(lot) = scene.lot_of(pod) {

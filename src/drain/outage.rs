@@ -2,10 +2,11 @@
 
 use super::budgets::{self, Blocking, Budgets};
 use super::exposure::Exposure;
-use super::fate::{Outage, Prospects};
+use super::fate::Outage;
 use super::landing::When;
+use super::play::Prospects;
 use super::scene::{PodMoves, Scene};
-use super::slots::{End, Hit, StageKind};
+use super::slots::{End, Hit, Slot, StageKind};
 use crate::report::Answer;
 
 pub fn of_replicas(
@@ -84,7 +85,7 @@ fn go_together(scene: &Scene, pods: &[&PodMoves]) -> Option<Outage> {
     let slots = || pods.iter().filter_map(|pod| pod.slot).map(|slot| &scene.slots[slot]);
     let stage = shared_stage(pods);
     let nodes_hit = |zone: Option<&str>| {
-        let is_hit = |slot: &&super::slots::Slot| slot.hits.iter().any(|hit| Some(hit.stage) == stage);
+        let is_hit = |slot: &&Slot| slot.hits.iter().any(|hit| Some(hit.stage) == stage);
         scene.slots.iter().filter(is_hit).filter(|slot| zone.is_none_or(|zone| slot.zone == zone)).count()
     };
     match stage.map(|stage| &scene.stages[stage].kind) {
@@ -110,7 +111,7 @@ fn go_together(scene: &Scene, pods: &[&PodMoves]) -> Option<Outage> {
 /// Whether no node can take a pod until its pool's deletion is over.
 fn has_no_refuge(scene: &Scene, exposure: &Exposure) -> bool {
     let Some(stage) = exposure.first_stage else { return false };
-    let may_shelter = |slot: &super::slots::Slot| {
+    let may_shelter = |slot: &Slot| {
         let is_own_pool = slot.pool == scene.stages[stage].pool;
         let is_gone = slot.hits.iter().any(|hit| hit.stage == stage && hit.is_certain);
         let comes_later = slot.states[0].since > Some(stage);

@@ -14,6 +14,8 @@ pub struct Rooms<'a> {
     scene: &'a Scene<'a>,
     /// For each look, the least that it has of each resource for pods that can move.
     of_look: Vec<Vec<u64>>,
+    /// For each slot, the smallest share of a node that it ever has free of each resource.
+    least_shares: Vec<Vec<f64>>,
     pub demands: Demands,
 }
 
@@ -48,25 +50,62 @@ struct Seeker<'a> {
 
 impl<'a> Rooms<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        let mut of_look = Vec::new();
+        let mut of_look: Vec<Vec<u64>> = Vec::new();
         for look in &scene.looks {
             of_look.push(scene.resources.iter().map(|resource| look.room(resource).least).collect());
         }
-        Self { scene, demands: Demands::new(scene, &of_look), of_look }
+        let demands = Demands::new(scene, &of_look);
+        let mut least_shares = Vec::new();
+        for (slot, fixed) in scene.slots.iter().zip(&scene.fixed_load) {
+            let share = |resource: usize| {
+                let room = slot.states.iter().map(|state| of_look[state.look][resource]).min().unwrap_or(0);
+                room.saturating_sub(fixed[resource]) as f64 / demands.largest[resource]
+            };
+            least_shares.push((0..fixed.len()).map(share).collect());
+        }
+        Self { scene, of_look, least_shares, demands }
     }
 
     pub fn is_left(&self, template: usize, hosts: &[usize], missing: &Missing, is_at_the_end: bool) -> bool {
         let Some(competing) = self.demands.competing_with(template, is_at_the_end) else { return false };
         let requests = &self.scene.requests[template];
+        let other_shares = competing.shares - self.demands.of_pods(requests, 1).shares;
+        if self.is_plainly_left(requests, hosts, missing, other_shares) {
+            return true;
+        }
         let mut seeker =
             Seeker { requests, competing, is_at_the_end, is_scarce: vec![false; requests.len()] };
         let mut costs: Vec<Cost> =
             hosts.iter().map(|&slot| Cost { slot, by_measure: self.cost(slot, &mut seeker) }).collect();
-        let other_shares = competing.shares - self.demands.of_pods(requests, 1).shares;
         let scarce_resources = seeker.is_scarce.iter().filter(|is_scarce| **is_scarce).count() as f64;
         self.sum_of_worst(&mut costs, OF_A_NODE, missing) > other_shares + MARGIN
             || self.sum_of_worst(&mut costs, OF_DEMAND, missing) > scarce_resources + MARGIN
             || self.sum_of_worst(&mut costs, OF_SMALL_DEMAND, missing) > scarce_resources + MARGIN
+    }
+
+    /// A rougher sum that needs no sorting and ends early. It settles most pods of a large cluster.
+    fn is_plainly_left(
+        &self,
+        requests: &[u64],
+        hosts: &[usize],
+        missing: &Missing,
+        other_shares: f64,
+    ) -> bool {
+        let removed = self.scene.lots.iter().map(|lot| lot.removed);
+        let lost_hosts = removed
+            .chain(missing.in_waves.iter().copied())
+            .fold(missing.taken_by_rivals, usize::saturating_add);
+        let asked = requests.iter().enumerate().filter(|(_, asked)| **asked > 0);
+        let own_shares: Vec<(usize, f64)> = asked
+            .map(|(resource, &asked)| (resource, asked as f64 / self.demands.largest[resource]))
+            .collect();
+        // No host costs more than a whole node, so that is the most that a lost one takes away.
+        let mut to_outweigh = other_shares + lost_hosts as f64 + MARGIN;
+        hosts.iter().any(|&slot| {
+            let spare = own_shares.iter().map(|&(resource, own)| self.least_shares[slot][resource] - own);
+            to_outweigh -= spare.fold(1.0, f64::min).max(0.0);
+            to_outweigh < 0.0
+        })
     }
 
     fn cost(&self, slot: usize, seeker: &mut Seeker) -> [f64; 3] {

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::apply::ClusterApply;
+use super::follow::follow;
 use super::look::Look;
-use super::slots::{self, End, Hit, Lot, Slot, Slots, Stage, StageKind};
+use super::slots::{End, Hit, Lot, Slot, Slots, Stage, StageKind};
 use crate::report::Answer;
 use crate::snapshot::{Keeper, Snapshot, Template};
 
@@ -82,7 +83,7 @@ fn looks_at_risk(slots: &[Slot], stages: usize) -> Vec<BTreeSet<usize>> {
 
 impl<'a> Scene<'a> {
     pub fn new(snapshot: &'a Snapshot, apply: &'a ClusterApply) -> Self {
-        let Slots { slots, looks, stages, lots } = slots::follow(snapshot, apply);
+        let Slots { slots, looks, stages, lots } = follow(snapshot, apply);
         let names = snapshot.templates.iter().flat_map(|template| template.requests.keys());
         let resources: Vec<&str> = names.map(String::as_str).collect::<IndexSet<_>>().into_iter().collect();
         let requests_of = |template: &Template| {

@@ -64,6 +64,8 @@ super::contract! {
 
 #[derive(Clone, Debug, Default)]
 pub struct WorkloadFacts {
+    /// Its outcome holds in every order.
+    pub is_certain: bool,
     /// Its ready pods in the snapshot.
     pub ready: u32,
     /// How many of its pods have no node at the end, at least.
@@ -118,6 +120,7 @@ impl Workload {
         let worst = (
             self.severity,
             !self.folded,
+            self.facts.is_certain,
             self.lost.max(self.stranded.min(self.down)),
             self.down,
             self.blocked,

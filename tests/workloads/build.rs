@@ -8,13 +8,27 @@ pub const ZONES: [&str; 3] = ["us-east1-a", "us-east1-b", "us-east1-c"];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
     None,
-    Surge { extra: usize, unavailable: usize, shrinks_machine: bool },
-    BlueGreen { batch: usize, shrinks_machine: bool },
-    Delete { respects_budgets: bool },
+    Surge {
+        extra: usize,
+        unavailable: usize,
+        shrinks_machine: bool,
+    },
+    BlueGreen {
+        batch: usize,
+        shrinks_machine: bool,
+    },
+    Delete {
+        respects_budgets: bool,
+    },
     Replace,
     Shrink,
     LoseZone,
     Taint,
+    /// A `NoSchedule` taint is written to the nodes, which are then rolled one at a time.
+    TaintThenRoll,
+    ShrinkThenRoll,
+    /// A pool with a new name is made before the old one goes.
+    CreateFirst,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +61,8 @@ pub enum Budget {
     None,
     MinAvailable(usize),
     MaxUnavailable(usize),
+    /// One budget with `minAvailable: 2` selects all such workloads.
+    Shared,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -68,6 +84,10 @@ pub struct App {
     pub tolerates_taint: bool,
     /// The node of each pod, as an index into [`Cluster::nodes`].
     pub nodes: Vec<usize>,
+    /// How many more pods fit nowhere today.
+    pub waiting: usize,
+    /// Its first pod is not ready, and neither may its replacement be.
+    pub has_unready_pod: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +107,8 @@ impl App {
         match self.budget {
             Budget::None => 0,
             Budget::MinAvailable(pods) => pods,
-            Budget::MaxUnavailable(pods) => self.nodes.len().saturating_sub(pods),
+            Budget::MaxUnavailable(pods) => (self.nodes.len() + self.waiting).saturating_sub(pods),
+            Budget::Shared => 2,
         }
     }
 }
@@ -136,10 +157,17 @@ impl Cluster {
                 } else {
                     format!("{app_name}-{replica}")
                 };
-                items.push(pod(app, &app_name, &pod_name, &name(node)));
+                let running = items.push_mut(pod(app, &app_name, &pod_name, &name(node)));
+                if app.has_unready_pod && replica == 0 {
+                    running["status"]["conditions"] = json!([]);
+                }
                 if app.rule == Rule::ZonalDisks {
                     items.push(volume(&pod_name, ZONES[places[node].zone]));
                 }
+            }
+            for replica in 0..app.waiting {
+                let waiting = items.push_mut(pod(app, &app_name, &format!("{app_name}-w{replica}"), ""));
+                waiting["status"] = json!({"phase": "Pending"});
             }
             items.extend(controllers(app, &app_name));
         }
@@ -189,6 +217,16 @@ fn pool_change(index: usize, pool: &Pool) -> Value {
             after["node_config"][0]["machine_type"] = json!("e2-standard-2");
         }
         Change::Surge { .. } | Change::BlueGreen { .. } => after["version"] = json!("1.34.1-gke.100"),
+        Change::TaintThenRoll => {
+            after["node_config"][0]["taint"] =
+                json!([{"key": "only", "value": "some", "effect": "NO_SCHEDULE"}]);
+            after["version"] = json!("1.34.1-gke.100");
+        }
+        Change::ShrinkThenRoll => {
+            after["node_count"] = json!(pool.per_zone - 1);
+            after["version"] = json!("1.34.1-gke.100");
+        }
+        Change::CreateFirst => (after["name"], actions) = (json!("renamed"), json!(["create", "delete"])),
         Change::Delete { .. } => (after, actions) = (Value::Null, json!(["delete"])),
         Change::Replace => actions = json!(["delete", "create"]),
         Change::Shrink => after["node_count"] = json!(pool.per_zone - 1),
@@ -266,7 +304,7 @@ fn pod(app: &App, app_name: &str, name: &str, node: &str) -> Value {
         Owner::Job { .. } => json!([owner("Job", app_name)]),
         Owner::Nobody => json!([]),
     };
-    let labels = json!({"app": app_name, "pod-template-hash": "5d"});
+    let labels = json!({"app": app_name, "pod-template-hash": "5d", "shared": (app.budget == Budget::Shared).to_string()});
     let metadata = json!({"namespace": "shop", "name": name, "labels": labels, "ownerReferences": owners});
     json!({"kind": "Pod", "metadata": metadata, "spec": spec, "status": running()})
 }
@@ -289,6 +327,12 @@ fn controllers(app: &App, name: &str) -> Vec<Value> {
             ];
         }
         (_, Budget::None) => return Vec::new(),
+        (_, Budget::Shared) => {
+            let spec = json!({"selector": {"matchLabels": {"shared": "true"}}, "minAvailable": 2});
+            return vec![
+                json!({"kind": "PodDisruptionBudget", "metadata": {"namespace": "shop", "name": "shared"}, "spec": spec}),
+            ];
+        }
         (_, Budget::MinAvailable(pods)) => json!({"selector": selector, "minAvailable": pods}),
         (_, Budget::MaxUnavailable(pods)) => json!({"selector": selector, "maxUnavailable": pods}),
     };

@@ -30,6 +30,9 @@ fn pool(random: &mut TestRng, must_change: bool) -> Pool {
         Change::Shrink,
         if zones > 1 { Change::LoseZone } else { surge },
         Change::Taint,
+        Change::TaintThenRoll,
+        if per_zone > 1 { Change::ShrinkThenRoll } else { surge },
+        Change::CreateFirst,
     ];
     let change = if must_change || random.random() { pick(random, &changes) } else { Change::None };
     Pool { zones, per_zone, change }
@@ -64,6 +67,7 @@ fn cluster(random: &mut TestRng) -> Cluster {
             Budget::MaxUnavailable(1),
             Budget::MaxUnavailable(amount),
             Budget::MinAvailable(amount),
+            Budget::Shared,
         ];
         cluster.apps.push(App {
             owner,
@@ -71,12 +75,19 @@ fn cluster(random: &mut TestRng) -> Cluster {
             rule: pick(random, &rules),
             budget: if owner == Owner::Deployment { pick(random, &budgets) } else { Budget::None },
             tolerates_taint: random.random_range(0..4) == 0,
-            nodes: Vec::new(),
+            has_unready_pod: owner == Owner::Deployment && random.random_range(0..10) == 0,
+            ..App::default()
         });
         for _ in 0..if owner == Owner::Deployment { random.random_range(1..=5) } else { 1 } {
             let node = Player::new(&cluster, random).find_node(index);
             cluster.apps[index].nodes.extend(node);
         }
+    }
+    let last = cluster.apps.len() - 1;
+    let may_wait =
+        cluster.apps[last].owner == Owner::Deployment && cluster.apps[last].rule != Rule::ZonalDisks;
+    if may_wait && Player::new(&cluster, random).find_node(last).is_none() {
+        cluster.apps[last].waiting = 1;
     }
     cluster
 }

@@ -5,13 +5,14 @@ use std::collections::VecDeque;
 use proptest::prelude::RngExt;
 use proptest::test_runner::TestRng;
 
-use crate::build::{Change, Cluster, DAEMON_MILLICPUS, Owner, Place, Rule};
+use crate::build::{Budget, Change, Cluster, DAEMON_MILLICPUS, Owner, Place, Rule};
 
 #[derive(Clone)]
 struct Node {
     place: Place,
     is_small: bool,
     is_tainted: bool,
+    is_renamed: bool,
     is_cordoned: bool,
     is_gone: bool,
 }
@@ -20,6 +21,7 @@ struct Pod {
     app: usize,
     node: Option<usize>,
     disk_zone: usize,
+    is_healthy: bool,
     is_gone: bool,
 }
 
@@ -34,11 +36,11 @@ pub struct Seen {
 }
 
 enum Step {
-    Add(Place, bool),
+    Add(Node),
     Cordon(Vec<usize>),
     Drain { nodes: Vec<usize>, respects_budgets: bool, forces: bool },
     Delete(Vec<usize>),
-    Taint(Vec<usize>),
+    Taint { nodes: Vec<usize>, evicts: bool },
 }
 
 pub struct Player<'a> {
@@ -47,12 +49,13 @@ pub struct Player<'a> {
     nodes: Vec<Node>,
     pods: Vec<Pod>,
     seen: Vec<Seen>,
+    had_ready_pod: Vec<bool>,
     /// It fills one node after another, which is how pods gather and how room is lost.
     packs: bool,
 }
 
 fn new_node(place: Place, is_small: bool) -> Node {
-    Node { place, is_small, is_tainted: false, is_cordoned: false, is_gone: false }
+    Node { place, is_small, is_tainted: false, is_renamed: false, is_cordoned: false, is_gone: false }
 }
 
 impl<'a> Player<'a> {
@@ -60,19 +63,39 @@ impl<'a> Player<'a> {
         let nodes: Vec<Node> = cluster.nodes().into_iter().map(|place| new_node(place, false)).collect();
         let mut pods = Vec::new();
         for (app, settings) in cluster.apps.iter().enumerate() {
-            for &node in &settings.nodes {
-                pods.push(Pod { app, node: Some(node), disk_zone: nodes[node].place.zone, is_gone: false });
+            for (replica, &node) in settings.nodes.iter().enumerate() {
+                let is_healthy = replica > 0 || !settings.has_unready_pod;
+                pods.push(Pod {
+                    app,
+                    node: Some(node),
+                    disk_zone: nodes[node].place.zone,
+                    is_healthy,
+                    is_gone: false,
+                });
+            }
+            for _ in 0..settings.waiting {
+                pods.push(Pod { app, node: None, disk_zone: 0, is_healthy: true, is_gone: false });
             }
         }
         let packs = random.random();
-        Self { cluster, random, nodes, pods, seen: vec![Seen::default(); cluster.apps.len()], packs }
+        let had_ready_pod =
+            cluster.apps.iter().map(|app| app.nodes.len() > usize::from(app.has_unready_pod)).collect();
+        Self {
+            cluster,
+            random,
+            nodes,
+            pods,
+            seen: vec![Seen::default(); cluster.apps.len()],
+            had_ready_pod,
+            packs,
+        }
     }
 
     /// A node for one more pod of a workload, before the apply.
     pub fn find_node(mut self, app: usize) -> Option<usize> {
         let disk_zone = self.nodes[self.random.random_range(0..self.nodes.len())].place.zone;
         self.packs = false;
-        self.choose(&Pod { app, node: None, disk_zone, is_gone: false })
+        self.choose(&Pod { app, node: None, disk_zone, is_healthy: true, is_gone: false })
     }
 
     pub fn play(mut self) -> Vec<Seen> {
@@ -95,8 +118,9 @@ impl<'a> Player<'a> {
             self.perform(step);
             self.schedule();
         }
-        for pod in self.pods.iter().filter(|pod| !pod.is_gone && pod.node.is_none()) {
-            self.seen[pod.app].stranded = true;
+        for (app, seen) in self.seen.iter_mut().enumerate() {
+            let waiting = self.pods.iter().filter(|pod| pod.app == app && !pod.is_gone && pod.node.is_none());
+            seen.stranded = waiting.count() > self.cluster.apps[app].waiting;
         }
         self.seen
     }
@@ -125,7 +149,7 @@ impl<'a> Player<'a> {
         };
         let places: Vec<Place> = self.nodes.iter().map(|node| node.place).collect();
         let copies = |nodes: &[usize], is_small| {
-            nodes.iter().map(|&node| Step::Add(places[node], is_small)).collect::<Vec<_>>()
+            nodes.iter().map(|&node| Step::Add(new_node(places[node], is_small))).collect::<Vec<_>>()
         };
         let mut steps = Vec::new();
         match settings.change {
@@ -152,22 +176,41 @@ impl<'a> Player<'a> {
             Change::Replace => steps = removal(&all, false).into_iter().chain(copies(&all, false)).collect(),
             Change::Shrink => steps = removal(&by_zone.iter().map(|zone| zone[0]).collect::<Vec<_>>(), true),
             Change::LoseZone => steps = removal(&by_zone[settings.zones - 1], true),
-            Change::Taint => steps.push(Step::Taint(all)),
+            Change::Taint => steps.push(Step::Taint { nodes: all, evicts: true }),
+            Change::TaintThenRoll | Change::ShrinkThenRoll => {
+                let is_tainted = settings.change == Change::TaintThenRoll;
+                if is_tainted {
+                    steps.push(Step::Taint { nodes: all, evicts: false });
+                } else {
+                    steps = removal(&by_zone.iter_mut().map(|zone| zone.remove(0)).collect::<Vec<_>>(), true);
+                }
+                for node in self.shuffled(by_zone).concat() {
+                    steps.push(Step::Add(Node { is_tainted, ..new_node(places[node], false) }));
+                    steps.extend(removal(&[node], true));
+                }
+            }
+            Change::CreateFirst => {
+                steps.extend(
+                    all.iter()
+                        .map(|&node| Step::Add(Node { is_renamed: true, ..new_node(places[node], false) })),
+                );
+                steps.extend(removal(&all, false));
+            }
         }
         steps
     }
 
     fn perform(&mut self, step: Step) {
         match step {
-            Step::Add(place, is_small) => self.nodes.push(new_node(place, is_small)),
+            Step::Add(node) => self.nodes.push(node),
             Step::Cordon(nodes) => nodes.into_iter().for_each(|node| self.nodes[node].is_cordoned = true),
             Step::Delete(nodes) => nodes.into_iter().for_each(|node| self.nodes[node].is_gone = true),
-            Step::Taint(nodes) => {
+            Step::Taint { nodes, evicts } => {
                 for &node in &nodes {
                     self.nodes[node].is_tainted = true;
                 }
                 for pod in self.pods_on(&nodes) {
-                    if !self.cluster.apps[self.pods[pod].app].tolerates_taint {
+                    if evicts && !self.cluster.apps[self.pods[pod].app].tolerates_taint {
                         self.remove(pod);
                     }
                 }
@@ -193,15 +236,14 @@ impl<'a> Player<'a> {
     }
 
     fn ready(&self, app: usize) -> usize {
-        self.pods.iter().filter(|pod| pod.app == app && pod.node.is_some()).count()
+        self.pods.iter().filter(|pod| pod.app == app && pod.node.is_some() && pod.is_healthy).count()
     }
 
     /// Asks for every pod before any replacement starts. False if all were refused.
     fn evict(&mut self, nodes: &[usize]) -> bool {
         let mut has_evicted = false;
         for pod in self.pods_on(nodes) {
-            let app = self.pods[pod].app;
-            if self.ready(app) > self.cluster.apps[app].desired_healthy() {
+            if self.may_evict(pod) {
                 self.remove(pod);
                 has_evicted = true;
             }
@@ -209,10 +251,20 @@ impl<'a> Player<'a> {
         has_evicted
     }
 
+    fn may_evict(&self, pod: usize) -> bool {
+        let (apps, pod) = (&self.cluster.apps, &self.pods[pod]);
+        let (budget, desired) = (apps[pod.app].budget, apps[pod.app].desired_healthy());
+        let is_selected =
+            |&app: &usize| app == pod.app || (budget == Budget::Shared && apps[app].budget == budget);
+        let healthy: usize = (0..apps.len()).filter(is_selected).map(|app| self.ready(app)).sum();
+        budget == Budget::None || healthy > desired || (!pod.is_healthy && healthy >= desired && desired > 0)
+    }
+
     fn remove(&mut self, pod: usize) {
         let app = self.pods[pod].app;
         self.pods[pod].node = None;
-        let is_down = self.ready(app) == 0;
+        let is_down = self.pods[pod].is_healthy && self.ready(app) == 0 && self.had_ready_pod[app];
+        self.pods[pod].is_healthy |= self.random.random::<bool>();
         let seen = &mut self.seen[app];
         seen.disturbed = true;
         seen.down |= is_down;
@@ -274,7 +326,7 @@ impl<'a> Player<'a> {
             Rule::SpreadByZone => live().all(|other| own_in(zone) <= own_in(self.nodes[other].place.zone)),
             Rule::SpreadByNode => live().all(|other| own_on(index) <= own_on(other)),
             Rule::ZonalDisks => zone == pod.disk_zone,
-            Rule::FirstPool => node.place.pool == 0,
+            Rule::FirstPool => node.place.pool == 0 && !node.is_renamed,
             Rule::FirstZone => zone == 0,
             Rule::LargeMachine => !node.is_small,
         };

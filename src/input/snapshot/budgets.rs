@@ -1,22 +1,19 @@
 //! Reads the disruption budgets, and notes on each template which of them select it.
 
+use std::collections::HashSet;
+
+use super::item::{Object, Objects};
 use super::peers::Index;
-use super::wire::{BudgetSpec, Item};
+use super::wire::BudgetSpec;
 use crate::snapshot::{Budget, Snapshot};
 
-pub fn add(
-    items: &[&Item],
-    specs: &[BudgetSpec],
-    index: &Index,
-    snapshot: &mut Snapshot,
-) -> serde_json::Result<()> {
+pub fn add(objects: &Objects, index: &Index, snapshot: &mut Snapshot) {
     let mut pods_of = vec![0_u32; snapshot.templates.len()];
     for pod in &snapshot.pods {
         pods_of[pod.template] += 1;
     }
-    let mut seen = std::collections::HashSet::new();
-    for (item, spec) in items.iter().zip(specs) {
-        let (metadata, status) = (&item.metadata, item.status()?);
+    let mut seen = HashSet::new();
+    for Object { spec, metadata, status } in &objects.budgets {
         // A budget without a selector selects no pod.
         let Some(selector) = &spec.selector else { continue };
         if !seen.insert((&metadata.namespace, &metadata.name)) {
@@ -39,7 +36,6 @@ pub fn add(
             lets_unready_go: spec.unhealthy_pod_eviction_policy == "AlwaysAllow",
         });
     }
-    Ok(())
 }
 
 /// Only a whole number in `minAvailable` needs no controller to say how many pods there should be.

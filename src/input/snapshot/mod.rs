@@ -1,6 +1,7 @@
 //! Recognises and reads the output of `kubectl get nodes,pods,pdb,pv -A -o json`.
 
 mod budgets;
+mod item;
 mod nodes;
 mod owners;
 mod peers;
@@ -8,13 +9,13 @@ mod pods;
 mod requests;
 mod wire;
 
-use std::collections::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::Problem;
 use crate::pack::Pack;
 use crate::rules;
 use crate::snapshot::{COMMAND, Snapshot};
-use wire::{Item, List};
+use item::{List, Objects, Spec};
 
 /// A snapshot shows what it is within this many bytes, even behind a prompt and some warnings.
 const HEAD_BYTES: usize = 4096;
@@ -122,58 +123,50 @@ fn other_form(head: &str) -> Option<&'static str> {
 
 /// `None` for a list of other objects, such as a manifest.
 fn read(mut text: &str) -> Result<Option<Snapshot>, SnapshotError> {
+    let mut objects = Objects::default();
+    let (mut is_empty, mut is_from_a_cluster) = (true, false);
     // The outputs of several commands may have been appended to one file.
-    let mut items: Vec<Item> = Vec::new();
     while !text.is_empty() {
         let mut lists = serde_json::Deserializer::from_str(text).into_iter::<List>();
         let Some(list) = lists.next() else { break };
-        let Some(more) = list?.items else {
-            return if items.is_empty() { Ok(None) } else { Err(SnapshotError::Broken) };
+        let Some(items) = list?.items else {
+            return if is_empty { Ok(None) } else { Err(SnapshotError::Broken) };
         };
-        let has_nodes = |items: &[Item]| items.iter().any(|item| item.kind == "Node");
-        if has_nodes(&items) && has_nodes(&more) {
+        let earlier_nodes = objects.nodes.len();
+        for item in items {
+            is_empty = false;
+            is_from_a_cluster |=
+                item.status.is_some() && !matches!(item.spec, Spec::Job(_) | Spec::ReplicaSet);
+            objects.add(item);
+        }
+        if earlier_nodes > 0 && objects.nodes.len() > earlier_nodes {
             return Err(SnapshotError::Several);
         }
-        items.extend(more);
         text = without_chatter(&text[lists.byte_offset()..]);
     }
-    let mut by_kind: HashMap<&str, Vec<&Item>> = HashMap::new();
-    for item in &items {
-        by_kind.entry(&item.kind).or_default().push(item);
+    if objects.nodes.is_empty() {
+        return if is_empty || is_from_a_cluster { Err(SnapshotError::Lacks("nodes")) } else { Ok(None) };
     }
-    let of_kind = |kind: &str| by_kind.get(kind).map_or(&[][..], Vec::as_slice);
-    if of_kind("Node").is_empty() {
-        let mut own_kinds = ["Pod", "PodDisruptionBudget", "PersistentVolume"].into_iter().flat_map(of_kind);
-        let is_snapshot = items.is_empty() || own_kinds.any(|item| item.status.is_some());
-        return if is_snapshot { Err(SnapshotError::Lacks("nodes")) } else { Ok(None) };
-    }
-    if of_kind("Pod").is_empty() {
+    if objects.pods.is_empty() {
         return Err(SnapshotError::Lacks("pods"));
     }
-    assemble(&of_kind).map(Some)
+    Ok(Some(assemble(&objects)?))
 }
 
-fn assemble<'a>(of_kind: &dyn Fn(&str) -> &'a [&'a Item<'a>]) -> Result<Snapshot, SnapshotError> {
-    let mut snapshot = Snapshot::default();
-    let mut latest_time = String::new();
-    for item in of_kind("Node") {
-        snapshot.nodes.push(nodes::read(item, &mut latest_time)?);
-    }
-    let (pods, budgets) = (of_kind("Pod"), of_kind("PodDisruptionBudget"));
-    let created = pods.iter().map(|pod| pod.metadata.creation_timestamp.as_str());
-    snapshot.taken_at = created.chain([latest_time.as_str()]).max().and_then(super::unix_time);
-    snapshot.has_no_budgets = budgets.is_empty();
-    snapshot.has_one_namespace =
-        pods.iter().map(|pod| &pod.metadata.namespace).collect::<HashSet<_>>().len() == 1;
-
-    let owners = owners::Owners::new(of_kind("ReplicaSet"), of_kind("Job"))?;
-    let volumes = pods::volumes_by_claim(of_kind("PersistentVolume"))?;
-    let drafts = pods::read(pods, &owners, &volumes, &mut snapshot)?;
-    let mut specs = Vec::new();
-    for item in budgets {
-        specs.push(item.spec()?);
-    }
-    let index = peers::link(drafts, &specs, &mut snapshot);
-    budgets::add(budgets, &specs, &index, &mut snapshot)?;
+fn assemble(objects: &Objects) -> serde_json::Result<Snapshot> {
+    let conditions = objects.nodes.iter().flat_map(|node| &node.status.conditions);
+    let heartbeats = conditions.map(|condition| &condition.last_heartbeat_time);
+    let creations = objects.pods.iter().map(|pod| &pod.metadata.creation_timestamp);
+    let mut snapshot = Snapshot {
+        // Kubernetes' times sort as text.
+        taken_at: heartbeats.chain(creations).max().and_then(|time| super::unix_time(time)),
+        nodes: objects.nodes.iter().map(nodes::read).collect::<Result<_, _>>()?,
+        has_no_budgets: objects.budgets.is_empty(),
+        has_one_namespace: objects.pods.iter().map(|pod| &pod.metadata.namespace).all_equal(),
+        ..Snapshot::default()
+    };
+    let drafts = pods::read(objects, &mut snapshot)?;
+    let index = peers::link(drafts, objects, &mut snapshot);
+    budgets::add(objects, &index, &mut snapshot);
     Ok(snapshot)
 }

@@ -1,23 +1,17 @@
 //! Reads a node.
 
+use super::item::Object;
 use super::requests::amounts;
-use super::wire::{Item, NodeSpec};
+use super::wire::NodeSpec;
 use crate::snapshot::{NODE_NAME, Node, Taint};
 
 const NOT_READY: &str = "node.kubernetes.io/not-ready";
 
-/// Also moves `latest_time` on to the node's last heartbeat. Kubernetes' times sort as text.
-pub fn read(item: &Item, latest_time: &mut String) -> serde_json::Result<Node> {
-    let (spec, status): (NodeSpec, _) = (item.spec()?, item.status()?);
+pub fn read(Object { spec, metadata, status }: &Object<NodeSpec>) -> serde_json::Result<Node> {
     let mut node = Node {
-        name: item.metadata.name.to_string(),
-        provider_id: spec.provider_id,
-        labels: item
-            .metadata
-            .labels
-            .iter()
-            .map(|(key, value)| (key.to_string(), value.to_string()))
-            .collect(),
+        name: metadata.name.to_string(),
+        provider_id: spec.provider_id.clone(),
+        labels: metadata.labels.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect(),
         taints: Vec::new(),
         allocatable: amounts(&status.allocatable)?,
     };
@@ -32,11 +26,6 @@ pub fn read(item: &Item, latest_time: &mut String) -> serde_json::Result<Node> {
     }
     if status.conditions.iter().any(|condition| condition.kind == "Ready") && !status.is_ready() {
         node.taints.push(Taint { key: NOT_READY.into(), ..Taint::default() });
-    }
-    for condition in &status.conditions {
-        if condition.last_heartbeat_time.as_str() > latest_time.as_str() {
-            *latest_time = condition.last_heartbeat_time.to_string();
-        }
     }
     Ok(node)
 }

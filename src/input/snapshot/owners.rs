@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::wire::{Item, JobSpec, Metadata};
+use super::item::{Object, Objects};
+use super::wire::{JobSpec, Metadata};
 use crate::snapshot::{Keeper, Workload};
 
 const DEFAULT_BACKOFF_LIMIT: u32 = 6;
@@ -28,15 +29,15 @@ fn full_name(metadata: &Metadata) -> (&str, &str) {
 }
 
 impl<'a> Owners<'a> {
-    pub fn new(replica_sets: &[&'a Item], job_items: &[&'a Item]) -> serde_json::Result<Self> {
+    pub fn new(objects: &'a Objects) -> Self {
         let mut jobs = HashMap::new();
-        for item in job_items {
-            let failures_survived = failures_survived(&item.spec()?, item.status()?.failed);
-            jobs.insert(full_name(&item.metadata), Job { metadata: &item.metadata, failures_survived });
+        for Object { spec, metadata, status } in &objects.jobs {
+            let failures_survived = failures_survived(spec, status.failed);
+            jobs.insert(full_name(metadata), Job { metadata, failures_survived });
         }
         let replica_sets =
-            replica_sets.iter().map(|item| (full_name(&item.metadata), &item.metadata)).collect();
-        Ok(Self { replica_sets, jobs })
+            objects.replica_sets.iter().map(|metadata| (full_name(metadata), metadata)).collect();
+        Self { replica_sets, jobs }
     }
 
     pub fn workload_of(&self, pod: &Metadata) -> Workload {

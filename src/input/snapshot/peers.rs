@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use indexmap::IndexSet;
 
+use super::item::Objects;
 use super::pods::{Draft, Drafts, HostPort};
-use super::wire::{self, BudgetSpec, Selector};
+use super::wire::{self, Selector};
 use crate::snapshot::{PodTerm, Requirement, Snapshot, Spread};
 
 /// The labels by which people usually select a workload's pods.
@@ -36,8 +37,8 @@ struct InNamespace<'a> {
 }
 
 /// Fills the snapshot's templates. Pods of one draft get different ones if a selector can tell them apart.
-pub fn link<'a>(found: Drafts<'a>, budgets: &[BudgetSpec], snapshot: &mut Snapshot) -> Index<'a> {
-    let keys = keys_read(&found.drafts, budgets);
+pub fn link<'a>(found: Drafts<'a>, objects: &Objects, snapshot: &mut Snapshot) -> Index<'a> {
+    let keys = keys_read(&found.drafts, objects);
     let mut variants: IndexSet<(usize, ReadLabels)> = IndexSet::new();
     for (pod, labels) in snapshot.pods.iter_mut().zip(&found.labels) {
         let read = labels.iter().map(|(key, value)| (key.as_str(), value.as_str()));
@@ -89,12 +90,12 @@ fn clash(one: &HostPort, other: &HostPort) -> bool {
     one.protocol == other.protocol && shares_address
 }
 
-fn keys_read<'a>(drafts: &'a IndexSet<Draft>, budgets: &'a [BudgetSpec]) -> HashSet<&'a str> {
+fn keys_read<'a>(drafts: &'a IndexSet<Draft>, objects: &'a Objects) -> HashSet<&'a str> {
     let mut keys: HashSet<&str> = NAMING_LABELS.iter().copied().collect();
     let mut selectors: Vec<&Selector> =
-        budgets.iter().filter_map(|budget| budget.selector.as_ref()).collect();
+        objects.budgets.iter().filter_map(|budget| budget.spec.selector.as_ref()).collect();
     for draft in drafts {
-        for term in draft.affinity.iter().chain(&draft.anti_affinity).chain(&draft.spread) {
+        for term in draft.affinity.iter().chain(draft.anti_affinity).chain(draft.spread.iter().copied()) {
             keys.extend(term.match_label_keys.iter().map(|key| key.as_str()));
             selectors.extend(&term.label_selector);
         }

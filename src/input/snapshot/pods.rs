@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
+use super::item::{Object, Objects};
 use super::owners::Owners;
 use super::requests;
-use super::wire::{self, Item, Labels, NodeSelector, PodSpec, VolumeSpec};
+use super::wire::{self, Labels, NodeSelector, PodSpec};
 use crate::plan::Text;
 use crate::snapshot::{Keeper, Operator, Pod, Requirement, Snapshot, Template, Toleration, ZONE};
 
@@ -15,15 +16,15 @@ const OLD_ZONE: &str = "failure-domain.beta.kubernetes.io/zone";
 
 type NodeTerms = Vec<Vec<Requirement>>;
 /// The nodes that can use each bound volume, by its claim's namespace and name. `None` means any node.
-pub type Volumes = HashMap<(Text, Text), Option<NodeTerms>>;
+type Volumes<'a> = HashMap<(&'a str, &'a str), Option<NodeTerms>>;
 
 /// A template whose selectors of other pods are not yet resolved.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Draft {
+pub struct Draft<'a> {
     pub template: Template,
-    pub affinity: Vec<wire::PodTerm>,
-    pub anti_affinity: Vec<wire::PodTerm>,
-    pub spread: Vec<wire::PodTerm>,
+    pub affinity: &'a [wire::PodTerm],
+    pub anti_affinity: &'a [wire::PodTerm],
+    pub spread: Vec<&'a wire::PodTerm>,
     pub ports: Vec<HostPort>,
 }
 
@@ -37,51 +38,42 @@ pub struct HostPort {
 
 /// The drafts, and for each of the snapshot's pods its labels. A pod's `template` is the index of its draft.
 pub struct Drafts<'a> {
-    pub drafts: IndexSet<Draft>,
+    pub drafts: IndexSet<Draft<'a>>,
     pub labels: Vec<&'a Labels>,
 }
 
-pub fn volumes_by_claim(items: &[&Item]) -> serde_json::Result<Volumes> {
+fn volumes_by_claim<'a>(objects: &'a Objects) -> Volumes<'a> {
     let mut volumes = Volumes::new();
-    for item in items {
-        let spec: VolumeSpec = item.spec()?;
-        let Some(claim) = spec.claim_ref else { continue };
+    for Object { spec, metadata, status } in &objects.volumes {
+        let Some(claim) = &spec.claim_ref else { continue };
         // A released volume still names its old claim, whose name may be in use again.
-        if matches!(item.status()?.phase.as_str(), "Released" | "Failed") {
+        if matches!(status.phase.as_str(), "Released" | "Failed") {
             continue;
         }
         let by_label = || {
-            let zones = [ZONE, OLD_ZONE].iter().find_map(|key| item.metadata.labels.get(*key))?;
+            let zones = [ZONE, OLD_ZONE].iter().find_map(|key| metadata.labels.get(*key))?;
             let values = zones.split("__").map(String::from).collect();
             Some(vec![vec![Requirement { key: ZONE.into(), operator: Operator::In, values }]])
         };
-        volumes.insert(
-            (claim.namespace, claim.name),
-            spec.node_affinity.required.map(node_terms).or_else(by_label),
-        );
+        let terms = spec.node_affinity.required.as_ref().map(node_terms).or_else(by_label);
+        volumes.insert((&claim.namespace, &claim.name), terms);
     }
-    Ok(volumes)
+    volumes
 }
 
-pub fn read<'a>(
-    items: &[&'a Item],
-    owners: &Owners,
-    volumes: &Volumes,
-    snapshot: &mut Snapshot,
-) -> serde_json::Result<Drafts<'a>> {
+pub fn read<'a>(objects: &'a Objects, snapshot: &mut Snapshot) -> serde_json::Result<Drafts<'a>> {
+    let (owners, volumes) = (Owners::new(objects), volumes_by_claim(objects));
     let nodes: HashMap<&str, usize> =
         snapshot.nodes.iter().enumerate().map(|(index, node)| (node.name.as_str(), index)).collect();
     let mut workloads = IndexSet::new();
     let mut found = Drafts { drafts: IndexSet::new(), labels: Vec::new() };
     let mut seen = HashSet::new();
-    for item in items {
-        let (metadata, status) = (&item.metadata, item.status()?);
+    for Object { spec, metadata, status } in &objects.pods {
         let is_over =
             matches!(status.phase.as_str(), "Succeeded" | "Failed") || metadata.deletion_timestamp.is_some();
         if is_over || !seen.insert((&metadata.namespace, &metadata.name)) {
             continue;
         }
-        let spec: PodSpec = item.spec()?;
         let node = nodes.get(spec.node_name.as_str()).copied();
         let workload = owners.workload_of(metadata);
         let keeper = workload.keeper;
@@ -92,7 +84,7 @@ pub fn read<'a>(
         snapshot.lacks_some_nodes |= node.is_none() && !spec.node_name.is_empty();
         let mut template = Template { workload: workloads.insert_full(workload).0, ..Template::default() };
         let zone = node.map(|node| snapshot.nodes[node].zone());
-        add_volumes(&spec, &metadata.namespace, zone, volumes, &mut template);
+        add_volumes(spec, &metadata.namespace, zone, &volumes, &mut template);
         let template = found.drafts.insert_full(draft(spec, keeper, template)?).0;
         snapshot.pods.push(Pod { template, node, is_unready: node.is_none() || !status.is_ready() });
         found.labels.push(&metadata.labels);
@@ -103,7 +95,7 @@ pub fn read<'a>(
 
 fn add_volumes(
     spec: &PodSpec,
-    namespace: &Text,
+    namespace: &str,
     zone: Option<&str>,
     volumes: &Volumes,
     template: &mut Template,
@@ -112,30 +104,30 @@ fn add_volumes(
         template.has_empty_dir |= volume.empty_dir.as_ref().is_some_and(|dir| dir.medium.is_empty());
         let Some(claim) = &volume.persistent_volume_claim else { continue };
         template.has_claim = true;
-        match volumes.get(&(namespace.clone(), claim.claim_name.clone())) {
+        match volumes.get(&(namespace, claim.claim_name.as_str())) {
             Some(terms) => template.volumes.extend(terms.clone()),
             None => template.zone_of_unseen_volume = Some(zone.unwrap_or_default().into()),
         }
     }
 }
 
-fn draft(spec: PodSpec, keeper: Keeper, mut template: Template) -> serde_json::Result<Draft> {
-    template.requests = requests::of_pod(&spec)?;
+fn draft<'a>(spec: &'a PodSpec, keeper: Keeper, mut template: Template) -> serde_json::Result<Draft<'a>> {
+    template.requests = requests::of_pod(spec)?;
     template.priority = spec.priority;
     template.node_selector =
         spec.node_selector.iter().map(|(key, value)| Requirement::equals(key, value)).collect();
     template.tolerations = spec.tolerations.iter().filter_map(toleration).collect();
-    let ports = host_ports(&spec);
+    let ports = host_ports(spec);
     // A DaemonSet replaces the affinity of each pod with the name of its node.
     if !keeper.is_resident() {
-        template.node_affinity = spec.affinity.node_affinity.required.map(node_terms);
+        template.node_affinity = spec.affinity.node_affinity.required.as_ref().map(node_terms);
     }
-    let mut spread = spec.topology_spread_constraints;
+    let mut spread: Vec<_> = spec.topology_spread_constraints.iter().collect();
     spread.retain(|constraint| constraint.when_unsatisfiable != "ScheduleAnyway");
     Ok(Draft {
         template,
-        affinity: spec.affinity.pod_affinity.required,
-        anti_affinity: spec.affinity.pod_anti_affinity.required,
+        affinity: &spec.affinity.pod_affinity.required,
+        anti_affinity: &spec.affinity.pod_anti_affinity.required,
         spread,
         ports,
     })
@@ -152,10 +144,10 @@ fn toleration(wire: &wire::Taint) -> Option<Toleration> {
     Some(Toleration { key: wire.key.to_string(), value, evicts, expires: wire.toleration_seconds.is_some() })
 }
 
-fn node_terms(selector: NodeSelector) -> NodeTerms {
+fn node_terms(selector: &NodeSelector) -> NodeTerms {
     let mut terms = NodeTerms::new();
-    for term in selector.node_selector_terms {
-        let expressions = term.match_expressions.into_iter().chain(term.match_fields);
+    for term in &selector.node_selector_terms {
+        let expressions = term.match_expressions.iter().chain(&term.match_fields).cloned();
         terms.push(expressions.map(Requirement::from).collect());
     }
     // An empty term matches no node.

@@ -44,21 +44,6 @@ impl<'de: 'a, 'a> Deserialize<'de> for Scalar<'a> {
 pub type Quantities<'a> = BTreeMap<Text, Scalar<'a>>;
 
 fields! {
-    struct List<'a> {
-        #[serde(borrow)]
-        items: Option<Vec<Item<'a>>>,
-    }
-
-    struct Item<'a> {
-        kind: Text,
-        metadata: Metadata,
-        // Their shape depends on the kind.
-        #[serde(borrow)]
-        spec: Option<&'a RawValue>,
-        #[serde(borrow)]
-        status: Option<&'a RawValue>,
-    }
-
     struct Metadata {
         name: Text,
         namespace: Text,
@@ -254,16 +239,6 @@ pub struct Expression {
     pub operator: Operator,
     #[serde(deserialize_with = "or_default")]
     pub values: Vec<String>,
-}
-
-impl<'a> Item<'a> {
-    pub fn spec<T: Default + Deserialize<'a>>(&self) -> serde_json::Result<T> {
-        self.spec.map_or_else(|| Ok(T::default()), |raw| serde_json::from_str(raw.get()))
-    }
-
-    pub fn status(&self) -> serde_json::Result<Status<'a>> {
-        self.status.map_or_else(|| Ok(Status::default()), |raw| serde_json::from_str(raw.get()))
-    }
 }
 
 impl Metadata {

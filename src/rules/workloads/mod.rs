@@ -142,6 +142,7 @@ fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> Worklo
         explanation: sentences.join(" "),
         remedies: troubles.iter().filter_map(|trouble| trouble.fix.clone()).collect(),
         facts: Private(WorkloadFacts {
+            is_certain: troubles.first().is_none_or(|worst| worst.is_certain),
             ready: fate.ready,
             stranded_pods: fate.stranded_pods,
             is_paced_by_budget: fate.is_paced_by_budget,

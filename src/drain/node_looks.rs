@@ -1,0 +1,117 @@
+//! How today's nodes look, and how new ones will.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::apply::{Pool, Size, Words};
+use super::look::Look;
+use crate::snapshot::{Amounts, HOSTNAME, NODE_NAME, Snapshot, ZONE};
+
+/// Labels under these prefixes are set by Kubernetes itself.
+const KUBERNETES_PREFIXES: &[&str] =
+    &["kubernetes.io/", "beta.kubernetes.io/", "node.kubernetes.io/", "topology.", "failure-domain."];
+/// Taints under this prefix tell of a node's health, which its replacement does not inherit.
+const HEALTH_TAINTS: &str = "node.kubernetes.io/";
+
+pub struct NodeLooks<'a> {
+    snapshot: &'a Snapshot,
+    words: &'static Words,
+    /// The labels that some pod reads, and the nodes that some pod names.
+    keys_read: HashSet<&'a str>,
+    names_read: HashSet<&'a str>,
+    residents: Vec<Amounts>,
+}
+
+/// What the DaemonSet and mirror pods of each node take.
+fn residents(snapshot: &Snapshot) -> Vec<Amounts> {
+    let mut taken = vec![Amounts::new(); snapshot.nodes.len()];
+    for pod in snapshot.pods.iter().filter(|pod| snapshot.workload_of(pod).keeper.is_resident()) {
+        let Some(node) = pod.node else { continue };
+        for (resource, &amount) in &snapshot.template_of(pod).requests {
+            let sum = taken[node].entry(resource.clone()).or_default();
+            *sum = sum.saturating_add(amount);
+        }
+    }
+    taken
+}
+
+impl<'a> NodeLooks<'a> {
+    pub fn new(snapshot: &'a Snapshot, words: &'static Words) -> Self {
+        let (mut keys_read, mut names_read) = (HashSet::from([ZONE]), HashSet::new());
+        for template in &snapshot.templates {
+            keys_read.extend(template.pod_terms().map(|term| term.topology_key.as_str()));
+            for requirement in template.requirements() {
+                keys_read.insert(&requirement.key);
+                if [HOSTNAME, NODE_NAME].contains(&requirement.key.as_str()) {
+                    names_read.extend(requirement.values.iter().map(String::as_str));
+                }
+            }
+        }
+        Self { snapshot, words, keys_read, names_read, residents: residents(snapshot) }
+    }
+
+    pub fn today(&self, node: usize) -> Look {
+        Look::of(&self.snapshot.nodes[node], self.residents[node].clone())
+    }
+
+    /// A new node is like the pool's others, less what was put on those by hand.
+    pub fn model_of(&self, pool: &Pool) -> Look {
+        let mut model =
+            Look { open_prefixes: self.words.label_prefixes, has_unknown_sizes: true, ..Look::default() };
+        let nodes = || pool.nodes.iter().map(|&node| &self.snapshot.nodes[node]);
+        let Some(&first) = pool.nodes.first() else {
+            model.apply(&pool.blueprint);
+            model.residents = self.most_residents(0..self.snapshot.nodes.len());
+            return model;
+        };
+        model = Look::of(&self.snapshot.nodes[first], self.most_residents(pool.nodes.iter().copied()));
+        model.taints.retain(|taint| {
+            !taint.key.starts_with(HEALTH_TAINTS) && nodes().all(|node| node.taints.contains(taint))
+        });
+        for (resource, size) in &mut model.sizes {
+            // Nodes of one type differ by a few KiB, so a new one is taken to be as large as the largest.
+            let amounts = nodes().filter_map(|node| node.allocatable.get(resource).copied());
+            *size = Size::exactly(amounts.max().unwrap_or(0));
+        }
+        for (key, value) in nodes().flat_map(|node| &node.labels) {
+            let mut prefixes = KUBERNETES_PREFIXES.iter().chain(self.words.label_prefixes);
+            let is_managed =
+                pool.blueprint.set_labels.contains_key(key) || prefixes.any(|prefix| key.starts_with(prefix));
+            if !is_managed || model.label(key) != Some(value) {
+                model.labels.insert(key.clone(), None);
+            }
+        }
+        model
+    }
+
+    fn most_residents(&self, nodes: impl Iterator<Item = usize>) -> Amounts {
+        let mut most = Amounts::new();
+        for (resource, &amount) in nodes.flat_map(|node| &self.residents[node]) {
+            let so_far = most.entry(resource.clone()).or_default();
+            *so_far = amount.max(*so_far);
+        }
+        most
+    }
+
+    pub fn new_node(&self, model: &Look, zone: &str) -> Look {
+        let mut look = model.clone();
+        for &key in self.words.zone_labels {
+            look.labels.insert(key.into(), if zone.is_empty() { None } else { Some(zone.into()) });
+        }
+        // No pod can name a node that is yet to be made.
+        for key in [HOSTNAME, NODE_NAME] {
+            look.labels.insert(key.into(), Some(String::new()));
+        }
+        look
+    }
+
+    /// The look with only the labels that some pod reads, so that alike nodes are judged once.
+    pub fn as_pods_see(&self, look: &Look) -> Look {
+        let mut labels = BTreeMap::new();
+        for (key, value) in look.labels.iter().filter(|(key, _)| self.keys_read.contains(key.as_str())) {
+            let is_unread_name = [HOSTNAME, NODE_NAME].contains(&key.as_str())
+                && !value.as_deref().is_some_and(|name| self.names_read.contains(name));
+            labels.insert(key.clone(), if is_unread_name { Some(String::new()) } else { value.clone() });
+        }
+        Look { labels, ..look.clone() }
+    }
+}

@@ -1,0 +1,171 @@
+//! Puts the arguments together into one answer for each workload.
+
+use super::apply::ClusterApply;
+use super::budgets::{Blocking, Budgets};
+use super::exposure::Exposure;
+use super::fate::{Fate, Outcome};
+use super::fresh_node::FreshNodes;
+use super::held::HeldNodes;
+use super::landing::{Landing, When};
+use super::look::Refusal;
+use super::scene::Scene;
+use super::slots::{End, Stage, StageKind};
+use super::stranding::{self, Stranding};
+use super::{outage, restart};
+use crate::report::Answer;
+use crate::report::workload::Seat;
+use crate::snapshot::{Keeper, Snapshot};
+
+/// What is known of a disturbed workload before its budgets are looked at.
+pub struct Prospects<'a> {
+    pub exposure: Exposure<'a>,
+    /// How soon each evicted pod surely has a ready replacement.
+    pub returns: Option<When>,
+    /// What may keep a pod from a node until the end.
+    doubt: Option<Refusal>,
+    pub stranding: Option<Stranding>,
+    lost: Answer,
+}
+
+pub fn play(snapshot: &Snapshot, apply: &ClusterApply) -> Outcome {
+    if apply.pools.iter().all(|pool| pool.steps.is_empty()) {
+        return Outcome::default();
+    }
+    let scene = &Scene::new(snapshot, apply);
+    let mut exposures = Vec::new();
+    for (index, workload) in snapshot.workloads.iter().enumerate() {
+        if workload.keeper != Keeper::Node {
+            exposures.extend(Exposure::of(scene, index));
+        }
+    }
+    let landing = Landing::new(scene);
+    let fresh_nodes = FreshNodes::new(scene, &landing, &exposures);
+    let all: Vec<Prospects> =
+        exposures.into_iter().map(|exposure| prospects(scene, &landing, &fresh_nodes, exposure)).collect();
+    let budgets = Budgets::new(scene, &all);
+
+    let mut outcome = Outcome::default();
+    let mut held = HeldNodes::default();
+    for own in &all {
+        let blocking = budgets.blocking(own);
+        held.add(&own.exposure, &blocking);
+        outcome.fates.push(fate(scene, &budgets, own, blocking));
+    }
+    outcome.held_waves = held.waves(scene);
+    restart::add_refusals(scene, &mut outcome.fates);
+    outcome
+}
+
+fn prospects<'a>(
+    scene: &Scene,
+    landing: &Landing,
+    fresh_nodes: &FreshNodes,
+    exposure: Exposure<'a>,
+) -> Prospects<'a> {
+    let lost = lost(scene, &exposure);
+    let mut own = Prospects { exposure, returns: None, doubt: None, stranding: None, lost };
+    if own.exposure.keeper.is_resident() || lost == Answer::Yes || own.exposure.keeper == Keeper::Nobody {
+        return own;
+    }
+    let exposure = &own.exposure;
+    for when in [When::AtOnce, When::BeforeTheNextWave, When::ByTheEnd] {
+        let mut unsure = exposure
+            .moving_templates
+            .iter()
+            .filter(|&&template| !fresh_nodes.takes(scene, exposure, template, when));
+        own.doubt = unsure.find_map(|&template| landing.is_sure(exposure, template, when).err());
+        if own.doubt.is_none() {
+            own.returns = Some(when);
+            break;
+        }
+    }
+    if own.doubt.is_some() {
+        own.stranding = stranding::find(scene, exposure);
+    }
+    // The platform may make a pool that suits the pod, though it cannot move a disk.
+    if scene.apply.provisions_pools
+        && let Some(stranding) = own.stranding.take_if(|it| !matches!(it.refusal, Refusal::Volume(_)))
+    {
+        own.doubt = Some(stranding.refusal);
+    }
+    let is_stuck_in_order =
+        exposure.keeper == Keeper::InOrder && exposure.pods.iter().any(|pod| !pod.is_ready);
+    if is_stuck_in_order || exposure.ignores_cordons(scene) {
+        own.returns = own.returns.min(Some(When::ByTheEnd));
+    }
+    if lost == Answer::Maybe {
+        own.returns = None;
+    }
+    own
+}
+
+fn lost(scene: &Scene, exposure: &Exposure) -> Answer {
+    let surely_evicted = exposure.movers.iter().filter(|pod| pod.goes() == Answer::Yes).count();
+    match exposure.keeper {
+        Keeper::Nobody => Answer::of(surely_evicted > 0, true),
+        Keeper::Job(None) => Answer::Maybe,
+        Keeper::Job(Some(survived)) => {
+            // In a roll, a pod can land on an old node again and again.
+            let times_in = |&stage: &usize| match scene.stages[stage].kind {
+                StageKind::Surge(_) => {
+                    scene.slots.iter().filter(|slot| slot.pool == scene.stages[stage].pool).count()
+                }
+                _ => 1,
+            };
+            let most =
+                exposure.stages.iter().map(times_in).sum::<usize>().saturating_mul(exposure.pods.len());
+            Answer::of(surely_evicted > survived as usize, most > survived as usize)
+        }
+        _ => Answer::No,
+    }
+}
+
+fn fate(scene: &Scene, budgets: &Budgets, own: &Prospects, blocking: Blocking) -> Fate {
+    let exposure = &own.exposure;
+    let (down, outage) = match exposure.keeper {
+        Keeper::Daemon => outage::of_daemon(scene, exposure),
+        _ => outage::of_replicas(scene, budgets, own, &blocking),
+    };
+    let hits = || exposure.movers.iter().flat_map(|pod| &pod.hits);
+    let first_hit = hits().min_by_key(|hit| (!hit.is_certain, hit.stage)).map_or(0, |hit| hit.stage);
+    let pool = scene.stages[first_hit].pool;
+    let can_be_held = |stage: &&Stage| match stage.kind {
+        StageKind::Surge(_) => true,
+        StageKind::Remove { is_blue_green, .. } => !is_blue_green && stage.respects_budgets,
+        StageKind::Add | StageKind::Edit(_) => false,
+    };
+    let held = hits().map(|hit| &scene.stages[hit.stage]).find(can_be_held);
+    let templates = || exposure.moving_templates.iter().map(|&template| scene.template(template));
+    let needs_more_nodes = own.returns == Some(When::ByTheEnd) && !exposure.ignores_cordons(scene);
+    Fate {
+        is_disturbed: true,
+        down,
+        outage,
+        blocked: blocking.answer,
+        block: blocking.cause,
+        budgets: blocking.budgets.into_iter().collect(),
+        blocked_drain: held.and_then(|stage| stage.blocked_drain),
+        has_budget: templates().any(|template| !template.budgets.is_empty()),
+        is_paced_by_budget: budgets.may_pace(exposure) && !blocking.allows_none,
+        stranded: Answer::of(own.stranding.is_some() && own.lost == Answer::No, own.doubt.is_some()),
+        stranded_pods: own.stranding.as_ref().map_or(0, |stranding| stranding.pods as u32),
+        refusal: own.stranding.as_ref().map(|stranding| stranding.refusal.clone()).or(own.doubt.clone()),
+        waits_for_autoscaler: needs_more_nodes && scene.slots.iter().any(|slot| slot.end == End::OnDemand),
+        lost: own.lost,
+        loses_empty_dir: templates().any(|template| template.has_empty_dir),
+        has_claim: templates().any(|template| template.has_claim),
+        seats: seats(scene, exposure, pool),
+        ..Fate::undisturbed(scene, exposure.workload, pool)
+    }
+}
+
+fn seats(scene: &Scene, exposure: &Exposure, pool: usize) -> Vec<Seat> {
+    let mut seats = Vec::new();
+    for slot in exposure.ready().filter(|pod| !pod.hits.is_empty()).filter_map(|pod| pod.slot) {
+        let slot = &scene.slots[slot];
+        if slot.pool == pool {
+            seats.push(Seat { zone: slot.zone.clone(), position: slot.position_in_zone });
+        }
+    }
+    seats
+}

@@ -1,0 +1,38 @@
+//! Finds the pods that keep running on an edited node, but that no node would admit again.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::fate::Fate;
+use super::scene::Scene;
+use super::slots::End;
+use super::stranding;
+use crate::report::Answer;
+use crate::snapshot::Keeper;
+
+pub fn add_refusals(scene: &Scene, fates: &mut Vec<Fate>) {
+    let staying = scene.slots.iter().filter(|slot| slot.end != End::Removed);
+    let last_looks: BTreeSet<usize> = staying.map(|slot| slot.last_look()).collect();
+    let mut judged = HashSet::new();
+    let mut refused = BTreeMap::new();
+    for pod in scene.pods.iter().filter(|pod| pod.goes() != Answer::Yes) {
+        let Some(slot) = pod.slot.map(|slot| &scene.slots[slot]) else { continue };
+        let (template, today) = (scene.template(pod.template), slot.states[0].look);
+        let is_replaced = matches!(scene.keeper(pod.template), Keeper::Replicas | Keeper::InOrder);
+        if !is_replaced || today == slot.last_look() || !judged.insert((pod.template, today)) {
+            continue;
+        }
+        let is_admitted = |look: usize| scene.looks[look].admits(template) != Answer::No;
+        if is_admitted(today) && !last_looks.iter().copied().any(is_admitted) {
+            refused.insert(
+                template.workload,
+                (slot.pool, stranding::closest_refusal(scene, template, slot.pool)),
+            );
+        }
+    }
+    for fate in fates.iter_mut() {
+        fate.restart_refusal = refused.remove(&fate.workload).map(|(_, refusal)| refusal);
+    }
+    for (workload, (pool, refusal)) in refused {
+        fates.push(Fate { restart_refusal: Some(refusal), ..Fate::undisturbed(scene, workload, pool) });
+    }
+}
