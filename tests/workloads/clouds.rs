@@ -49,7 +49,8 @@ fn sizes(nodes: u32) -> Value {
 
 fn group(edits: Value) -> Value {
     let before = json!({
-        "id": "prod:web", "cluster_name": "prod", "node_group_name": "web", "region": "us-east1", "release_version": "1",
+        "id": "prod:web", "cluster_name": "prod", "node_group_name": "web",
+        "region": "us-east1", "release_version": "1",
         "launch_template": [{"id": "lt-1", "version": "1"}], "labels": {}, "taint": [], "subnet_ids": ["a"],
         "scaling_config": sizes(3), "update_config": [{"max_unavailable": 1}],
     });

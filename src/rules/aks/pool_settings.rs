@@ -86,9 +86,10 @@ static ROWS: &[Row] = &[
     )
     .refine(|_, leaves, finding| {
         let (old, new) = (&leaves[0].before, &leaves[0].after);
+        let is_shown = !is_hidden(new) && !new.is_empty();
         if is_lower_version(old, new) {
-            finding.doubt("The version goes down, as when an upgrade channel has passed a pin. AKS may refuse.");
-        } else if !is_hidden(new) && !new.is_empty() && version_numbers(old).starts_with(&version_numbers(new)) {
+            finding.doubt("The version goes down, as when a channel has passed a pin. AKS may refuse.");
+        } else if is_shown && version_numbers(old).starts_with(&version_numbers(new)) {
             finding.doubt("The new value names today's minor version, so AKS may find nothing to do.");
         }
     }),

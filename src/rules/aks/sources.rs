@@ -9,7 +9,8 @@ macro_rules! aks {
 macro_rules! provider {
     ($file:literal) => {
         concat!(
-            "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/containers/",
+            "https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/",
+            "internal/services/containers/",
             $file
         )
     };

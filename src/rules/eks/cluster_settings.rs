@@ -56,7 +56,7 @@ static ROWS: &[Row] = &[
                           nodes likely follow later. An upgrade can be rolled back for seven days.",
             evidence: Documented,
             sources: &[guide!("update-cluster"), guide!("rollback-cluster")],
-            remedy: advice("Check for removed APIs first", "`aws eks list-insights` lists what still uses them."),
+            remedy: advice("Check for removed APIs first", "`aws eks list-insights` finds their users."),
         },
     ),
     Row::new(
@@ -69,7 +69,7 @@ static ROWS: &[Row] = &[
                           likely loses access.",
             evidence: Documented,
             sources: &[guide!("setting-up-access-entries")],
-            remedy: advice("Create the access entries first", "Every role in `aws-auth` needs one before `API`."),
+            remedy: advice("Create the access entries first", "Every role in `aws-auth` needs one."),
         },
     )
     .irreversible(),

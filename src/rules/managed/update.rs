@@ -188,7 +188,10 @@ fn add_doubts(scope: &Scope, effect: Effect, leaves: &[&Leaf], finding: &mut Fin
         finding.doubt("But it is empty now, so only what an autoscaler adds before the apply is recreated.");
     }
     // A template's own lines show whether its next version differs.
-    let may_stay = scope.template.is_none() && leaves.iter().all(|leaf| *leaf.after == Value::Unknown);
+    let is_of_template = |leaf: &Leaf| {
+        scope.template.is_some() && leaf.path.last_key() == "version" && !leaf.path.is_under("version")
+    };
+    let may_stay = leaves.iter().all(|leaf| *leaf.after == Value::Unknown && !is_of_template(leaf));
     if may_stay && finding.impact >= Impact::ControlPlane && effect != Effect::NotEstablished {
         finding.doubt("The new value is known only after apply. If it turns out the same, nothing happens.");
     }

@@ -24,7 +24,9 @@ pub fn pool() -> Entry {
 }
 
 pub fn cluster() -> Entry {
-    let body = json!({"id": ID, "name": "prod", "kubernetes_version": "1.32.5", "default_node_pool": [pool_body("system")]});
+    let system = pool_body("system");
+    let body =
+        json!({"id": ID, "name": "prod", "kubernetes_version": "1.32.5", "default_node_pool": [system]});
     resource("azurerm_kubernetes_cluster.main", body)
 }
 

@@ -233,6 +233,13 @@ fn user_data_that_is_known_only_after_apply_likely_rolls() {
 }
 
 #[test]
+fn only_the_lookup_is_doubted_beside_a_template_edit_that_is_shown() {
+    let group = first(&[follows(group()).edit("release_version", "1", UNKNOWN), resized()]);
+    assert_eq!(finding(&group, "eks-template-roll").evidence, Evidence::Documented);
+    assert_eq!(finding(&group, "eks-ami-release").evidence, Evidence::Likely);
+}
+
+#[test]
 fn a_group_with_its_own_image_takes_no_version() {
     let own_image = unchanged(template().set("image_id", "ami-1"));
     assert!(first(&[new_ami(group()), own_image]).apply_fails);
