@@ -131,3 +131,21 @@ fn a_saved_summary_names_every_resource() {
     let parts = ["<code>prod-0</code> is destroyed", "Before you apply", "acme_widget.quiet", "&lt;b&gt;"];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted(), "{page}");
 }
+
+fn cluster_network() -> Value {
+    let file = support::root().join("tests/rules/services/plans/cluster-network/plan.json");
+    serde_json::from_slice(&support::read(file)).unwrap()
+}
+
+#[test]
+fn data_that_is_lost_before_the_apply_fails_is_not_held_back() {
+    let report = nodequake::analyze("plan.json", cluster_network().to_string().as_bytes()).unwrap();
+    assert_eq!(Review::of(&report).headline, "The data in 4 resources is lost, and the apply fails");
+}
+
+#[test]
+fn a_longer_timeout_does_not_promise_an_apply_that_fails_elsewhere() {
+    let review = Review::of(&fleet(&["gpu-spot-roll", "cluster-replace-protected"]));
+    let then = review.then.unwrap();
+    assert!(then.starts_with("the apply is still expected to fail, and "), "{then}");
+}

@@ -173,6 +173,8 @@ pub struct FindingFacts {
     pub is_avoidable: bool,
     /// It says that Terraform gives up waiting, which does not stop the change.
     pub is_timeout: bool,
+    /// The apply fails only once the old object is gone, so the failure holds nothing back.
+    pub fails_after_deleting: bool,
     pub mention: Option<Mention>,
     pub pool_loss: Option<PoolLoss>,
     pub about_workloads: Option<AboutWorkloads>,

@@ -125,7 +125,12 @@ pub fn what_remains(report: &Report, resources: &[Located], spared: &Spared) -> 
         return None;
     }
     let gains_time = resources.iter().any(|located| times_out(located.resource) && !spared.has(located));
+    let still_fails = resources.iter().any(|located| {
+        let mut failures = located.resource.findings.iter().filter(|finding| finding.apply_fails);
+        failures.any(|finding| !finding.facts.is_timeout && !spared.avoids(located, finding))
+    });
     let mut sentence = match worst_remaining(resources, spared) {
+        Some(clause) if still_fails => format!("the apply is still expected to fail, and {clause}."),
         Some(clause) if gains_time => format!("the apply has time to finish, but {clause}."),
         Some(clause) => format!("the rest still happens: {clause}."),
         None if avoidable == Avoidable::Partly => "the apply is still expected to fail.".into(),

@@ -111,7 +111,10 @@ pub fn happenings_among<'a>(
 
 /// A timeout fails the apply too, but the change goes on without Terraform.
 fn stops_the_apply(resource: &ResourceReport) -> bool {
-    resource.findings.iter().any(|finding| finding.apply_fails && !finding.facts.is_timeout)
+    let stops_it = |finding: &Finding| {
+        finding.apply_fails && !finding.facts.is_timeout && !finding.facts.fails_after_deleting
+    };
+    resource.findings.iter().any(stops_it)
 }
 
 fn kinds(finding: &Finding) -> Vec<(Kind, Severity)> {

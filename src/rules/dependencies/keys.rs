@@ -80,7 +80,9 @@ pub fn judge(case: &mut Case) {
         let moves = case.change.leaves.iter().any(|leaf| leaf.forces && leaf.path.is_under("key_ring"));
         if gets_that_far && resource.is(KEY) && destruction::keeps_its_name(resource) && !moves {
             let title = format!("The apply likely fails, because the name {} is never freed", case.name());
-            case.add(NAME_KEPT.failure(title), &[]);
+            let mut failure = NAME_KEPT.failure(title);
+            failure.facts.fails_after_deleting = true;
+            case.add(failure, &[]);
         }
         return;
     }
