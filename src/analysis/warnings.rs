@@ -39,8 +39,8 @@ pub fn of_unused_snapshots(snapshots: &[Snapshot], used: &HashSet<usize>) -> Vec
     let mut warnings = Vec::new();
     for (_, snapshot) in snapshots.iter().enumerate().filter(|(index, _)| !used.contains(index)) {
         let why = if snapshot.is_stray() {
-            "It is of another cluster, or the plan is text, which hides the instance groups by which a \
-             cluster is known."
+            "It is of another cluster, or the plan is text or a shortened link, which hides the instance \
+             groups by which a cluster is known."
         } else {
             "Another one of its cluster is at least as new."
         };

@@ -7,7 +7,7 @@ use super::dependents::{Dependent, Dependents};
 use super::{Assessed, Assessment, Place, Played, Registry, ResourceChange, causes};
 use crate::plan::{Plan, Value};
 use crate::report::facts::{Capacity, Role, Vcpus};
-use crate::report::{Finding, Range};
+use crate::report::{Finding, Impact, Range};
 use crate::snapshot::Snapshot;
 
 /// Every resource of a plan, in the plan's order.
@@ -16,6 +16,8 @@ pub struct AssessedPlan<'a> {
     pub dependents: Dependents,
     /// Some change reaches a cluster or pool through what that depends on.
     affects_dependents: bool,
+    /// A snapshot may be added to a link that is made of it.
+    awaits_a_snapshot: bool,
     minutes_per_wave: Range,
     /// When Terraform made the plan, in seconds since 1970.
     pub made_at: Option<u64>,
@@ -84,6 +86,7 @@ pub fn assess<'a>(
         resources: Vec::new(),
         dependents: Dependents::default(),
         affects_dependents: false,
+        awaits_a_snapshot: false,
         made_at: plan.made_at,
         snapshots,
         played: Vec::new(),
@@ -119,7 +122,7 @@ impl<'a> AssessedPlan<'a> {
         if self.affects_dependents {
             paths.extend((change.kind.dependency_context)());
         }
-        if !self.played.is_empty() {
+        if self.awaits_a_snapshot || !self.played.is_empty() {
             paths.extend((change.kind.snapshot_context)());
         }
         if *is_read_by_relation {
@@ -128,6 +131,20 @@ impl<'a> AssessedPlan<'a> {
             paths.extend(super::paths(super::identity::SCOPES));
         }
         paths
+    }
+
+    /// Makes a link carry all that a snapshot would be played with. It returns false, and does nothing, if
+    /// no cluster or pool that a snapshot can show is changed.
+    pub fn await_a_snapshot(&mut self) -> bool {
+        let is_played = |entry: &Assessed| !(entry.change.kind.snapshot_context)().is_empty();
+        if !self.resources.iter().any(|entry| is_played(entry) && entry.impact() != Impact::None) {
+            return false;
+        }
+        self.awaits_a_snapshot = true;
+        for entry in &mut self.resources {
+            entry.is_read_by_relation |= is_played(entry);
+        }
+        true
     }
 
     fn add(&mut self, relation: Relation) {

@@ -36,7 +36,7 @@ enum Shed {
     Nothing,
     /// The values of drift, outputs and resources whose impact is `none`.
     HarmlessValues,
-    /// Every value that no rule reads.
+    /// Every value that no rule reads, and those that are only read once a snapshot is added.
     UnreadValues,
     /// Drift, outputs and resources whose impact is `none`. Only their counts stay.
     HarmlessResources,
@@ -74,8 +74,20 @@ pub fn link(pack: &Pack, options: &LinkOptions) -> Link {
         pack.plans.iter().map(|plan| rules::assess(plan, &pack.snapshots, MINUTES_PER_WAVE)).collect();
     let snapshots = snapshots::reduce(&pack.snapshots, &assessed);
     let least = if options.minimal { Shed::UnreadValues } else { Shed::Nothing };
+    // A link to one plan also holds what it takes to add a snapshot to it later.
+    let mut awaiting = None;
+    if let [plan] = &pack.plans[..]
+        && assessed[0].played.is_empty()
+    {
+        let mut plan = rules::assess(plan, &pack.snapshots, MINUTES_PER_WAVE);
+        awaiting = plan.await_a_snapshot().then_some([plan]);
+    }
     let link_at = |shed: Shed| {
-        let reduced = reduce_pack(pack, &assessed, &snapshots, shed, options.minimal);
+        let assessed = match &awaiting {
+            Some(awaiting) if shed < Shed::UnreadValues => &awaiting[..],
+            _ => &assessed,
+        };
+        let reduced = reduce_pack(pack, assessed, &snapshots, shed, options.minimal);
         let url = format!("{base}#{}", encode(&reduced, Medium::Link));
         Link { fits: url.len() <= options.budget, url, shed: shed > least }
     };

@@ -112,7 +112,7 @@ pub fn without_a_snapshot(plan: &AssessedPlan, covered: &HashSet<usize>) -> Vec<
     }
     let why = format!(
         "No node of {strays} is shown to belong to this cluster. It is of another cluster, or the plan is \
-         text, which hides what would show that."
+         text or a shortened link, which hides what would show that."
     );
     let mut relations = Vec::new();
     for assessed in &plan.resources {
