@@ -6,7 +6,7 @@ branding:
 
 inputs:
   plans:
-    description: Plan files or folders, one on each line
+    description: Plan files or folders, and any cluster snapshots, one on each line
     required: true
   key:
     description: Names the comment and the artifact. Give each use in one pull request its own

@@ -120,9 +120,10 @@ pub mod internal {
     pub mod view {
         pub use crate::view::{
             ActionCount, CallLine, CapacityChart, CapacityStep, Chain, ChainLink, Command, Detail, Drawing,
-            EffectCount, Figure, FindingCard, Frame, GateLine, GatePanel, Grouping, Key, Label, Overview,
-            Phase, ROWS_IN_SIGHT, Related, Reveal, RollSummary, RolloutPanel, Row, RowId, RowKind, Session,
-            Setting, Sides, TimeAxis, Timeout, Tone, TrialField, Update, ValueLine, WaveChart, wave_chart,
+            EffectCount, Figure, FindingCard, Fold, Frame, GateLine, GatePanel, Grouping, Key, Label, Lane,
+            Overview, Phase, ROWS_IN_SIGHT, Related, Reveal, RollSummary, RolloutPanel, Row, RowId, RowKind,
+            Session, Setting, Sides, SnapshotLine, Snapshots, Span, TimeAxis, Timeout, Tone, TrialField,
+            Update, ValueLine, WaveChart, WorkloadLine, WorkloadsPanel, wave_chart,
         };
     }
 }

@@ -1,6 +1,8 @@
 //! What the viewer shows, without a browser.
 
 mod support;
+#[path = "view/workloads.rs"]
+mod workloads;
 
 use nodequake::internal::input::{self, Batch};
 use nodequake::internal::roll::{Amount, Counted, Method, Roll, Surge};
@@ -320,14 +322,14 @@ fn the_drawn_waves_agree_with_the_figures() {
     };
     for (per_zone, surge, unavailable) in [(4, 1, 0), (5, 2, 1), (2, 0, 9), (900, 2, 1)] {
         let roll = roll(per_zone, surge, unavailable);
-        let chart = wave_chart(&roll, 10, None).unwrap();
+        let chart = wave_chart(&roll, 10, None, &[]).unwrap();
         let drawn = &chart.waves;
         assert_eq!(chart.lanes, ["a", "Zone 2", "c"]);
         assert_eq!(drawn.last().map(|wave| wave.waves.max + 1), roll.figures().waves.map(|waves| waves.min));
         assert_eq!(drawn.iter().map(|wave| wave.nodes.max + 1 - wave.nodes.min).sum::<u32>(), per_zone * 3);
         assert!(chart.axis.length_minutes > chart.wave_count * 10 && chart.axis.ticks.len() <= 9);
     }
-    assert_eq!(wave_chart(&roll(4, 0, 0), 10, None), None);
+    assert_eq!(wave_chart(&roll(4, 0, 0), 10, None, &[]), None);
 }
 
 #[test]

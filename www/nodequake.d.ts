@@ -2,7 +2,10 @@ import type { Impact, Report } from "./report.js";
 
 export type * from "./report.js";
 
-/** Plan JSON, plan text, a CI log, a link or a saved report. An object is taken as parsed plan JSON. */
+/**
+ * Plan JSON, plan text, a CI log, a link, a saved report, or a cluster snapshot beside one of those.
+ * An object is taken as parsed JSON.
+ */
 export type Content = string | Blob | ArrayBuffer | ArrayBufferView | object;
 
 /** A `File` has its own name. Anything else without one is called "plan". */

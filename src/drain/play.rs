@@ -160,11 +160,13 @@ fn fate(scene: &Scene, budgets: &Budgets, own: &Prospects, blocking: Blocking) -
 }
 
 fn seats(scene: &Scene, exposure: &Exposure, pool: usize) -> Vec<Seat> {
+    let first_slot = scene.slots.partition_point(|slot| slot.pool < pool);
     let mut seats = Vec::new();
-    for slot in exposure.ready().filter(|pod| !pod.hits.is_empty()).filter_map(|pod| pod.slot) {
-        let slot = &scene.slots[slot];
+    for index in exposure.ready().filter(|pod| !pod.hits.is_empty()).filter_map(|pod| pod.slot) {
+        let slot = &scene.slots[index];
         if slot.pool == pool {
-            seats.push(Seat { zone: slot.zone.clone(), position: slot.position_in_zone });
+            let position_in_pool = index.saturating_sub(first_slot) as u32;
+            seats.push(Seat { zone: slot.zone.clone(), position: slot.position_in_zone, position_in_pool });
         }
     }
     seats

@@ -30,6 +30,8 @@ struct File {
 enum State {
     Read(Read),
     Refused(String),
+    /// It was meant as a cluster snapshot.
+    BadSnapshot(String),
     /// A binary plan or the like, which is fine beside its readable form and an error alone.
     NeedsConverting(Problem),
     /// Another form of a plan that a different file gave.
@@ -50,11 +52,23 @@ pub struct Finished {
     pub skipped: Vec<String>,
 }
 
+impl File {
+    /// Whether or not it could be read.
+    fn is_snapshot(&self) -> bool {
+        matches!(self.state, State::Read(Read::Snapshot(_)) | State::BadSnapshot(_))
+    }
+}
+
 impl Batch {
     /// Adds a file that the user named. If it holds no plan, the pack lists it as unread.
     pub fn add(&mut self, name: &str, bytes: &[u8]) {
-        if let Err(error) = self.try_add(name, bytes) {
-            self.refuse(name, error);
+        match self.try_add(name, bytes) {
+            Ok(()) => {}
+            Err(error) if error.is_about_a_snapshot() => {
+                let state = State::BadSnapshot(error.to_string());
+                self.files.push(File { name: name.into(), workspace: None, state });
+            }
+            Err(error) => self.refuse(name, error),
         }
     }
 
@@ -78,6 +92,7 @@ impl Batch {
             Ok(read) => State::Read(read),
             Err(problem) if problem.needs_converting() => State::NeedsConverting(problem),
             Err(problem) if folder::may_skip(path, &problem) => State::Skipped,
+            Err(Problem::Snapshot(error)) => State::BadSnapshot(error.to_string()),
             Err(problem) => State::Refused(problem.to_string()),
         };
         self.files.push(File { name: path.into(), workspace: Some(folder::workspace(path)), state });
@@ -98,15 +113,21 @@ impl Batch {
         }
     }
 
-    /// Whether every input is a cluster snapshot, and so needs a plan from elsewhere.
+    /// Whether every input is a cluster snapshot, sound or not, and so needs a plan from elsewhere.
     pub fn has_only_snapshots(&self) -> bool {
-        let mut states = self
-            .files
-            .iter()
-            .map(|file| &file.state)
-            .filter(|state| !matches!(state, State::Skipped))
-            .peekable();
-        states.peek().is_some() && states.all(|state| matches!(state, State::Read(Read::Snapshot(_))))
+        self.files.iter().any(File::is_snapshot)
+            && self.files.iter().all(|file| file.is_snapshot() || matches!(file.state, State::Skipped))
+    }
+
+    /// The inputs so far that could not be read.
+    pub fn refusals(&self) -> Vec<Unread> {
+        let mut refusals = Vec::new();
+        for File { name, state, .. } in &self.files {
+            if let State::Refused(message) | State::BadSnapshot(message) = state {
+                refusals.push(Unread { name: name.clone(), message: message.clone() });
+            }
+        }
+        refusals
     }
 
     pub fn finish(self) -> Pack {
@@ -121,7 +142,8 @@ impl Batch {
         let needs_masking = self.files.iter().any(|file| matches!(file.state, State::Read(Read::Parts(_))));
 
         // A saved report's gate was set for its own plans, and says nothing of others beside them.
-        let is_alone = self.files.iter().filter(|file| !matches!(file.state, State::Skipped)).count() == 1;
+        let may_hold_plans = |file: &&File| !matches!(file.state, State::Skipped) && !file.is_snapshot();
+        let is_alone = self.files.iter().filter(may_hold_plans).count() == 1;
 
         let mut finished = Finished::default();
         for File { name, state, .. } in self.files {
@@ -142,7 +164,7 @@ impl Batch {
                 State::Read(Read::Snapshot(snapshot)) => {
                     pack.snapshots.push(Snapshot { name: name.clone(), ..snapshot });
                 }
-                State::Refused(message) => pack.add(&name, Err(message)),
+                State::Refused(message) | State::BadSnapshot(message) => pack.add(&name, Err(message)),
                 State::NeedsConverting(problem) => pack.add(&name, Err(problem)),
                 State::Repeat => finished.repeats.push(name.clone()),
                 State::Skipped => finished.skipped.push(name.clone()),

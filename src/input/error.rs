@@ -104,6 +104,12 @@ pub enum Problem {
     Snapshot(SnapshotError),
 }
 
+impl InputError {
+    pub(super) fn is_about_a_snapshot(&self) -> bool {
+        matches!(self.0, Problem::Snapshot(_))
+    }
+}
+
 impl Problem {
     /// A plan in a form that only Terraform can turn into a readable one.
     pub(super) fn needs_converting(&self) -> bool {

@@ -72,7 +72,9 @@ pub struct WorkloadFacts {
     pub stranded_pods: u32,
     /// A budget lets its pods go only one after another.
     pub is_paced_by_budget: bool,
-    /// Its ready pods on the nodes of the resource that disturbs it.
+    /// The pool whose change reaches it first.
+    pub pool: String,
+    /// Its ready pods on the nodes of that pool.
     pub seats: Vec<Seat>,
 }
 
@@ -82,6 +84,8 @@ pub struct Seat {
     pub zone: String,
     /// The position of its node among the pool's nodes in that zone.
     pub position: u32,
+    /// Its position among all the pool's nodes.
+    pub position_in_pool: u32,
 }
 
 /// What a finding says of workloads.

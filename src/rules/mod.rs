@@ -22,7 +22,7 @@ pub use gke::keepers;
 use crate::engine::table::Listing;
 use crate::engine::{self, AssessedPlan, Drains, Family, Kind, Registry, Relation};
 use crate::plan::{Address, Plan, PublishedModule};
-use crate::report::roll::{MINUTES_PER_WAVE, Roll};
+use crate::report::roll::{MINUTES_PER_WAVE, Schedule};
 use crate::report::{Range, Workload};
 use crate::snapshot::Snapshot;
 
@@ -54,38 +54,33 @@ pub fn matches(plan: &Plan, snapshots: &[Snapshot]) -> Vec<bool> {
     snapshots.iter().map(|snapshot| drains().any(|it| (it.describe)(&assessed, snapshot).is_some())).collect()
 }
 
-/// Plays the plan again, with one call of one resource rolling in another way.
-pub fn replay(plan: &Plan, snapshots: &[Snapshot], address: &str, call: usize, roll: Roll) -> Replayed {
+/// Plays the plan again with another schedule for one resource, and notes in that schedule which waves
+/// budgets now hold.
+pub fn replay(plan: &Plan, snapshots: &[Snapshot], address: &str, schedule: &mut Schedule) -> Vec<Workload> {
+    for call in &mut schedule.calls {
+        call.roll.held_waves = Range::default();
+    }
     let mut assessed = assess(plan, &[], MINUTES_PER_WAVE);
     assessed.snapshots = snapshots;
-    let mut replayed =
-        Replayed { roll: Roll { held_waves: Range::default(), ..roll }, workloads: Vec::new() };
     let mut tried = None;
-    for (index, resource) in assessed.resources.iter_mut().enumerate() {
-        if resource.change.resource.address.as_str() == address
-            && let Some(call) = resource.assessment.schedule.as_mut().and_then(|it| it.calls.get_mut(call))
-        {
-            call.roll = replayed.roll.clone();
+    for (index, entry) in assessed.resources.iter_mut().enumerate() {
+        if entry.change.resource.address.as_str() == address && entry.change.resource.deposed.is_none() {
+            entry.assessment.schedule = Some(schedule.clone());
             tried = Some(index);
         }
     }
+    let mut workloads = Vec::new();
     for relation in workloads::relate(&assessed) {
         match relation {
-            Relation::HeldWaves { on, call: held, waves } if Some(on) == tried && held == call => {
-                replayed.roll.held_waves = waves;
+            Relation::HeldWaves { on, call, waves } if Some(on) == tried => {
+                schedule.calls[call].roll.held_waves = waves;
             }
-            Relation::Played(played) => replayed.workloads.extend(played.workloads),
+            Relation::Played(played) => workloads.extend(played.workloads),
             _ => {}
         }
     }
-    replayed.workloads.sort_by_cached_key(Workload::rank);
-    replayed
-}
-
-pub struct Replayed {
-    /// The roll that was tried, with the waves that budgets hold.
-    pub roll: Roll,
-    pub workloads: Vec<Workload>,
+    workloads.sort_by_cached_key(Workload::rank);
+    workloads
 }
 
 fn drains() -> impl Iterator<Item = &'static Drains> {

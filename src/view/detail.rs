@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::capacity::CapacityChart;
 use super::chain::Chain;
 use super::label::{Label, Tone};
-use super::rollout::{Figure, RolloutPanel};
+use super::rollout::{Figure, Play, RolloutPanel};
 use super::subject::{Entry, Section, Subject};
 use super::tree::{RowId, Tree};
 use super::trial::Trial;
 use super::values::{self, Limits, ValueLine};
+use super::workloads::WorkloadsPanel;
 use crate::pack::{self, Pack};
 use crate::plan::{Notice, Resource};
 use crate::report::prose::{code, count};
@@ -44,6 +45,8 @@ pub struct Detail {
     pub chain: Option<Chain>,
     pub capacity: Option<CapacityChart>,
     pub rollout: Option<RolloutPanel>,
+    /// `None` if the rollout panel has them.
+    pub workloads: Option<WorkloadsPanel>,
     pub findings: Vec<FindingCard>,
     /// The changes that it brings about.
     pub causes: Vec<Related>,
@@ -173,7 +176,16 @@ impl Detail {
         let source = pack.plans[entry.plan].resources.iter().find(is_source);
         self.chain = Chain::of(resource, &plan.resources);
         self.capacity = CapacityChart::of(resource, &plan.resources);
-        self.rollout = RolloutPanel::of(resource, source, &requests.trial);
+        let workloads = if resource.facts.is_played { plan.workloads.as_deref() } else { None };
+        let play = workloads.map(|workloads| Play {
+            plan: &pack.plans[entry.plan],
+            snapshots: &pack.snapshots,
+            workloads,
+        });
+        self.rollout = RolloutPanel::of(resource, source, &requests.trial, play);
+        if self.rollout.as_ref().is_none_or(|panel| panel.drawn_call.is_none()) {
+            self.workloads = WorkloadsPanel::of(workloads.unwrap_or_default(), &resource.address, None);
+        }
         self.add_findings(resource, requests.finding, limits);
         self.add_related(plan, resource, limits);
 

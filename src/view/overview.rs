@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::fleet::{PlanClass, RollSummary};
 use super::gate::GatePanel;
 use super::label::Tone;
+use super::snapshots::Snapshots;
 use crate::digest;
 use crate::digest::review::{Avoidable, Question, Review};
+use crate::pack::Pack;
 use crate::report::prose::{count, shorten, visible};
 use crate::report::standing::Standing;
 use crate::report::{Report, Unread, labels};
@@ -27,6 +29,7 @@ pub struct Overview {
     pub long_headline: String,
     /// The plan's name, or the count of the plans.
     pub inputs: String,
+    pub snapshots: Snapshots,
     pub summary: String,
     pub has_findings: bool,
     pub warnings: Vec<String>,
@@ -37,7 +40,7 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub(super) fn of(report: &Report) -> Self {
+    pub(super) fn of(pack: &Pack, report: &Report) -> Self {
         let review = Review::of(report);
         let inputs = match report.plans.as_slice() {
             [plan] => visible(&shorten(&plan.name, LONGEST_NAME)).into_owned(),
@@ -54,6 +57,7 @@ impl Overview {
                 && review.place.incomplete.is_none(),
             long_headline: report.headline.clone(),
             inputs,
+            snapshots: Snapshots::of(pack, report),
             summary: labels::summary(review.summary),
             has_findings: !report.groups.is_empty(),
             warnings: warnings(report),

@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::label::Label;
-use super::trial::{Outcome, SurgeSettings, Trial, TrialField};
+use super::trial::{SurgeSettings, Trial, TrialField};
 use super::waves::{Drawing, drawing};
+use super::workloads::{DrawnRoll, WorkloadsPanel};
 use crate::engine::SurgeEdit;
-use crate::plan::Resource;
+use crate::plan::{Plan, Resource};
 use crate::report::prose::{code, count, counted, duration, minutes, range};
-use crate::report::roll::{BlockedDrain, Call, Roll, Schedule, Totals};
-use crate::report::{Range, Remedy, ResourceReport};
+use crate::report::roll::{BlockedDrain, Roll, Schedule, Totals};
+use crate::report::{Answer, Range, Remedy, ResourceReport, Workload};
+use crate::snapshot::Snapshot;
 use crate::{digest, rules};
 
 /// A resource with more calls than this has its first ones shown.
@@ -27,6 +29,8 @@ pub struct RolloutPanel {
     /// The rest is empty if no call recreates nodes.
     pub drawn_call: Option<usize>,
     pub drawing: Option<Drawing>,
+    /// They are played again under the reader's settings.
+    pub workloads: Option<WorkloadsPanel>,
     /// They are about the pool that is drawn.
     pub figures: Vec<Figure>,
     pub fields: Vec<TrialField>,
@@ -54,49 +58,84 @@ pub struct Figure {
     pub value: String,
 }
 
+/// A plan's play on the snapshots, and what it takes to play it again.
+#[derive(Clone, Copy)]
+pub struct Play<'a> {
+    pub plan: &'a Plan,
+    pub snapshots: &'a [Snapshot],
+    pub workloads: &'a [Workload],
+}
+
 impl RolloutPanel {
     /// `None` where there is nothing to tell, because one call recreates nothing.
-    pub(super) fn of(resource: &ResourceReport, source: Option<&Resource>, trial: &Trial) -> Option<Self> {
+    pub(super) fn of(
+        resource: &ResourceReport,
+        source: Option<&Resource>,
+        trial: &Trial,
+        play: Option<Play>,
+    ) -> Option<Self> {
         let planned = resource.facts.schedule.as_ref()?;
+        let mut tried = tried_schedule(planned, trial);
+        let mut replayed = None;
+        if let Some(play) = play
+            && tried != *planned
+        {
+            replayed = Some(rules::replay(play.plan, play.snapshots, &resource.address, &mut tried));
+        }
+        let workloads = replayed.as_deref().or(play.map(|play| play.workloads)).unwrap_or_default();
+
         let mut panel = Self::default();
-        panel.add_calls(resource, planned, trial);
+        panel.add_calls(resource, planned, &tried, trial);
         let Some(drawn_call) = trial.drawn_call(planned) else {
             panel.title = format!("{}, one after another", count(planned.calls.len(), "API call"));
             return (planned.calls.len() > 1).then_some(panel);
         };
         let planned_call = &planned.calls[drawn_call];
         let outcome = trial.outcome(planned, planned_call);
-        let roll = tried_roll(planned_call, &outcome);
-        let pool = pool_schedule(planned, planned_call, trial, outcome.minutes_per_wave);
+        let roll = tried.calls[drawn_call].roll.clone();
+        let mut pool = Schedule { minutes_per_wave: outcome.minutes_per_wave, ..tried };
+        pool.calls.retain(|call| call.pool == planned_call.pool);
         let totals = pool.totals();
 
-        let name = planned_call.pool.as_deref().unwrap_or(resource.display_name());
-        panel.title = format!("How {} rolls", code(name));
+        let pool_name = planned_call.pool.as_deref();
+        let is_on_pool = |workload: &&Workload| {
+            workload.address == resource.address && pool_name.is_none_or(|name| name == workload.facts.pool)
+        };
+        let on_pool: Vec<&Workload> = workloads.iter().filter(is_on_pool).collect();
+        panel.title = format!("How {} rolls", code(pool_name.unwrap_or(resource.display_name())));
         panel.drawn_call = Some(drawn_call);
-        panel.drawing = drawing(&roll, outcome.minutes_per_wave.max, planned.timeout_minutes);
+        panel.drawing = drawing(&roll, outcome.minutes_per_wave.max, planned.timeout_minutes, &on_pool);
+        let drawn = match &panel.drawing {
+            Some(Drawing::Waves(chart)) => {
+                Some(DrawnRoll { chart, pool: pool_name, is_one_of_several: totals.rolls > 1 })
+            }
+            _ => None,
+        };
+        panel.workloads = WorkloadsPanel::of(workloads, &resource.address, drawn);
         panel.subtitle = subtitle(&roll, totals.rolls);
-        panel.figures = figures(&roll, totals);
-        panel.caveats = caveats(&pool, totals);
+        panel.figures = figures(&roll, &pool, totals);
+        let may_block = play.is_none() || workloads.iter().any(|workload| workload.blocked == Answer::Maybe);
+        panel.caveats = caveats(&pool, totals, may_block);
         panel.is_trial = outcome.surge.is_some() || outcome.minutes_per_wave != planned.minutes_per_wave;
         if let Some(SurgeSettings { max_surge, max_unavailable }) = outcome.surge
             && let Some(source) = source
             && let Some(write) = rules::kind_of(&source.address).surge_remedy
         {
-            let pool = planned_call.pool.as_deref();
-            panel.trial_remedy = Some(write(source, SurgeEdit { pool, max_surge, max_unavailable }));
+            panel.trial_remedy =
+                Some(write(source, SurgeEdit { pool: pool_name, max_surge, max_unavailable }));
         }
         panel.fields = outcome.fields;
         panel.trial_error = outcome.error;
         Some(panel)
     }
 
-    fn add_calls(&mut self, resource: &ResourceReport, schedule: &Schedule, trial: &Trial) {
+    fn add_calls(&mut self, resource: &ResourceReport, schedule: &Schedule, tried: &Schedule, trial: &Trial) {
         if schedule.calls.len() < 2 {
             return;
         }
         let has_several_pools = schedule.calls.iter().any(|call| call.pool != schedule.calls[0].pool);
         self.calls_left_out = schedule.calls.len().saturating_sub(MOST_CALLS);
-        for call in schedule.calls.iter().take(MOST_CALLS) {
+        for (call, tried_call) in schedule.calls.iter().zip(&tried.calls).take(MOST_CALLS) {
             let mut line = CallLine {
                 settings: digest::settings(resource, call),
                 label: Label::of_impact(call.impact),
@@ -110,7 +149,7 @@ impl RolloutPanel {
             }
             if call.recreates_nodes() {
                 let outcome = trial.outcome(schedule, call);
-                let roll = tried_roll(call, &outcome);
+                let roll = &tried_call.roll;
                 let waves = roll.figures().waves;
                 let time = roll.minutes(outcome.minutes_per_wave);
                 line.how = digest::commas([waves.map(|waves| counted(waves, "wave")), time.map(duration)]);
@@ -122,19 +161,13 @@ impl RolloutPanel {
     }
 }
 
-fn tried_roll(call: &Call, outcome: &Outcome) -> Roll {
-    match outcome.surge {
-        Some(surge) => call.roll.with_surge(surge.max_surge, surge.max_unavailable),
-        None => call.roll.clone(),
-    }
-}
-
-/// The calls of the drawn call's pool, under the reader's settings.
-fn pool_schedule(planned: &Schedule, drawn: &Call, trial: &Trial, minutes_per_wave: Range) -> Schedule {
-    let mut schedule = Schedule { minutes_per_wave, ..planned.clone() };
-    schedule.calls.retain(|call| call.pool == drawn.pool);
+/// The calls under the surge settings that the reader has typed for each pool.
+fn tried_schedule(planned: &Schedule, trial: &Trial) -> Schedule {
+    let mut schedule = planned.clone();
     for call in &mut schedule.calls {
-        call.roll = tried_roll(call, &trial.outcome(planned, call));
+        if let Some(surge) = trial.outcome(planned, call).surge {
+            call.roll = call.roll.with_surge(surge.max_surge, surge.max_unavailable);
+        }
     }
     schedule
 }
@@ -153,7 +186,7 @@ fn subtitle(roll: &Roll, rolls: u32) -> String {
     format!("{pace} at a time, with {capacity}. {drawn} at the slow estimate.")
 }
 
-fn figures(roll: &Roll, totals: Totals) -> Vec<Figure> {
+fn figures(roll: &Roll, pool: &Schedule, totals: Totals) -> Vec<Figure> {
     let mut figures = Vec::new();
     let mut add = |name: &str, value: Option<String>| {
         if let Some(value) = value {
@@ -166,6 +199,8 @@ fn figures(roll: &Roll, totals: Totals) -> Vec<Figure> {
     }
     add("Waves", totals.waves.map(range));
     add("Time", totals.minutes.map(duration));
+    let held = Range::sum(pool.rolls().map(|call| Some(call.roll.held_minutes())));
+    add("Of that, held by budgets", held.filter(|held| held.max > 0).map(duration));
     add("Peak extra VMs", totals.peak_extra_vms.map(|vms| vms.to_string()));
     if let Some(gpus @ 1..) = totals.peak_extra_gpus {
         add("Peak extra GPUs", Some(gpus.to_string()));
@@ -174,7 +209,8 @@ fn figures(roll: &Roll, totals: Totals) -> Vec<Figure> {
     figures
 }
 
-fn caveats(schedule: &Schedule, totals: Totals) -> String {
+/// `may_block` is false where a snapshot shows which budgets block, so that the figures include them.
+fn caveats(schedule: &Schedule, totals: Totals, may_block: bool) -> String {
     let Some(waves) = totals.waves else {
         return "Waves and time are not known from this input, and are not guessed.".into();
     };
@@ -191,7 +227,7 @@ fn caveats(schedule: &Schedule, totals: Totals) -> String {
         sentences.push("Zones are drawn equal; the autoscaler may have made them uneven.".into());
     }
     match schedule.rolls().find_map(|call| call.roll.blocked_drain) {
-        Some(BlockedDrain::Evicts { after_minutes }) => sentences.push(format!(
+        Some(BlockedDrain::Evicts { after_minutes }) if may_block => sentences.push(format!(
             "A blocking disruption budget can add up to {} to each wave, {} in all.",
             minutes(after_minutes.max),
             minutes(waves.max.saturating_mul(after_minutes.max))
@@ -204,7 +240,7 @@ fn caveats(schedule: &Schedule, totals: Totals) -> String {
             "A blocking disruption budget fails the update after {}.",
             duration(after_minutes)
         )),
-        None => {}
+        _ => {}
     }
     if let (1.., Some(together)) = (schedule.other_pools_rolling, schedule.pools_roll_together) {
         let when =

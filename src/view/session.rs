@@ -116,7 +116,7 @@ impl Session {
     pub fn new(pack: Pack) -> Self {
         let report = analysis::report(&pack);
         Self {
-            overview: Overview::of(&report),
+            overview: Overview::of(&pack, &report),
             tree: Tree::new(&report),
             pack,
             report,

@@ -13,7 +13,7 @@ const MOST_STEPS: u32 = 8;
 /// A timeout that is further off than this many rolls would squeeze the roll into a corner.
 const FURTHEST_TIMEOUT: u32 = 3;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TimeAxis {
     pub length_minutes: u32,
     pub ticks: Vec<Tick>,

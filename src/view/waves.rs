@@ -1,11 +1,14 @@
 //! A roll as it is drawn: a surge roll wave by wave on a time axis, or the phases of a blue-green one.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::time_axis::TimeAxis;
-use crate::report::Range;
 use crate::report::prose::{minutes, range};
 use crate::report::roll::{Method, Roll, Window};
+use crate::report::workload::Seat;
+use crate::report::{Answer, Range, Workload};
 
 /// More would be thinner than a pixel, so neighbours are drawn as one.
 const MOST_WAVES_PER_LANE: u32 = 48;
@@ -25,7 +28,8 @@ pub struct WaveChart {
     pub nodes_per_lane: u32,
     pub wave_count: u32,
     pub waves: Vec<Wave>,
-    pub minutes_per_wave: u32,
+    /// How many of the waves a disruption budget holds.
+    pub held_waves: u32,
     pub axis: TimeAxis,
 }
 
@@ -37,6 +41,10 @@ pub struct Wave {
     pub waves: Range,
     /// Which of the lane's nodes, counted from 0.
     pub nodes: Range,
+    /// When it starts and ends.
+    pub minutes: Range,
+    /// How long a budget holds it, at its start.
+    pub held_minutes: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,16 +53,97 @@ pub struct Phase {
     pub note: String,
 }
 
-/// `None` unless the plan holds every figure.
-pub fn drawing(roll: &Roll, minutes_per_wave: u32, timeout: Option<Range>) -> Option<Drawing> {
+impl Wave {
+    pub fn hold(&self) -> Range {
+        Range::new(self.minutes.min, self.minutes.min.saturating_add(self.held_minutes))
+    }
+
+    pub fn drain(&self) -> Range {
+        Range::new(self.hold().max, self.minutes.max)
+    }
+}
+
+impl WaveChart {
+    /// The index in `waves` of the one that drains a pod's node. Nodes go in the order of the snapshot.
+    pub(super) fn drawn_wave_of(&self, seat: &Seat) -> Option<usize> {
+        let (lane, position) = if self.lanes.len() == 1 {
+            (0, seat.position_in_pool)
+        } else {
+            (self.lanes.iter().position(|zone| *zone == seat.zone)?, seat.position)
+        };
+        // A zone may have more nodes than the mean that is drawn.
+        let node = position.min(self.nodes_per_lane - 1);
+        Some(self.waves.partition_point(|wave| (wave.lane as usize, wave.nodes.max) < (lane, node)))
+    }
+
+    /// Gives the held waves to the nodes of the workloads that block, and moves the later waves back.
+    fn hold(&mut self, roll: &Roll, blocking: &[&Workload]) {
+        let minutes_each = roll.held_minutes().max.checked_div(roll.held_waves.max).unwrap_or(0);
+        let mut likeliest = Vec::new();
+        let mut others = BTreeSet::new();
+        for workload in blocking.iter().filter(|workload| workload.blocked == Answer::Yes) {
+            let mut own: BTreeSet<usize> =
+                workload.facts.seats.iter().filter_map(|seat| self.drawn_wave_of(seat)).collect();
+            likeliest.extend(own.pop_last());
+            // A budget that allows some evictions is only sure to refuse the last.
+            if !workload.facts.is_paced_by_budget {
+                others.extend(own);
+            }
+        }
+        let mut held = vec![0; self.waves.len()];
+        let mut left = if minutes_each > 0 { roll.held_waves.max.min(self.wave_count) } else { 0 };
+        self.held_waves = left;
+        for index in likeliest.into_iter().chain(others) {
+            if left > 0 && held[index] == 0 {
+                held[index] = 1;
+                left -= 1;
+            }
+        }
+        // The rest go to waves that are held already, where several are drawn as one, and then to any.
+        for takes_any in [false, true] {
+            for (wave, held) in self.waves.iter().zip(&mut held).rev() {
+                if takes_any || *held > 0 {
+                    let more = left.min(wave.waves.max + 1 - wave.waves.min - *held);
+                    *held += more;
+                    left -= more;
+                }
+            }
+        }
+        let mut delay: u32 = 0;
+        for (wave, held) in self.waves.iter_mut().zip(held) {
+            let start = wave.minutes.min.saturating_add(delay);
+            wave.held_minutes = held.saturating_mul(minutes_each);
+            delay = delay.saturating_add(wave.held_minutes);
+            wave.minutes = Range::new(start, wave.minutes.max.saturating_add(delay));
+        }
+    }
+
+    /// When the last wave ends.
+    pub fn minutes(&self) -> u32 {
+        self.waves.last().map_or(0, |wave| wave.minutes.max)
+    }
+}
+
+/// `None` unless the plan holds every figure. `workloads` are those on the roll's nodes.
+pub fn drawing(
+    roll: &Roll,
+    minutes_per_wave: u32,
+    timeout: Option<Range>,
+    workloads: &[&Workload],
+) -> Option<Drawing> {
     match roll.method {
-        Method::Surge(_) => wave_chart(roll, minutes_per_wave, timeout).map(Drawing::Waves),
+        Method::Surge(_) => wave_chart(roll, minutes_per_wave, timeout, workloads).map(Drawing::Waves),
         Method::BlueGreen { .. } | Method::AutoscaledBlueGreen { .. } => Some(Drawing::Phases(phases(roll))),
         Method::NotShown | Method::ShortLived => None,
     }
 }
 
-pub fn wave_chart(roll: &Roll, minutes_per_wave: u32, timeout: Option<Range>) -> Option<WaveChart> {
+pub fn wave_chart(
+    roll: &Roll,
+    minutes_per_wave: u32,
+    timeout: Option<Range>,
+    workloads: &[&Workload],
+) -> Option<WaveChart> {
     let window = roll.window()?;
     let waves_per_lane = window.nodes_per_set.div_ceil(window.at_once);
     let wave_count = waves_per_lane.checked_mul(window.sets)?;
@@ -66,27 +155,34 @@ pub fn wave_chart(roll: &Roll, minutes_per_wave: u32, timeout: Option<Range>) ->
     for lane in 0..window.sets {
         for first in (0..waves_per_lane).step_by(stride as usize) {
             let last = first.saturating_add(stride).min(waves_per_lane) - 1;
-            waves.push(wave(window, lane, lane * waves_per_lane, Range::new(first, last)));
+            waves.push(wave(window, lane, lane * waves_per_lane, Range::new(first, last), minutes_per_wave));
         }
     }
-    Some(WaveChart {
+    let mut chart = WaveChart {
         lanes: lane_labels(roll, window.sets),
         nodes_per_lane: window.nodes_per_set,
         wave_count,
         waves,
-        minutes_per_wave,
-        axis: TimeAxis::new(wave_count.saturating_mul(minutes_per_wave), timeout),
-    })
+        held_waves: 0,
+        axis: TimeAxis::default(),
+    };
+    chart.hold(roll, workloads);
+    chart.axis = TimeAxis::new(chart.minutes(), timeout);
+    Some(chart)
 }
 
 /// `in_lane` counts the lane's own waves, and `earlier` those of the lanes before it.
-fn wave(window: Window, lane: u32, earlier: u32, in_lane: Range) -> Wave {
+fn wave(window: Window, lane: u32, earlier: u32, in_lane: Range, minutes_per_wave: u32) -> Wave {
     let first_node = in_lane.min * window.at_once;
     let last_node = (in_lane.max + 1).saturating_mul(window.at_once).min(window.nodes_per_set) - 1;
+    let waves = Range::new(earlier + in_lane.min, earlier + in_lane.max);
+    let start_of = |wave: u32| wave.saturating_mul(minutes_per_wave);
     Wave {
         lane,
-        waves: Range::new(earlier + in_lane.min, earlier + in_lane.max),
+        waves,
         nodes: Range::new(first_node, last_node),
+        minutes: Range::new(start_of(waves.min), start_of(waves.max + 1)),
+        held_minutes: 0,
     }
 }
 

@@ -49,6 +49,18 @@ test("the first run posts a comment, writes the summary, uploads the report and 
   });
 });
 
+test("a cluster snapshot beside the plan names the workloads that go down", async (t) => {
+  const github = await startGitHub(t);
+  const plans = `${plan("image-type")}\ntests/drains/cases/roll-two-nodes/snapshot.json`;
+  const { failed, log, outputs, summary, artifacts } = await runAction(t, github, { plans, "viewer-url": VIEWER });
+  assert.equal(failed, false, log);
+  assert.match(github.comments[0].body, /default\/debug-shell.*gone for good/);
+  assert.ok(summary.includes(`${VIEWER}#v2.`));
+  const json = readFileSync(outputs["json-file"], "utf8");
+  assert.equal(JSON.parse(json).plans[0].workloads.find(({ name }) => name === "debug-shell").lost, "yes");
+  for (const output of [log, summary, json, artifacts["nodequake-default.html"]]) assert.doesNotMatch(output, /PLANTED/);
+});
+
 test("a later run updates its comment, even on the third page", async (t) => {
   const chatter = Array.from({ length: 230 }, (_, index) => ({ login: index ? "someone" : null, body: "LGTM" }));
   const github = await startGitHub(t, { comments: [...chatter, { login: BOT, body: `${MARKER}old` }] });

@@ -24,8 +24,15 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 3
       await choose(page, plan(name));
       await check(page, name);
     }
-    await choose(page, path.join(root, "tests/rules/dependencies/plans/cluster-identity/plan.json"));
+    await choose(page, path.join(root, "tests/rules/services/plans/cluster-identity/plan.json"));
     await check(page, "harms");
+    for (const [name, drain] of [["surge", "roll-budgets"], ["pool-destroy", "pool-destroy"]]) {
+      await choose(page, plan(name), path.join(root, "tests/drains/cases", drain, "snapshot.json"));
+      await page.locator(".workloads details").evaluateAll((folds) => folds.forEach((fold) => (fold.open = true)));
+      await page.waitForSelector(".workloads .snippet");
+      await check(page, drain);
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    }
     await choose(page, plan("each-setting-v7"), plan("cluster-settings"), plan("image-type", "plan.txt"), write("empty.json", ""));
     await page.locator(".more button").click();
     await page.locator(".filters button").first().click();

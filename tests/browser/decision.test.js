@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { choose, cli, isInView, open, openPlan, plan, root, says, selectedRow, update, verdict, write, writePlan } from "./support.js";
 
 const copies = (cases) => cases.map((name, index) => write(`ws-${index}.json`, fs.readFileSync(plan(name))));
-const harms = path.join(root, "tests/rules/dependencies/plans/cluster-identity/plan.json");
+const harms = path.join(root, "tests/rules/services/plans/cluster-identity/plan.json");
 
 test("the first screen says what happens, where, how long, whether it can be avoided, and what to do", async (t) => {
   for (const [name, headline, duration, avoidable, fix] of [

@@ -7,7 +7,7 @@ import path from "node:path";
 import { test } from "node:test";
 import Ajv from "ajv/dist/2020.js";
 import { analyze } from "../../dist/nodequake.js";
-import { bigPlan, cli, dropFolder, open, plan, program, root, says, scratch, serve, soon, write } from "./support.js";
+import { bigPlan, cli, dropFolder, hand, open, plan, program, root, says, scratch, serve, soon, write } from "./support.js";
 
 const text = (name, file) => fs.readFileSync(plan(name, file), "utf8");
 const fromCli = (file) => JSON.parse(cli("explain", "--format", "json", file));
@@ -58,6 +58,17 @@ test("analyze rejects what is no plan", async () => {
   for (const nothing of ["", [], null, undefined]) await assert.rejects(analyze(nothing), /empty|No.* plan/);
 });
 
+const SHOP = fs.readFileSync(path.join(root, "www/shop-snapshot.json"), "utf8");
+
+test("analyze plays a plan on a snapshot, and rejects a snapshot alone", async () => {
+  const expected = JSON.parse(cli("explain", "--format", "json", plan("machine-type-v7"), path.join(root, "www/shop-snapshot.json")));
+  assert.equal(expected.plans[0].workloads[0].name, "indexer");
+  for (const inputs of [[text("machine-type-v7"), SHOP], [JSON.parse(SHOP), text("machine-type-v7")]]) {
+    assert.deepEqual((await analyze(inputs)).plans[0].workloads, expected.plans[0].workloads);
+  }
+  await assert.rejects(analyze(SHOP), /give the plan with it/);
+});
+
 test("importing it has no effect", () => {
   const module = JSON.stringify(path.join(root, "dist/nodequake.js"));
   const script = `const names = () => Reflect.ownKeys(globalThis).length; const before = names();
@@ -98,6 +109,22 @@ test("two elements on a plain page each show their own plan, and report what hap
   await soon(async () => assert.match((await events(page, "error"))[0]?.message ?? "", /cut off/));
   assert.equal(await page.locator("#b [data-verdict]").count(), 0);
   assert.deepEqual(await page.evaluate(() => [location.hash, document.title]), ["#own", "Host"]);
+});
+
+test("the element takes a snapshot from its host or its reader, who still cannot swap the host's plan", async (t) => {
+  const page = await open(t, site.url);
+  await page.waitForSelector("#a .verdict");
+  await page.evaluate((inputs) => ([globalThis.a.plan, globalThis.b.plan] = [inputs[0], inputs]), [text("machine-type-v7"), SHOP]);
+  await says(page.locator("#b .workloads"), /search\/indexer/);
+  await says(page.locator("#a h1"), /^All 6 nodes/);
+  const workloads = () => page.evaluate(async () => (await globalThis.a.report()).plans[0].workloads);
+
+  await hand(page.locator("#a"), "drop", text("labels-only"), "other.json");
+  await says(page.locator("#a [role=alert]"), /not a cluster snapshot/);
+  assert.equal(await workloads(), null);
+  await hand(page.locator("#a"), "drop", SHOP, "snapshot.json");
+  assert.equal((await workloads())[0].name, "indexer");
+  await says(page.locator("#a .workloads"), /search\/indexer/);
 });
 
 test("the element leaves the host's focus and keys alone, takes its colours, and frees its worker", async (t) => {

@@ -124,7 +124,11 @@ impl Entry {
     pub fn with_unchanged(self, value: &str) -> Self {
         // Each IAM type names its parent by an attribute of its own, so those rules read any attribute.
         let is_grant = self.address.contains("google_") && self.address.contains("_iam_");
-        if is_grant || self.before.is_null() || self.after.is_null() { self } else { self.set("unread", value) }
+        if is_grant || self.before.is_null() || self.after.is_null() {
+            self
+        } else {
+            self.set("unread", value)
+        }
     }
 
     /// As a text plan hides what does not change.

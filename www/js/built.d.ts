@@ -6,6 +6,8 @@ export interface Engine {
   end(name: string, isInFolder: boolean): void;
   end_folder(name: string, files: number): void;
   refuse(name: string, message: string): void;
+  has_only_snapshots(): boolean;
+  refusals(): import("../report.js").Unread[];
   report(): import("../report.js").Report;
   open(): Opened;
   run(command: unknown): unknown;
@@ -17,10 +19,14 @@ export interface Engine {
 /** Only the viewer reads the rest of it. */
 export interface Opened {
   Refused?: import("../report.js").Unread[];
+  /** Why nothing was added to the open report, which stays. */
+  Kept?: import("../report.js").Unread[];
 }
 
 export interface Viewer {
   open(source: unknown): void;
+  /** Like `open`, but cluster snapshots are added to what is open. */
+  offer(source: unknown): void;
   /** Says above the open report why a paste did not replace it. */
   refuse_paste(reason: string): void;
   destroy(): void;

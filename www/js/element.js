@@ -3,6 +3,7 @@
 import { STYLES } from "./built.js";
 import { Host } from "./host.js";
 import { listenForPlans } from "./inputs.js";
+import { Addition } from "./opening.js";
 import { instantiate } from "./runtime.js";
 
 /** As a grid it takes the viewer's width where it must size itself, and can still shrink to any width. */
@@ -39,10 +40,9 @@ class ElementHost extends Host {
       queueMicrotask(() => element.dispatchEvent(new CustomEvent(type, { detail })));
   }
 
-  /** @type {Host["load"]} */
-  load(source, onProgress) {
+  /** @param {unknown} source */
+  opens(source) {
     this.source = source;
-    return super.load(source, onProgress);
   }
 
   close() {
@@ -136,10 +136,13 @@ function elementClass() {
         const viewer = bindings.mount(root, this.#host);
         this.#viewer = viewer;
         viewer.open(this.#plan ?? this.#chosen);
-        // While the host page supplies the plan, the reader cannot swap it for another.
+        // While the host page supplies the plan, the reader can add snapshots but cannot swap it for another.
         listenForPlans(root, {
-          onDrop: (source) => this.#plan === null && viewer.open(source),
-          onPaste: (source) => this.#plan === null && this.#host.paste(viewer, source),
+          onDrop: (source) => {
+            if (this.#plan === null) viewer.offer(source);
+            else if (this.#host.showsReport) viewer.offer(Addition.of(source));
+          },
+          onPaste: (source) => this.#host.paste(viewer, source, this.#plan === null),
         });
       } catch (error) {
         root.textContent = `nodequake could not start (${error}).`;

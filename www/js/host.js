@@ -3,6 +3,7 @@
 import { WORKER_SOURCE } from "./built.js";
 import { listChosenFolder } from "./folders.js";
 import { toInputs } from "./inputs.js";
+import { Addition, readAndOpen } from "./opening.js";
 import { wasmModule } from "./runtime.js";
 
 /** @type {string | undefined} */
@@ -92,12 +93,38 @@ class Remote {
   }
 }
 
+/**
+ * Rejects if the reader chooses none.
+ * @param {{multiple?: boolean, webkitdirectory?: boolean}} settings
+ */
+async function chooseFiles(settings) {
+  const input = Object.assign(document.createElement("input"), { type: "file" }, settings);
+  await new Promise((resolve, reject) => {
+    input.addEventListener("change", resolve);
+    input.addEventListener("cancel", reject);
+    input.click();
+  });
+  return Array.from(input.files ?? []);
+}
+
+/**
+ * @typedef {object} OpenPlan
+ * @property {Remote} remote
+ * @property {Promise<import("./built.js").Opened>} opened
+ * @property {ReturnType<typeof toInputs>[]} handovers What it was made from, newest first.
+ */
+
 export class Host {
   isPage = false;
   /** @type {import("./built.js").Example[]} */
   examples = [];
-  /** @type {{remote: Remote, opened: Promise<import("./built.js").Opened>} | undefined} */
+  /** @type {OpenPlan | undefined} */
   #current;
+  /**
+   * The last report, while the inputs that are being read may turn out to be bad snapshots.
+   * @type {OpenPlan | undefined}
+   */
+  #setAside;
   /** @type {Remote | undefined} */
   #spare;
   /** Whether the viewer shows a report, rather than a drop zone or its progress. */
@@ -112,48 +139,96 @@ export class Host {
    * Each plan gets a new worker, because ending the last is the only way to cancel it and free its memory.
    * @param {unknown} source
    * @param {(text: string) => void} onProgress
+   * @param {boolean} mayAdd Whether snapshots are added to what is open.
    */
-  async load(source, onProgress) {
+  async load(source, onProgress, mayAdd) {
+    const earlier = mayAdd ? this.#current : undefined;
+    const setAside = this.showsReport ? earlier : undefined;
+    if (setAside) this.#current = undefined;
     this.#endWorker();
+    this.#setAside = setAside;
+    if (!setAside) this.opens(source);
+
     const remote = this.#spare ?? new Remote();
     this.#spare = undefined;
     remote.onProgress = onProgress;
-    const opened = remote.ask("load", toInputs(source));
-    this.#current = { remote, opened };
-    const answer = await this.#whileCurrent(remote, opened);
-    this.showsReport = !answer.Refused;
-    return answer;
+    const handovers = [toInputs(source), ...(earlier?.handovers ?? [])];
+    const options = { canKeepReport: setAside !== undefined, isAddition: source instanceof Addition };
+    const opened = readAndOpen(remote, handovers, options)
+      .catch((error) => {
+        if (!setAside) throw error;
+        return { Kept: [{ name: "", message: String(error?.message ?? error) }] };
+      })
+      .then((/** @type {import("./built.js").Opened} */ answer) => {
+        if (remote === this.#current?.remote) this.#settle(answer, source);
+        return answer;
+      });
+    this.#current = { remote, opened, handovers };
+    const [outcome] = await Promise.allSettled([opened]);
+    const isKept = outcome.status === "fulfilled" && outcome.value.Kept && this.#current === setAside;
+    return isKept ? opened : this.#whileCurrent(remote, opened);
   }
 
   /**
-   * A stray paste must not take the report away, so another worker first finds out whether it holds a plan.
-   * @param {import("./built.js").Viewer} viewer
+   * Hears what the viewer now stands for, so that it can be opened again.
+   * @type {(source: unknown) => void}
+   */
+  opens() {}
+
+  /**
+   * Keeps one of the two workers.
+   * @param {import("./built.js").Opened} answer
    * @param {unknown} source
    */
-  async paste(viewer, source) {
+  #settle(answer, source) {
+    const [plan, setAside] = [this.#openPlan(), this.#setAside];
+    this.#setAside = undefined;
+    this.showsReport = !answer.Refused;
+    if (answer.Kept) {
+      plan.remote.end();
+      this.#current = setAside;
+      return;
+    }
+    setAside?.remote.end();
+    if (plan.handovers.length > 1) this.opens([...plan.handovers]);
+    else if (setAside) this.opens(source);
+    if (answer.Refused) plan.handovers = [];
+  }
+
+  /**
+   * A stray paste must not take the report away, so another worker first finds out what it holds.
+   * @param {import("./built.js").Viewer} viewer
+   * @param {unknown} source
+   * @param {boolean} mayReplace Whether anything but a snapshot is heard.
+   */
+  async paste(viewer, source, mayReplace = true) {
     if (!this.showsReport) {
-      viewer.open(source);
+      if (mayReplace) viewer.offer(source);
       return;
     }
     const shown = this.#current;
     const remote = new Remote();
-    /** @type {import("./built.js").Opened} */
-    const { Refused: errors } = await remote.ask("load", toInputs(source)).catch((error) => ({ Refused: [error] }));
+    let isSnapshot = false;
+    /** @type {{message: string}[] | undefined} */
+    let errors;
+    try {
+      isSnapshot = await remote.ask("read", toInputs(source));
+      if (!isSnapshot && mayReplace) errors = (await remote.ask("open")).Refused;
+    } catch (error) {
+      errors = [/** @type {Error} */ (error)];
+    }
     remote.end();
     if (shown !== this.#current) return;
     if (errors) viewer.refuse_paste(errors.map(({ message }) => message).join(" "));
-    else viewer.open(source);
+    else if (isSnapshot || mayReplace) viewer.offer(source);
   }
 
-  /** Rejects if the reader chooses none. */
   async chooseFolder() {
-    const input = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });
-    await new Promise((resolve, reject) => {
-      input.addEventListener("change", resolve);
-      input.addEventListener("cancel", reject);
-      input.click();
-    });
-    return listChosenFolder(Array.from(input.files ?? []));
+    return listChosenFolder(await chooseFiles({ webkitdirectory: true }));
+  }
+
+  async chooseSnapshots() {
+    return Addition.from(await chooseFiles({ multiple: true }));
   }
 
   /**
@@ -167,10 +242,14 @@ export class Host {
     return this.#whileCurrent(remote, remote.ask(method, ...parameters));
   }
 
-  /** Waits until the open plan is read. Rejects if it cannot be read, or is closed or replaced first. */
+  /**
+   * Waits until the open plan is read. Rejects if it cannot be read, or is closed or replaced first.
+   * @returns {Promise<import("../report.js").Report>}
+   */
   async report() {
     const { remote, opened } = this.#openPlan();
-    const { Refused: errors } = await opened;
+    const { Refused: errors, Kept } = await opened;
+    if (Kept) return this.report();
     if (errors) throw new Error(errors.map(({ message }) => message).join("\n"));
     return remote.ask("report");
   }
@@ -209,7 +288,9 @@ export class Host {
 
   #endWorker() {
     this.#current?.remote.end();
+    this.#setAside?.remote.end();
     this.#current = undefined;
+    this.#setAside = undefined;
     this.showsReport = false;
   }
 

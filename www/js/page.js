@@ -52,14 +52,21 @@ class PageHost extends Host {
    */
   chosen;
 
-  /** @type {Host["load"]} */
-  async load(source, onProgress) {
+  /** @param {unknown} source */
+  opens(source) {
     this.showsLink = source instanceof Linked;
     if (!this.showsLink && !(source instanceof Saved)) this.#enterInHistory(source);
+  }
+
+  /** @type {Host["load"]} */
+  async load(source, onProgress, mayAdd) {
+    const { title } = document;
     document.title = "nodequake";
     showOnly("viewer");
     try {
-      return await super.load(source, onProgress);
+      const answer = await super.load(source, onProgress, mayAdd);
+      if (answer.Kept) document.title = title;
+      return answer;
     } catch (error) {
       // The summary may stand in for its own report where workers are blocked, but never for another plan.
       if (source instanceof Saved && error instanceof WorkerBlocked) showOnly("plain");
@@ -138,7 +145,7 @@ async function startViewer(host) {
     if (!isOtherFragment || host.showsLink) openAddress();
   });
   listenForPlans(document.documentElement, {
-    onDrop: (source) => viewer.open(source),
+    onDrop: (source) => viewer.offer(source),
     onPaste: (source) => host.paste(viewer, source),
   });
 }

@@ -16,10 +16,10 @@ async function startEngine(module) {
  * @param {any[]} parameters
  */
 async function call(engine, method, parameters) {
-  if (method !== "load") return engine[method](...parameters);
+  if (method === "open") postMessage({ progress: "Applying the rules" });
+  if (method !== "read") return engine[method](...parameters);
   await readInto(engine, parameters[0], (progress) => postMessage({ progress }));
-  postMessage({ progress: "Applying the rules" });
-  return engine.open();
+  return engine.has_only_snapshots();
 }
 
 self.onmessage = ({ data: module }) => {

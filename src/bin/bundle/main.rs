@@ -19,13 +19,14 @@ use sha2::{Digest, Sha256};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const NAME: &str = "nodequake-web";
-const VIEWER_STYLES: &[&str] = &["base", "bar", "welcome", "verdict", "rail", "tree", "detail", "rollout"];
+const VIEWER_STYLES: &[&str] =
+    &["base", "bar", "welcome", "verdict", "rail", "tree", "detail", "rollout", "workloads"];
 
 #[derive(Serialize, Deserialize)]
 struct Example {
     title: String,
     blurb: String,
-    /// Workspace names, each with its file under tests/plans.
+    /// The names of plans and snapshots, each with its file under tests/plans.
     #[serde(skip_serializing)]
     plans: Vec<(String, String)>,
     #[serde(default)]
@@ -46,7 +47,7 @@ fn main() -> Result<()> {
         .iter()
         .map(|name| source(&format!("www/css/{name}.css")))
         .collect::<Result<String>>()?;
-    let shared = built(&glue, &wasm)? + &scripts(&["runtime", "folders", "inputs", "host"])?;
+    let shared = built(&glue, &wasm)? + &scripts(&["runtime", "folders", "inputs", "opening", "host"])?;
 
     let script = format!(
         "(() => {{\n\"use strict\";\n{shared}{}{}}})();",
@@ -117,13 +118,11 @@ fn built(glue: &str, wasm: &[u8]) -> Result<String> {
 fn examples() -> Result<Vec<Example>> {
     let mut examples: Vec<Example> = serde_json::from_str(&source("www/examples.json")?)?;
     for example in &mut examples {
-        let mut plans = pack::Pack::default();
+        let mut batch = input::Batch::default();
         for (name, file) in &example.plans {
-            plans.add(
-                name,
-                Ok::<_, String>(input::read(name, source(&format!("tests/plans/{file}"))?.as_bytes())?),
-            );
+            batch.try_add(name, source(&format!("tests/plans/{file}"))?.as_bytes())?;
         }
+        let plans = batch.finish();
         example.link =
             pack::link(&plans, &LinkOptions { viewer_url: "", budget: usize::MAX, minimal: false }).url;
     }

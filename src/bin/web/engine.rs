@@ -13,6 +13,8 @@ pub enum Opened {
     Report(Box<FirstView>),
     /// No input held a plan.
     Refused(Vec<Unread>),
+    /// The inputs could not be added to the open report, which stays. Only the host says this.
+    Kept(Vec<Unread>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,6 +92,14 @@ impl Engine {
 
     pub fn refuse(&mut self, name: &str, message: &str) {
         self.batch.refuse(name, message);
+    }
+
+    pub fn has_only_snapshots(&self) -> bool {
+        self.batch.has_only_snapshots()
+    }
+
+    pub fn refusals(&self) -> Result<JsValue, JsError> {
+        to_js(&self.batch.refusals())
     }
 
     pub fn report(&mut self) -> Result<JsValue, JsError> {

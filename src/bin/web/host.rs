@@ -20,7 +20,7 @@ extern "C" {
     fn raw_examples(this: &Host) -> JsValue;
 
     #[wasm_bindgen(method)]
-    pub fn load(this: &Host, source: &JsValue, on_progress: &JsValue) -> Promise;
+    pub fn load(this: &Host, source: &JsValue, on_progress: &JsValue, may_add: bool) -> Promise;
 
     #[wasm_bindgen(method)]
     pub fn run(this: &Host, command: &JsValue) -> Promise;
@@ -39,6 +39,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = chooseFolder)]
     pub fn choose_folder(this: &Host) -> Promise;
+
+    #[wasm_bindgen(method, js_name = chooseSnapshots)]
+    pub fn choose_snapshots(this: &Host) -> Promise;
 
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Host, element: &HtmlElement);

@@ -25,6 +25,11 @@ impl Viewer {
         });
     }
 
+    /// Like `open`, but cluster snapshots are added to what is open.
+    pub fn offer(&self, source: JsValue) {
+        self.0.send_message(Message::Offer(source));
+    }
+
     pub fn refuse_paste(&self, reason: String) {
         self.0.send_message(Message::RefusePaste(reason));
     }

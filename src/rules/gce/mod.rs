@@ -14,6 +14,11 @@ pub static FAMILY: Family = Family {
     rules: &[],
 };
 
-static PLATFORM: Platform =
-    Platform { id: "gce", name: "Compute Engine", node: "VM", pool: "instance group", later: "over time",
-    wrapper_blocks: &[] };
+static PLATFORM: Platform = Platform {
+    id: "gce",
+    name: "Compute Engine",
+    node: "VM",
+    pool: "instance group",
+    later: "over time",
+    wrapper_blocks: &[],
+};

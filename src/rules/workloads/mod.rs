@@ -92,7 +92,8 @@ fn play(
 /// Where a blocked budget fails the roll, nothing is removed by force, and the later nodes stay as they are.
 fn allow_for_a_failed_roll(fates: &mut [Fate]) {
     let may_fail = |fate: &&Fate| {
-        fate.blocked != Answer::No && matches!(fate.blocked_drain, Some(BlockedDrain::Fails { .. } | BlockedDrain::Skips { .. }))
+        fate.blocked != Answer::No
+            && matches!(fate.blocked_drain, Some(BlockedDrain::Fails { .. } | BlockedDrain::Skips { .. }))
     };
     let failing_pools: Vec<usize> = fates.iter().filter(may_fail).map(|fate| fate.pool).collect();
     for fate in fates.iter_mut().filter(|fate| failing_pools.contains(&fate.pool)) {
@@ -146,6 +147,7 @@ fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> Worklo
             ready: fate.ready,
             stranded_pods: fate.stranded_pods,
             is_paced_by_budget: fate.is_paced_by_budget,
+            pool: subject.pool().name.clone(),
             seats: fate.seats.clone(),
         }),
     }

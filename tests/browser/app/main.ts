@@ -1,4 +1,4 @@
-import { analyze, defineElement, type Gate, type Impact } from "nodequake";
+import { analyze, defineElement, type Gate, type Impact, type Report } from "nodequake";
 import plan from "./plan.json";
 
 defineElement();
@@ -11,6 +11,9 @@ element.plan = plan;
 document.body.append(element);
 
 export const blockedFingerprints = (gate: Gate): (string | null)[] => gate.blocked.map(({ fingerprint }) => fingerprint);
+
+export const goingDown = (report: Report): string[] =>
+  report.plans.flatMap(({ workloads }) => workloads ?? []).filter(({ down }) => down === "yes").map(({ name }) => name);
 
 // @ts-expect-error The types name each impact.
 export const wrong: Impact = "fine";

@@ -1,15 +1,17 @@
 //! The viewer's state, and the frame around its regions.
 
-use nodequake::internal::view::{Command, Detail, Frame, Overview, Reveal, Update};
+use nodequake::internal::prose::code;
+use nodequake::internal::view::{Command, Detail, Frame, Overview, Reveal, SnapshotLine, Update};
 use nodequake::report::Unread;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::by_pointer::ByPointer;
-use super::parts::span;
+use super::parts::{small, span};
 use super::tree::RevealRequest;
-use super::{detail, icons, rail, share, toolbar, tree, verdict, welcome};
+use super::verdict::Refusal;
+use super::{detail, icons, inputs, rail, share, toolbar, tree, verdict, welcome};
 use crate::engine::{FirstView, Opened, UnusedFiles, to_js};
 use crate::host::{Host, answer};
 
@@ -20,6 +22,8 @@ pub struct Props {
 
 pub enum Message {
     Open(JsValue),
+    /// The reader's inputs: snapshots are added to the open plan, and anything else replaces it.
+    Offer(JsValue),
     Progress(String),
     Opened(Result<Opened, String>),
     Run(Command),
@@ -43,11 +47,13 @@ struct Shown {
     frame: ByPointer<Frame>,
     detail: ByPointer<Detail>,
     request: RevealRequest,
-    refused_paste: Option<AttrValue>,
+    refusal: Option<Refusal>,
 }
 
 pub struct App {
     stage: Stage,
+    /// The last report, while the inputs that are being read may turn out to be bad snapshots.
+    set_aside: Option<Shown>,
     open: Callback<JsValue>,
     run: Callback<Command>,
     go: Callback<Command>,
@@ -72,7 +78,8 @@ impl Component for App {
         let link = context.link().clone();
         Self {
             stage: Stage::Empty(Vec::new()),
-            open: link.callback(Message::Open),
+            set_aside: None,
+            open: link.callback(Message::Offer),
             run: link.callback(Message::Run),
             go: link.callback(Message::Go),
             focus_tree: link.callback(|()| Message::FocusTree),
@@ -90,15 +97,11 @@ impl Component for App {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let (host, link) = (&context.props().host, context.link());
         match message {
-            Message::Open(source) => {
-                self.may_take_focus = host.is_page() || self.has_focus();
-                // The last verdict must not stay up while another plan is read, or fails to be.
-                self.stage = Stage::Loading("Reading".into());
-                let opened = answer(host.load(&source, self.on_progress.as_ref()));
-                link.send_future(async { Message::Opened(opened.await) });
-            }
+            Message::Open(source) => self.load(context, &source, false),
+            Message::Offer(source) => self.load(context, &source, true),
             Message::Progress(text) => self.stage = Stage::Loading(text),
             Message::Opened(Ok(Opened::Report(first))) => self.show_report(host, *first),
+            Message::Opened(Ok(Opened::Kept(errors))) => self.take_back(&errors),
             Message::Opened(Ok(Opened::Refused(errors))) => self.fail(host, errors),
             Message::Opened(Err(message)) | Message::Updated(Err(message)) => {
                 let mut unread = Unread::default();
@@ -128,7 +131,7 @@ impl Component for App {
             Message::Updated(Ok(update)) => self.show_update(host, *update),
             Message::RefusePaste(reason) => {
                 if let Stage::Shown(shown) = &mut self.stage {
-                    shown.refused_paste = Some(reason.into());
+                    shown.refusal = Some(Refusal { what: "The paste was not read", reason });
                 }
             }
             Message::Close => {
@@ -136,6 +139,7 @@ impl Component for App {
                     self.next_focus = Some(self.landing.clone());
                 }
                 host.close();
+                self.set_aside = None;
                 self.stage = Stage::Empty(Vec::new());
             }
         }
@@ -180,7 +184,36 @@ impl App {
         self.root.cast::<Element>().is_some_and(|root| root.matches(":focus-within") == Ok(true))
     }
 
+    fn load(&mut self, context: &Context<Self>, source: &JsValue, may_add: bool) {
+        let host = &context.props().host;
+        self.may_take_focus = host.is_page() || self.has_focus();
+        // The last verdict must not stay up while another plan is read, or fails to be.
+        if let Stage::Shown(shown) = std::mem::replace(&mut self.stage, Stage::Loading("Reading".into())) {
+            self.set_aside = Some(shown);
+        }
+        let opened = answer(host.load(source, self.on_progress.as_ref(), may_add));
+        context.link().send_future(async { Message::Opened(opened.await) });
+    }
+
+    fn take_back(&mut self, errors: &[Unread]) {
+        let Some(mut shown) = self.set_aside.take() else { return };
+        let mut reason = String::new();
+        for Unread { name, message, .. } in errors.iter().take(inputs::FIRST_UNREAD) {
+            if !name.is_empty() {
+                reason += &format!("{}: ", code(name));
+            }
+            reason += &format!("{message} ");
+        }
+        shown.refusal = Some(Refusal { what: "Nothing was added", reason });
+        shown.request.reveal = Reveal::InTree;
+        if self.may_take_focus {
+            self.next_focus = Some(self.landing.clone());
+        }
+        self.stage = Stage::Shown(shown);
+    }
+
     fn show_report(&mut self, host: &Host, FirstView { overview, update, unused }: FirstView) {
+        self.set_aside = None;
         let standing = &overview.review.standing;
         host.shown(
             standing.impact.as_str(),
@@ -199,7 +232,7 @@ impl App {
             frame: ByPointer::new(update.frame),
             detail: ByPointer::new(update.detail.unwrap_or_default()),
             request: RevealRequest { serial: 0, reveal },
-            refused_paste: None,
+            refusal: None,
         });
     }
 
@@ -224,11 +257,16 @@ impl App {
     }
 
     fn bar(&self, host: &Host, close: Callback<MouseEvent>) -> Html {
+        let snapshot = |SnapshotLine { name, note }: &SnapshotLine| html! { <span class="inputs">{name}{" "}{small(note)}</span> };
         html! {
             <header class="bar">
                 <button class="brand" onclick={close} title="Back to the start">{icons::logo()}{"nodequake"}</button>
                 if let Stage::Shown(shown) = &self.stage {
                     {span("inputs", &shown.overview.inputs)}
+                    {for shown.overview.snapshots.listed.iter().map(snapshot)}
+                    if shown.overview.snapshots.invitation.is_some() {
+                        {inputs::snapshot_button("inputs", "+ Cluster snapshot".into(), host, &self.open)}
+                    }
                     <share::Share host={host.clone()} open={&self.open}
                         selected={shown.frame.cursor.as_ref().map(|row| row.position.id)} />
                 }
@@ -237,15 +275,15 @@ impl App {
     }
 
     fn review(&self, shown: &Shown, host: &Host) -> Html {
-        let Shown { overview, unused, frame, detail, request, refused_paste } = shown;
+        let Shown { overview, unused, frame, detail, request, refusal } = shown;
         let is_fleet = overview.review.place.workspaces > 1;
         let has_nothing_to_do = overview.review.problems.is_empty() && overview.gate.is_none();
         let has_changes = frame.total_rows > 0 || frame.filter.is_active();
         html! {
             <div class={classes!("review", is_fleet.then_some("fleet"), has_nothing_to_do.then_some("nothing-to-do"))}>
                 <verdict::Verdict overview={overview.clone()} unused={unused.clone()}
-                    refused_paste={refused_paste.clone()} heading={&self.landing} />
-                <rail::Rail overview={overview.clone()} host={host.clone()} go={&self.go} />
+                    refusal={refusal.clone()} heading={&self.landing} />
+                <rail::Rail overview={overview.clone()} host={host.clone()} go={&self.go} open={&self.open} />
                 if has_changes {
                     <section class="changes">
                         <h2 class="unseen">{"Changes"}</h2>

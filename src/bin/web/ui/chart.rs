@@ -11,11 +11,11 @@ const MARKS_PER_LINE: u32 = 12;
 const MARK_SIZE: u32 = 14;
 
 /// A rectangle as part of an SVG path.
-fn rectangle(x: u32, y: u32, width: u32, height: u32) -> String {
+pub fn rectangle(x: u32, y: u32, width: u32, height: u32) -> String {
     format!("M{x} {y}h{width}v{height}h-{width}z")
 }
 
-fn percent(part: u32, whole: u32) -> String {
+pub fn percent(part: u32, whole: u32) -> String {
     let tenths = u64::from(part) * 1000 / u64::from(whole.max(1));
     format!("{}.{}%", tenths / 10, tenths % 10)
 }
@@ -40,12 +40,17 @@ fn waves(chart: &WaveChart) -> Html {
     };
     html! {
         <figure class="chart">
+            <figcaption>
+                {key("old", "Old node")}
+                {key("drain", "Draining")}
+                if chart.held_waves > 0 { {key("held", "Held by a budget")} }
+                {key("new", "New node")}
+            </figcaption>
             <div class="lanes" role="img" aria-label={in_words(chart)}>
                 {for (0..chart.lanes.len()).map(|index| lane(chart, index))}
                 if let Some(mark) = &chart.axis.timeout { {timeout(mark, chart.axis.length_minutes)} }
             </div>
             <div class="lane" aria-hidden="true"><span />{axis(&chart.axis)}</div>
-            <figcaption>{key("old", "Old node")}{key("drain", "Draining")}{key("new", "New node")}</figcaption>
         </figure>
     }
 }
@@ -56,8 +61,11 @@ fn in_words(chart: &WaveChart) -> String {
         count(chart.nodes_per_lane, "node"),
         visible(&chart.lanes.join(", ")),
         count(chart.wave_count, "wave"),
-        minutes(chart.wave_count.saturating_mul(chart.minutes_per_wave))
+        minutes(chart.minutes())
     );
+    if chart.held_waves > 0 {
+        text += &format!(" Disruption budgets hold {}.", count(chart.held_waves, "wave"));
+    }
     if let Some(timeout) = &chart.axis.timeout {
         text += &format!(" {}: at {}.", timeout.text, minutes(timeout.minute));
     }
@@ -68,25 +76,33 @@ fn in_words(chart: &WaveChart) -> String {
 fn lane(chart: &WaveChart, index: usize) -> Html {
     let length = chart.axis.length_minutes;
     let mut draining = String::new();
+    let mut held = String::new();
     let mut renewed = String::new();
     for wave in &chart.waves {
         if wave.lane as usize != index {
             continue;
         }
-        let start = wave.waves.min.saturating_mul(chart.minutes_per_wave);
-        let end = (wave.waves.max + 1).saturating_mul(chart.minutes_per_wave);
+        let (start, end) = (wave.drain().min, wave.drain().max);
         let nodes = wave.nodes.max + 1 - wave.nodes.min;
+        if wave.held_minutes > 0 {
+            held += &rectangle(wave.minutes.min, wave.nodes.min, wave.held_minutes, nodes);
+        }
         draining += &rectangle(start, wave.nodes.min, end - start, nodes);
         renewed += &rectangle(end, wave.nodes.min, length.saturating_sub(end), nodes);
     }
+    let view_box = format!("0 0 {length} {}", chart.nodes_per_lane);
     html! {
         <div class="lane">
             <span>{visible(&chart.lanes[index]).into_owned()}{small(&count(chart.nodes_per_lane, "node"))}</span>
-            <svg class="nodes" viewBox={format!("0 0 {length} {}", chart.nodes_per_lane)} preserveAspectRatio="none">
-                <path class="old" d={rectangle(0, 0, length, chart.nodes_per_lane)} />
-                <path class="new" d={renewed} />
-                <path class="drain" d={draining} />
-            </svg>
+            <div class="nodes">
+                <svg viewBox={view_box.clone()} preserveAspectRatio="none">
+                    <path class="old" d={rectangle(0, 0, length, chart.nodes_per_lane)} />
+                    <path class="new" d={renewed} />
+                    <path class="drain" d={draining} />
+                </svg>
+                // The stripes are a mask on a drawing of their own, so that they are not stretched with it.
+                if !held.is_empty() { <svg class="held" viewBox={view_box} preserveAspectRatio="none"><path d={held} /></svg> }
+            </div>
         </div>
     }
 }

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::by_pointer::ByPointer;
 use super::parts::{button, external_link, folded, heading, paragraph, prose, small, span};
 use super::snippet::snippet;
-use super::{chart, icons, rollout, values};
+use super::{chart, icons, rollout, values, workloads};
 use crate::host::Host;
 
 /// A longer path of a documentation page is named by its last part.
@@ -36,6 +36,7 @@ pub fn Pane(props: &Props) -> Html {
             if let Some(links) = &detail.chain { {chain(links, go)} }
             if let Some(capacity) = &detail.capacity { {chart::capacity(capacity)} }
             if let Some(panel) = &detail.rollout { {rollout::panel(panel, host, run)} }
+            if let Some(panel) = &detail.workloads { {workloads::panel(panel, 0, host)} }
         </>
     };
     let description = description(props, &buttons);

@@ -22,14 +22,18 @@ pub fn tone(tone: Tone) -> Html {
     }
 }
 
-/// A tone's shape and its word. Only what needs attention has coloured text.
-pub fn label(label: &Label) -> Html {
-    let colour = match label.tone {
+/// The class for a tone's words. Only what needs attention has coloured text.
+pub fn colour(tone: Tone) -> &'static str {
+    match tone {
         Tone::Harm | Tone::Failure => "danger",
         Tone::Churn | Tone::Unknown => "caution",
         Tone::Unassessed | Tone::Cause | Tone::Calm => "",
-    };
-    html! { <span class={classes!("label", colour)}>{tone(label.tone)}{&label.text}</span> }
+    }
+}
+
+/// A tone's shape and its word.
+pub fn label(label: &Label) -> Html {
+    html! { <span class={classes!("label", colour(label.tone))}>{tone(label.tone)}{&label.text}</span> }
 }
 
 pub fn chevron() -> Html {

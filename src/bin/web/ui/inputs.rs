@@ -1,5 +1,6 @@
 //! Choosing files, and naming those that gave no plan.
 
+use js_sys::Promise;
 use nodequake::internal::prose::{code, count};
 use nodequake::report::Unread;
 use wasm_bindgen::JsValue;
@@ -7,12 +8,12 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::parts::{folded, paragraph, prose};
+use super::parts::{button, folded, paragraph, prose};
 use crate::engine::UnusedFiles;
 use crate::host::Host;
 
 /// Any more unread inputs are folded, so that they do not push the tree off the screen.
-const FIRST_UNREAD: usize = 5;
+pub const FIRST_UNREAD: usize = 5;
 
 fn chosen_files(event: &Event) -> JsValue {
     event.target_unchecked_into::<HtmlInputElement>().files().into()
@@ -23,18 +24,25 @@ pub fn file_input(open: &Callback<JsValue>) -> Html {
     html! { <input type="file" multiple=true class="unseen" {onchange} /> }
 }
 
-/// The host makes the folder's input, so that the page holds only one file input for scripts to find.
-pub fn folder_button(host: &Host, open: &Callback<JsValue>) -> Html {
+/// The host makes these inputs, so that the page holds only one file input for scripts to find.
+fn choose(host: &Host, ask: fn(&Host) -> Promise, open: &Callback<JsValue>) -> Callback<MouseEvent> {
     let (host, open) = (host.clone(), open.clone());
-    let onclick = move |_| {
-        let (chosen, open) = (JsFuture::from(host.choose_folder()), open.clone());
+    Callback::from(move |_| {
+        let (chosen, open) = (JsFuture::from(ask(&host)), open.clone());
         spawn_local(async move {
-            if let Ok(folder) = chosen.await {
-                open.emit(folder);
+            if let Ok(source) = chosen.await {
+                open.emit(source);
             }
         });
-    };
-    html! { <button class="like-link" {onclick}>{"choose a folder"}</button> }
+    })
+}
+
+pub fn folder_button(host: &Host, open: &Callback<JsValue>) -> Html {
+    button("like-link", "choose a folder", choose(host, Host::choose_folder, open))
+}
+
+pub fn snapshot_button(class: &'static str, face: Html, host: &Host, open: &Callback<JsValue>) -> Html {
+    html! { <button {class} onclick={choose(host, Host::choose_snapshots, open)}>{face}</button> }
 }
 
 pub fn unread(errors: &[Unread]) -> Html {

@@ -17,6 +17,7 @@ mod tree;
 mod values;
 mod verdict;
 mod welcome;
+mod workloads;
 
 pub use app::{App, Message, Props};
 pub use tree::limit_height;

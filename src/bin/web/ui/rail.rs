@@ -2,13 +2,14 @@
 
 use nodequake::internal::digest::review::{Basis, Problem, Step, Variant};
 use nodequake::internal::prose::count;
-use nodequake::internal::view::{Command, GateLine, GatePanel, Overview, Tone};
+use nodequake::internal::view::{Command, GateLine, GatePanel, Overview, SnapshotLine, Snapshots, Tone};
+use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::by_pointer::ByPointer;
-use super::icons;
-use super::parts::{external_link, folded, paragraph, prose};
+use super::parts::{external_link, folded, paragraph, prose, small, span};
 use super::snippet::snippet;
+use super::{icons, inputs};
 use crate::host::Host;
 
 /// Any more steps, blocked changes or variants of a step are folded, so that the rail fits on a screen.
@@ -21,14 +22,16 @@ pub struct Props {
     pub overview: ByPointer<Overview>,
     pub host: Host,
     pub go: Callback<Command>,
+    pub open: Callback<JsValue>,
 }
 
 #[component]
-pub fn Rail(Props { overview, host, go }: &Props) -> Html {
+pub fn Rail(Props { overview, host, go, open }: &Props) -> Html {
     html! {
         <div class="rail">
             if !overview.review.problems.is_empty() { {what_to_do(overview, host, go)} }
             if let Some(panel) = &overview.gate { {gate(panel, host)} }
+            {workloads(&overview.snapshots, host, open)}
             <section class="basis">
                 <h2>{"What this rests on"}</h2>
                 <dl>{for overview.review.basis.iter().map(basis)}</dl>
@@ -154,6 +157,28 @@ fn gate_line(line: &GateLine, host: Option<&Host>) -> Html {
             {paragraph("", &line.reason)}
             if let (Some(label), Some(host)) = (&line.approval, host) { {snippet(host, label)} }
         </div>
+    }
+}
+
+fn workloads(snapshots: &Snapshots, host: &Host, open: &Callback<JsValue>) -> Html {
+    let Snapshots { listed, summary, invitation } = snapshots;
+    if summary.is_empty() && invitation.is_none() {
+        return Html::default();
+    }
+    let line =
+        |SnapshotLine { name, note }: &SnapshotLine| html! { <p class="taken">{name}{" "}{small(note)}</p> };
+    let face = html! { <>{span("like-link", "Drop snapshot.json, or choose it")}{small("It stays in your browser.")}</> };
+    html! {
+        <section class="snapshots">
+            <h2>{"Which workloads go down?"}</h2>
+            {paragraph("", summary)}
+            {for listed.iter().map(line)}
+            if let Some(command) = invitation {
+                {paragraph("", "A plan does not list pods. Run this against the cluster:")}
+                {snippet(host, command)}
+                {inputs::snapshot_button("invitation", face, host, open)}
+            }
+        </section>
     }
 }
 

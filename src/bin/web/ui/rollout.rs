@@ -1,28 +1,32 @@
 //! A roll: its drawing, its figures, the calls of the update, and other settings to try.
 
 use nodequake::internal::prose::count;
-use nodequake::internal::view::{CallLine, Command, Figure, RolloutPanel, Setting, TrialField};
+use nodequake::internal::view::{CallLine, Command, Drawing, Figure, RolloutPanel, Setting, TrialField};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::parts::{heading, paragraph, prose, small, span};
-use super::{chart, detail, icons};
+use super::{chart, detail, icons, workloads};
 use crate::host::Host;
 
 pub fn panel(panel: &RolloutPanel, host: &Host, run: &Callback<Command>) -> Html {
     let figure = |Figure { name, value }: &Figure| html! { <div><dt>{name}</dt><dd>{value}</dd></div> };
+    let length = match &panel.drawing {
+        Some(Drawing::Waves(chart)) => chart.axis.length_minutes,
+        _ => 0,
+    };
     html! {
         <div class="rollout">
             {heading(&panel.title, &panel.subtitle)}
             if let Some(drawing) = &panel.drawing { {chart::roll(drawing)} }
+            if let Some(disturbed) = &panel.workloads { {workloads::panel(disturbed, length, host)} }
             if !panel.figures.is_empty() { <dl class="figures">{for panel.figures.iter().map(figure)}</dl> }
             {paragraph("muted", &panel.caveats)}
             {calls(panel, run)}
             if !panel.fields.is_empty() { {trial(panel, run)} }
             <p role="status" class="danger">{prose(panel.trial_error.as_deref().unwrap_or_default())}</p>
             if panel.is_trial {
-                {paragraph("", "The drawing and its figures are for your settings. The rest of the page is about the \
-                     plan.")}
+                {paragraph("", "This section is for your settings. The rest of the page is about the plan.")}
             }
             if let Some(remedy) = &panel.trial_remedy { {detail::remedy(remedy, host)} }
         </div>

@@ -13,16 +13,23 @@ use crate::engine::UnusedFiles;
 /// Any more warnings are folded, so that they do not push the tree off the screen.
 const FIRST_WARNINGS: usize = 2;
 
+/// Why the report is still up, though the reader gave another input.
+#[derive(Clone, PartialEq)]
+pub struct Refusal {
+    pub what: &'static str,
+    pub reason: String,
+}
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub overview: ByPointer<Overview>,
     pub unused: ByPointer<UnusedFiles>,
-    pub refused_paste: Option<AttrValue>,
+    pub refusal: Option<Refusal>,
     pub heading: NodeRef,
 }
 
 #[component]
-pub fn Verdict(Props { overview, unused, refused_paste, heading }: &Props) -> Html {
+pub fn Verdict(Props { overview, unused, refusal, heading }: &Props) -> Html {
     let review = &overview.review;
     html! {
         <section class="verdict" data-verdict={review.standing.impact.as_str()}>
@@ -32,9 +39,9 @@ pub fn Verdict(Props { overview, unused, refused_paste, heading }: &Props) -> Ht
             {warnings(&overview.warnings)}
             {inputs::unread(&overview.errors)}
             {inputs::unused(unused)}
-            if let Some(reason) = refused_paste {
+            if let Some(Refusal { what, reason }) = refusal {
                 <p class="notice" role="alert">
-                    <span><b>{"The paste was not read, so this is still the last report. "}</b>{prose(reason)}</span>
+                    <span><b>{*what}{", so this is still the last report. "}</b>{prose(reason)}</span>
                 </p>
             }
         </section>

@@ -1,0 +1,64 @@
+//! The cluster snapshots of the open report, and whether one would tell more.
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::{WorkloadsText, wants_a_snapshot};
+use crate::pack::Pack;
+use crate::report::Report;
+use crate::report::prose::{count, minutes, shorten, visible};
+use crate::snapshot::COMMAND;
+
+/// The bar has no room for more, nor for a longer name in bytes.
+const MOST_LISTED: usize = 3;
+const LONGEST_NAME: usize = 80;
+const DAY: u32 = 24 * 60;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshots {
+    pub listed: Vec<SnapshotLine>,
+    /// What becomes of the workloads of all plans. It is empty unless a snapshot was played.
+    pub summary: String,
+    /// The command that makes a snapshot, if the page should ask for one.
+    pub invitation: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SnapshotLine {
+    pub name: String,
+    /// Its age, or that it was not used.
+    pub note: String,
+}
+
+impl Snapshots {
+    pub(super) fn of(pack: &Pack, report: &Report) -> Self {
+        let mut listed = Vec::new();
+        for snapshot in pack.snapshots.iter().take(MOST_LISTED) {
+            let mut played = report.plans.iter().flat_map(|plan| &plan.snapshots);
+            let note = match played.find(|played| played.name == snapshot.name && !snapshot.is_stray()) {
+                Some(played) => age(played.age_minutes),
+                None => "not used".into(),
+            };
+            listed.push(SnapshotLine { name: visible(&shorten(&snapshot.name, LONGEST_NAME)).into(), note });
+        }
+        if pack.snapshots.len() > MOST_LISTED {
+            let name = count(pack.snapshots.len() - MOST_LISTED, "more snapshot");
+            listed.push(SnapshotLine { name, note: String::new() });
+        }
+        let is_wanted = matches!(&report.plans[..], [plan] if plan.resources.iter().any(wants_a_snapshot));
+        Self {
+            listed,
+            summary: WorkloadsText::of(report).map(|text| text.summary).unwrap_or_default(),
+            invitation: is_wanted.then(|| COMMAND.into()),
+        }
+    }
+}
+
+/// It is measured against the plan, so that a report says the same on any day.
+fn age(before_the_plan: Option<u32>) -> String {
+    match before_the_plan {
+        None => "age not known".into(),
+        Some(0) => "no older than the plan".into(),
+        Some(age @ DAY..) => format!("{} before the plan", count(age / DAY, "day")),
+        Some(age) => format!("{} before the plan", minutes(age)),
+    }
+}
