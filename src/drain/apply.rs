@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crate::report::roll::{BlockedDrain, Roll};
 use crate::snapshot::Taint;
 
-/// What does not depend on the cluster.
-pub struct Words {
+/// How a platform names its labels and namespaces, in every cluster.
+pub struct Naming {
     /// The label that holds the name of a node's pool.
     pub pool_label: &'static str,
     /// The labels that hold a node's zone.
@@ -18,7 +18,7 @@ pub struct Words {
 }
 
 pub struct ClusterApply {
-    pub words: &'static Words,
+    pub naming: &'static Naming,
     /// Every node of the snapshot is in exactly one of these.
     pub pools: Vec<Pool>,
     /// The platform may create pools by itself, for pods that fit nowhere.
@@ -32,9 +32,9 @@ pub struct ClusterApply {
 }
 
 impl ClusterApply {
-    pub fn new(words: &'static Words) -> Self {
+    pub fn new(naming: &'static Naming) -> Self {
         Self {
-            words,
+            naming,
             pools: Vec::new(),
             provisions_pools: false,
             resources: Vec::new(),
@@ -124,6 +124,10 @@ impl NodeEdit {
         self.set_labels.insert(key.into(), value.map(Into::into));
     }
 
+    pub fn add_taint(&mut self, key: &str, value: &str, evicts: bool) {
+        self.added_taints.push(Taint { key: key.into(), value: value.into(), evicts });
+    }
+
     /// The edit that turns one blueprint into another.
     pub fn between(old: &Self, new: &Self) -> Self {
         let mut edit =
@@ -140,11 +144,16 @@ impl NodeEdit {
                 edit.removed_labels.push(key.clone());
             }
         }
-        let missing_from = |side: &Self, taints: &[Taint]| {
-            taints.iter().filter(|taint| !side.added_taints.contains(taint)).cloned().collect()
-        };
-        edit.added_taints = missing_from(old, &new.added_taints);
-        edit.removed_taints = missing_from(new, &old.added_taints);
+        for taint in &new.added_taints {
+            if !old.added_taints.contains(taint) {
+                edit.added_taints.push(taint.clone());
+            }
+        }
+        for taint in &old.added_taints {
+            if !new.added_taints.contains(taint) {
+                edit.removed_taints.push(taint.clone());
+            }
+        }
         for (resource, size) in &new.sizes {
             if old.sizes.get(resource) != Some(size) {
                 edit.sizes.insert(resource.clone(), *size);
@@ -154,7 +163,7 @@ impl NodeEdit {
     }
 }
 
-impl Words {
+impl Naming {
     pub fn owns_namespace(&self, namespace: &str) -> bool {
         self.namespace_prefixes.iter().any(|prefix| namespace.starts_with(prefix))
     }

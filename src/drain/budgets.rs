@@ -69,9 +69,11 @@ impl<'a> Budgets<'a> {
         let is_drained = exposure.stages.iter().any(|&stage| scene.stages[stage].respects_budgets);
         for &template in &exposure.moving_templates {
             let budgets = &scene.template(template).budgets;
+            if budgets.is_empty() || !is_drained || exposure.keeper.is_resident() {
+                blocking.allows_none = false;
+                continue;
+            }
             let (answer, cause) = match budgets[..] {
-                _ if !is_drained || exposure.keeper.is_resident() => (Answer::No, Block::AllowsNone),
-                [] => (Answer::No, Block::AllowsNone),
                 [budget] => self.under_one(own, budget),
                 _ => (self.is_asked(exposure, budgets[0]), Block::TwoBudgets),
             };
@@ -122,13 +124,12 @@ impl<'a> Budgets<'a> {
             return (self.is_asked(&own.exposure, index).min(at_most), Block::UnreadyPods);
         }
         if self.never_runs_out(index) {
-            return (Answer::No, Block::AllowsNone);
+            return (Answer::No, Block::ReplacementWaits);
         }
-        let stranded = own.stranding.as_ref().map_or(0, |stranding| stranding.pods);
         let must_run_out = is_alone
             && guarded.unready == 0
             && guarded.ready == own.exposure.pods.len()
-            && stranded > allowed
+            && own.stranded_pods() > allowed
             && own.exposure.only_meets_budgeted_drains(self.scene);
         (Answer::of(must_run_out, true), Block::ReplacementWaits)
     }
@@ -161,20 +162,15 @@ impl<'a> Budgets<'a> {
 
     /// Whether a budget refuses to let the workload's last ready pod go.
     pub fn guard_last_pod(&self, exposure: &Exposure) -> bool {
-        let own_pods = |budget: usize| {
-            exposure
-                .pods
-                .iter()
-                .filter(move |pod| self.scene.template(pod.template).budgets.contains(&budget))
-        };
-        let Some(&budget) =
-            exposure.movers.iter().find_map(|pod| self.scene.template(pod.template).budgets.first())
-        else {
+        let budgets_of = |pod: &PodMoves| &self.scene.template(pod.template).budgets;
+        let Some(&budget) = exposure.movers.iter().find_map(|pod| budgets_of(pod).first()) else {
             return false;
         };
-        let others = self.guarded[budget].ready + self.guarded[budget].unready - own_pods(budget).count();
-        own_pods(budget).count() == exposure.pods.len()
-            && self.budget(budget).desired_healthy as usize > others
+        if !exposure.pods.iter().all(|pod| budgets_of(pod).contains(&budget)) {
+            return false;
+        }
+        let others = self.guarded[budget].ready + self.guarded[budget].unready - exposure.pods.len();
+        self.budget(budget).desired_healthy as usize > others
     }
 
     /// Whether a budget can make one of the workload's pods go later than another on the same node.

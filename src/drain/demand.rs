@@ -7,7 +7,6 @@ use indexmap::IndexMap;
 
 use super::scene::Scene;
 use super::slots::End;
-use crate::report::Answer;
 
 /// A request above this share of a node is large. Few fit on one node, so they may leave gaps that no
 /// other large pod can fill.
@@ -74,16 +73,11 @@ impl Demands {
         for (index, own) in reaches.iter().enumerate() {
             let mut competition = Competition::default();
             for (other, demand) in reaches.iter().zip(&own_demands) {
-                let mut shared = own
-                    .iter()
-                    .zip(other)
-                    .zip(&lasting)
-                    .filter(|((own, other), _)| **own && **other)
-                    .peekable();
-                if shared.peek().is_some() {
+                let is_shared = |look: usize| own[look] && other[look];
+                if (0..own.len()).any(is_shared) {
                     competition.meanwhile.add(demand);
                 }
-                if shared.any(|(_, lasts)| *lasts) {
+                if (0..own.len()).any(|look| is_shared(look) && lasting[look]) {
                     competition.at_the_end.add(demand);
                 }
             }
@@ -123,8 +117,7 @@ impl Demands {
 }
 
 fn reach(scene: &Scene, template: usize) -> Vec<bool> {
-    let mut reach: Vec<bool> =
-        (0..scene.looks.len()).map(|look| scene.admits(look, template) != Answer::No).collect();
+    let mut reach: Vec<bool> = (0..scene.looks.len()).map(|look| scene.may_admit(look, template)).collect();
     // Until it is moved, a pod also takes room where it is today.
     for slot in scene.pods_of(template).filter(|pod| pod.may_need_a_node()).filter_map(|pod| pod.slot) {
         for state in scene.slots[slot].states.iter().take_while(|state| !state.is_fresh) {
@@ -134,7 +127,7 @@ fn reach(scene: &Scene, template: usize) -> Vec<bool> {
     reach
 }
 
-/// The looks that a node has at some time and that is still there at the end.
+/// For each look, whether some node that is still there at the end has it at some time.
 fn lasting_looks(scene: &Scene) -> Vec<bool> {
     let mut lasting = vec![false; scene.looks.len()];
     for slot in scene.slots.iter().filter(|slot| slot.end != End::Removed) {

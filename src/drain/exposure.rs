@@ -1,10 +1,9 @@
 //! What one workload is exposed to: the stages that can hit its pods, and how many they can take at once.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::scene::{PodMoves, Scene};
-use super::slots::{Lot, StageKind, Waves};
-use crate::report::Answer;
+use super::scene::{Domain, PodMoves, Scene};
+use super::slots::{Batch, Lot, Slot, StageKind, State, Waves};
 use crate::snapshot::{HOSTNAME, Keeper, Spread, Taint, ZONE};
 
 pub struct Exposure<'a> {
@@ -34,7 +33,7 @@ impl<'a> Exposure<'a> {
         let moving_templates: BTreeSet<usize> = movers.iter().map(|pod| pod.template).collect();
 
         let keeper = scene.snapshot.workloads[workload].keeper;
-        if keeper != Keeper::Nobody && !keeper.is_resident() {
+        if keeper.replaces_pods() {
             for (index, stage) in scene.stages.iter().enumerate() {
                 let is_past = is_in_one_pool && stage.pool == pool && index < first;
                 let can_be_hit = |&template: &usize| scene.may_land_in_the_way_of(index, template);
@@ -55,6 +54,18 @@ impl<'a> Exposure<'a> {
     pub fn only_pool(&self, scene: &Scene) -> Option<usize> {
         let pool = scene.stages[*self.stages.first()?].pool;
         self.stages.iter().all(|&stage| scene.stages[stage].pool == pool).then_some(pool)
+    }
+
+    /// The states of a slot that its evicted pods can meet. Those before its first stage are over by then.
+    pub fn states_met<'s>(&self, scene: &Scene, slot: &'s Slot) -> &'s [State] {
+        match self.first_stage_in(scene, slot.pool) {
+            Some(stage) => slot.states_from(stage),
+            None => &slot.states,
+        }
+    }
+
+    pub fn first_stage_in(&self, scene: &Scene, pool: usize) -> Option<usize> {
+        self.first_stage.filter(|&stage| scene.stages[stage].pool == pool)
     }
 
     pub fn only_meets_budgeted_drains(&self, scene: &Scene) -> bool {
@@ -81,26 +92,22 @@ impl<'a> Exposure<'a> {
         templates.iter().all(demands_it) && self.pods_by_domain(scene, key).values().all(|&pods| pods == 1)
     }
 
-    fn pods_by_domain(&self, scene: &Scene, key: &str) -> HashMap<Domain, usize> {
+    fn pods_by_domain<'s>(&self, scene: &'s Scene, key: &str) -> HashMap<Domain<'s>, usize> {
         let mut pods = HashMap::new();
         for slot in self.pods.iter().filter_map(|pod| pod.slot) {
-            let domain = match key {
-                HOSTNAME => Domain::Slot(slot),
-                _ => Domain::Label(scene.domain(slot, key).map(String::from)),
-            };
-            *pods.entry(domain).or_default() += 1;
+            *pods.entry(Domain::of(scene, slot, key)).or_default() += 1;
         }
         pods
     }
 
     /// The most of its pods that can be evicted before the first of them is back.
     pub fn most_at_once(&self, scene: &Scene) -> usize {
-        let mut by_pool: BTreeMap<usize, usize> = BTreeMap::new();
+        let mut by_pool = vec![0; scene.apply.pools.len()];
         for &stage in &self.stages {
-            let most = by_pool.entry(scene.stages[stage].pool).or_default();
+            let most = &mut by_pool[scene.stages[stage].pool];
             *most = self.most_in_stage(scene, stage).max(*most);
         }
-        by_pool.values().sum::<usize>().min(self.may_move())
+        by_pool.iter().sum::<usize>().min(self.may_move())
     }
 
     /// A pod that waits for a node today may find one, and then lose it.
@@ -112,12 +119,18 @@ impl<'a> Exposure<'a> {
         let is_apart = self.is_kept_apart(scene, HOSTNAME);
         match scene.stages[stage].kind {
             StageKind::Surge(Waves { at_once, is_by_zone, .. }) => {
-                let by_nodes = if is_apart { at_once } else { None };
-                let by_zone = if is_by_zone { Some(self.most_in_a_zone(scene)) } else { None };
-                by_nodes.into_iter().chain(by_zone).min().unwrap_or(usize::MAX).min(self.may_move())
+                let mut most = self.may_move();
+                if is_apart && let Some(nodes) = at_once {
+                    most = most.min(nodes);
+                }
+                if is_by_zone {
+                    most = most.min(self.most_in_a_zone(scene));
+                }
+                most
             }
             // All the nodes are cordoned first, so the pods cannot gather on them.
-            StageKind::Remove { at_once: Some(nodes), .. } if self.stages.len() == 1 => {
+            StageKind::Remove { batch: Batch::All, .. } if self.stages.len() == 1 => self.movers.len(),
+            StageKind::Remove { batch: Batch::Nodes(nodes), .. } if self.stages.len() == 1 => {
                 let mut by_slot: HashMap<Option<usize>, usize> = HashMap::new();
                 for pod in &self.movers {
                     *by_slot.entry(pod.slot).or_default() += 1;
@@ -126,7 +139,7 @@ impl<'a> Exposure<'a> {
                 counts.sort_unstable();
                 counts.iter().rev().take(nodes).sum()
             }
-            StageKind::Remove { at_once: Some(nodes), .. } if is_apart => nodes.min(self.may_move()),
+            StageKind::Remove { batch: Batch::Nodes(nodes), .. } if is_apart => nodes.min(self.may_move()),
             _ => self.may_move(),
         }
     }
@@ -137,8 +150,7 @@ impl<'a> Exposure<'a> {
         }
         let mut able: HashMap<Option<&str>, usize> = HashMap::new();
         for pod in self.pods.iter().filter(|pod| pod.may_need_a_node()) {
-            let admitting =
-                (0..scene.looks.len()).filter(|&look| scene.admits(look, pod.template) != Answer::No);
+            let admitting = (0..scene.looks.len()).filter(|&look| scene.may_admit(look, pod.template));
             let mut zones: HashSet<Option<&str>> =
                 admitting.map(|look| scene.looks[look].label(ZONE)).collect();
             zones.extend(pod.slot.map(|slot| scene.domain(slot, ZONE)));
@@ -171,7 +183,7 @@ impl<'a> Exposure<'a> {
         Some(today.into_values().fold(by_skew, usize::max))
     }
 
-    /// Whether the pods sit on more nodes of some lot than this picks from it.
+    /// Whether the pods sit on more nodes of some lot than `nodes` gives for that lot.
     pub fn outnumber_a_lot(scene: &Scene, pods: &[&PodMoves], nodes: fn(&Lot) -> usize) -> bool {
         let mut slots_by_lot: HashMap<usize, HashSet<Option<usize>>> = HashMap::new();
         for pod in pods {
@@ -181,10 +193,4 @@ impl<'a> Exposure<'a> {
         }
         slots_by_lot.iter().any(|(&lot, slots)| slots.len() > nodes(&scene.lots[lot]))
     }
-}
-
-#[derive(PartialEq, Eq, Hash)]
-enum Domain {
-    Slot(usize),
-    Label(Option<String>),
 }

@@ -1,7 +1,5 @@
 //! What happens to a workload, and why.
 
-use std::collections::BTreeMap;
-
 use super::look::Refusal;
 use super::scene::Scene;
 use crate::report::roll::BlockedDrain;
@@ -12,8 +10,15 @@ use crate::report::{Answer, Range};
 pub struct Outcome {
     /// For each workload that is disturbed, or that could not start again.
     pub fates: Vec<Fate>,
-    /// How many waves a budget holds until the deadline, by pool and by call of its schedule.
-    pub held_waves: BTreeMap<(usize, usize), Range>,
+    pub held_waves: Vec<HeldWaves>,
+}
+
+/// How many waves of one roll a budget holds until the deadline.
+pub struct HeldWaves {
+    pub pool: usize,
+    /// An index into the calls of the resource's schedule.
+    pub call: usize,
+    pub waves: Range,
 }
 
 pub struct Fate {

@@ -1,14 +1,14 @@
 //! Follows each node through the steps of its pool.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 
 use super::apply::{ClusterApply, Growth, Limit, NodeEdit, Pool, Step};
 use super::look::Look;
 use super::node_looks::NodeLooks;
-use super::slots::{End, Hit, Lot, Slot, Slots, Stage, StageKind, State, Waves};
-use crate::report::roll::{Amount, Counted, Method, Roll};
+use super::slots::{Batch, End, Hit, Lot, Slot, Slots, Stage, StageKind, State, Waves};
+use crate::report::roll::{Amount, BlockedDrain, Counted, Method, Roll};
 use crate::snapshot::Snapshot;
 
 /// No platform has more nodes in one zone of a pool. It keeps a forged size from using up the memory.
@@ -33,9 +33,8 @@ struct PoolSoFar {
 }
 
 pub fn follow(snapshot: &Snapshot, apply: &ClusterApply) -> Slots {
-    let built = Slots { slots: Vec::new(), looks: IndexSet::new(), stages: Vec::new(), lots: Vec::new() };
-    let mut builder =
-        Builder { snapshot, nodes: NodeLooks::new(snapshot, apply.words), built, current: Vec::new() };
+    let nodes = NodeLooks::new(snapshot, apply.naming);
+    let mut builder = Builder { snapshot, nodes, built: Slots::default(), current: Vec::new() };
     for (index, pool) in apply.pools.iter().enumerate() {
         builder.follow_pool(index, pool);
     }
@@ -62,9 +61,7 @@ impl Builder<'_> {
                 Step::Roll { roll, edit, call } => self.roll(&mut so_far, roll, edit, *call),
                 Step::Resize { zones, per_zone } => self.resize(&so_far, zones, *per_zone),
                 Step::Shrink { nodes, respects_budgets } => {
-                    let stage = self.removal(index, Some(usize::MAX));
-                    self.built.stages[stage].respects_budgets = *respects_budgets;
-                    self.built.stages[stage].blocked_drain = pool.blocked_removal;
+                    let stage = self.removal(index, *respects_budgets, pool.blocked_removal);
                     self.keep(self.present(&so_far), *nodes as usize, stage);
                 }
                 Step::Create { zones, per_zone, edit } => {
@@ -74,9 +71,7 @@ impl Builder<'_> {
                 Step::Delete { respects_budgets } => {
                     let mut old = self.present(&so_far);
                     old.retain(|&slot| self.built.slots[slot].node.is_some());
-                    let stage = self.removal(index, Some(usize::MAX));
-                    self.built.stages[stage].respects_budgets = *respects_budgets;
-                    self.built.stages[stage].blocked_drain = pool.blocked_removal;
+                    let stage = self.removal(index, *respects_budgets, pool.blocked_removal);
                     self.remove(&old, stage);
                 }
             }
@@ -108,8 +103,8 @@ impl Builder<'_> {
 
     fn add_nodes(&mut self, so_far: &PoolSoFar, zone: &str, number: u32, stage: usize, end: End) {
         for _ in 0..number.min(MOST_NODES_IN_A_ZONE) {
-            self.add_slot(so_far.index, zone, self.nodes.new_node(&so_far.model, zone), Some(stage)).end =
-                end;
+            let look = self.nodes.new_node(&so_far.model, zone);
+            self.add_slot(so_far.index, zone, look, Some(stage)).end = end;
         }
     }
 
@@ -118,7 +113,7 @@ impl Builder<'_> {
         (slot.end, slot.copies) = (End::Unsure, copies);
     }
 
-    fn change(&mut self, slot: usize, look: Look, stage: usize, is_fresh: bool) {
+    fn change_look(&mut self, slot: usize, look: Look, stage: usize, is_fresh: bool) {
         let state = State { since: Some(stage), look: self.intern(&look), is_fresh };
         self.built.slots[slot].states.push(state);
         self.built.slots[slot].hits.push(Hit { stage, is_certain: true });
@@ -131,8 +126,11 @@ impl Builder<'_> {
         self.built.stages.len() - 1
     }
 
-    fn removal(&mut self, pool: usize, at_once: Option<usize>) -> usize {
-        self.stage(pool, StageKind::Remove { at_once, is_blue_green: false })
+    /// A stage that drains all its nodes together.
+    fn removal(&mut self, pool: usize, respects_budgets: bool, blocked_drain: Option<BlockedDrain>) -> usize {
+        let kind = StageKind::Remove { batch: Batch::All, is_blue_green: false };
+        self.built.stages.push(Stage { pool, kind, call: None, respects_budgets, blocked_drain });
+        self.built.stages.len() - 1
     }
 
     fn present(&self, so_far: &PoolSoFar) -> Vec<usize> {
@@ -149,12 +147,17 @@ impl Builder<'_> {
 
     /// How many nodes the slots come to, given that some of a lot are gone.
     fn count(&self, slots: &[usize]) -> usize {
-        let lot_of = |&slot: &usize| match self.built.slots[slot].end {
-            End::InLot(lot) => Some(lot),
-            _ => None,
-        };
-        let lots: HashSet<usize> = slots.iter().filter_map(lot_of).collect();
-        slots.len().saturating_sub(lots.into_iter().map(|lot| self.built.lots[lot].removed).sum())
+        let mut is_counted = vec![false; self.built.lots.len()];
+        let mut removed = 0;
+        for &slot in slots {
+            if let End::InLot(lot) = self.built.slots[slot].end
+                && !is_counted[lot]
+            {
+                is_counted[lot] = true;
+                removed += self.built.lots[lot].removed;
+            }
+        }
+        slots.len().saturating_sub(removed)
     }
 
     fn remove(&mut self, slots: &[usize], stage: usize) {
@@ -172,7 +175,7 @@ impl Builder<'_> {
         for slot in self.present(so_far) {
             let mut look = self.current[slot].clone();
             look.apply(edit);
-            self.change(slot, look, stage, false);
+            self.change_look(slot, look, stage, false);
         }
     }
 
@@ -198,7 +201,7 @@ impl Builder<'_> {
                 let stage = self.stage(so_far.index, StageKind::Surge(waves(roll)));
                 for slot in old {
                     let look = self.nodes.new_node(&so_far.model, &self.built.slots[slot].zone);
-                    self.change(slot, look, stage, true);
+                    self.change_look(slot, look, stage, true);
                 }
                 stage
             }
@@ -215,8 +218,8 @@ impl Builder<'_> {
             let number = self.count(&self.present_in(so_far, &zone));
             self.add_nodes(so_far, &zone, number as u32, adding, green);
         }
-        let at_once = at_once.map(|nodes| nodes.max(1) as usize);
-        let stage = self.stage(so_far.index, StageKind::Remove { at_once, is_blue_green: true });
+        let batch = at_once.map_or(Batch::NotShown, |nodes| Batch::Nodes(nodes.max(1) as usize));
+        let stage = self.stage(so_far.index, StageKind::Remove { batch, is_blue_green: true });
         self.remove(old, stage);
         stage
     }
@@ -233,7 +236,7 @@ impl Builder<'_> {
 
     fn resize(&mut self, so_far: &PoolSoFar, zones: &[String], per_zone: Option<u32>) {
         // It is not established that a new zone has its nodes before an old one is drained.
-        let stage = self.removal(so_far.index, Some(usize::MAX));
+        let stage = self.removal(so_far.index, true, None);
         let mut left_out = self.present(so_far);
         left_out.retain(|&slot| !zones.contains(&self.built.slots[slot].zone));
         self.remove(&left_out, stage);
@@ -242,8 +245,11 @@ impl Builder<'_> {
         for zone in zones {
             let present = self.present_in(so_far, zone);
             let today = self.count(&present);
-            let wanted =
-                per_zone.map_or(if present.is_empty() { usual } else { today }, |number| number as usize);
+            let wanted = match per_zone {
+                Some(number) => number as usize,
+                None if present.is_empty() => usual,
+                None => today,
+            };
             if wanted == 0 || wanted < today {
                 self.keep(present, wanted, stage);
             } else {
@@ -267,8 +273,8 @@ impl Builder<'_> {
 
     fn grow(&mut self, so_far: &PoolSoFar, growth: &Growth) {
         let stage = self.stage(so_far.index, StageKind::Add);
-        let on_demand = |slot: &Slot| slot.end == End::OnDemand;
-        let promised = self.built.slots[so_far.first_slot..].iter().filter(|slot| on_demand(slot)).count();
+        let own_slots = &self.built.slots[so_far.first_slot..];
+        let promised = own_slots.iter().filter(|slot| slot.end == End::OnDemand).count();
         let in_all = (self.count(&self.present(so_far)) + promised) as u32;
         for zone in &growth.zones {
             let in_zone =
@@ -295,10 +301,10 @@ fn waves(roll: &Roll) -> Waves {
     let (Method::Surge(surge), Some(extra), Some(fewer)) =
         (roll.method, roll.max_surge(), roll.max_unavailable())
     else {
-        return Waves { at_once: None, unavailable: usize::MAX, is_by_zone };
+        return Waves { at_once: None, unavailable: None, is_by_zone };
     };
     let at_once = extra.saturating_add(fewer).min(surge.most_at_once).max(1) as usize;
     let unavailable =
         if roll.drains_before_replacing || extra == 0 { at_once } else { at_once.min(fewer as usize) };
-    Waves { at_once: Some(at_once), unavailable, is_by_zone }
+    Waves { at_once: Some(at_once), unavailable: Some(unavailable), is_by_zone }
 }

@@ -6,10 +6,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::exposure::Exposure;
 use super::landing::{Landing, When};
-use super::scene::Scene;
+use super::scene::{Domain, Scene};
 use super::slots::{End, Slot, StageKind};
 use crate::report::Answer;
-use crate::snapshot::{HOSTNAME, Keeper, Spread};
+use crate::snapshot::{HOSTNAME, Spread};
 
 pub struct FreshNodes {
     /// For each pool, how soon the fresh node takes pods. `None` if the argument does not hold there.
@@ -38,10 +38,12 @@ impl FreshNodes {
         if waiting.any(|pod| slots.may_take(pod.template)) {
             return false;
         }
-        for exposure in exposures.iter().filter(|it| it.keeper != Keeper::Nobody && !it.keeper.is_resident())
-        {
+        for exposure in exposures {
+            if !exposure.keeper.replaces_pods() {
+                continue;
+            }
+            let is_at_home = exposure.only_pool(scene) == Some(slots.pool);
             for &template in &exposure.moving_templates {
-                let is_at_home = exposure.only_pool(scene) == Some(slots.pool);
                 if !slots.may_take(template) {
                     if is_at_home {
                         self.left_behind.insert(template);
@@ -80,6 +82,7 @@ impl<'a> PoolSlots<'a> {
         slots
     }
 
+    /// `None` unless the pool only gains nodes, or is rolled one node at a time.
     fn pace(&self) -> Option<When> {
         let mut pace = None;
         for stage in self.scene.stages.iter().filter(|stage| stage.pool == self.pool) {
@@ -87,7 +90,8 @@ impl<'a> PoolSlots<'a> {
                 StageKind::Add => {}
                 StageKind::Edit(Some(evicting)) if evicting.is_empty() => {}
                 StageKind::Surge(waves) if waves.at_once == Some(1) => {
-                    let when = if waves.unavailable == 0 { When::AtOnce } else { When::BeforeTheNextWave };
+                    let when =
+                        if waves.unavailable == Some(0) { When::AtOnce } else { When::BeforeTheNextWave };
                     pace = Some(pace.map_or(when, |earlier: When| earlier.min(when)));
                 }
                 _ => return None,
@@ -107,7 +111,7 @@ impl<'a> PoolSlots<'a> {
     }
 
     fn may_take(&self, template: usize) -> bool {
-        self.fresh_looks.iter().any(|&look| self.scene.admits(look, template) != Answer::No)
+        self.fresh_looks.iter().any(|&look| self.scene.may_admit(look, template))
     }
 
     /// Whether every node that a pod of this template can be on is replaced by one that takes it.
@@ -116,8 +120,10 @@ impl<'a> PoolSlots<'a> {
         let admits_from_here =
             |history: &[usize]| history.iter().all(|&look| scene.admits(look, template) == Answer::Yes);
         for history in &self.histories {
-            let first = history.iter().position(|&look| scene.admits(look, template) != Answer::No);
-            if first.is_some_and(|first| !admits_from_here(&history[first.max(1).min(history.len() - 1)..])) {
+            let first = history.iter().position(|&look| scene.may_admit(look, template));
+            let Some(first) = first else { continue };
+            // The look from before the apply is left out, unless it is the only one.
+            if !admits_from_here(&history[first.max(1).min(history.len() - 1)..]) {
                 return false;
             }
         }
@@ -142,9 +148,9 @@ fn is_within_skew(scene: &Scene, template: usize, spread: &Spread) -> bool {
     let key = spread.term.topology_key.as_str();
     let mut pods_by_domain: HashMap<&str, u32> = HashMap::new();
     for look in &scene.looks {
-        let is_counted =
-            spread.counts_all_nodes || look.is_selected_by(scene.template(template)) != Answer::No;
-        if let (Some(domain), true) = (look.label(key), is_counted) {
+        if look.may_count_for(spread, scene.template(template))
+            && let Some(domain) = look.label(key)
+        {
             pods_by_domain.insert(domain, 0);
         }
     }
@@ -166,13 +172,12 @@ fn is_within_skew(scene: &Scene, template: usize, spread: &Spread) -> bool {
 }
 
 fn is_apart_today(scene: &Scene, template: usize, key: &str, rivals: &BTreeSet<usize>) -> bool {
-    let place =
-        |slot: usize| if key == HOSTNAME { (Some(slot), None) } else { (None, scene.domain(slot, key)) };
-    let mut rivals_by_place: HashMap<_, usize> = HashMap::new();
+    let mut rivals_by_domain: HashMap<Domain, usize> = HashMap::new();
     for slot in rivals.iter().flat_map(|&rival| scene.pods_of(rival)).filter_map(|pod| pod.slot) {
-        *rivals_by_place.entry(place(slot)).or_default() += 1;
+        *rivals_by_domain.entry(Domain::of(scene, slot, key)).or_default() += 1;
     }
     let itself = usize::from(rivals.contains(&template));
     let mut own_slots = scene.pods_of(template).filter_map(|pod| pod.slot);
-    own_slots.all(|slot| rivals_by_place.get(&place(slot)).is_none_or(|&pods| pods <= itself))
+    own_slots
+        .all(|slot| rivals_by_domain.get(&Domain::of(scene, slot, key)).is_none_or(|&pods| pods <= itself))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::budgets::Blocking;
 use super::exposure::Exposure;
-use super::fate::Block;
+use super::fate::{Block, HeldWaves};
 use super::scene::Scene;
 use super::slots::StageKind;
 use crate::report::{Answer, Range};
@@ -20,41 +20,49 @@ impl HeldNodes {
         }
         // Where the budget allows some evictions, it is only certain that one of its pods is held.
         let holds_all = blocking.allows_none && blocking.cause != Some(Block::UnreadyPods);
-        for pod in exposure.movers.iter().rev().take(if holds_all { usize::MAX } else { 1 }) {
+        let held_pods = if holds_all { exposure.movers.len() } else { 1 };
+        for pod in exposure.movers.iter().rev().take(held_pods) {
             if let Some(hit) = pod.hits.last() {
                 self.0.entry(hit.stage).or_default().extend(pod.slot);
             }
         }
     }
 
-    /// By pool and by call of its schedule.
-    pub fn waves(&self, scene: &Scene) -> BTreeMap<(usize, usize), Range> {
-        let mut by_call = BTreeMap::new();
+    pub fn waves(&self, scene: &Scene) -> Vec<HeldWaves> {
+        let mut all = Vec::new();
         for (&stage, slots) in &self.0 {
-            if let (Some(call), Some(waves)) = (scene.stages[stage].call, held_waves(scene, stage, slots)) {
-                by_call.insert((scene.stages[stage].pool, call), waves);
+            if let Some(call) = scene.stages[stage].call
+                && let Some(waves) = held_waves(scene, stage, slots)
+            {
+                all.push(HeldWaves { pool: scene.stages[stage].pool, call, waves });
             }
         }
-        by_call
+        all
     }
 }
 
-/// From the held nodes sharing waves as far as they can, to each having its own.
+/// The nodes that share waves: those of one zone, or of a whole pool.
+#[derive(Default)]
+struct Group {
+    nodes: usize,
+    held: usize,
+}
+
+/// The fewest if the held nodes share waves as far as they can, and the most if each has its own.
 fn held_waves(scene: &Scene, stage: usize, held: &BTreeSet<usize>) -> Option<Range> {
     let StageKind::Surge(waves) = scene.stages[stage].kind else { return None };
-    let mut by_zone: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    let mut groups: BTreeMap<&str, Group> = BTreeMap::new();
     for (index, slot) in scene.slots.iter().enumerate() {
-        if slot.hits.iter().any(|hit| hit.stage == stage) {
-            let (nodes, held_nodes) =
-                by_zone.entry(if waves.is_by_zone { &slot.zone } else { "" }).or_default();
-            *nodes += 1;
-            *held_nodes += usize::from(held.contains(&index));
+        if slot.is_hit_by(stage) {
+            let group = groups.entry(if waves.is_by_zone { &slot.zone } else { "" }).or_default();
+            group.nodes += 1;
+            group.held += usize::from(held.contains(&index));
         }
     }
     let mut range = Range::default();
-    for (nodes, held_nodes) in by_zone.into_values() {
-        range.min += held_nodes.div_ceil(waves.at_once.unwrap_or(usize::MAX)) as u32;
-        range.max += held_nodes.min(nodes.div_ceil(waves.at_once.unwrap_or(1))) as u32;
+    for group in groups.values() {
+        range.min += group.held.div_ceil(waves.at_once.unwrap_or(group.nodes)) as u32;
+        range.max += group.held.min(group.nodes.div_ceil(waves.at_once.unwrap_or(1))) as u32;
     }
     Some(range)
 }

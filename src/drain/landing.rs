@@ -80,14 +80,10 @@ impl<'a> Landing<'a> {
         rivals
     }
 
-    /// `Err` holds what may keep the pod from landing.
-    pub fn is_sure(&self, exposure: &Exposure, template: usize, when: When) -> Result<(), Refusal> {
+    /// Shows that a pod lands in time. `Err` holds what may keep the pod from landing.
+    pub fn prove(&self, exposure: &Exposure, template: usize, when: When) -> Result<(), Refusal> {
         Search { landing: self, exposure, template, when }.run()
     }
-}
-
-fn overlap(one: &[bool], other: &[bool]) -> bool {
-    one.iter().zip(other).any(|(one, other)| *one && *other)
 }
 
 impl Search<'_> {
@@ -139,10 +135,9 @@ impl Search<'_> {
             (When::ByTheEnd, _) => admits(&slot.states[slot.states.len() - 1]),
             (_, End::OnDemand) => false,
             _ => {
-                let since = self.exposure.first_stage.filter(|&stage| scene.stages[stage].pool == slot.pool);
-                let states = since.map_or(&slot.states[..], |stage| slot.states_from(stage));
+                let since = self.exposure.first_stage_in(scene, slot.pool);
                 let is_there = slot.states[0].since.is_none() || slot.states[0].since < since;
-                is_there && states.iter().all(admits)
+                is_there && self.exposure.states_met(scene, slot).iter().all(admits)
             }
         }
     }
@@ -194,8 +189,9 @@ impl Search<'_> {
         let (Some(own), Some(theirs)) = (demands.reach(self.template), demands.reach(other)) else {
             return false;
         };
-        if key == HOSTNAME || overlap(own, theirs) {
-            return overlap(own, theirs);
+        let shares_a_look = own.iter().zip(theirs).any(|(own, theirs)| *own && *theirs);
+        if shares_a_look || key == HOSTNAME {
+            return shares_a_look;
         }
         let domains = |reach: &[bool]| -> HashSet<Option<&str>> {
             let looks = self.scene().looks.iter().zip(reach).filter(|(_, is_reached)| **is_reached);
@@ -221,7 +217,8 @@ impl Search<'_> {
             }
             *closed.entry(key).or_default() += rivals.roaming;
         }
-        let mut by_zone_spread = None;
+        // A constraint whose key nothing else closes, so that its emptiest domain is always open.
+        let mut lone_spread: Option<&Spread> = None;
         for spread in &scene.template(self.template).spread {
             // A domain refuses a pod only if it holds at least `maxSkew` of its peers.
             let key = spread.term.topology_key.as_str();
@@ -229,22 +226,22 @@ impl Search<'_> {
             let may_close = (peers.fixed.len() + peers.roaming) / spread.max_skew.max(1) as usize;
             let so_far = closed.entry(key).or_default();
             if key != HOSTNAME && *so_far == 0 {
-                by_zone_spread = Some(spread);
-            } else {
-                by_zone_spread = by_zone_spread.filter(|earlier: &&Spread| earlier.term.topology_key != key);
+                lone_spread = Some(spread);
+            } else if lone_spread.is_some_and(|earlier| earlier.term.topology_key == key) {
+                lone_spread = None;
             }
             *so_far += may_close;
         }
         let closed_hosts = closed.remove(HOSTNAME).unwrap_or(0);
-        match closed.into_iter().collect::<Vec<_>>()[..] {
-            [] => self.has_room(&hosts, closed_hosts),
-            [(key, closed_domains)] => {
-                let open = self.open_domains(&hosts, key, closed_hosts);
-                open.len() > closed_domains
-                    || by_zone_spread.is_some_and(|spread| self.has_every_domain(spread, &open))
-            }
-            _ => false,
+        let Some((key, closed_domains)) = closed.pop_first() else {
+            return self.has_room(&hosts, closed_hosts);
+        };
+        // Nothing can be shown where the domains of two keys close together.
+        if !closed.is_empty() {
+            return false;
         }
+        let open = self.open_domains(&hosts, key, closed_hosts);
+        open.len() > closed_domains || lone_spread.is_some_and(|spread| self.has_every_domain(spread, &open))
     }
 
     fn open_domains(&self, hosts: &[usize], key: &str, closed_hosts: usize) -> HashSet<&str> {
@@ -266,8 +263,7 @@ impl Search<'_> {
             scene.slots.iter().filter(counts).flat_map(|slot| &slot.states).map(|state| state.look).collect();
         let is_open_or_ignored = |look: usize| {
             let look = &scene.looks[look];
-            let is_counted =
-                spread.counts_all_nodes || look.is_selected_by(scene.template(self.template)) != Answer::No;
+            let is_counted = look.may_count_for(spread, scene.template(self.template));
             !is_counted || look.label(&spread.term.topology_key).is_none_or(|domain| open.contains(domain))
         };
         open.len() >= spread.min_domains as usize && looks.into_iter().all(is_open_or_ignored)
@@ -290,7 +286,7 @@ impl Search<'_> {
                 && self.when != When::ByTheEnd
                 && between_waves != Some(stage.pool)
             {
-                unavailable[stage.pool] = waves.unavailable.max(unavailable[stage.pool]);
+                unavailable[stage.pool] = waves.most_unavailable().max(unavailable[stage.pool]);
             }
         }
         unavailable

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::apply::{NodeEdit, Size};
 use crate::report::Answer;
-use crate::snapshot::{Amounts, Node, Requirement, Taint, Template, ZONE};
+use crate::snapshot::{Amounts, Node, Requirement, Spread, Taint, Template, ZONE};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Look {
@@ -127,6 +127,15 @@ impl Look {
         by_affinity.min(self.meets_all(&template.node_selector))
     }
 
+    /// Whether its domain may be among those that one of the template's spread constraints compares.
+    pub fn may_count_for(&self, spread: &Spread, template: &Template) -> bool {
+        spread.counts_all_nodes || self.is_selected_by(template) != Answer::No
+    }
+
+    fn refusing_taint(&self, template: &Template) -> Option<&Taint> {
+        self.taints.iter().find(|taint| !template.tolerates(taint) || template.is_evicted_by(taint))
+    }
+
     fn reaches_volumes_of(&self, template: &Template) -> Answer {
         let by_seen = template.volumes.iter().map(|terms| self.meets_any(terms)).min().unwrap_or(Answer::Yes);
         match &template.zone_of_unseen_volume {
@@ -137,12 +146,10 @@ impl Look {
 
     /// Whether the pod could start here if no other pod were in its way.
     pub fn admits(&self, template: &Template) -> Answer {
-        let mut answer = Answer::of(!self.has_unknown_taints, true);
-        for taint in &self.taints {
-            if !template.tolerates(taint) || template.is_evicted_by(taint) {
-                return Answer::No;
-            }
+        if self.refusing_taint(template).is_some() {
+            return Answer::No;
         }
+        let mut answer = Answer::of(!self.has_unknown_taints, true);
         answer = answer.min(self.is_selected_by(template)).min(self.reaches_volumes_of(template));
         for (resource, &request) in &template.requests {
             if answer == Answer::No {
@@ -167,17 +174,16 @@ impl Look {
             let requirement = in_selector.or_else(in_affinity).cloned().unwrap_or_default();
             return Some(Refusal::Selector { requirement, is_affinity: in_selector.is_none() });
         }
-        let refuses = |taint: &&Taint| !template.tolerates(taint) || template.is_evicted_by(taint);
-        if let Some(taint) = self.taints.iter().find(refuses) {
+        if let Some(taint) = self.refusing_taint(template) {
             return Some(Refusal::Taint(taint.clone()));
         }
-        template.requests.iter().find_map(|(resource, &request)| {
+        for (resource, &request) in &template.requests {
             let Size { least, most } = self.room(resource);
-            (request > most).then(|| Refusal::TooLarge {
-                resource: resource.clone(),
-                request,
-                room: least.midpoint(most),
-            })
-        })
+            if request > most {
+                let room = least.midpoint(most);
+                return Some(Refusal::TooLarge { resource: resource.clone(), request, room });
+            }
+        }
+        None
     }
 }

@@ -3,6 +3,16 @@
 //! No platform promises an order of nodes, and the scheduler may put a pod on any node that passes its
 //! filters. So nothing is played in one order. Each `yes` and each `no` rests on an argument that holds in
 //! every order, and whatever has no such argument is `maybe`. docs/workloads.md lists the assumptions.
+//!
+//! | word | meaning |
+//! | --- | --- |
+//! | slot | a node, together with the nodes that replace it |
+//! | look | a node's labels, taints and room, as the scheduler's filters see them |
+//! | stage | one step of one pool, such as a roll or a deletion |
+//! | hit | a stage that takes a pod from its node, or may |
+//! | lot | some nodes, of which a number are picked at random to go |
+//! | template | what some pods of one workload have in common |
+//! | resident | a DaemonSet's pod or a mirror pod, which comes and goes with its node |
 
 mod apply;
 mod budgets;
@@ -23,7 +33,7 @@ mod scene;
 mod slots;
 mod stranding;
 
-pub use apply::{ClusterApply, Growth, Limit, NodeEdit, Pool, Size, Step, Words};
-pub use fate::{Block, Fate, Outage, Outcome};
+pub use apply::{ClusterApply, Growth, Limit, Naming, NodeEdit, Pool, Size, Step};
+pub use fate::{Block, Fate, HeldWaves, Outage, Outcome};
 pub use look::Refusal;
 pub use play::play;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::apply::{Pool, Size, Words};
+use super::apply::{Naming, Pool, Size};
 use super::look::Look;
-use crate::snapshot::{Amounts, HOSTNAME, NODE_NAME, Snapshot, ZONE};
+use crate::snapshot::{Amounts, HOSTNAME, NODE_NAME, Snapshot, ZONE, amounts};
 
 /// Labels under these prefixes are set by Kubernetes itself.
 const KUBERNETES_PREFIXES: &[&str] =
@@ -14,7 +14,7 @@ const HEALTH_TAINTS: &str = "node.kubernetes.io/";
 
 pub struct NodeLooks<'a> {
     snapshot: &'a Snapshot,
-    words: &'static Words,
+    naming: &'static Naming,
     /// The labels that some pod reads, and the nodes that some pod names.
     keys_read: HashSet<&'a str>,
     names_read: HashSet<&'a str>,
@@ -26,16 +26,13 @@ fn residents(snapshot: &Snapshot) -> Vec<Amounts> {
     let mut taken = vec![Amounts::new(); snapshot.nodes.len()];
     for pod in snapshot.pods.iter().filter(|pod| snapshot.workload_of(pod).keeper.is_resident()) {
         let Some(node) = pod.node else { continue };
-        for (resource, &amount) in &snapshot.template_of(pod).requests {
-            let sum = taken[node].entry(resource.clone()).or_default();
-            *sum = sum.saturating_add(amount);
-        }
+        amounts::add(&mut taken[node], &snapshot.template_of(pod).requests);
     }
     taken
 }
 
 impl<'a> NodeLooks<'a> {
-    pub fn new(snapshot: &'a Snapshot, words: &'static Words) -> Self {
+    pub fn new(snapshot: &'a Snapshot, naming: &'static Naming) -> Self {
         let (mut keys_read, mut names_read) = (HashSet::from([ZONE]), HashSet::new());
         for template in &snapshot.templates {
             keys_read.extend(template.pod_terms().map(|term| term.topology_key.as_str()));
@@ -46,7 +43,7 @@ impl<'a> NodeLooks<'a> {
                 }
             }
         }
-        Self { snapshot, words, keys_read, names_read, residents: residents(snapshot) }
+        Self { snapshot, naming, keys_read, names_read, residents: residents(snapshot) }
     }
 
     pub fn today(&self, node: usize) -> Look {
@@ -55,15 +52,16 @@ impl<'a> NodeLooks<'a> {
 
     /// A new node is like the pool's others, less what was put on those by hand.
     pub fn model_of(&self, pool: &Pool) -> Look {
-        let mut model =
-            Look { open_prefixes: self.words.label_prefixes, has_unknown_sizes: true, ..Look::default() };
         let nodes = || pool.nodes.iter().map(|&node| &self.snapshot.nodes[node]);
         let Some(&first) = pool.nodes.first() else {
+            let open_prefixes = self.naming.label_prefixes;
+            let mut model = Look { open_prefixes, has_unknown_sizes: true, ..Look::default() };
             model.apply(&pool.blueprint);
             model.residents = self.most_residents(0..self.snapshot.nodes.len());
             return model;
         };
-        model = Look::of(&self.snapshot.nodes[first], self.most_residents(pool.nodes.iter().copied()));
+        let mut model =
+            Look::of(&self.snapshot.nodes[first], self.most_residents(pool.nodes.iter().copied()));
         model.taints.retain(|taint| {
             !taint.key.starts_with(HEALTH_TAINTS) && nodes().all(|node| node.taints.contains(taint))
         });
@@ -73,7 +71,7 @@ impl<'a> NodeLooks<'a> {
             *size = Size::exactly(amounts.max().unwrap_or(0));
         }
         for (key, value) in nodes().flat_map(|node| &node.labels) {
-            let mut prefixes = KUBERNETES_PREFIXES.iter().chain(self.words.label_prefixes);
+            let mut prefixes = KUBERNETES_PREFIXES.iter().chain(self.naming.label_prefixes);
             let is_managed =
                 pool.blueprint.set_labels.contains_key(key) || prefixes.any(|prefix| key.starts_with(prefix));
             if !is_managed || model.label(key) != Some(value) {
@@ -85,16 +83,15 @@ impl<'a> NodeLooks<'a> {
 
     fn most_residents(&self, nodes: impl Iterator<Item = usize>) -> Amounts {
         let mut most = Amounts::new();
-        for (resource, &amount) in nodes.flat_map(|node| &self.residents[node]) {
-            let so_far = most.entry(resource.clone()).or_default();
-            *so_far = amount.max(*so_far);
+        for node in nodes {
+            amounts::raise(&mut most, &self.residents[node]);
         }
         most
     }
 
     pub fn new_node(&self, model: &Look, zone: &str) -> Look {
         let mut look = model.clone();
-        for &key in self.words.zone_labels {
+        for &key in self.naming.zone_labels {
             look.labels.insert(key.into(), if zone.is_empty() { None } else { Some(zone.into()) });
         }
         // No pod can name a node that is yet to be made.

@@ -6,7 +6,7 @@ use super::fate::Outage;
 use super::landing::When;
 use super::play::Prospects;
 use super::scene::{PodMoves, Scene};
-use super::slots::{End, Hit, Slot, StageKind};
+use super::slots::{Batch, End, Hit, Slot, StageKind};
 use crate::report::Answer;
 
 pub fn of_replicas(
@@ -22,8 +22,7 @@ pub fn of_replicas(
     }
     let is_whole = ready.len() == exposure.pods.len();
     let all_go = is_whole && ready.iter().all(|pod| pod.goes() == Answer::Yes);
-    let stranded = own.stranding.as_ref().map_or(0, |stranding| stranding.pods);
-    if stranded >= exposure.pods.iter().filter(|pod| pod.slot.is_some()).count() {
+    if own.stranded_pods() >= exposure.pods.iter().filter(|pod| pod.slot.is_some()).count() {
         return (Answer::Yes, Some(Outage::NowhereToLand));
     }
     let together = go_together(scene, &ready);
@@ -84,20 +83,21 @@ fn is_in_one_removal(scene: &Scene, pods: &[&PodMoves]) -> bool {
 fn go_together(scene: &Scene, pods: &[&PodMoves]) -> Option<Outage> {
     let slots = || pods.iter().filter_map(|pod| pod.slot).map(|slot| &scene.slots[slot]);
     let stage = shared_stage(pods);
-    let nodes_hit = |zone: Option<&str>| {
-        let is_hit = |slot: &&Slot| slot.hits.iter().any(|hit| Some(hit.stage) == stage);
-        scene.slots.iter().filter(is_hit).filter(|slot| zone.is_none_or(|zone| slot.zone == zone)).count()
-    };
     match stage.map(|stage| &scene.stages[stage].kind) {
         Some(StageKind::Edit(_)) => return Some(Outage::Evicted),
-        Some(StageKind::Remove { at_once: Some(usize::MAX), .. }) => return Some(Outage::AllAtOnce),
+        Some(StageKind::Remove { batch: Batch::All, .. }) => return Some(Outage::AllAtOnce),
         _ => {}
     }
     if pods.iter().all(|pod| pod.slot == pods[0].slot) {
         return Some(Outage::OneNode);
     }
-    let is_one_wave = match scene.stages[stage?].kind {
-        StageKind::Remove { at_once, .. } => at_once? >= nodes_hit(None),
+    let stage = stage?;
+    let nodes_hit = |zone: Option<&str>| {
+        let hit = scene.slots.iter().filter(|slot| slot.is_hit_by(stage));
+        hit.filter(|slot| zone.is_none_or(|zone| slot.zone == zone)).count()
+    };
+    let is_one_wave = match scene.stages[stage].kind {
+        StageKind::Remove { batch: Batch::Nodes(nodes), .. } => nodes >= nodes_hit(None),
         StageKind::Surge(waves) if waves.is_by_zone => {
             let zone = &slots().next()?.zone;
             slots().all(|slot| slot.zone == *zone) && waves.at_once? >= nodes_hit(Some(zone))
@@ -115,9 +115,8 @@ fn has_no_refuge(scene: &Scene, exposure: &Exposure) -> bool {
         let is_own_pool = slot.pool == scene.stages[stage].pool;
         let is_gone = slot.hits.iter().any(|hit| hit.stage == stage && hit.is_certain);
         let comes_later = slot.states[0].since > Some(stage);
-        let admits = |&template: &usize| {
-            slot.states.iter().any(|state| scene.admits(state.look, template) != Answer::No)
-        };
+        let admits =
+            |&template: &usize| slot.states.iter().any(|state| scene.may_admit(state.look, template));
         !(is_own_pool && (is_gone || comes_later)) && exposure.moving_templates.iter().any(admits)
     };
     !scene.apply.provisions_pools && !scene.slots.iter().any(may_shelter)
@@ -129,26 +128,13 @@ pub fn of_daemon(scene: &Scene, exposure: &Exposure) -> (Answer, Option<Outage>)
     if keeps_a_pod(scene, &ready) {
         return (Answer::No, None);
     }
-    let runs_on = |look: usize| {
-        exposure
-            .moving_templates
-            .iter()
-            .map(|&template| {
-                let (look, template) = (&scene.looks[look], scene.template(template));
-                let is_tolerated = look.taints.iter().all(|taint| template.tolerates(taint));
-                Answer::of(is_tolerated, false).min(look.is_selected_by(template))
-            })
-            .max()
-            .unwrap_or(Answer::No)
-    };
-
     let mut most_unavailable = 0;
     let mut is_renewed = true;
     for pool in 0..scene.apply.pools.len() {
         let mut in_pool = 0;
         for &index in exposure.stages.iter().filter(|&&stage| scene.stages[stage].pool == pool) {
             match scene.stages[index].kind {
-                StageKind::Surge(waves) => in_pool = waves.unavailable.max(in_pool),
+                StageKind::Surge(waves) => in_pool = waves.most_unavailable().max(in_pool),
                 StageKind::Remove { is_blue_green: true, .. } => {}
                 _ => is_renewed = false,
             }
@@ -157,8 +143,8 @@ pub fn of_daemon(scene: &Scene, exposure: &Exposure) -> (Answer, Option<Outage>)
     }
     let is_hit = |pool: usize| exposure.stages.iter().any(|&stage| scene.stages[stage].pool == pool);
     let successors = scene.slots.iter().filter(|slot| slot.end == End::Stays && is_hit(slot.pool));
-    let comes_back =
-        successors.filter(|slot| runs_on(slot.last_look()) == Answer::Yes).count() >= ready.len();
+    let comes_back = successors.filter(|slot| ends_with_daemon(scene, exposure, slot) == Answer::Yes).count()
+        >= ready.len();
     if is_renewed && comes_back && most_unavailable < ready.len() {
         return (Answer::No, None);
     }
@@ -166,11 +152,23 @@ pub fn of_daemon(scene: &Scene, exposure: &Exposure) -> (Answer, Option<Outage>)
     let together = go_together(scene, &ready);
     let is_sudden = matches!(together, Some(Outage::AllAtOnce | Outage::Evicted));
     let may_gain_a_node = scene.slots.iter().any(|slot| {
-        let comes_later = exposure
-            .first_stage
-            .is_some_and(|stage| scene.stages[stage].pool == slot.pool && slot.states[0].since > Some(stage));
-        slot.node.is_none() && !comes_later && runs_on(slot.last_look()) != Answer::No
+        let first_stage = exposure.first_stage_in(scene, slot.pool);
+        let comes_later = first_stage.is_some() && slot.states[0].since > first_stage;
+        slot.node.is_none() && !comes_later && ends_with_daemon(scene, exposure, slot) != Answer::No
     });
     let all_go = ready.len() == exposure.pods.len() && ready.iter().all(|pod| pod.goes() == Answer::Yes);
     (Answer::of(all_go && is_sudden && !may_gain_a_node, true), together.or(Some(Outage::ReplacementsWait)))
+}
+
+/// Whether the DaemonSet has a pod on the slot when the apply ends.
+fn ends_with_daemon(scene: &Scene, exposure: &Exposure, slot: &Slot) -> Answer {
+    let look = &scene.looks[slot.last_look()];
+    let mut answer = Answer::No;
+    for &template in &exposure.moving_templates {
+        let template = scene.template(template);
+        if look.taints.iter().all(|taint| template.tolerates(taint)) {
+            answer = answer.max(look.is_selected_by(template));
+        }
+    }
+    answer
 }

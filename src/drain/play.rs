@@ -27,6 +27,12 @@ pub struct Prospects<'a> {
     lost: Answer,
 }
 
+impl Prospects<'_> {
+    pub fn stranded_pods(&self) -> usize {
+        self.stranding.as_ref().map_or(0, |stranding| stranding.pods)
+    }
+}
+
 pub fn play(snapshot: &Snapshot, apply: &ClusterApply) -> Outcome {
     if apply.pools.iter().all(|pool| pool.steps.is_empty()) {
         return Outcome::default();
@@ -64,16 +70,20 @@ fn prospects<'a>(
 ) -> Prospects<'a> {
     let lost = lost(scene, &exposure);
     let mut own = Prospects { exposure, returns: None, doubt: None, stranding: None, lost };
-    if own.exposure.keeper.is_resident() || lost == Answer::Yes || own.exposure.keeper == Keeper::Nobody {
+    if !own.exposure.keeper.replaces_pods() || lost == Answer::Yes {
         return own;
     }
     let exposure = &own.exposure;
     for when in [When::AtOnce, When::BeforeTheNextWave, When::ByTheEnd] {
-        let mut unsure = exposure
-            .moving_templates
-            .iter()
-            .filter(|&&template| !fresh_nodes.takes(scene, exposure, template, when));
-        own.doubt = unsure.find_map(|&template| landing.is_sure(exposure, template, when).err());
+        own.doubt = None;
+        for &template in &exposure.moving_templates {
+            if !fresh_nodes.takes(scene, exposure, template, when)
+                && let Err(doubt) = landing.prove(exposure, template, when)
+            {
+                own.doubt = Some(doubt);
+                break;
+            }
+        }
         if own.doubt.is_none() {
             own.returns = Some(when);
             break;
@@ -148,7 +158,7 @@ fn fate(scene: &Scene, budgets: &Budgets, own: &Prospects, blocking: Blocking) -
         has_budget: templates().any(|template| !template.budgets.is_empty()),
         is_paced_by_budget: budgets.may_pace(exposure) && !blocking.allows_none,
         stranded: Answer::of(own.stranding.is_some() && own.lost == Answer::No, own.doubt.is_some()),
-        stranded_pods: own.stranding.as_ref().map_or(0, |stranding| stranding.pods as u32),
+        stranded_pods: own.stranded_pods() as u32,
         refusal: own.stranding.as_ref().map(|stranding| stranding.refusal.clone()).or(own.doubt.clone()),
         waits_for_autoscaler: needs_more_nodes && scene.slots.iter().any(|slot| slot.end == End::OnDemand),
         lost: own.lost,

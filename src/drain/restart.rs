@@ -23,16 +23,13 @@ pub fn add_refusals(scene: &Scene, fates: &mut Vec<Fate>) {
         }
         let is_admitted = |look: usize| scene.looks[look].admits(template) != Answer::No;
         if is_admitted(today) && !last_looks.iter().copied().any(is_admitted) {
-            refused.insert(
-                template.workload,
-                (slot.pool, stranding::closest_refusal(scene, template, slot.pool)),
-            );
+            let mut fate = Fate::undisturbed(scene, template.workload, slot.pool);
+            fate.restart_refusal = Some(stranding::closest_refusal(scene, template, slot.pool));
+            refused.insert(template.workload, fate);
         }
     }
     for fate in fates.iter_mut() {
-        fate.restart_refusal = refused.remove(&fate.workload).map(|(_, refusal)| refusal);
+        fate.restart_refusal = refused.remove(&fate.workload).and_then(|refused| refused.restart_refusal);
     }
-    for (workload, (pool, refusal)) in refused {
-        fates.push(Fate { restart_refusal: Some(refusal), ..Fate::undisturbed(scene, workload, pool) });
-    }
+    fates.extend(refused.into_values());
 }

@@ -101,11 +101,14 @@ impl<'a> Rooms<'a> {
             .collect();
         // No host costs more than a whole node, so that is the most that a lost one takes away.
         let mut to_outweigh = other_shares + lost_hosts as f64 + MARGIN;
-        hosts.iter().any(|&slot| {
+        for &slot in hosts {
             let spare = own_shares.iter().map(|&(resource, own)| self.least_shares[slot][resource] - own);
             to_outweigh -= spare.fold(1.0, f64::min).max(0.0);
-            to_outweigh < 0.0
-        })
+            if to_outweigh < 0.0 {
+                return true;
+            }
+        }
+        false
     }
 
     fn cost(&self, slot: usize, seeker: &mut Seeker) -> [f64; 3] {
@@ -147,14 +150,16 @@ impl<'a> Rooms<'a> {
         let mut sum = 0.0;
         for cost in costs {
             let slot = &self.scene.slots[cost.slot];
-            let in_lot = match slot.end {
-                End::InLot(lot) => Some(&mut removed[lot]),
-                _ => None,
-            };
-            let mut claims = in_lot.into_iter().chain([&mut in_waves[slot.pool], &mut taken]);
-            match claims.find(|left| **left > 0) {
-                Some(left) => *left -= 1,
-                None => sum += cost.by_measure[measure],
+            if let End::InLot(lot) = slot.end
+                && removed[lot] > 0
+            {
+                removed[lot] -= 1;
+            } else if in_waves[slot.pool] > 0 {
+                in_waves[slot.pool] -= 1;
+            } else if taken > 0 {
+                taken -= 1;
+            } else {
+                sum += cost.by_measure[measure];
             }
         }
         sum

@@ -9,7 +9,7 @@ use super::follow::follow;
 use super::look::Look;
 use super::slots::{End, Hit, Lot, Slot, Slots, Stage, StageKind};
 use crate::report::Answer;
-use crate::snapshot::{Keeper, Snapshot, Template};
+use crate::snapshot::{HOSTNAME, Keeper, Snapshot, Template};
 
 pub struct Scene<'a> {
     pub snapshot: &'a Snapshot,
@@ -42,6 +42,20 @@ pub struct PodMoves {
     pub is_ready: bool,
     /// The stages that can be the first to take it from its node. Only the last can be certain.
     pub hits: Vec<Hit>,
+}
+
+/// Where a slot is, by one topology key.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Domain<'a> {
+    /// Looks leave out the names of nodes, so the slot stands for its own.
+    Slot(usize),
+    Label(Option<&'a str>),
+}
+
+impl<'a> Domain<'a> {
+    pub fn of(scene: &'a Scene, slot: usize, key: &str) -> Self {
+        if key == HOSTNAME { Self::Slot(slot) } else { Self::Label(scene.domain(slot, key)) }
+    }
 }
 
 impl PodMoves {
@@ -164,7 +178,7 @@ impl<'a> Scene<'a> {
     /// Whether a pod of the template can land on a node from which the stage then evicts it.
     pub fn may_land_in_the_way_of(&self, stage: usize, template: usize) -> bool {
         self.stages[stage].evicts(self.template(template)) != Answer::No
-            && self.looks_at_risk[stage].iter().any(|&look| self.admits(look, template) != Answer::No)
+            && self.looks_at_risk[stage].iter().any(|&look| self.may_admit(look, template))
     }
 
     pub fn template(&self, index: usize) -> &'a Template {
@@ -175,9 +189,13 @@ impl<'a> Scene<'a> {
         self.snapshot.workloads[self.template(template).workload].keeper
     }
 
-    /// Only for a template that has a pod which may need a node.
+    /// Whether a look admits the template, which must have a pod that may need a node.
     pub fn admits(&self, look: usize, template: usize) -> Answer {
         self.admissions[template][look]
+    }
+
+    pub fn may_admit(&self, look: usize, template: usize) -> bool {
+        self.admits(look, template) != Answer::No
     }
 
     pub fn pods_of(&self, template: usize) -> impl Iterator<Item = &PodMoves> {

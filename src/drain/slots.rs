@@ -71,22 +71,38 @@ pub enum StageKind {
     /// It evicts the pods that do not tolerate one of these taints. `None` if the taints are not shown.
     Edit(Option<Vec<Taint>>),
     Surge(Waves),
-    /// All its nodes are cordoned, and then drained this many at a time. `None` if that is not shown.
+    /// All its nodes are cordoned, and then drained in batches.
     Remove {
-        at_once: Option<usize>,
+        batch: Batch,
         is_blue_green: bool,
     },
+}
+
+/// How many nodes are drained at a time.
+#[derive(Clone, Copy)]
+pub enum Batch {
+    All,
+    Nodes(usize),
+    NotShown,
 }
 
 #[derive(Clone, Copy)]
 pub struct Waves {
     /// `None` if the plan does not show it.
     pub at_once: Option<usize>,
-    /// How many fewer nodes than usual take pods during a wave.
-    pub unavailable: usize,
+    /// How many fewer nodes than usual take pods during a wave. `None` if the plan does not show it.
+    pub unavailable: Option<usize>,
     pub is_by_zone: bool,
 }
 
+impl Waves {
+    /// A number that is not shown could be every node.
+    pub fn most_unavailable(self) -> usize {
+        self.unavailable.unwrap_or(usize::MAX)
+    }
+}
+
+#[derive(Default)]
 pub struct Slots {
     pub slots: Vec<Slot>,
     pub looks: IndexSet<Look>,
@@ -102,6 +118,10 @@ impl Slot {
     /// The states that it has from the start of one of its pool's stages on.
     pub fn states_from(&self, stage: usize) -> &[State] {
         &self.states[self.states.iter().rposition(|state| state.since < Some(stage)).unwrap_or(0)..]
+    }
+
+    pub fn is_hit_by(&self, stage: usize) -> bool {
+        self.hits.iter().any(|hit| hit.stage == stage)
     }
 
     pub fn is_present(&self) -> bool {

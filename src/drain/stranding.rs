@@ -27,11 +27,9 @@ pub fn find(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
 
 /// Whether a pod that lands on the slot at some time can still be there at the end.
 fn may_end_on(scene: &Scene, exposure: &Exposure, slot: &Slot, template: usize) -> bool {
-    let since = exposure.first_stage.filter(|&stage| scene.stages[stage].pool == slot.pool);
-    let states = since.map_or(&slot.states[..], |stage| slot.states_from(stage));
     let own = scene.template(template);
-    for state in states.iter().rev() {
-        if scene.admits(state.look, template) != Answer::No {
+    for state in exposure.states_met(scene, slot).iter().rev() {
+        if scene.may_admit(state.look, template) {
             return slot.end != End::Removed;
         }
         // A pod from an earlier state does not outlive this one.
@@ -86,10 +84,12 @@ fn by_count(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
     let mut places_by_lot = vec![Vec::new(); scene.lots.len()];
     let mut places: usize = 0;
     for (index, slot) in scene.slots.iter().enumerate() {
-        let templates =
-            exposure.moving_templates.iter().filter(|&&template| may_end_on(scene, exposure, slot, template));
-        let newcomers =
-            templates.map(|&template| most_that_fit(scene, index, template)).fold(0, usize::saturating_add);
+        let mut newcomers: usize = 0;
+        for &template in &exposure.moving_templates {
+            if may_end_on(scene, exposure, slot, template) {
+                newcomers = newcomers.saturating_add(most_that_fit(scene, index, template));
+            }
+        }
         let staying = may_stay.get(&index).copied().unwrap_or(0);
         // The room on a node that may go is counted as if it were empty.
         let in_all = if matches!(slot.end, End::InLot(_)) {
@@ -112,10 +112,12 @@ fn by_count(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
     }
 
     let first = scene.template(*exposure.moving_templates.first()?);
-    let mut refusal = match (is_apart, first.port_rivals.is_empty()) {
-        (false, _) => Refusal::Crowded,
-        (true, true) => Refusal::AntiAffinity,
-        (true, false) => Refusal::HostPort,
+    let mut refusal = if !is_apart {
+        Refusal::Crowded
+    } else if first.port_rivals.is_empty() {
+        Refusal::AntiAffinity
+    } else {
+        Refusal::HostPort
     };
     for term in first.anti_affinity.iter().filter(|term| term.topology_key != HOSTNAME) {
         let domains: Option<HashSet<&str>> =
@@ -127,7 +129,10 @@ fn by_count(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
             (places, refusal) = (domains.len(), Refusal::AntiAffinity);
         }
     }
-    (places < placed).then(|| Stranding { pods: placed - places, refusal })
+    if places >= placed {
+        return None;
+    }
+    Some(Stranding { pods: placed - places, refusal })
 }
 
 fn most_that_fit(scene: &Scene, slot: usize, template: usize) -> usize {
@@ -135,9 +140,10 @@ fn most_that_fit(scene: &Scene, slot: usize, template: usize) -> usize {
     // A pod can preempt those of a lower priority.
     let may_preempt = scene.template(template).priority > scene.lowest_priority;
     let mut most = usize::MAX;
-    for (resource, &request) in
-        scene.requests[template].iter().enumerate().filter(|(_, request)| **request > 0)
-    {
+    for (resource, &request) in scene.requests[template].iter().enumerate() {
+        if request == 0 {
+            continue;
+        }
         let taken = if may_preempt { 0 } else { scene.fixed_load[slot][resource] };
         let fitting = look.room(scene.resources[resource]).most.saturating_sub(taken) / request;
         most = most.min(usize::try_from(fitting).unwrap_or(usize::MAX));

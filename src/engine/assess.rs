@@ -104,7 +104,8 @@ pub fn assess<'a>(
             assessed.add(relation);
         }
     }
-    assessed.mark_causes_as_read();
+    let causes: Vec<usize> = assessed.changes().filter_map(|change| change.cause).collect();
+    assessed.mark_as_read(&causes);
     assessed.count_rolling_pools();
     assessed.withhold_masked_snippets();
     assessed
@@ -150,17 +151,15 @@ impl<'a> AssessedPlan<'a> {
     fn add(&mut self, relation: Relation) {
         match relation {
             Relation::Finding { on, finding } => {
-                for &read in finding.facts.rests_on.iter().chain([&on]) {
-                    self.resources[read].is_read_by_relation = true;
-                }
+                self.mark_as_read(&[on]);
+                self.mark_as_read(&finding.facts.rests_on);
                 self.resources[on].assessment.findings.push(*finding);
             }
             Relation::Cause { of, cause } => self.resources[of].change.cause = Some(cause),
             Relation::Assessment { of, assessment } => {
-                let findings = assessment.findings.iter();
-                for &read in findings.flat_map(|finding| &finding.facts.rests_on).chain(&assessment.rests_on)
-                {
-                    self.resources[read].is_read_by_relation = true;
+                self.mark_as_read(&assessment.rests_on);
+                for finding in &assessment.findings {
+                    self.mark_as_read(&finding.facts.rests_on);
                 }
                 self.affects_dependents |= !assessment.affects.is_empty();
                 self.resources[of].assessment = assessment.at_pace(self.minutes_per_wave);
@@ -188,10 +187,9 @@ impl<'a> AssessedPlan<'a> {
         }
     }
 
-    fn mark_causes_as_read(&mut self) {
-        let causes: Vec<usize> = self.changes().filter_map(|change| change.cause).collect();
-        for cause in causes {
-            self.resources[cause].is_read_by_relation = true;
+    fn mark_as_read(&mut self, positions: &[usize]) {
+        for &position in positions {
+            self.resources[position].is_read_by_relation = true;
         }
     }
 

@@ -3,7 +3,7 @@
 use super::ResourceChange;
 use crate::plan::Action;
 use crate::report::facts::{Capacity, LineNote, Vcpus};
-use crate::report::roll::Schedule;
+use crate::report::roll::{Call, Schedule};
 use crate::report::{Finding, Impact, Range};
 
 /// What a resource type's rules return.
@@ -53,6 +53,11 @@ pub struct Assessed<'a> {
 }
 
 impl Assessed<'_> {
+    /// The calls of its update, in order.
+    pub fn calls(&self) -> &[Call] {
+        self.assessment.schedule.as_ref().map_or(&[], |schedule| &schedule.calls)
+    }
+
     pub fn impact(&self) -> Impact {
         let mut impact = self.assessment.least_impact;
         for finding in &self.assessment.findings {

@@ -25,6 +25,12 @@ impl<'a> ResourceChange<'a> {
 
     /// The indexes of the leaves that `keep` accepts.
     pub fn select(&self, keep: impl Fn(&Leaf) -> bool) -> Vec<usize> {
+        self.positions(&keep)
+    }
+
+    /// The loop is compiled once for all callers, which keeps the page small.
+    #[inline(never)]
+    fn positions(&self, keep: &dyn Fn(&Leaf) -> bool) -> Vec<usize> {
         (0..self.leaves.len()).filter(|&index| keep(&self.leaves[index])).collect()
     }
 
@@ -39,7 +45,12 @@ impl<'a> ResourceChange<'a> {
 
     /// Its cluster today, or the one in which it is created.
     pub fn place(&self) -> Option<Place> {
+        (self.kind.place)(self.first_side())
+    }
+
+    /// How it is today or, if it is new, how it will be.
+    pub fn first_side(&self) -> &'a Value {
         let resource = self.resource;
-        (self.kind.place)(if resource.before == Value::Null { &resource.after } else { &resource.before })
+        if resource.before == Value::Null { &resource.after } else { &resource.before }
     }
 }

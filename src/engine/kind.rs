@@ -49,7 +49,7 @@ pub struct Kind {
     pub address_changed: Option<&'static Rule>,
     /// How to give one of its pools the surge settings that a reader has tried.
     pub surge_remedy: Option<fn(&Resource, SurgeEdit) -> Remedy>,
-    /// Tells a published module that makes this type.
+    /// Recognises a call of a published module that makes this type.
     pub recognise_module: Option<ModuleTest>,
 }
 

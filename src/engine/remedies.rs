@@ -7,7 +7,7 @@ use crate::plan::{Path, Resource, Version};
 use crate::report::Remedy;
 
 pub fn with_hcl(title: &str, text: &str, code: String) -> Remedy {
-    Remedy { title: title.into(), text: text.into(), code: Some(code), language: Some("hcl".into()) }
+    Remedy::plain(title, text).with_code("hcl", Some(code))
 }
 
 /// `None` when the resource's block is in someone else's module.

@@ -29,8 +29,6 @@ pub const fn advice(title: &'static str, text: &'static str) -> Advice {
 
 impl Rule {
     pub fn finding(&self, impact: Impact, title: String) -> Finding {
-        let remedy =
-            Remedy { title: self.remedy.title.into(), text: self.remedy.text.into(), ..Remedy::default() };
         Finding {
             rule: self.id.into(),
             title,
@@ -38,7 +36,7 @@ impl Rule {
             impact,
             evidence: self.evidence,
             sources: self.sources.iter().map(|&source| source.into()).collect(),
-            remedies: vec![remedy],
+            remedies: vec![Remedy::plain(self.remedy.title, self.remedy.text)],
             facts: Private(FindingFacts { summary: self.summary, ..FindingFacts::default() }),
             ..Finding::default()
         }
@@ -47,6 +45,21 @@ impl Rule {
     /// A finding that the apply will fail here.
     pub fn failure(&self, title: String) -> Finding {
         Finding { apply_fails: true, ..self.finding(Impact::None, title) }
+    }
+}
+
+impl Remedy {
+    pub(crate) fn plain(title: &str, text: &str) -> Self {
+        Self { title: title.into(), text: text.into(), ..Self::default() }
+    }
+
+    /// Attaches something to paste, if there is anything.
+    pub(crate) fn with_code(mut self, language: &str, code: Option<String>) -> Self {
+        if code.is_some() {
+            self.language = Some(language.into());
+            self.code = code;
+        }
+        self
     }
 }
 

@@ -197,7 +197,8 @@ impl<E: Effect> Table<E> {
             let holds = |row: &Row<E>| row.only_if.is_none_or(|condition| condition(scope, leaf));
             let found = self.find(&leaf.path.tail(skipped_steps), holds);
             let row = found.map(|(row, _)| row);
-            let attribute = up_to_key(&leaf.path, skipped_steps, found.map_or(usize::MAX, |(_, keys)| keys));
+            let keys = found.map_or(leaf.path.0.len(), |(_, keys)| keys);
+            let attribute = up_to_key(&leaf.path, skipped_steps, keys);
             let matched = by_rule.entry(row.map(|row| row.rule.id)).or_insert_with(|| Match {
                 row,
                 attributes: Vec::new(),
@@ -214,9 +215,14 @@ impl<E: Effect> Table<E> {
 
 /// The path up to and including its nth key after the skipped steps.
 fn up_to_key(path: &Path, skipped_steps: usize, keys: usize) -> Path {
-    let steps = path.0.iter().enumerate().skip(skipped_steps);
-    let last_key = steps.filter(|(_, step)| matches!(step, Step::Key(_))).take(keys).last();
-    let end = last_key.map_or(0, |(position, _)| position + 1);
+    let mut keys_left = keys;
+    let mut end = 0;
+    for (position, step) in path.0.iter().enumerate().skip(skipped_steps) {
+        if keys_left > 0 && matches!(step, Step::Key(_)) {
+            keys_left -= 1;
+            end = position + 1;
+        }
+    }
     Path(path.0[..end].to_vec())
 }
 

@@ -44,9 +44,11 @@ pub fn decide(terms: &Terms, report: &Report) -> Gate {
 
     // Every report is at least this bad, even one without a change.
     let mildest = terms.fail_on.iter().find(|threshold| threshold.is_mildest());
-    if let (Some(threshold), true) = (mildest, gate.blocked.is_empty()) {
-        gate.blocked
-            .push(explained(GateEntry { matched: vec![threshold.selector()], ..GateEntry::default() }));
+    if let Some(threshold) = mildest
+        && gate.blocked.is_empty()
+    {
+        let entry = GateEntry { matched: vec![threshold.selector()], ..GateEntry::default() };
+        gate.blocked.push(explained(entry));
     }
 
     let resources = report.plans.iter().flat_map(|plan| &plan.resources);

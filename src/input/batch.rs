@@ -159,10 +159,10 @@ impl Batch {
                     if is_alone {
                         pack.gate = stored.gate.take();
                     }
-                    pack.add(&name, Ok::<_, Problem>(stored));
+                    pack.add(&name, Ok::<_, Problem>(*stored));
                 }
                 State::Read(Read::Snapshot(snapshot)) => {
-                    pack.snapshots.push(Snapshot { name: name.clone(), ..snapshot });
+                    pack.snapshots.push(Snapshot { name: name.clone(), ..*snapshot });
                 }
                 State::Refused(message) | State::BadSnapshot(message) => pack.add(&name, Err(message)),
                 State::NeedsConverting(problem) => pack.add(&name, Err(problem)),

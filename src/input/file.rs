@@ -12,8 +12,8 @@ pub enum Read {
     /// Terraform's output. There is at least one part.
     Parts(Vec<Part>),
     /// A link or a saved report.
-    Stored(Pack),
-    Snapshot(Snapshot),
+    Stored(Box<Pack>),
+    Snapshot(Box<Snapshot>),
 }
 
 pub fn read(file: usize, bytes: &[u8], vault: &mut Vault) -> Result<Read, Problem> {
@@ -34,10 +34,10 @@ pub fn read(file: usize, bytes: &[u8], vault: &mut Vault) -> Result<Read, Proble
         return Err(Problem::Empty);
     }
     if let Some(stored) = pack::find(trimmed) {
-        return stored.map(Read::Stored).map_err(Problem::Packed);
+        return stored.map(Box::new).map(Read::Stored).map_err(Problem::Packed);
     }
     if let Some(snapshot) = snapshot::find(trimmed) {
-        return snapshot.map(Read::Snapshot);
+        return snapshot.map(Box::new).map(Read::Snapshot);
     }
 
     let mut otherwise = Problem::NotAPlan;

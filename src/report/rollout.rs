@@ -82,6 +82,10 @@ impl Range {
         Self { min, max }
     }
 
+    pub(crate) const fn exactly(number: u32) -> Self {
+        Self::new(number, number)
+    }
+
     /// The size to quote: zones differ in size only where a pool autoscales.
     pub(crate) fn likely(self, may_be_uneven: bool) -> Self {
         if may_be_uneven { self } else { Self::new(self.min, self.min) }

@@ -50,6 +50,9 @@ pub fn assess<'a>(plan: &'a Plan, snapshots: &'a [Snapshot], minutes_per_wave: R
 
 /// For each snapshot, whether it is of one of the plan's clusters.
 pub fn matches(plan: &Plan, snapshots: &[Snapshot]) -> Vec<bool> {
+    if snapshots.is_empty() {
+        return Vec::new();
+    }
     let assessed = assess(plan, &[], MINUTES_PER_WAVE);
     snapshots.iter().map(|snapshot| drains().any(|it| (it.describe)(&assessed, snapshot).is_some())).collect()
 }

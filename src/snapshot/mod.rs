@@ -2,11 +2,13 @@
 //!
 //! Links and saved reports of version 2 store these types, so no field or variant is ever renamed.
 
+pub mod amounts;
 mod reduce;
 mod texts;
 
 use std::collections::BTreeMap;
 
+pub use amounts::Amounts;
 use serde::{Deserialize, Serialize};
 pub use texts::TextKind;
 
@@ -21,9 +23,6 @@ pub const CORDON: &str = "node.kubernetes.io/unschedulable";
 pub const CPU: &str = "cpu";
 pub const MEMORY: &str = "memory";
 pub const PODS: &str = "pods";
-
-/// By resource. CPU is in thousandths, and the others are in their own unit.
-pub type Amounts = BTreeMap<String, u64>;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -92,7 +91,7 @@ stored! {
     /// What some pods of one workload have in common.
     struct Template {
         workload: usize,
-        /// It includes one of `pods`.
+        /// Each pod also requests one of the resource `pods`.
         requests: Amounts,
         priority: i64,
         node_selector: Vec<Requirement>,
@@ -254,12 +253,22 @@ impl Template {
     pub fn pod_terms(&self) -> impl Iterator<Item = &PodTerm> {
         self.affinity.iter().chain(&self.anti_affinity).chain(self.spread.iter().map(|spread| &spread.term))
     }
+
+    fn pod_terms_mut(&mut self) -> impl Iterator<Item = &mut PodTerm> {
+        let spread_terms = self.spread.iter_mut().map(|spread| &mut spread.term);
+        self.affinity.iter_mut().chain(&mut self.anti_affinity).chain(spread_terms)
+    }
 }
 
 impl Keeper {
     /// Whether its pods come and go with their nodes.
     pub fn is_resident(self) -> bool {
         matches!(self, Self::Daemon | Self::Node)
+    }
+
+    /// Whether an evicted pod is made again on some other node.
+    pub fn replaces_pods(self) -> bool {
+        matches!(self, Self::Replicas | Self::InOrder | Self::Job(_))
     }
 }
 

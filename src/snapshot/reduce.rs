@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Amounts, HOSTNAME, NODE_NAME, Pod, Snapshot, Template, Toleration, Workload, ZONE};
+use super::{Amounts, HOSTNAME, NODE_NAME, Pod, Snapshot, Template, Toleration, Workload, ZONE, amounts};
 
 impl Snapshot {
     /// The affected workloads stay whole. Those that they must reckon with stay without their names.
@@ -79,11 +79,7 @@ impl Snapshot {
             if let Some(template) = kept.get_index_of(&pod.template) {
                 reduced.pods.push(Pod { template, ..pod.clone() });
             } else if let Some(node) = pod.node {
-                let sum = taken.entry(node).or_default();
-                for (resource, amount) in &self.template_of(pod).requests {
-                    let total = sum.entry(resource.clone()).or_default();
-                    *total = total.saturating_add(*amount);
-                }
+                amounts::add(taken.entry(node).or_default(), &self.template_of(pod).requests);
             }
         }
         // One pod that tolerates everything stands for all that a node's other pods take.
@@ -104,11 +100,9 @@ impl Snapshot {
                 tolerations,
                 ..Template::default()
             });
-            reduced.pods.extend(nodes.into_iter().map(|node| Pod {
-                template,
-                node: Some(node),
-                is_unready: false,
-            }));
+            for node in nodes {
+                reduced.pods.push(Pod { template, node: Some(node), is_unready: false });
+            }
         }
     }
 
@@ -134,9 +128,9 @@ impl Snapshot {
 }
 
 fn renumber_peers(template: &mut Template, kept: &IndexSet<usize>) {
-    let spread_terms = template.spread.iter_mut().map(|spread| &mut spread.term);
-    let terms = template.affinity.iter_mut().chain(&mut template.anti_affinity).chain(spread_terms);
-    for peers in terms.map(|term| &mut term.peers).chain([&mut template.port_rivals]) {
-        *peers = peers.iter().filter_map(|peer| kept.get_index_of(peer)).collect();
+    let renumbered = |peers: &[usize]| peers.iter().filter_map(|peer| kept.get_index_of(peer)).collect();
+    for term in template.pod_terms_mut() {
+        term.peers = renumbered(&term.peers);
     }
+    template.port_rivals = renumbered(&template.port_rivals);
 }

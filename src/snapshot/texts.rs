@@ -62,8 +62,7 @@ fn visit_template(template: &mut Template, visit: Visit) {
             visit(value, Value);
         }
     }
-    let spread_terms = template.spread.iter_mut().map(|spread| &mut spread.term);
-    for term in template.affinity.iter_mut().chain(&mut template.anti_affinity).chain(spread_terms) {
+    for term in template.pod_terms_mut() {
         visit(&mut term.topology_key, Key);
     }
 }

@@ -27,7 +27,8 @@ pub enum SnapshotError {
     #[error("This cluster snapshot is cut off before its end. Make it again with `{COMMAND}`.")]
     Cut,
     #[error(
-        "This cluster snapshot is not valid JSON, or has other output mixed in. Make it again with `{COMMAND}`."
+        "This cluster snapshot is not valid JSON, or has other output mixed in. Make it again with \
+         `{COMMAND}`."
     )]
     Broken,
     #[error("This cluster snapshot is {0}, and only JSON can be read. Make it again with `{COMMAND}`.")]
@@ -74,8 +75,7 @@ pub fn settle(pack: &mut Pack) {
     }
     let mut is_matched = vec![false; pack.snapshots.len()];
     for plan in &mut pack.plans {
-        let matches =
-            if pack.snapshots.is_empty() { Vec::new() } else { rules::matches(plan, &pack.snapshots) };
+        let matches = rules::matches(plan, &pack.snapshots);
         if !matches.contains(&true) {
             plan.made_at = None;
         }

@@ -41,9 +41,13 @@ pub fn link<'a>(found: Drafts<'a>, objects: &Objects, snapshot: &mut Snapshot) -
     let keys = keys_read(&found.drafts, objects);
     let mut variants: IndexSet<(usize, ReadLabels)> = IndexSet::new();
     for (pod, labels) in snapshot.pods.iter_mut().zip(&found.labels) {
-        let read = labels.iter().map(|(key, value)| (key.as_str(), value.as_str()));
-        pod.template =
-            variants.insert_full((pod.template, read.filter(|(key, _)| keys.contains(key)).collect())).0;
+        let mut read = ReadLabels::new();
+        for (key, value) in *labels {
+            if keys.contains(key.as_str()) {
+                read.insert(key, value);
+            }
+        }
+        pod.template = variants.insert_full((pod.template, read)).0;
     }
     let mut index = Index { labels: Vec::new(), by_namespace: BTreeMap::new() };
     let mut drafts: Vec<&Draft> = Vec::new();

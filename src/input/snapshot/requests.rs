@@ -3,6 +3,7 @@
 use serde::de::Error;
 
 use super::wire::{PodSpec, Quantities};
+use crate::snapshot::amounts::{add, raise};
 use crate::snapshot::{Amounts, CPU, MEMORY, PODS};
 
 const BINARY_SUFFIXES: &[&str] = &["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
@@ -61,23 +62,6 @@ pub fn of_pod(spec: &PodSpec) -> serde_json::Result<Amounts> {
     total.retain(|_, amount| *amount > 0);
     total.insert(PODS.into(), 1);
     Ok(total)
-}
-
-fn add(total: &mut Amounts, more: &Amounts) {
-    combine(total, more, u64::saturating_add);
-}
-
-fn raise(total: &mut Amounts, least: &Amounts) {
-    combine(total, least, u64::max);
-}
-
-fn combine(total: &mut Amounts, other: &Amounts, operation: fn(u64, u64) -> u64) {
-    for (resource, &amount) in other {
-        match total.get_mut(resource) {
-            Some(so_far) => *so_far = operation(*so_far, amount),
-            None => drop(total.insert(resource.clone(), amount)),
-        }
-    }
 }
 
 #[cfg(test)]

@@ -94,12 +94,12 @@ fn update(scope: &Scope) -> Assessment {
     update.judge(scope, &SETTINGS, change.select(|leaf| !is_in_default_pool(leaf)));
     pool::judge(&mut update, &default_pool, change.select(is_in_default_pool));
 
-    let rolls_everything: Vec<usize> = update
-        .judged
-        .iter()
-        .filter(|judged| judged.effect == Effect::RollOfCluster)
-        .map(|judged| judged.lines[0])
-        .collect();
+    let mut rolls_everything = Vec::new();
+    for judged in &update.judged {
+        if judged.effect == Effect::RollOfCluster {
+            rolls_everything.push(judged.lines[0]);
+        }
+    }
     let mut calls = Vec::new();
     for call in update.calls(|leaf| position(scope, leaf)) {
         if is_in_default_pool(&change.leaves[call.changes[0]]) {
@@ -133,6 +133,8 @@ pub fn rolls_only_windows(cluster: &ResourceChange, call: &Call) -> bool {
 }
 
 /// A service principal is reset by a call of its own, unless an identity takes its place.
+///
+/// That call is first. The cluster's other settings are second, and [`LATER_CALLS`] follow.
 fn position(scope: &Scope, leaf: &Leaf) -> usize {
     if leaf.path.is_under("service_principal") && !scope.removes("service_principal") {
         return 0;

@@ -6,14 +6,14 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{CLUSTER, DEFAULT_POOL, POOL, cluster, fleet, in_id, pool, pool_refusals, roll};
-use crate::drain::{ClusterApply, Growth, Limit, NodeEdit, Size, Step, Words};
+use crate::drain::{ClusterApply, Growth, Limit, Naming, NodeEdit, Size, Step};
 use crate::engine::{AssessedPlan, Drains, ResourceChange};
-use crate::plan::{Action, Order, Value};
+use crate::plan::{Action, Value};
 use crate::report::Impact;
 use crate::report::roll::{Call, Roll};
 use crate::rules::managed::Scope;
 use crate::rules::managed::drains::{self, Claims, Sizes};
-use crate::snapshot::{PODS, Snapshot, Taint, ZONE};
+use crate::snapshot::{PODS, Snapshot, ZONE};
 
 const POOL_LABEL: &str = "kubernetes.azure.com/agentpool";
 /// It holds the node resource group, cut to the length of a label.
@@ -23,7 +23,7 @@ const SPOT: &str = "kubernetes.azure.com/scalesetpriority";
 
 pub static DRAINS: Drains = Drains { describe, label_keys: &[POOL_LABEL, CLUSTER_LABEL] };
 
-static WORDS: Words = Words {
+static NAMING: Naming = Naming {
     pool_label: POOL_LABEL,
     zone_labels: &[ZONE, "topology.disk.csi.azure.com/zone", "failure-domain.beta.kubernetes.io/zone"],
     label_prefixes: &["kubernetes.azure.com/", "agentpool", "topology.", "beta.kubernetes.io/"],
@@ -62,17 +62,17 @@ fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
     };
     let Members { cluster, pools } = all_members(plan).into_iter().filter(fits).exactly_one().ok()?;
 
-    let mut claims = Claims::new(snapshot, &WORDS);
+    let mut claims = Claims::new(snapshot, &NAMING);
     claims.apply.resources = cluster.iter().chain(&pools).map(|change| change.index).collect();
     for change in pools {
-        let calls = calls_of(plan, change).iter().enumerate().collect();
+        let calls = plan.resources[change.index].calls().iter().enumerate().collect();
         add_pool(&mut claims, &pool::with_size(Scope::of(change)), calls);
     }
     let Some(cluster) = cluster else { return Some(claims.finish(None)) };
     claims.apply.provisions_pools =
         cluster.resource.after.text("node_provisioning_profile.mode") == Some("Auto");
     let (own, others): (Vec<_>, Vec<_>) =
-        calls_of(plan, cluster).iter().enumerate().partition(|(_, call)| call.pool.is_some());
+        plan.resources[cluster.index].calls().iter().enumerate().partition(|(_, call)| call.pool.is_some());
     add_pool(&mut claims, &cluster::default_pool(&Scope::of(cluster)), own);
     for (_, call) in others {
         claims.pass_over(cluster.index, call);
@@ -93,14 +93,10 @@ fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
     Some(apply)
 }
 
-fn calls_of<'a>(plan: &'a AssessedPlan, change: &ResourceChange) -> &'a [Call] {
-    plan.resources[change.index].assessment.schedule.as_ref().map_or(&[], |schedule| &schedule.calls)
-}
-
 fn all_members<'a>(plan: &'a AssessedPlan<'a>) -> Vec<Members<'a>> {
     let mut by_cluster: IndexMap<_, Members> = IndexMap::new();
     for change in plan.changes().filter(|it| it.resource.is(CLUSTER) || it.resource.is(POOL)) {
-        let side = today(change);
+        let side = change.first_side();
         let id = ["subscriptions", "resourceGroups", "managedClusters"].map(|label| in_id(side, label));
         let members = by_cluster.entry(id.map(|part| part.map(str::to_lowercase))).or_default();
         if change.resource.is(POOL) {
@@ -110,11 +106,6 @@ fn all_members<'a>(plan: &'a AssessedPlan<'a>) -> Vec<Members<'a>> {
         }
     }
     by_cluster.into_values().collect()
-}
-
-fn today<'a>(change: &ResourceChange<'a>) -> &'a Value {
-    let resource = change.resource;
-    if resource.before == Value::Null { &resource.after } else { &resource.before }
 }
 
 fn has_a_pool_in(members: &Members, names: &HashSet<&str>) -> bool {
@@ -132,12 +123,15 @@ fn owns(members: &Members, node_group: Option<&str>) -> Option<bool> {
     if let Some(own) = members.cluster.and_then(|it| it.resource.before.text("node_resource_group")) {
         return Some(own.eq_ignore_ascii_case(seen) || is_cut(&own.to_lowercase()));
     }
-    let side = today(members.cluster.or(members.pools.first().copied())?);
+    let side = members.cluster.or(members.pools.first().copied())?.first_side();
     let Some((group, name)) = in_id(side, "resourceGroups").zip(in_id(side, "managedClusters")) else {
         return Some(false);
     };
     let start = format!("mc_{group}_{name}_").to_lowercase();
-    seen.starts_with("mc_").then(|| seen.starts_with(&start) || is_cut(&start))
+    if !seen.starts_with("mc_") {
+        return None;
+    }
+    Some(seen.starts_with(&start) || is_cut(&start))
 }
 
 /// `calls` are those that concern the pool, each with its index in the resource's schedule.
@@ -160,16 +154,10 @@ fn add_pool(claims: &mut Claims, scope: &Scope, calls: Vec<(usize, &Call)>) {
     if matches!(resource.action, Action::Create | Action::Replace) {
         pool.steps = create();
     }
-    if resource.is_destroyed() {
-        let position = if resource.order == Some(Order::CreateFirst) { pool.steps.len() } else { 0 };
-        pool.steps.insert(position, Step::Delete { respects_budgets: true });
-    }
+    drains::add_deletion(&mut pool, resource, true);
     let is_cycled = calls.iter().any(|(_, call)| call.impact == Impact::PoolDestroyed);
     for (index, call) in calls {
-        let is_own = call
-            .changes
-            .iter()
-            .any(|&line| scope.block.is_none_or(|block| scope.change.leaves[line].path.is_under(block)));
+        let is_own = call.changes.iter().any(|&line| is_own_line(scope, line));
         if call.impact == Impact::PoolDestroyed {
             // The temporary pool stands for the new one. Whether the old one is drained is disputed.
             pool.steps.extend(create());
@@ -187,18 +175,18 @@ fn add_pool(claims: &mut Claims, scope: &Scope, calls: Vec<(usize, &Call)>) {
             pool.steps.push(Step::Roll { roll: call.roll.clone(), edit, call: Some(index) });
         }
         if is_own {
-            pool.steps.extend(drains::resize(
-                zones.clone(),
-                before.count("node_count"),
-                after.count("node_count"),
-                true,
-            ));
+            let (old, new) = (before.count("node_count"), after.count("node_count"));
+            pool.steps.extend(drains::resize(zones.clone(), old, new, true));
         }
         if call.impact == Impact::Unknown {
             claims.pass_over(pool.resource, call);
         }
     }
     claims.apply.pools.push(pool);
+}
+
+fn is_own_line(scope: &Scope, line: usize) -> bool {
+    scope.block.is_none_or(|block| scope.change.leaves[line].path.is_under(block))
 }
 
 /// `None` if the pool does not autoscale.
@@ -220,8 +208,9 @@ fn with_machine(scope: &Scope, mut edit: NodeEdit) -> NodeEdit {
     if ["vm_size", "max_pods", "os_disk_size_gb", "kubelet_disk_type"].iter().any(|path| scope.changes(path))
     {
         drains::change_machine(&mut edit, scope.after.text("vm_size"));
-        edit.sizes
-            .extend(scope.after.count("max_pods").map(|pods| (PODS.into(), Size::exactly(pods.into()))));
+        if let Some(pods) = scope.after.count("max_pods") {
+            edit.sizes.insert(PODS.into(), Size::exactly(pods.into()));
+        }
     }
     edit
 }
@@ -238,14 +227,10 @@ fn blueprint(side: &Value) -> NodeEdit {
     );
     if roll::is_spot(side) {
         edit.set_label(SPOT, Some("spot"));
-        edit.added_taints.push(Taint { key: SPOT.into(), value: "spot".into(), evicts: false });
+        edit.add_taint(SPOT, "spot", false);
     }
     if side.flag("only_critical_addons_enabled") == Some(true) {
-        edit.added_taints.push(Taint {
-            key: "CriticalAddonsOnly".into(),
-            value: "true".into(),
-            evicts: false,
-        });
+        edit.add_taint("CriticalAddonsOnly", "true", false);
     }
     // The default pool has no such attribute.
     let taints = side.get("node_taints").unwrap_or(&Value::Null);
@@ -255,11 +240,7 @@ fn blueprint(side: &Value) -> NodeEdit {
             Some((_, "PreferNoSchedule")) => {}
             Some((pair, effect)) => {
                 let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-                edit.added_taints.push(Taint {
-                    key: key.into(),
-                    value: value.into(),
-                    evicts: effect == "NoExecute",
-                });
+                edit.add_taint(key, value, effect == "NoExecute");
             }
             None => edit.hides_taints = true,
         }

@@ -102,11 +102,15 @@ fn is_about_whole_cluster(cluster: &ResourceChange, call: &Call) -> bool {
 }
 
 pub fn cluster_rolls(cluster: &Assessed) -> Vec<ClusterRoll> {
-    let calls = cluster.assessment.schedule.iter().flat_map(|schedule| schedule.rolls());
-    calls
-        .filter(|call| is_about_whole_cluster(&cluster.change, call))
-        .map(|call| ClusterRoll { is_only_for_windows: cluster::rolls_only_windows(&cluster.change, call) })
-        .collect()
+    let mut rolls = Vec::new();
+    for call in cluster.calls() {
+        if call.recreates_nodes() && is_about_whole_cluster(&cluster.change, call) {
+            rolls.push(ClusterRoll {
+                is_only_for_windows: cluster::rolls_only_windows(&cluster.change, call),
+            });
+        }
+    }
+    rolls
 }
 
 /// The pool depends on its cluster, so the cluster's calls come before its own.
@@ -148,19 +152,21 @@ pub fn relate_timeouts(plan: &AssessedPlan) -> Vec<Relation> {
     let mut waits = Vec::new();
     for resource_type in [POOL, CLUSTER] {
         for Assessed { change, assessment, .. } in &plan.resources {
-            let (Some(schedule), true) = (&assessment.schedule, change.resource.is(resource_type)) else {
+            let Some(schedule) = &assessment.schedule else { continue };
+            if !change.resource.is(resource_type) {
                 continue;
-            };
+            }
             let mut times = Vec::new();
             for call in schedule.rolls() {
                 let own = call.roll.minutes(schedule.minutes_per_wave).unwrap_or_default();
-                if let (Some(cluster), true) = (change.cause, call.changes.is_empty()) {
+                if call.changes.is_empty()
+                    && let Some(cluster) = change.cause
+                {
                     let slowest = slowest_pools.entry(cluster).or_default();
                     *slowest = slowest.longer(own);
                 } else if resource_type == CLUSTER && is_about_whole_cluster(change, call) {
-                    times.push(Some(
-                        own.longer(slowest_pools.get(&change.index).copied().unwrap_or_default()),
-                    ));
+                    let slowest = slowest_pools.get(&change.index).copied().unwrap_or_default();
+                    times.push(Some(own.longer(slowest)));
                 } else {
                     times.push(Some(own));
                 }

@@ -4,11 +4,11 @@ use super::pool_settings::{self, SETTINGS};
 use super::{PLACE_CONTEXT, PLATFORM, POOL, destroy, drains, fleet, pool_refusals, roll};
 use crate::engine::{Assessment, Kind, paths};
 use crate::plan::Action;
-use crate::report::Impact;
 use crate::report::facts::Role;
 use crate::report::roll::{Call, Schedule};
+use crate::report::{Impact, Range};
 use crate::rules::any;
-use crate::rules::managed::{Effect, Scope, Update, exactly, timeouts};
+use crate::rules::managed::{Effect, Scope, Update, timeouts};
 
 pub static KIND: Kind = Kind {
     types: &[POOL],
@@ -45,7 +45,7 @@ pub const CONTEXT: &[&str] = &[
 const TIMEOUT_MINUTES: u32 = 60;
 
 pub fn with_size(scope: Scope) -> Scope {
-    Scope { nodes: scope.before.count("node_count").map(exactly), ..scope }
+    Scope { nodes: scope.before.count("node_count").map(Range::exactly), ..scope }
 }
 
 pub fn assess(scope: Scope) -> Assessment {

@@ -6,8 +6,8 @@ use crate::engine::hcl::{added_to, in_resource};
 use crate::plan::{Resource, Value};
 use crate::report::prose::minutes;
 use crate::report::roll::{Amount, BlockedDrain, Counted, Method, Roll, Surge};
-use crate::report::{Finding, Remedy};
-use crate::rules::managed::{Scope, exactly};
+use crate::report::{Finding, Range, Remedy};
+use crate::rules::managed::Scope;
 
 const DRAIN_MINUTES: u32 = 30;
 
@@ -33,7 +33,7 @@ fn under(scope: &Scope, pool: &Value) -> Roll {
     if is_spot(pool) {
         return Roll { drains_before_replacing: true, ignores_budgets: true, ..roll };
     }
-    let after_minutes = exactly(drain_minutes(pool));
+    let after_minutes = Range::exactly(drain_minutes(pool));
     let quarantines = pool.text("upgrade_settings.undrainable_node_behavior") == Some("Cordon");
     let blocked_drain = if quarantines {
         BlockedDrain::Skips { after_minutes }
@@ -50,7 +50,7 @@ fn under(scope: &Scope, pool: &Value) -> Roll {
 
 /// No source gives the wait of a deletion or a shrink, so it is taken to be that of a roll.
 pub fn blocked_removal(pool: &Value) -> BlockedDrain {
-    BlockedDrain::Fails { after_minutes: exactly(drain_minutes(pool)) }
+    BlockedDrain::Fails { after_minutes: Range::exactly(drain_minutes(pool)) }
 }
 
 fn drain_minutes(pool: &Value) -> u32 {
@@ -112,10 +112,9 @@ pub fn surge_remedy(resource: &Resource, edit: SurgeEdit) -> Remedy {
     }
     let is_allowed = edit.max_surge > 0 || !is_default_pool;
     let code = if is_allowed { in_resource(resource, &lines) } else { None };
-    Remedy {
-        title: "Change the pool's `upgrade_settings`".into(),
-        text: "`max_surge` and `max_unavailable` exclude each other, and a system pool must surge.".into(),
-        language: code.is_some().then(|| "hcl".into()),
-        code,
-    }
+    let remedy = Remedy::plain(
+        "Change the pool's `upgrade_settings`",
+        "`max_surge` and `max_unavailable` exclude each other, and a system pool must surge.",
+    );
+    remedy.with_code("hcl", code)
 }

@@ -4,14 +4,14 @@ use indexmap::IndexMap;
 
 use super::group_settings::DESIRED_SIZE;
 use super::{CLUSTER, GROUP, SCALING_GROUP, template};
-use crate::drain::{ClusterApply, Growth, Limit, NodeEdit, Step, Words};
+use crate::drain::{ClusterApply, Growth, Limit, Naming, NodeEdit, Step};
 use crate::engine::{Assessed, AssessedPlan, Drains, Place, ResourceChange, paths};
-use crate::plan::{Action, Order, Value};
+use crate::plan::{Action, Value};
 use crate::report::Impact;
 use crate::rules::managed::clusters::Clusters;
 use crate::rules::managed::drains::{self, Claims, Sizes};
 use crate::rules::managed::is_under_any;
-use crate::snapshot::{Node, Snapshot, Taint, ZONE};
+use crate::snapshot::{Node, Snapshot, ZONE};
 
 const POOL_LABEL: &str = "eks.amazonaws.com/nodegroup";
 const TEMPLATE_LABEL: &str = "eks.amazonaws.com/sourceLaunchTemplateId";
@@ -22,7 +22,7 @@ const KARPENTER_LABEL: &str = "karpenter.sh/nodepool";
 pub static DRAINS: Drains =
     Drains { describe, label_keys: &[POOL_LABEL, TEMPLATE_LABEL, CLUSTER_LABEL, KARPENTER_LABEL] };
 
-static WORDS: Words = Words {
+static NAMING: Naming = Naming {
     pool_label: POOL_LABEL,
     zone_labels: &[ZONE, "topology.ebs.csi.aws.com/zone", "failure-domain.beta.kubernetes.io/zone"],
     label_prefixes: &["eks.amazonaws.com/", "k8s.io/", "topology.", "beta.kubernetes.io/"],
@@ -46,7 +46,7 @@ pub fn context() -> Vec<String> {
 
 fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
     let groups = groups_of_its_cluster(plan, snapshot)?;
-    let mut claims = Claims::new(snapshot, &WORDS);
+    let mut claims = Claims::new(snapshot, &NAMING);
     claims.apply.provisions_pools = snapshot.nodes.iter().any(|node| node.label(KARPENTER_LABEL).is_some());
     for group in &groups {
         claims.apply.resources.push(group.change.index);
@@ -55,9 +55,8 @@ fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
 
     // Self-managed nodes and those of Auto Mode have no label that ties them to a resource.
     let place = groups[0].change.place()?;
-    let is_here = |theirs: Place| theirs.cluster == place.cluster && theirs.may_share_location(&place);
     for other in plan.resources.iter().filter(|it| it.change.resource.is(SCALING_GROUP)) {
-        if other.impact() >= Impact::Unknown && other.change.place().is_some_and(is_here) {
+        if other.impact() >= Impact::Unknown && is_in(&other.change, &place) {
             claims.apply.not_played.push(other.change.index);
         }
     }
@@ -65,7 +64,7 @@ fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
         return Some(claims.finish(None));
     };
     claims.apply.resources.push(cluster.index);
-    for call in plan.resources[cluster.index].assessment.schedule.iter().flat_map(|it| &it.calls) {
+    for call in plan.resources[cluster.index].calls() {
         claims.pass_over(cluster.index, call);
     }
     Some(claims.finish(cluster.resource.is_destroyed().then_some(cluster.index)))
@@ -94,10 +93,16 @@ fn groups_of_its_cluster<'a>(plan: &'a AssessedPlan, snapshot: &Snapshot) -> Opt
         return None;
     }
     let (place, mut found) = by_cluster.swap_remove_index(scores.iter().position(|&score| score == best)?)?;
-    let is_here = |theirs: Place| theirs.cluster == place.cluster && theirs.may_share_location(&place);
-    let is_new = |it: &&Assessed| it.change.resource.action == Action::Create;
-    found.extend(groups().filter(is_new).filter(|it| it.change.place().is_some_and(is_here)));
+    for group in groups() {
+        if group.change.resource.action == Action::Create && is_in(&group.change, &place) {
+            found.push(group);
+        }
+    }
     Some(found)
+}
+
+fn is_in(member: &ResourceChange, cluster: &Place) -> bool {
+    member.place().is_some_and(|own| own.cluster == cluster.cluster && own.may_share_location(cluster))
 }
 
 fn name<'a>(group: &ResourceChange<'a>) -> Option<&'a str> {
@@ -140,11 +145,8 @@ fn add_group(claims: &mut Claims, plan: &AssessedPlan, group: &Assessed) {
         }
         pool.steps = drains::create(zones.clone(), after.count(DESIRED_SIZE), edit);
     }
-    if resource.is_destroyed() {
-        let position = if resource.order == Some(Order::CreateFirst) { pool.steps.len() } else { 0 };
-        pool.steps.insert(position, Step::Delete { respects_budgets: false });
-    }
-    for (index, call) in group.assessment.schedule.iter().flat_map(|it| &it.calls).enumerate() {
+    drains::add_deletion(&mut pool, resource, false);
+    for (index, call) in group.calls().iter().enumerate() {
         let sends =
             |paths: &[&str]| call.changes.iter().any(|&line| is_under_any(&change.leaves[line], paths));
         if call.recreates_nodes() {
@@ -158,12 +160,8 @@ fn add_group(claims: &mut Claims, plan: &AssessedPlan, group: &Assessed) {
             pool.steps.push(Step::Edit(NodeEdit::between(&blueprint(before), &pool.blueprint)));
         }
         if sends(&[DESIRED_SIZE]) && after.count(DESIRED_SIZE).is_some() {
-            pool.steps.extend(drains::resize(
-                zones.clone(),
-                before.count(DESIRED_SIZE),
-                after.count(DESIRED_SIZE),
-                false,
-            ));
+            let (old, new) = (before.count(DESIRED_SIZE), after.count(DESIRED_SIZE));
+            pool.steps.extend(drains::resize(zones.clone(), old, new, false));
         } else {
             claims.pass_over(change.index, call);
         }
@@ -178,8 +176,10 @@ fn may_change_machine(plan: &AssessedPlan, group: &ResourceChange) -> bool {
     if edits(group, MACHINE) {
         return true;
     }
+    if !edits(group, &["launch_template"]) {
+        return false;
+    }
     match group.cause.map(|cause| &plan.resources[cause].change) {
-        _ if !edits(group, &["launch_template"]) => false,
         Some(cause) if template::shows_new_version(cause) => edits(cause, MACHINE),
         _ => true,
     }
@@ -206,10 +206,7 @@ fn blueprint(side: &Value) -> NodeEdit {
         };
         match (taint.text("key"), value, taint.text("effect")) {
             (_, _, Some("PREFER_NO_SCHEDULE")) => {}
-            (Some(key), Some(value), Some(effect)) => {
-                let evicts = effect == "NO_EXECUTE";
-                edit.added_taints.push(Taint { key: key.into(), value: value.into(), evicts });
-            }
+            (Some(key), Some(value), Some(effect)) => edit.add_taint(key, value, effect == "NO_EXECUTE"),
             _ => edit.hides_taints = true,
         }
     }

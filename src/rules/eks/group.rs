@@ -10,11 +10,11 @@ use crate::plan::{Action, Resource, Value};
 use crate::report::facts::Role;
 use crate::report::prose::count;
 use crate::report::roll::{Amount, BlockedDrain, Counted, Growth, Method, Roll, Schedule, Surge};
-use crate::report::{Evidence, Finding, Remedy};
+use crate::report::{Evidence, Finding, Range, Remedy};
 use crate::rules::any;
 use crate::rules::managed::destroy::{Destruction, NO_ROWS};
 use crate::rules::managed::timeouts::{self, Wait};
-use crate::rules::managed::{Effect, Scope, Update, exactly, is_under_any};
+use crate::rules::managed::{Effect, Scope, Update, is_under_any};
 
 pub static KIND: Kind = Kind {
     types: &[GROUP],
@@ -87,7 +87,7 @@ static DESTRUCTION: Destruction = Destruction {
 };
 
 pub fn assess(mut scope: Scope) -> Assessment {
-    scope.nodes = scope.before.count(DESIRED_SIZE).map(exactly);
+    scope.nodes = scope.before.count(DESIRED_SIZE).map(Range::exactly);
     let assessment = match scope.resource.action {
         Action::Update => update(&scope),
         Action::Create | Action::Delete | Action::Replace => create_or_destroy(&scope),
@@ -106,14 +106,14 @@ fn create_or_destroy(scope: &Scope) -> Assessment {
     }
     let changes_template =
         scope.change.leaves.iter().any(|it| it.forces && it.path.is_under("launch_template"));
-    if let (Some(main), true) = (assessment.findings.first_mut(), changes_template)
+    if changes_template
         && scope.before.list("launch_template") != Some(&[])
+        && let Some(main) = assessment.findings.first_mut()
     {
-        main.advise(Remedy {
-            title: "Keep the launch template and its name".into(),
-            text: "Edit it in place instead. A new version rolls the group in waves.".into(),
-            ..Remedy::default()
-        });
+        main.advise(Remedy::plain(
+            "Keep the launch template and its name",
+            "Edit it in place instead. A new version rolls the group in waves.",
+        ));
     }
     if group_settings::is_outside_limits(scope.after) {
         let title = format!("{} ({})", SIZE_REFUSED.summary, scope.name);
@@ -153,7 +153,7 @@ fn position(leaf: &Leaf) -> usize {
 
 /// The roll goes by the old size and the old `update_config`, but by the new force flag.
 fn roll(scope: &Scope) -> Roll {
-    let after_minutes = exactly(DRAIN_MINUTES);
+    let after_minutes = Range::exactly(DRAIN_MINUTES);
     let blocked_drain = scope.planned("force_update_version").map(|is_forced| {
         if is_forced.is_zero() {
             BlockedDrain::Fails { after_minutes }
@@ -191,8 +191,10 @@ fn at_once(scope: &Scope) -> Option<u32> {
         return Some((scope.nodes?.min.saturating_mul(percent) / 100).max(1));
     }
     let is_unset = |path| scope.old(path).is_some_and(Value::is_zero);
-    (is_unset("update_config.max_unavailable") && is_unset("update_config.max_unavailable_percentage"))
-        .then_some(1)
+    if is_unset("update_config.max_unavailable") && is_unset("update_config.max_unavailable_percentage") {
+        return Some(1);
+    }
+    None
 }
 
 fn describe_roll(scope: &Scope, finding: &mut Finding) {
@@ -206,21 +208,19 @@ fn describe_roll(scope: &Scope, finding: &mut Finding) {
     });
     if scope.changes("update_config") || scope.changes("scaling_config") {
         finding.say("The new sizes and `update_config` are sent after the roll, so the old ones govern it.");
-        finding.remedies.push(Remedy {
-            title: "Apply the sizes and `update_config` first".into(),
-            text: "Then make the edit that rolls the group in a second apply.".into(),
-            ..Remedy::default()
-        });
+        finding.remedies.push(Remedy::plain(
+            "Apply the sizes and `update_config` first",
+            "Then make the edit that rolls the group in a second apply.",
+        ));
     }
 }
 
 /// EKS has one amount, and the strategy says whether new nodes come first.
 fn surge_remedy(resource: &Resource, edit: SurgeEdit) -> Remedy {
-    let mut remedy = Remedy {
-        title: "Apply these settings by themselves first".into(),
-        text: "A roll that is in the same plan still uses the old `update_config`.".into(),
-        ..Remedy::default()
-    };
+    let mut remedy = Remedy::plain(
+        "Apply these settings by themselves first",
+        "A roll that is in the same plan still uses the old `update_config`.",
+    );
     let at_once = edit.max_surge.max(edit.max_unavailable).min(MOST_AT_ONCE);
     module::complete(&mut remedy, resource, Edit::Pace { at_once, is_minimal: edit.max_surge == 0 });
     remedy

@@ -15,7 +15,8 @@ const USE_LATEST: &str = "use_latest_ami_release_version";
 const INPUTS: &[&str] =
     &[GROUPS, "ami_release_version", USE_LATEST, "launch_template_version", "timeouts", "update_config"];
 
-/// A copy in the user's own files has no telling source, so it is known by variables that only it has.
+/// The source of a copy in the user's own files says nothing, so it is known by variables that only the
+/// module has.
 const COPIES: &[&[&str]] = &[
     &[GROUPS, "self_managed_node_groups", "fargate_profiles", "node_security_group_enable_recommended_rules"],
     &["ami_release_version", "use_custom_launch_template", "update_launch_template_default_version"],

@@ -11,11 +11,11 @@ use crate::engine::{Assessment, Kind, Place, Rule, advice, paths};
 use crate::plan::{Action, Value};
 use crate::report::facts::{Platform, Role};
 use crate::report::roll::{Amount, Call, Counted, Method, Roll, Schedule, Surge};
-use crate::report::{Evidence, Impact};
+use crate::report::{Evidence, Impact, Range};
 use crate::rules::any;
 use crate::rules::any::service::is_hidden;
 use crate::rules::managed::destroy::{Destruction, NO_ROWS};
-use crate::rules::managed::{Effect, Scope, Update, exactly, is_still_unset, is_under_any};
+use crate::rules::managed::{Effect, Scope, Update, is_still_unset, is_under_any};
 
 pub static KIND: Kind = Kind {
     types: &[SCALING_GROUP],
@@ -107,11 +107,11 @@ fn place(side: &Value) -> Option<Place> {
 }
 
 pub fn assess(mut scope: Scope) -> Assessment {
-    let today = instances(scope.before).map(exactly);
+    let today = instances(scope.before).map(Range::exactly);
     let assessment = match scope.resource.action {
         Action::Update => {
             // The group is resized before the refresh starts.
-            scope.nodes = instances(scope.after).map(exactly);
+            scope.nodes = instances(scope.after).map(Range::exactly);
             let mut assessment = update(&scope);
             if let Some(schedule) = &mut assessment.schedule {
                 schedule.nodes = today;
@@ -177,7 +177,9 @@ fn update(scope: &Scope) -> Assessment {
         let leaves = change.pick(&triggering);
         let finding = update.add(scope, &REFRESH, Effect::Roll, [&triggering[..], &unclear].concat());
         template::explain(scope, finding);
-        if let (Some(title), Impact::NodesRecreated) = (template::title(scope, &leaves), finding.impact) {
+        if finding.impact == Impact::NodesRecreated
+            && let Some(title) = template::title(scope, &leaves)
+        {
             finding.title = title;
         }
         let skips_matching = scope.after.flag("instance_refresh.preferences.skip_matching") == Some(true);

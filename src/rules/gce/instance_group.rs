@@ -105,7 +105,7 @@ fn assess(change: &ResourceChange) -> Assessment {
         }
         _ => any::by_action(change),
     };
-    assessment.nodes = resource.before.count("target_size").map(|size| Range::new(size, size));
+    assessment.nodes = resource.before.count("target_size").map(Range::exactly);
     assessment
 }
 

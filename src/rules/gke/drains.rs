@@ -1,28 +1,30 @@
 //! Matches a cluster snapshot to a GKE cluster of the plan, and describes what the apply does to its nodes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use itertools::Itertools;
 
 use super::call_order::MACHINE;
 use super::fleet::{self, Fleet};
 use super::guards::is_abandoned;
-use super::node_shape::{self, GPU_LABEL, MACHINE_LABEL, POOL_LABEL};
+use super::instance_groups::Group;
+use super::node_shape::{self, GPU_LABEL, POOL_LABEL};
 use super::pool::Pool;
 use super::scope::{self, Scope};
 use super::version::GkeVersion;
 use super::{POOL, place, strategy};
-use crate::drain::{self, ClusterApply, Growth, Limit, NodeEdit, Step, Words};
-use crate::engine::{AssessedPlan, Drains, ResourceChange, paths};
-use crate::plan::{Action, Order, Value};
-use crate::report::Impact;
+use crate::drain::{self, ClusterApply, Growth, Limit, Naming, NodeEdit, Step};
+use crate::engine::{Assessed, AssessedPlan, Drains, ResourceChange, paths};
+use crate::plan::{Action, Value};
 use crate::report::prose::{code, count, range};
 use crate::report::roll::{Call, Roll};
-use crate::snapshot::{Node, Snapshot, ZONE};
+use crate::report::{Impact, Range};
+use crate::rules::managed::drains::{Claims, MACHINE_LABEL, add_deletion};
+use crate::snapshot::{Snapshot, ZONE};
 
 pub static DRAINS: Drains = Drains { describe, label_keys: &[POOL_LABEL, MACHINE_LABEL, GPU_LABEL] };
 
-static WORDS: Words = Words {
+static NAMING: Naming = Naming {
     pool_label: POOL_LABEL,
     zone_labels: &[ZONE, "topology.gke.io/zone", "failure-domain.beta.kubernetes.io/zone"],
     label_prefixes: &[
@@ -65,9 +67,7 @@ struct Matched<'a> {
     plan: &'a AssessedPlan<'a>,
     fleet: Fleet<'a>,
     snapshot: &'a Snapshot,
-    /// The nodes that no pool has claimed yet, by the name of their pool.
-    unclaimed: BTreeMap<&'a str, Vec<usize>>,
-    apply: ClusterApply,
+    claims: Claims<'a>,
 }
 
 fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
@@ -79,13 +79,9 @@ fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
         plan.changes().filter(|change| change.resource.is(POOL) && change.resource.deposed.is_some());
     fleet.pools.extend(leftovers.filter(|change| is_in_snapshot(&change.resource.before)));
 
-    let mut unclaimed: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (index, node) in snapshot.nodes.iter().enumerate() {
-        unclaimed.entry(node.label(POOL_LABEL).unwrap_or_default()).or_default().push(index);
-    }
-    let mut apply = ClusterApply::new(&WORDS);
-    apply.resources = fleet.cluster.iter().chain(&fleet.pools).map(|change| change.index).collect();
-    Some(Matched { plan, fleet, snapshot, unclaimed, apply }.describe())
+    let mut claims = Claims::new(snapshot, &NAMING);
+    claims.apply.resources = fleet.cluster.iter().chain(&fleet.pools).map(|change| change.index).collect();
+    Some(Matched { plan, fleet, snapshot, claims }.describe())
 }
 
 /// How each pool is today, those that only the cluster lists included.
@@ -95,53 +91,23 @@ fn pool_sides<'a>(fleet: &Fleet<'a>) -> impl Iterator<Item = &'a Value> {
     fleet.pools.iter().map(|pool| &pool.resource.before).chain(listed)
 }
 
-/// An instance group. Pool names recur in every cluster, but these do not.
-#[derive(PartialEq, Eq, Hash)]
-struct Group<'a> {
-    project: &'a str,
-    zone: &'a str,
-    /// A node's name is this and four characters, and the group's is this and `grp`.
-    stem: &'a str,
-}
-
-impl<'a> Group<'a> {
-    fn of_node(node: &'a Node) -> Option<Self> {
-        let (project, zone, name) = node.provider_id.strip_prefix("gce://")?.split('/').collect_tuple()?;
-        Some(Self { project, zone, stem: name.rsplit_once('-')?.0 })
-    }
-
-    fn of_url(url: &'a str) -> Option<Self> {
-        let (name, _, zone, _, project) = url.rsplit('/').take(5).collect_tuple()?;
-        Some(Self { project, zone, stem: name.strip_suffix("-grp")? })
-    }
-
-    fn all_of(pool: &'a Value) -> impl Iterator<Item = Self> {
-        pool.list("instance_group_urls")
-            .unwrap_or_default()
-            .iter()
-            .filter_map(|url| Self::of_url(url.as_str()?))
-    }
-}
-
-impl<'a> Matched<'a> {
+impl Matched<'_> {
     fn describe(mut self) -> ClusterApply {
         for change in self.fleet.pools.clone() {
             self.add_managed_pool(change);
         }
-        if let Some(cluster) = self.fleet.cluster {
-            let sides = cluster.resource.before.list("node_pool").unwrap_or_default();
-            for side in sides.iter().filter(|side| !self.manages(side)).collect::<Vec<_>>() {
+        let Some(cluster) = self.fleet.cluster else { return self.claims.finish(None) };
+        for side in cluster.resource.before.list("node_pool").unwrap_or_default() {
+            if !self.manages(side) {
                 self.add_listed_pool(cluster, side);
             }
         }
-        for (name, nodes) in std::mem::take(&mut self.unclaimed) {
-            let growth = Some(Growth { zones: self.zones_of(&nodes), limit: Limit::Unknown });
-            self.apply.pools.push(drain::Pool { name: name.into(), nodes, growth, ..drain::Pool::default() });
+        if cluster.resource.is_destroyed() && !is_abandoned(cluster.resource) {
+            return self.claims.finish(Some(cluster.index));
         }
-        if let Some(cluster) = self.fleet.cluster {
-            self.add_cluster(cluster);
-        }
-        self.apply
+        let mut apply = self.claims.finish(None);
+        add_cluster_calls(&mut apply, &self.fleet, &self.plan.resources[cluster.index]);
+        apply
     }
 
     fn manages(&self, listed: &Value) -> bool {
@@ -172,19 +138,23 @@ impl<'a> Matched<'a> {
     /// The pool as it runs today, with what it is after the apply.
     fn claim(&mut self, resource: usize, before: &Value, after: &Value) -> drain::Pool {
         let groups: Vec<Group> = Group::all_of(before).collect();
-        let is_in_groups = |&node: &usize| {
-            Group::of_node(&self.snapshot.nodes[node]).is_some_and(|group| groups.contains(&group))
-        };
-        let by_groups =
-            self.unclaimed.iter().find(|(_, nodes)| nodes.iter().any(is_in_groups)).map(|(name, _)| *name);
+        let snapshot = self.snapshot;
+        let is_in_groups =
+            |node: usize| Group::of_node(&snapshot.nodes[node]).is_some_and(|group| groups.contains(&group));
+        let by_groups = self.claims.pool_with(&is_in_groups);
         let name = by_groups.or(before.text("name")).or(after.text("name")).unwrap_or_default();
-        let nodes = if *before == Value::Null { None } else { self.unclaimed.remove(name) };
-        let nodes = nodes.unwrap_or_default();
-        if !nodes.iter().all(is_in_groups) && !groups.is_empty() {
-            self.apply.differences.push(format!("some nodes of {} are in other instance groups", code(name)));
+        let mut pool = if *before == Value::Null {
+            drain::Pool { name: name.into(), resource, ..drain::Pool::default() }
+        } else {
+            self.claims.claim(name, resource, None)
+        };
+        if !groups.is_empty() && !pool.nodes.iter().all(|&node| is_in_groups(node)) {
+            self.claims
+                .apply
+                .differences
+                .push(format!("some nodes of {} are in other instance groups", code(name)));
         }
-        self.compare(name, Pool(before), &nodes);
-        let mut pool = drain::Pool { name: name.into(), resource, nodes, ..drain::Pool::default() };
+        self.compare(name, Pool(before), &pool.nodes);
         if *after != Value::Null {
             pool.blueprint = self.blueprint(after);
             pool.growth = growth(after, self.zones_after(&pool, after));
@@ -195,13 +165,13 @@ impl<'a> Matched<'a> {
     fn compare(&mut self, name: &str, today: Pool, nodes: &[usize]) {
         let found = nodes.len() as u32;
         // An autoscaler changes a pool's size all the time, but hardly from some nodes to none.
-        let is_expected = |size: &crate::report::Range| match today.autoscales() {
+        let is_expected = |size: &Range| match today.autoscales() {
             Some(false) => (size.min..=size.max).contains(&found),
             _ => found > 0 || size.min == 0,
         };
         if let Some(size) = today.size().filter(|size| !is_expected(size)) {
             let planned = range(size.likely(today.may_be_uneven()));
-            self.apply.differences.push(format!(
+            self.claims.apply.differences.push(format!(
                 "{} has {} there and {planned} in the plan",
                 code(name),
                 count(found, "node")
@@ -211,7 +181,7 @@ impl<'a> Matched<'a> {
         if let Some(planned) = today.machine_type()
             && let Some(other) = machines.find(|machine| *machine != planned)
         {
-            self.apply.differences.push(format!(
+            self.claims.apply.differences.push(format!(
                 "{} has {} nodes there and {} in the plan",
                 code(name),
                 code(other),
@@ -235,47 +205,38 @@ impl<'a> Matched<'a> {
         let (before, after) =
             (&resource.before, if is_forgotten { &resource.before } else { &resource.after });
         let mut pool = self.claim(change.index, before, after);
-        let respects_budgets =
-            before.flag("node_drain_config.respect_pdb_during_node_pool_deletion") == Some(true);
-        if resource.is_destroyed() && !is_abandoned(resource) {
-            pool.steps.push(Step::Delete { respects_budgets });
-        }
         if matches!(resource.action, Action::Create | Action::Replace) {
             let edit = if pool.nodes.is_empty() {
                 NodeEdit::default()
             } else {
                 NodeEdit::between(&self.blueprint(before), &pool.blueprint)
             };
-            let create = Step::Create {
-                zones: self.zones_after(&pool, after),
-                per_zone: Pool(after).starting_per_zone(),
-                edit,
-            };
-            pool.steps.insert(
-                if resource.order == Some(Order::CreateFirst) { 0 } else { pool.steps.len() },
-                create,
-            );
+            let zones = self.zones_after(&pool, after);
+            pool.steps.push(Step::Create { zones, per_zone: Pool(after).starting_per_zone(), edit });
         }
-        self.add_calls(change, &mut pool, |_| true);
-        self.apply.pools.push(pool);
+        if !is_abandoned(resource) {
+            let respects_budgets = before.flag("node_drain_config.respect_pdb_during_node_pool_deletion");
+            add_deletion(&mut pool, resource, respects_budgets == Some(true));
+        }
+        self.add_calls(change, &mut pool, &|_| true);
+        self.claims.apply.pools.push(pool);
     }
 
     fn add_listed_pool(&mut self, cluster: &ResourceChange, before: &Value) {
         let mut after_list = cluster.resource.after.list("node_pool").unwrap_or_default().iter();
         let after = after_list.find(|after| after.get("name") == before.get("name")).unwrap_or(before);
         let mut pool = self.claim(cluster.index, before, after);
-        self.add_calls(cluster, &mut pool, |call| {
+        self.add_calls(cluster, &mut pool, &|call| {
             call.pool.is_some() && call.pool.as_deref() == before.text("name")
         });
-        self.apply.pools.push(pool);
+        self.claims.apply.pools.push(pool);
     }
 
-    fn calls(&self, change: &ResourceChange) -> &'a [Call] {
-        self.plan.resources[change.index].assessment.schedule.as_ref().map_or(&[], |schedule| &schedule.calls)
-    }
-
-    fn add_calls(&mut self, change: &ResourceChange, pool: &mut drain::Pool, is_own: impl Fn(&Call) -> bool) {
-        for (index, call) in self.calls(change).iter().enumerate().filter(|(_, call)| is_own(call)) {
+    fn add_calls(&mut self, change: &ResourceChange, pool: &mut drain::Pool, is_own: &dyn Fn(&Call) -> bool) {
+        for (index, call) in self.plan.resources[change.index].calls().iter().enumerate() {
+            if !is_own(call) {
+                continue;
+            }
             let Some((scope, _)) = scope::classify(change, &call.changes).into_iter().next() else {
                 continue;
             };
@@ -302,7 +263,7 @@ impl<'a> Matched<'a> {
             } else if edit != NodeEdit::default() {
                 pool.steps.push(Step::Edit(edit));
             } else if may_touch_nodes(call) {
-                self.apply.not_played.push(change.index);
+                self.claims.apply.not_played.push(change.index);
             }
         }
     }
@@ -327,43 +288,30 @@ impl<'a> Matched<'a> {
         }
         edit
     }
+}
 
-    /// What is done to the cluster comes before what is done to its pools, which depend on it.
-    fn add_cluster(&mut self, cluster: &ResourceChange) {
-        let resource = cluster.resource;
-        if resource.is_destroyed() && !is_abandoned(resource) {
-            // A new cluster starts empty, so no pod comes back on its pools.
-            for pool in &mut self.apply.pools {
-                (pool.resource, pool.growth) = (cluster.index, None);
-                pool.steps = vec![Step::Delete { respects_budgets: false }];
+/// What is done to the cluster comes before what is done to its pools, which depend on it.
+fn add_cluster_calls(apply: &mut ClusterApply, fleet: &Fleet, cluster: &Assessed) {
+    let (index, after) = (cluster.change.index, &cluster.change.resource.after);
+    let is_on = |setting: &str| after.flag(setting) == Some(true);
+    apply.provisions_pools = is_on("enable_autopilot") || is_on("cluster_autoscaling.enabled");
+    for call in cluster.calls().iter().rev().filter(|call| call.pool.is_none()) {
+        let fewer_zones = if call.impact == Impact::NodesRemoved { cluster_zones(after) } else { None };
+        if !call.recreates_nodes() && fewer_zones.is_none() {
+            if may_touch_nodes(call) {
+                apply.not_played.push(index);
             }
-            return;
+            continue;
         }
-        let is_on = |setting: &str| resource.after.flag(setting) == Some(true);
-        self.apply.provisions_pools = is_on("enable_autopilot") || is_on("cluster_autoscaling.enabled");
-        for call in self.calls(cluster).iter().rev().filter(|call| call.pool.is_none()) {
-            let zones = cluster_zones(&resource.after);
-            if call.recreates_nodes() {
-                self.add_to_every_pool(cluster, |side| Step::Roll {
-                    roll: roll_of(side),
-                    edit: NodeEdit::default(),
-                    call: None,
-                });
-            } else if let (Impact::NodesRemoved, Some(zones)) = (call.impact, zones) {
-                self.add_to_every_pool(cluster, |_| Step::Resize { zones: zones.clone(), per_zone: None });
-            } else if may_touch_nodes(call) {
-                self.apply.not_played.push(cluster.index);
-            }
-        }
-    }
-
-    fn add_to_every_pool(&mut self, cluster: &ResourceChange, step: impl Fn(Pool) -> Step) {
-        for pool in self.apply.pools.iter_mut().filter(|pool| !pool.nodes.is_empty()) {
-            let side = pool_sides(&self.fleet).find(|side| side.text("name") == Some(&pool.name));
+        for pool in apply.pools.iter_mut().filter(|pool| !pool.nodes.is_empty()) {
             if pool.steps.is_empty() {
-                pool.resource = cluster.index;
+                pool.resource = index;
             }
-            pool.steps.insert(0, step(Pool(side.unwrap_or(&Value::NotShown))));
+            let step = match &fewer_zones {
+                Some(zones) => Step::Resize { zones: zones.clone(), per_zone: None },
+                None => roll_with_cluster(fleet, &pool.name),
+            };
+            pool.steps.insert(0, step);
         }
     }
 }
@@ -372,15 +320,18 @@ fn may_touch_nodes(call: &Call) -> bool {
     matches!(call.impact, Impact::Unknown | Impact::NodesRecreatedLater | Impact::NodesRemoved)
 }
 
-fn roll_of(pool: Pool) -> Roll {
-    Roll {
+fn roll_with_cluster(fleet: &Fleet, name: &str) -> Step {
+    let side = pool_sides(fleet).find(|side| side.text("name") == Some(name));
+    let pool = Pool(side.unwrap_or(&Value::NotShown));
+    let roll = Roll {
         nodes: pool.size(),
         zones: pool.zone_names(),
         method: strategy::method(pool, true),
         drains_before_replacing: pool.is_spot(),
         blocked_drain: Some(strategy::blocked_drain(pool)),
         ..Roll::default()
-    }
+    };
+    Step::Roll { roll, edit: NodeEdit::default(), call: None }
 }
 
 /// A zonal cluster does not list its own zone.
@@ -394,12 +345,12 @@ fn cluster_zones(side: &Value) -> Option<Vec<String>> {
 }
 
 fn growth(after: &Value, zones: Vec<String>) -> Option<Growth> {
-    let limit =
-        match (after.count("autoscaling.total_max_node_count"), after.count("autoscaling.max_node_count")) {
-            _ if Pool(after).autoscales() == Some(false) => return None,
-            (Some(total @ 1..), _) => Limit::Total(total),
-            (_, Some(per_zone)) => Limit::PerZone(per_zone),
-            _ => Limit::Unknown,
-        };
+    if Pool(after).autoscales() == Some(false) {
+        return None;
+    }
+    let limit = match after.count("autoscaling.total_max_node_count") {
+        Some(total @ 1..) => Limit::Total(total),
+        _ => after.count("autoscaling.max_node_count").map_or(Limit::Unknown, Limit::PerZone),
+    };
     Some(Growth { zones, limit })
 }

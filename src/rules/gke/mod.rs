@@ -1,5 +1,6 @@
 //! Google Kubernetes Engine: clusters, node pools, and what GKE writes into other resources.
 
+mod allocatable;
 mod call_order;
 mod call_sequence;
 mod calls;
@@ -13,6 +14,7 @@ mod elsewhere;
 mod fleet;
 mod guards;
 mod initial_size;
+mod instance_groups;
 pub mod keepers;
 mod machines;
 pub mod modules;

@@ -39,10 +39,7 @@ const CLUSTER_DEFAULTS: &[DefaultTimeout] = &[since(0, 0, 60), since(7, 30, 90)]
 /// In minutes. It is a range where it depends on a provider version that the plan leaves open.
 pub fn of_update(resource: &Resource) -> Option<Range> {
     match resource.after.get("timeouts.update")? {
-        Value::String(explicit) => {
-            let minutes = (seconds(explicit)? / 60).max(1);
-            Some(Range::new(minutes, minutes))
-        }
+        Value::String(explicit) => Some(Range::exactly((seconds(explicit)? / 60).max(1))),
         Value::Null => {
             let defaults = if resource.is(POOL) { POOL_DEFAULTS } else { CLUSTER_DEFAULTS };
             let oldest = defaults.iter().rfind(|default| default.since <= resource.provider.from)?;

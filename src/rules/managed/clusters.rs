@@ -27,7 +27,7 @@ impl<'a> Clusters<'a> {
         Self(by_name)
     }
 
-    /// The clusters that nothing in the plan tells from the member's own.
+    /// The clusters that may be the member's own, as far as the plan shows.
     pub fn candidates(&self, member: &ResourceChange) -> impl Iterator<Item = &'a ResourceChange<'a>> {
         let place = member.place().unwrap_or_default();
         let namesakes = place.cluster.as_ref().and_then(|name| self.0.get(name));

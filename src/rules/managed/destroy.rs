@@ -90,5 +90,5 @@ impl Destruction {
     }
 }
 
-/// For a type whose replacements have no needless cause, or whose updates no refusal.
+/// For a type that has no needless replacements, or no refused updates.
 pub static NO_ROWS: Table = Table { title: "", rows: &[] };

@@ -1,11 +1,11 @@
-//! What the descriptions of an apply share, where a pool has one size for all its zones.
+//! What the platforms share when they describe an apply for a snapshot.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::drain::{self, ClusterApply, Growth, Limit, NodeEdit, Size, Step, Words};
-use crate::plan::Value;
+use crate::drain::{self, ClusterApply, Growth, Limit, Naming, NodeEdit, Size, Step};
+use crate::plan::{Order, Resource, Value};
 use crate::report::Impact;
 use crate::report::prose::{code, count};
 use crate::report::roll::Call;
@@ -21,12 +21,22 @@ pub struct Claims<'a> {
 }
 
 impl<'a> Claims<'a> {
-    pub fn new(snapshot: &'a Snapshot, words: &'static Words) -> Self {
+    pub fn new(snapshot: &'a Snapshot, naming: &'static Naming) -> Self {
         let mut unclaimed: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (index, node) in snapshot.nodes.iter().enumerate() {
-            unclaimed.entry(node.label(words.pool_label).unwrap_or_default()).or_default().push(index);
+            unclaimed.entry(node.label(naming.pool_label).unwrap_or_default()).or_default().push(index);
         }
-        Self { snapshot, unclaimed, apply: ClusterApply::new(words) }
+        Self { snapshot, unclaimed, apply: ClusterApply::new(naming) }
+    }
+
+    /// The name of the pool, not yet claimed, that has such a node.
+    pub fn pool_with(&self, is_sought: &dyn Fn(usize) -> bool) -> Option<&'a str> {
+        for (name, nodes) in &self.unclaimed {
+            if nodes.iter().any(|&node| is_sought(node)) {
+                return Some(name);
+            }
+        }
+        None
     }
 
     /// The pool as it runs today. It is compared with `sizes`, where the plan shows them.
@@ -58,7 +68,8 @@ impl<'a> Claims<'a> {
         }
     }
 
-    /// Adds the pools that the plan does not hold. A destroyed cluster takes every pool with it.
+    /// Adds the pools that the plan does not hold. A destroyed cluster takes every pool with it, and a new
+    /// one starts empty, so no pod comes back.
     pub fn finish(mut self, destroyed_cluster: Option<usize>) -> ClusterApply {
         for (name, nodes) in std::mem::take(&mut self.unclaimed) {
             let growth = Some(Growth { zones: self.zones_of(&nodes), limit: Limit::Unknown });
@@ -85,7 +96,16 @@ pub fn unknown_zones() -> Vec<String> {
     vec![String::new()]
 }
 
-/// New nodes are spread evenly, and it is not known which zones get the rest.
+/// Puts the deletion of a destroyed pool before or after the steps that create its replacement.
+pub fn add_deletion(pool: &mut drain::Pool, resource: &Resource, respects_budgets: bool) {
+    if resource.is_destroyed() {
+        let position = if resource.order == Some(Order::CreateFirst) { pool.steps.len() } else { 0 };
+        pool.steps.insert(position, Step::Delete { respects_budgets });
+    }
+}
+
+/// For a pool with one size for all its zones. New nodes are spread evenly, and it is not known which zones
+/// get the rest.
 pub fn create(zones: Vec<String>, nodes: Option<u32>, edit: NodeEdit) -> Vec<Step> {
     let number_of_zones = zones.len().max(1) as u32;
     let rest = nodes.map_or(0, |nodes| nodes % number_of_zones);

@@ -1,5 +1,5 @@
-//! What the rules of managed Kubernetes services share: the effects of a setting, and the way from a table of
-//! them to findings and calls. A platform brings the tables, the order of its calls and its arithmetic.
+//! What the rules of managed Kubernetes services share: the effects of a setting, and the way from a table
+//! of them to findings and calls. A platform brings the tables, the order of its calls and its arithmetic.
 
 pub mod clusters;
 pub mod destroy;
@@ -11,7 +11,7 @@ pub mod timeouts;
 mod update;
 
 pub use effect::Effect;
-pub use scope::{Scope, exactly, falls, is_still_unset, is_under_any, minor_steps, rises};
+pub use scope::{Scope, falls, is_still_unset, is_under_any, minor_steps, rises};
 pub use update::{Settings, Update};
 
 use crate::engine::{Advice, advice, table};

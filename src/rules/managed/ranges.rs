@@ -59,7 +59,7 @@ impl<'a> Allowed<'a> {
         if !lost.is_empty() {
             return Some(list(lost.into_iter().map(code)));
         }
-        self.loses_hidden_range().then(|| "A range that the plan hides".into())
+        if self.loses_hidden_range() { Some("A range that the plan hides".into()) } else { None }
     }
 
     /// A masked range can still be compared with the others.

@@ -68,10 +68,6 @@ impl<'a> Scope<'a> {
     }
 }
 
-pub fn exactly(number: u32) -> Range {
-    Range::new(number, number)
-}
-
 pub fn is_under_any(leaf: &Leaf, paths: &[&str]) -> bool {
     paths.iter().any(|path| leaf.path.is_under(path))
 }

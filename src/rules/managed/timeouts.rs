@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Scope, exactly};
+use super::Scope;
 use crate::engine::{Relation, ResourceChange, Rule};
 use crate::plan::{Resource, Value, seconds};
 use crate::report::prose::duration;
@@ -12,8 +12,8 @@ use crate::report::{Finding, Impact, Range};
 /// In minutes. `None` if the plan does not show it.
 pub fn of_update(scope: &Scope, default_minutes: u32) -> Option<Range> {
     match scope.planned("timeouts.update")? {
-        Value::Null => Some(exactly(default_minutes)),
-        written => Some(exactly((seconds(written.as_str()?)? / 60).max(1))),
+        Value::Null => Some(Range::exactly(default_minutes)),
+        written => Some(Range::exactly((seconds(written.as_str()?)? / 60).max(1))),
     }
 }
 

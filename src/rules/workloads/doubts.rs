@@ -72,32 +72,31 @@ impl<'a> Doubts<'a> {
 
     pub fn findings(&self, plan: &AssessedPlan, apply: &ClusterApply) -> Vec<Relation> {
         let faults = self.faults();
-        let changed =
-            apply.pools.iter().filter(|pool| !pool.steps.is_empty()).map(|pool| pool.resource).unique();
         if faults.is_empty() {
             return Vec::new();
         }
-        changed.map(|on| Relation::finding(on, not_checked(plan, on, &faults.join(" ")))).collect()
+        let changed = apply.pools.iter().filter(|pool| !pool.steps.is_empty());
+        let mut relations = Vec::new();
+        for on in changed.map(|pool| pool.resource).unique() {
+            relations.push(Relation::finding(on, not_checked(plan, on, &faults.join(" "))));
+        }
+        relations
     }
 
     /// Takes back the answers that the snapshot cannot support.
     pub fn weaken(&self, mut workload: Workload, subject: &Subject) -> Workload {
-        let mut answers = Vec::new();
-        if !self.staleness.is_empty() {
-            answers.extend([
-                &mut workload.down,
-                &mut workload.blocked,
-                &mut workload.stranded,
-                &mut workload.lost,
-            ]);
-        } else if self.snapshot.has_no_budgets && !subject.workload.keeper.is_resident() {
-            answers.push(&mut workload.blocked);
+        let is_stale = !self.staleness.is_empty();
+        let may_lack_its_budget = self.snapshot.has_no_budgets && !subject.workload.keeper.is_resident();
+        if !is_stale && !may_lack_its_budget {
+            return workload;
         }
-        let is_weakened = !answers.is_empty();
-        for answer in answers {
-            *answer = Answer::Maybe.max(*answer);
+        workload.blocked = workload.blocked.max(Answer::Maybe);
+        if is_stale {
+            for answer in [&mut workload.down, &mut workload.stranded, &mut workload.lost] {
+                *answer = Answer::Maybe.max(*answer);
+            }
         }
-        if is_weakened && workload.severity == Severity::Calm && !workload.folded {
+        if workload.severity == Severity::Calm && !workload.folded {
             (workload.severity, workload.outcome) = (Severity::Unassessed, "Not known".into());
         }
         workload

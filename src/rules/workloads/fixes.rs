@@ -6,14 +6,19 @@ use crate::report::Remedy;
 use crate::report::prose::{code, list};
 use crate::snapshot::{Keeper, Requirement, Taint};
 
-const JOB_POLICY: &str = "podFailurePolicy:\n  rules:\n    - action: Ignore\n      onPodConditions:\n        - type: DisruptionTarget";
+const JOB_POLICY: &str = "\
+podFailurePolicy:
+  rules:
+    - action: Ignore
+      onPodConditions:
+        - type: DisruptionTarget";
 
-fn text(title: String, text: impl Into<String>) -> Remedy {
-    Remedy { title, text: text.into(), ..Remedy::default() }
+fn text(title: String, sentence: impl AsRef<str>) -> Remedy {
+    Remedy::plain(&title, sentence.as_ref())
 }
 
-fn yaml(title: String, sentence: impl Into<String>, snippet: String) -> Remedy {
-    Remedy { code: Some(snippet), language: Some("yaml".into()), ..text(title, sentence) }
+fn yaml(title: String, sentence: impl AsRef<str>, snippet: String) -> Remedy {
+    text(title, sentence).with_code("yaml", Some(snippet))
 }
 
 /// A JSON string is a YAML string too.
@@ -26,7 +31,8 @@ pub fn lost(subject: &Subject) -> Remedy {
     match subject.workload.keeper {
         Keeper::Job(_) => yaml(
             format!("Let {name} finish first"),
-            "A running Job cannot be changed. For its next run, add this to its spec, with `restartPolicy: Never`:",
+            "A running Job cannot be changed. For its next run, add this to its spec, with \
+             `restartPolicy: Never`:",
             JOB_POLICY.into(),
         ),
         _ => text(
@@ -129,17 +135,14 @@ pub fn outage(subject: &Subject, outage: Outage) -> Option<Remedy> {
 
 fn drain_first(subject: &Subject) -> Remedy {
     let pool = &subject.pool().name;
-    let selector = format!("{}={pool}", subject.apply.words.pool_label);
+    let selector = format!("{}={pool}", subject.apply.naming.pool_label);
     let command =
         |selector| format!("kubectl drain --selector {selector} --ignore-daemonsets --delete-emptydir-data");
-    Remedy {
-        code: shlex::try_quote(&selector).ok().map(command),
-        language: Some("sh".into()),
-        ..text(
-            format!("Move the pods off {} first", code(pool)),
-            "Make sure that other nodes have room for them. Then this moves them under their budgets:",
-        )
-    }
+    let remedy = text(
+        format!("Move the pods off {} first", code(pool)),
+        "Make sure that other nodes have room for them. Then this moves them under their budgets:",
+    );
+    remedy.with_code("sh", shlex::try_quote(&selector).ok().map(command))
 }
 
 fn budget(subject: &Subject) -> Option<String> {
@@ -148,7 +151,16 @@ fn budget(subject: &Subject) -> Option<String> {
         return None;
     }
     let mut snippet = format!(
-        "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata:\n  namespace: {}\n  name: {}\nspec:\n  maxUnavailable: 1\n  selector:\n    matchLabels:",
+        "\
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  namespace: {}
+  name: {}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:",
         quoted(&workload.namespace),
         quoted(&workload.name)
     );

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use crate::drain::{self, ClusterApply, Fate, Outcome};
+use crate::drain::{self, ClusterApply, Fate, HeldWaves, Outcome};
 use crate::engine::{AssessedPlan, Family, Played, Relation};
 use crate::report::facts::Private;
 use crate::report::roll::BlockedDrain;
@@ -56,7 +56,7 @@ fn play(
     allow_for_a_failed_roll(&mut fates);
 
     let mut relations = Vec::new();
-    for ((pool, call), waves) in held_waves {
+    for HeldWaves { pool, call, waves } in held_waves {
         relations.push(Relation::HeldWaves { on: apply.pools[pool].resource, call, waves });
     }
     let subjects: Vec<Subject> = fates.iter().map(|fate| Subject::new(snapshot, apply, fate)).collect();
@@ -65,9 +65,10 @@ fn play(
     relations.extend(doubts.findings(plan, apply));
 
     let mut workloads = Vec::new();
-    for (subject, troubles) in subjects.iter().zip(&troubles).filter(|(subject, _)| subject.fate.is_disturbed)
-    {
-        workloads.push(doubts.weaken(entry(plan, subject, troubles), subject));
+    for (subject, troubles) in subjects.iter().zip(&troubles) {
+        if subject.fate.is_disturbed {
+            workloads.push(doubts.weaken(entry(plan, subject, troubles), subject));
+        }
     }
     let counted = own_workloads(snapshot, apply);
     let played = Played {
@@ -108,7 +109,7 @@ fn own_workloads(snapshot: &Snapshot, apply: &ClusterApply) -> HashSet<usize> {
     let is_own = |workload: &crate::snapshot::Workload| {
         !workload.name.is_empty()
             && !workload.keeper.is_resident()
-            && !apply.words.owns_namespace(&workload.namespace)
+            && !apply.naming.owns_namespace(&workload.namespace)
     };
     snapshot.workloads.iter().positions(is_own).collect()
 }

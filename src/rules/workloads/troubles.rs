@@ -25,7 +25,7 @@ pub struct Trouble {
     pub severity: Severity,
     /// No pod is ready at some moment, in every order.
     pub is_outage: bool,
-    /// "Goes down and stays down". It follows the workload's name.
+    /// A phrase that can follow the workload's name, such as "Goes down and stays down".
     pub outcome: &'static str,
     pub why: String,
     pub fix: Option<Remedy>,
@@ -34,7 +34,7 @@ pub struct Trouble {
 impl<'a> Subject<'a> {
     pub fn new(snapshot: &'a Snapshot, apply: &'a ClusterApply, fate: &'a Fate) -> Self {
         let workload = &snapshot.workloads[fate.workload];
-        let is_background = workload.keeper.is_resident() || apply.words.owns_namespace(&workload.namespace);
+        let is_background = workload.keeper.is_resident() || apply.naming.owns_namespace(&workload.namespace);
         Self { snapshot, apply, fate, workload, is_background }
     }
 
@@ -80,9 +80,11 @@ pub fn of(subject: &Subject) -> Vec<Trouble> {
 
 fn lost(subject: &Subject) -> Option<Trouble> {
     let answer = subject.fate.lost;
+    if answer == Answer::No {
+        return None;
+    }
     let is_certain = answer == Answer::Yes;
     let (outcome, why) = match subject.workload.keeper {
-        _ if answer == Answer::No => return None,
         Keeper::Job(None) => (
             "May fail",
             "Each eviction counts as a failure, and the snapshot does not show how many it survives.".into(),
@@ -118,14 +120,8 @@ fn stranded(subject: &Subject) -> Option<Trouble> {
         Answer::Yes if stays_down => ("Goes down and stays down", "Its pods have nowhere to land".into()),
         Answer::Yes => {
             let verb = if fate.stranded_pods == 1 { "has" } else { "have" };
-            (
-                "Loses replicas for good",
-                format!(
-                    "{} of its {} {verb} nowhere to land",
-                    fate.stranded_pods,
-                    count(fate.replicas, "pod")
-                ),
-            )
+            let (stranded, pods) = (fate.stranded_pods, count(fate.replicas, "pod"));
+            ("Loses replicas for good", format!("{stranded} of its {pods} {verb} nowhere to land"))
         }
     };
     Some(Trouble {

@@ -102,12 +102,7 @@ pub fn surge_remedy(
     if let Some(place) = place {
         text += &format!(" {place}");
     }
-    Remedy {
-        title: "Apply these settings by themselves first".into(),
-        text,
-        language: pasted.is_some().then(|| "hcl".into()),
-        code: pasted,
-    }
+    Remedy::plain("Apply these settings by themselves first", &text).with_code("hcl", pasted)
 }
 
 /// Where the edit goes. `None` if that is simply the resource's own block.
