@@ -60,6 +60,17 @@ fn minimal_link() -> Vec<u8> {
     support::read(support::root().join("tests/links/frozen/minimal-without-rules.link"))
 }
 
+/// The release that made this link had no rules for firewalls, and kept only their changed values.
+#[test]
+fn a_firewall_rule_whose_ports_were_left_out_never_reads_as_harmless() {
+    let link = include_bytes!("frozen/network-without-rules.link");
+    let report = nodequake::analyze("link", link).unwrap();
+    for address in ["google_compute_firewall.webhooks", "google_compute_firewall.health_checks"] {
+        let resource = report.plans[0].resources.iter().find(|it| it.address == address).unwrap();
+        assert_eq!(resource.harms, [nodequake::report::Harm::AccessLoss], "{address}");
+    }
+}
+
 #[test]
 fn an_update_whose_values_were_shed_never_reads_as_calm() {
     let report = nodequake::analyze("link", &minimal_link()).unwrap();

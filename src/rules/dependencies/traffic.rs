@@ -57,7 +57,9 @@ impl<'a> Traffic<'a> {
             return None;
         }
         let is_edit = matches!(resource.action, Action::Update | Action::Replace);
-        let hides_unchanged = (resource.partial && is_edit) || *side == Value::NotShown;
+        // Every rule has a network, so a side without one is from a link that kept only the changed values.
+        let is_pruned = side.get("network").is_none() && !resource.partial;
+        let hides_unchanged = (resource.partial && is_edit) || is_pruned || *side == Value::NotShown;
         let is_egress = match side.text("direction") {
             Some(direction) => direction.eq_ignore_ascii_case("EGRESS"),
             None => {
