@@ -64,9 +64,17 @@ fn is_fully_checked(report: &Report) -> bool {
 /// "all 41 workloads keep serving", if nothing in the whole report speaks against it.
 pub fn all_keep_serving(report: &Report) -> Option<String> {
     let is_safe = |workload: &Workload| {
-        workload.folded || [workload.down, workload.stranded, workload.lost] == [Answer::No; 3]
+        let answers = [workload.down, workload.stranded, workload.lost];
+        workload.folded || (workload.facts.ready > 0 && answers == [Answer::No; 3])
     };
-    let has_other_trouble = report.severity == Severity::Danger || !report.harms.is_empty();
+    // A snapshot says what the nodes do to a workload, and not what a Helm upgrade or a lost DNS record does.
+    let is_open = |resource: &ResourceReport| {
+        resource.impact == Impact::NotAssessed
+            || (!resource.facts.is_played && resource.impact >= Impact::Unknown)
+    };
+    let has_other_trouble = report.severity == Severity::Danger
+        || !report.harms.is_empty()
+        || report.plans.iter().flat_map(|plan| &plan.resources).any(is_open);
     if has_other_trouble
         || !is_fully_checked(report)
         || !report.plans.iter().flat_map(workloads_of).all(is_safe)
@@ -76,31 +84,63 @@ pub fn all_keep_serving(report: &Report) -> Option<String> {
     match total(report) {
         0 => None,
         1 => Some("the one workload keeps serving".into()),
-        several => Some(format!("all {several} workloads keep serving")),
+        several => Some(format!("{} keep serving", every_workload(several))),
+    }
+}
+
+fn every_workload(total: u32) -> String {
+    match total {
+        1 => "the one workload".into(),
+        2 => "both workloads".into(),
+        _ => format!("all {total} workloads"),
     }
 }
 
 fn summary(report: &Report, troubled: usize) -> String {
-    let all = || report.plans.iter().flat_map(workloads_of);
-    let mut text = match all_keep_serving(report) {
+    let mut sentences = vec![match all_keep_serving(report) {
         Some(clause) => format!("Nothing goes down: {clause}."),
-        None => {
-            let disturbed = all().filter(|workload| !workload.folded).count();
-            let of_all = count(total(report).max(disturbed as u32), "workload");
-            let rest = match disturbed - troubled {
-                _ if !is_fully_checked(report) => {
-                    " The check is not complete, so others may be hit too.".into()
-                }
-                0 => String::new(),
-                others => format!(" The moves do no harm to {others} of those."),
-            };
-            format!("The apply moves pods of {disturbed} of {of_all}.{rest}")
-        }
-    };
-    let folded = all().filter(|workload| workload.folded).count();
+        None => moves(report, troubled),
+    }];
+    if !is_fully_checked(report) {
+        sentences.push("The check is not complete, so more may happen.".into());
+    }
+    let findings = report.plans.iter().flat_map(|plan| &plan.resources).flat_map(|it| &it.findings);
+    let stuck: u32 = findings.filter_map(|it| it.facts.about_workloads).map(|it| it.cannot_restart).sum();
+    if stuck > 0 {
+        let stuck = count(stuck, "workload");
+        sentences.push(format!("Counting the platform's, {stuck} could not start again."));
+    }
+    let folded = report.plans.iter().flat_map(workloads_of).filter(|workload| workload.folded).count();
     if folded > 0 {
-        text +=
-            &format!(" {} of the platform or on every node will only restart.", count(folded, "workload"));
+        sentences
+            .push(format!("Not listed: {} of the platform or on every node.", count(folded, "workload")));
+    }
+    sentences.join(" ")
+}
+
+fn moves(report: &Report, troubled: usize) -> String {
+    let listed = || report.plans.iter().flat_map(workloads_of).filter(|workload| !workload.folded);
+    let own = listed().filter(|workload| !workload.facts.is_background).count() as u32;
+    let platforms = listed().count() as u32 - own;
+    let is_checked = is_fully_checked(report);
+    let mut text = match own {
+        0 if platforms > 0 => {
+            return format!("The apply evicts pods of {} of the platform.", count(platforms, "workload"));
+        }
+        0 if is_checked => return "The apply evicts no workload's pods.".into(),
+        0 => return "The changes that were played evict no workload's pods.".into(),
+        _ if own >= total(report) => format!("The apply evicts pods of {}", every_workload(own)),
+        _ => format!("The apply evicts pods of {own} of {}", count(total(report), "workload")),
+    };
+    if platforms > 0 {
+        text += &format!(", and of {platforms} of the platform's");
+    }
+    text += ".";
+    match listed().count() - troubled {
+        unharmed if unharmed == 0 || !is_checked => {}
+        _ if troubled == 0 => text += " That alone does them no harm.",
+        1 => text += " One of them moves without harm.",
+        unharmed => text += &format!(" {unharmed} of them move without harm."),
     }
     text
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use crate::report::roll::{BlockedDrain, Roll};
 use crate::snapshot::Taint;
 
+pub const MACHINE_LABEL: &str = "node.kubernetes.io/instance-type";
+
 /// How a platform names its labels and namespaces, in every cluster.
 pub struct Naming {
     /// The label that holds the name of a node's pool.
@@ -13,8 +15,9 @@ pub struct Naming {
     pub zone_labels: &'static [&'static str],
     /// The platform sets labels under these prefixes by itself.
     pub label_prefixes: &'static [&'static str],
-    /// The platform's own namespaces start with one of these.
-    pub namespace_prefixes: &'static [&'static str],
+    /// The platform's own namespaces, beside `kube-system`. A last `*` stands for any ending. Users pick
+    /// names such as `kube-prometheus` too, so no short prefix will do.
+    pub namespaces: &'static [&'static str],
 }
 
 pub struct ClusterApply {
@@ -23,6 +26,7 @@ pub struct ClusterApply {
     pub pools: Vec<Pool>,
     /// The platform may create pools by itself, for pods that fit nowhere.
     pub provisions_pools: bool,
+    pub destroys_cluster: bool,
     /// The positions in the plan of the resources that were read for this.
     pub resources: Vec<usize>,
     /// The ways in which the snapshot's nodes differ from the plan's, each as a clause.
@@ -37,9 +41,19 @@ impl ClusterApply {
             naming,
             pools: Vec::new(),
             provisions_pools: false,
+            destroys_cluster: false,
             resources: Vec::new(),
             differences: Vec::new(),
             not_played: Vec::new(),
+        }
+    }
+
+    /// A new cluster starts empty, so no pod comes back on its pools. `cluster` is a position in the plan.
+    pub fn destroy_cluster(&mut self, cluster: usize) {
+        (self.destroys_cluster, self.provisions_pools) = (true, false);
+        for pool in &mut self.pools {
+            (pool.resource, pool.growth) = (cluster, None);
+            pool.steps = vec![Step::Delete { respects_budgets: false }];
         }
     }
 }
@@ -128,12 +142,12 @@ impl NodeEdit {
         self.added_taints.push(Taint { key: key.into(), value: value.into(), evicts });
     }
 
-    /// The edit that turns one blueprint into another.
+    /// The edit that turns one blueprint into another. Two values that are not known may differ.
     pub fn between(old: &Self, new: &Self) -> Self {
         let mut edit =
             Self { hides_labels: new.hides_labels, hides_taints: new.hides_taints, ..Self::default() };
         for (key, value) in &new.set_labels {
-            if old.set_labels.get(key) != Some(value) {
+            if value.is_none() || old.set_labels.get(key) != Some(value) {
                 edit.set_labels.insert(key.clone(), value.clone());
             }
         }
@@ -154,8 +168,9 @@ impl NodeEdit {
                 edit.removed_taints.push(taint.clone());
             }
         }
+        let is_other_machine = edit.set_labels.contains_key(MACHINE_LABEL);
         for (resource, size) in &new.sizes {
-            if old.sizes.get(resource) != Some(size) {
+            if old.sizes.get(resource) != Some(size) || (is_other_machine && *size == Size::UNKNOWN) {
                 edit.sizes.insert(resource.clone(), *size);
             }
         }
@@ -165,6 +180,10 @@ impl NodeEdit {
 
 impl Naming {
     pub fn owns_namespace(&self, namespace: &str) -> bool {
-        self.namespace_prefixes.iter().any(|prefix| namespace.starts_with(prefix))
+        let names_it = |own: &&str| match own.strip_suffix('*') {
+            Some(prefix) => namespace.starts_with(prefix),
+            None => namespace == *own,
+        };
+        namespace == "kube-system" || self.namespaces.iter().any(names_it)
     }
 }

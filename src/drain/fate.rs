@@ -48,6 +48,8 @@ pub struct Fate {
     pub restart_refusal: Option<Refusal>,
     pub loses_empty_dir: bool,
     pub has_claim: bool,
+    /// Its pool is deleted, and every pod there suits a node that runs today and stays.
+    pub can_drain_first: bool,
     pub seats: Vec<Seat>,
 }
 
@@ -107,6 +109,7 @@ impl Fate {
             restart_refusal: None,
             loses_empty_dir: false,
             has_claim: false,
+            can_drain_first: false,
             seats: Vec::new(),
         }
     }

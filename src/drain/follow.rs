@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 
+use itertools::Itertools;
+
 use super::apply::{ClusterApply, Growth, Limit, NodeEdit, Pool, Step};
 use super::look::Look;
 use super::node_looks::NodeLooks;
@@ -238,16 +240,17 @@ impl Builder<'_> {
         // It is not established that a new zone has its nodes before an old one is drained.
         let stage = self.removal(so_far.index, true, None);
         let mut left_out = self.present(so_far);
+        let size_of = |&slot: &usize| self.count(&self.present_in(so_far, &self.built.slots[slot].zone));
+        let usual = left_out.iter().unique_by(|&&slot| &self.built.slots[slot].zone).map(size_of).max();
         left_out.retain(|&slot| !zones.contains(&self.built.slots[slot].zone));
         self.remove(&left_out, stage);
         let adding = self.stage(so_far.index, StageKind::Add);
-        let usual = zones.iter().map(|zone| self.count(&self.present_in(so_far, zone))).max().unwrap_or(0);
         for zone in zones {
             let present = self.present_in(so_far, zone);
             let today = self.count(&present);
             let wanted = match per_zone {
                 Some(number) => number as usize,
-                None if present.is_empty() => usual,
+                None if present.is_empty() => usual.unwrap_or(0),
                 None => today,
             };
             if wanted == 0 || wanted < today {

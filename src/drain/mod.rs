@@ -33,7 +33,7 @@ mod scene;
 mod slots;
 mod stranding;
 
-pub use apply::{ClusterApply, Growth, Limit, Naming, NodeEdit, Pool, Size, Step};
+pub use apply::{ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Pool, Size, Step};
 pub use fate::{Block, Fate, HeldWaves, Outage, Outcome};
 pub use look::Refusal;
 pub use play::play;

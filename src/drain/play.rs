@@ -1,6 +1,10 @@
 //! Puts the arguments together into one answer for each workload.
 
-use super::apply::ClusterApply;
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::apply::{ClusterApply, Pool, Step};
 use super::budgets::{Blocking, Budgets};
 use super::exposure::Exposure;
 use super::fate::{Fate, Outcome};
@@ -57,9 +61,32 @@ pub fn play(snapshot: &Snapshot, apply: &ClusterApply) -> Outcome {
         held.add(&own.exposure, &blocking);
         outcome.fates.push(fate(scene, &budgets, own, blocking));
     }
+    let drainable = drainable_pools(scene, &all);
+    for fate in &mut outcome.fates {
+        fate.can_drain_first = drainable.contains(&fate.pool);
+    }
     outcome.held_waves = held.waves(scene);
     restart::add_refusals(scene, &mut outcome.fates);
     outcome
+}
+
+/// The deleted pools that can be drained before the apply, without leaving a pod with nowhere to go.
+fn drainable_pools(scene: &Scene, all: &[Prospects]) -> BTreeSet<usize> {
+    let is_deleted = |pool: &Pool| pool.steps.iter().any(|step| matches!(step, Step::Delete { .. }));
+    let mut pools: BTreeSet<usize> = scene.apply.pools.iter().positions(is_deleted).collect();
+    let staying = scene.slots.iter().filter(|slot| slot.node.is_some() && slot.end == End::Stays);
+    let refuges: BTreeSet<usize> = staying.map(|slot| slot.states[0].look).collect();
+    for own in all.iter().filter(|own| !own.exposure.keeper.is_resident()) {
+        for pod in &own.exposure.movers {
+            if let Some(slot) = pod.slot
+                && pools.contains(&scene.slots[slot].pool)
+                && !refuges.iter().any(|&look| scene.admits(look, pod.template) == Answer::Yes)
+            {
+                pools.remove(&scene.slots[slot].pool);
+            }
+        }
+    }
+    pools
 }
 
 fn prospects<'a>(
@@ -113,6 +140,7 @@ fn lost(scene: &Scene, exposure: &Exposure) -> Answer {
     let surely_evicted = exposure.movers.iter().filter(|pod| pod.goes() == Answer::Yes).count();
     match exposure.keeper {
         Keeper::Nobody => Answer::of(surely_evicted > 0, true),
+        Keeper::Job(_) if scene.apply.destroys_cluster => Answer::Yes,
         Keeper::Job(None) => Answer::Maybe,
         Keeper::Job(Some(survived)) => {
             // In a roll, a pod can land on an old node again and again.

@@ -66,6 +66,8 @@ super::contract! {
 pub struct WorkloadFacts {
     /// Its outcome holds in every order.
     pub is_certain: bool,
+    /// It is a DaemonSet or belongs to the platform.
+    pub is_background: bool,
     /// Its ready pods in the snapshot.
     pub ready: u32,
     /// How many of its pods have no node at the end, at least.
@@ -95,6 +97,8 @@ pub struct AboutWorkloads {
     pub badge: &'static str,
     /// How many workloads it says go down.
     pub down: u32,
+    /// How many it says run on, but could not start again.
+    pub cannot_restart: u32,
 }
 
 impl Answer {
@@ -123,7 +127,7 @@ impl Workload {
     pub(crate) fn rank(&self) -> impl Ord + use<> {
         let worst = (
             self.severity,
-            !self.folded,
+            !self.facts.is_background,
             self.facts.is_certain,
             self.lost.max(self.stranded.min(self.down)),
             self.down,

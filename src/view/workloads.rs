@@ -82,7 +82,7 @@ impl WorkloadsPanel {
         panel.fold(&more_troubled, "more workload", "in trouble");
         panel.fold(&unknown, noun, "whose fate is not known");
         panel.fold(&unharmed, noun, calm);
-        panel.fold(&restarting, "workload", "of the platform or on every node will only restart");
+        panel.fold(&restarting, "workload", "of the platform or on every node");
         panel.write_note(drawn, elsewhere);
         (panel != Self::default()).then_some(panel)
     }

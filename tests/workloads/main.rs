@@ -5,6 +5,7 @@ mod support;
 
 mod build;
 mod clouds;
+mod edges;
 mod observed;
 mod orders;
 mod player;

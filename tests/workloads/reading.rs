@@ -30,7 +30,7 @@ fn replaced(from: &str, to: &str) -> Report {
 fn assert_not_calm(report: &Report, words: &str) {
     let text = terminal(report);
     assert!(text.contains(words), "{text}");
-    assert!(!text.contains("keep serving") && !text.contains("no harm"), "{text}");
+    assert!(!text.contains("keep serving") && !text.contains(" harm"), "{text}");
     let mut findings = report.plans[0].resources.iter().flat_map(|resource| &resource.findings);
     assert!(!report.errors.is_empty() || findings.any(|finding| finding.rule == "workload-not-checked"));
 }
@@ -39,8 +39,8 @@ fn assert_not_calm(report: &Report, words: &str) {
 fn a_whole_snapshot_can_say_that_nothing_goes_down() {
     let report = edited(|_| {});
     let text = terminal(&report);
-    assert!(text.contains("are recreated, and all 2 workloads keep serving"), "{text}");
-    assert!(text.contains("Nothing goes down: all 2 workloads keep serving."), "{text}");
+    assert!(text.contains("are recreated, and both workloads keep serving"), "{text}");
+    assert!(text.contains("Nothing goes down: both workloads keep serving."), "{text}");
     assert_eq!((report.severity, report.plans[0].snapshots[0].age_minutes), (Severity::Caution, Some(5)));
     assert!(workload(&report, "logs").folded);
 }

@@ -103,12 +103,19 @@ fn a_label_that_was_set_by_hand_may_not_come_back() {
     assert_eq!((stranded(&snapshot), stranded(&by_hand)), (Answer::No, Answer::Maybe));
 }
 
+fn destroyed_cluster() -> Report {
+    play(support::read(support::case_file("cluster-replace", "plan.json")), case("pool-replace").snapshot)
+}
+
 #[test]
 fn a_destroyed_cluster_takes_every_workload_with_it() {
-    let plan = support::read(support::case_file("cluster-replace", "plan.json"));
-    let report = play(plan, case("pool-replace").snapshot);
+    let report = destroyed_cluster();
     let well_built = workload(&report, "well-built");
     assert_eq!((well_built.down, well_built.stranded), (Answer::Yes, Answer::Yes));
+    for workload in workloads(&report) {
+        assert_eq!(workload.outcome, "Goes with the cluster");
+        assert!(workload.remedies.is_empty() && workload.stranded != Answer::Maybe, "{workload:?}");
+    }
 }
 
 #[test]
@@ -210,6 +217,7 @@ fn each_kind_of_snippet_removes_its_trouble() {
 #[test]
 fn every_rule_about_workloads_fires_somewhere() {
     let mut fired = vec!["workload-not-checked".to_owned()];
+    fired.extend(destroyed_cluster().groups.into_iter().map(|group| group.rule));
     for case in cases() {
         fired.extend(case.report().groups.into_iter().map(|group| group.rule));
     }

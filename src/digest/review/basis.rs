@@ -76,8 +76,8 @@ fn rules(resources: &[Located]) -> Basis {
 
 fn workloads(report: &Report, resources: &[Located]) -> Option<Basis> {
     let mut sentences = Vec::new();
-    let played =
-        prose::list(report.plans.iter().flat_map(|plan| &plan.snapshots).map(|it| prose::code(&it.name)));
+    let snapshots = report.plans.iter().flat_map(|plan| &plan.snapshots);
+    let played = prose::list(snapshots.map(|snapshot| prose::code(&snapshot.name)).unique());
     if !played.is_empty() {
         sentences.push(format!(
             "Played on {played}. The platform picks the order of the nodes, and only what holds in every \

@@ -302,7 +302,10 @@ impl Happening<'_> {
     fn risk_clause(&self, naming: Naming) -> String {
         let is_unchecked = |finding: &&Finding| finding.evidence == Evidence::NotEstablished;
         let state = if self.findings.iter().all(is_unchecked) { "not fully checked" } else { "at risk" };
-        format!("workloads on {} are {state}", self.pools(naming))
+        match naming {
+            Naming::Bare => format!("workloads are {state}"),
+            _ => format!("workloads on {} are {state}", self.pools(naming)),
+        }
     }
 
     fn recreation(&self, naming: Naming) -> String {

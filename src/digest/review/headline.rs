@@ -96,7 +96,8 @@ impl Headline<'_> {
                 (Kind::Harm(_), Kind::Impact(_)) if worst.has_same_resources(next) => {
                     (next, worst, Naming::Bare)
                 }
-                (Kind::Impact(_), Kind::Harm(_)) | (_, Kind::Harm(Harm::AccessLoss))
+                (Kind::Impact(_), Kind::Harm(_) | Kind::WorkloadsAtRisk)
+                | (_, Kind::Harm(Harm::AccessLoss))
                     if worst.has_same_resources(next) =>
                 {
                     (worst, next, Naming::Bare)
@@ -173,6 +174,13 @@ fn adds_to(worst: &Happening, other: &Happening) -> bool {
     }
     if worst.is(Impact::ClusterDestroyed) && other.is(Impact::PoolDestroyed) {
         return false;
+    }
+    // The count of workloads says it better.
+    if worst.kind == Kind::WorkloadsDown
+        && other.kind == Kind::Harm(Harm::Downtime)
+        && worst.has_same_resources(other)
+    {
+        return other.empties_clusters();
     }
     // These two come with many a worse change, and beside it they are small.
     let is_minor = other.is(Impact::ResourceDestroyed) || other.is(Impact::ControlPlane);

@@ -92,9 +92,8 @@ enum Cause<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct SameStep<'a> {
     title: Option<&'a str>,
-    severity: Severity,
-    impact: Impact,
-    harms: &'a [Harm],
+    /// `None` for workloads, where one fix often cures troubles of several kinds.
+    effect: Option<(Severity, Impact, &'a [Harm])>,
 }
 
 #[derive(Default)]
@@ -106,16 +105,22 @@ struct Draft<'a> {
 
 pub fn list(report: &Report, spared: &Spared, most_problems: usize, most_items: usize) -> Problems {
     let mut drafts: IndexMap<SameStep, Draft> = IndexMap::new();
-    for mut found in by_cause(report) {
+    for mut found in by_cause(report, spared) {
         found.sort_by_key(|found| Reverse(rank(found.finding)));
         let Some(best) = found.iter().min_by_key(|found| Reverse(fix_rank(found, spared))) else { continue };
         let (worst, title) = (found[0].finding, first_remedy(best.finding));
-        let key = SameStep { title, severity: worst.severity, impact: worst.impact, harms: &worst.harms };
-        let draft = drafts.entry(key).or_default();
+        let effect = match worst.facts.about_workloads {
+            Some(_) => None,
+            None => Some((worst.severity, worst.impact, &worst.harms[..])),
+        };
+        let draft = drafts.entry(SameStep { title, effect }).or_default();
         draft.to_fix.extend(found.iter().filter(|found| first_remedy(found.finding) == title));
         draft.found.extend(found);
     }
     let mut drafts: Vec<Draft> = drafts.into_values().collect();
+    for draft in drafts.iter_mut().filter(|draft| draft.found[0].finding.facts.about_workloads.is_some()) {
+        draft.found.sort_by_key(|found| Reverse(rank(found.finding)));
+    }
     drafts.sort_by_key(|draft| Reverse(rank(draft.found[0].finding)));
 
     let gaps = input_problems(report);
@@ -145,7 +150,8 @@ fn rank(finding: &Finding) -> impl Ord + use<> {
 /// A greater value has the better remedy: one that removes the cause, then one that lets the apply finish.
 fn fix_rank(Found { located, finding, .. }: &Found, spared: &Spared) -> impl Ord + use<> {
     let removes_cause = is_needless(finding) && spared.avoids(located, finding);
-    (removes_cause, finding.apply_fails, finding.facts.is_timeout, finding.facts.is_avoidable)
+    let is_about_nodes = finding.facts.about_workloads.is_none();
+    (is_about_nodes, removes_cause, finding.apply_fails, finding.facts.is_timeout, finding.facts.is_avoidable)
 }
 
 /// Whether a finding asks for a step before the apply.
@@ -155,7 +161,7 @@ pub fn is_a_problem(finding: &Finding) -> bool {
         || finding.facts.mention.is_some()
 }
 
-fn by_cause(report: &Report) -> Vec<Vec<Found<'_>>> {
+fn by_cause<'a>(report: &'a Report, spared: &Spared) -> Vec<Vec<Found<'a>>> {
     let mut causes: IndexMap<(usize, Cause), Vec<Found>> = IndexMap::new();
     for (plan_index, plan) in report.plans.iter().enumerate() {
         for (resource_index, resource) in plan.resources.iter().enumerate() {
@@ -164,7 +170,7 @@ fn by_cause(report: &Report) -> Vec<Vec<Found<'_>>> {
                     let member =
                         Member { plan: plan_index, resource: resource_index, finding: finding_index };
                     let found = Found { member, located: Located { plan, resource }, finding };
-                    causes.entry((plan_index, cause(&found))).or_default().push(found);
+                    causes.entry((plan_index, cause(&found, spared))).or_default().push(found);
                 }
             }
         }
@@ -172,11 +178,13 @@ fn by_cause(report: &Report) -> Vec<Vec<Found<'_>>> {
     causes.into_values().collect()
 }
 
-fn cause<'a>(found: &Found<'a>) -> Cause<'a> {
+fn cause<'a>(found: &Found<'a>, spared: &Spared) -> Cause<'a> {
     let (resource, finding) = (found.located.resource, found.finding);
     let first_cause = resource.caused_by.last();
-    // A workload needs a step of its own, whatever moves it.
-    if finding.facts.about_workloads.is_some() {
+    // A workload needs a step of its own, unless the fix keeps its nodes or it has no cluster left.
+    let is_moot = resource.impact == Impact::ClusterDestroyed
+        || (is_destroyed(resource) && resource.action != Action::Update && spared.has(&found.located));
+    if finding.facts.about_workloads.is_some() && !is_moot {
         return Cause::Alone(found.member);
     }
     if is_destroyed(resource) && resource.action != Action::Update {

@@ -40,7 +40,9 @@ pub enum SnapshotError {
     Lacks(&'static str),
     #[error("This file holds the snapshots of several clusters. Give each as a file of its own.")]
     Several,
-    #[error("This is a cluster snapshot. It says nothing alone, so give the plan with it.")]
+    #[error(
+        "This is a cluster snapshot. It says nothing alone, so give the plan with it, in a readable form."
+    )]
     Alone,
 }
 

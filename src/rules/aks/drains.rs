@@ -27,7 +27,13 @@ static NAMING: Naming = Naming {
     pool_label: POOL_LABEL,
     zone_labels: &[ZONE, "topology.disk.csi.azure.com/zone", "failure-domain.beta.kubernetes.io/zone"],
     label_prefixes: &["kubernetes.azure.com/", "agentpool", "topology.", "beta.kubernetes.io/"],
-    namespace_prefixes: &["kube-", "aks-", "gatekeeper-system", "app-routing-system"],
+    namespaces: &[
+        "aks-command",
+        "aks-istio-egress",
+        "aks-istio-system",
+        "app-routing-system",
+        "gatekeeper-system",
+    ],
 };
 
 const POOL_CONTEXT: &[&str] = &[

@@ -26,7 +26,7 @@ static NAMING: Naming = Naming {
     pool_label: POOL_LABEL,
     zone_labels: &[ZONE, "topology.ebs.csi.aws.com/zone", "failure-domain.beta.kubernetes.io/zone"],
     label_prefixes: &["eks.amazonaws.com/", "k8s.io/", "topology.", "beta.kubernetes.io/"],
-    namespace_prefixes: &["kube-", "amazon-"],
+    namespaces: &["amazon-cloudwatch", "amazon-guardduty"],
 };
 
 /// What decides the size of a node, in a group or in its template.

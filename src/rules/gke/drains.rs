@@ -13,13 +13,13 @@ use super::pool::Pool;
 use super::scope::{self, Scope};
 use super::version::GkeVersion;
 use super::{POOL, place, strategy};
-use crate::drain::{self, ClusterApply, Growth, Limit, Naming, NodeEdit, Step};
+use crate::drain::{self, ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Step};
 use crate::engine::{Assessed, AssessedPlan, Drains, ResourceChange, paths};
 use crate::plan::{Action, Value};
 use crate::report::prose::{code, count, range};
 use crate::report::roll::{Call, Roll};
 use crate::report::{Impact, Range};
-use crate::rules::managed::drains::{Claims, MACHINE_LABEL, add_deletion};
+use crate::rules::managed::drains::{Claims, add_deletion};
 use crate::snapshot::{Snapshot, ZONE};
 
 pub static DRAINS: Drains = Drains { describe, label_keys: &[POOL_LABEL, MACHINE_LABEL, GPU_LABEL] };
@@ -36,7 +36,17 @@ static NAMING: Naming = Naming {
         "topology.",
         "beta.kubernetes.io/",
     ],
-    namespace_prefixes: &["kube-", "gke-", "gmp-", "config-management-"],
+    namespaces: &[
+        "config-management-monitoring",
+        "config-management-system",
+        "gke-connect",
+        "gke-gmp-system",
+        "gke-managed-*",
+        "gke-mcs",
+        "gke-system",
+        "gmp-public",
+        "gmp-system",
+    ],
 };
 
 /// Settings of a pool that GKE shows in a label of its nodes.
@@ -45,6 +55,8 @@ const LABELLED_SETTINGS: &[(&str, &str)] = &[
     ("node_config.gcfs_config", "cloud.google.com/gke-image-streaming"),
     ("node_config.disk_type", "cloud.google.com/gke-boot-disk"),
 ];
+
+const RANDOM_NAMES: &[&str] = &["random_id", "random_pet", "random_string"];
 
 const POOL_CONTEXT: &[&str] = &[
     "instance_group_urls",
@@ -205,6 +217,10 @@ impl Matched<'_> {
         let (before, after) =
             (&resource.before, if is_forgotten { &resource.before } else { &resource.after });
         let mut pool = self.claim(change.index, before, after);
+        if self.gets_a_random_name(change) {
+            // No pod can ask for a name that is yet to be drawn.
+            pool.blueprint.set_label(POOL_LABEL, Some(""));
+        }
         if matches!(resource.action, Action::Create | Action::Replace) {
             let edit = if pool.nodes.is_empty() {
                 NodeEdit::default()
@@ -220,6 +236,12 @@ impl Matched<'_> {
         }
         self.add_calls(change, &mut pool, &|_| true);
         self.claims.apply.pools.push(pool);
+    }
+
+    fn gets_a_random_name(&self, change: &ResourceChange) -> bool {
+        let cause = change.cause.map(|cause| self.plan.resources[cause].change.resource);
+        change.resource.after.get("name") == Some(&Value::Unknown)
+            && cause.is_some_and(|cause| RANDOM_NAMES.iter().any(|kind| cause.is(kind)))
     }
 
     fn add_listed_pool(&mut self, cluster: &ResourceChange, before: &Value) {

@@ -4,9 +4,9 @@ use super::allocatable::{self, GPU};
 use super::machines::Machine;
 use super::pool::Pool;
 use super::version::GkeVersion;
-use crate::drain::NodeEdit;
+use crate::drain::{MACHINE_LABEL, NodeEdit};
 use crate::plan::Value;
-use crate::rules::managed::drains::{self, MACHINE_LABEL};
+use crate::rules::managed::drains;
 
 pub const POOL_LABEL: &str = "cloud.google.com/gke-nodepool";
 pub const GPU_LABEL: &str = "cloud.google.com/gke-accelerator";

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::drain::{self, ClusterApply, Growth, Limit, Naming, NodeEdit, Size, Step};
+use crate::drain::{self, ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Size, Step};
 use crate::plan::{Order, Resource, Value};
 use crate::report::Impact;
 use crate::report::prose::{code, count};
 use crate::report::roll::Call;
 use crate::snapshot::{CPU, MEMORY, PODS, Snapshot};
-
-pub const MACHINE_LABEL: &str = "node.kubernetes.io/instance-type";
 
 /// A snapshot whose nodes are being given to the pools of the plan.
 pub struct Claims<'a> {
@@ -76,11 +74,7 @@ impl<'a> Claims<'a> {
             self.apply.pools.push(drain::Pool { name: name.into(), nodes, growth, ..drain::Pool::default() });
         }
         if let Some(cluster) = destroyed_cluster {
-            self.apply.provisions_pools = false;
-            for pool in &mut self.apply.pools {
-                (pool.resource, pool.growth) = (cluster, None);
-                pool.steps = vec![Step::Delete { respects_budgets: false }];
-            }
+            self.apply.destroy_cluster(cluster);
         }
         self.apply
     }

@@ -132,6 +132,6 @@ fn not_checked(plan: &AssessedPlan, on: usize, why: &str) -> Finding {
     let mut finding = NOT_CHECKED.finding(Impact::Unknown, title);
     finding.say(why);
     finding.paste("sh", COMMAND.to_owned());
-    finding.facts.about_workloads = Some(AboutWorkloads { badge: "Not checked", down: 0 });
+    finding.facts.about_workloads = Some(AboutWorkloads { badge: "Not checked", down: 0, cannot_restart: 0 });
     finding
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::rules::{ALL, BLOCKED, SCRATCH};
+use super::rules::{ALL, BLOCKED, CANNOT_RESTART, SCRATCH};
 use super::troubles::{Subject, Trouble};
 use crate::engine::{AssessedPlan, Relation};
 use crate::report::prose::{count, duration, list};
@@ -41,7 +41,9 @@ pub fn of(plan: &AssessedPlan, subjects: &[Subject], troubles: &[Vec<Trouble>]) 
     }
     alike.sort_by_cached_key(|key, _| ALL.iter().position(|rule| rule.id == key.rule));
     let mut relations = Vec::new();
-    for (key, group) in alike {
+    for (key, mut group) in alike {
+        // A list names only its first few, and those should be the user's own.
+        group.sort_by_key(|it| it.subject.is_background);
         let has_own_fixes = group.iter().map(|it| &it.trouble.fix).all_unique();
         let is_pressing =
             group[0].trouble.is_certain && !is_mild_outage(group[0].trouble) && key.rule != SCRATCH.id;
@@ -81,7 +83,8 @@ fn finding(plan: &AssessedPlan, resource: usize, group: &[Troubled]) -> Finding 
         finding.evidence = Evidence::Likely;
     }
     let down = if trouble.is_outage { group.len() as u32 } else { 0 };
-    finding.facts.about_workloads = Some(AboutWorkloads { badge: badge(trouble), down });
+    let cannot_restart = if trouble.rule.id == CANNOT_RESTART.id { group.len() as u32 } else { 0 };
+    finding.facts.about_workloads = Some(AboutWorkloads { badge: badge(trouble), down, cannot_restart });
     if let Ok(why) = group.iter().map(|it| &it.trouble.why).all_equal_value() {
         finding.explanation = format!("{why} {}", finding.explanation);
     }

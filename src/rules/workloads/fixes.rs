@@ -114,9 +114,20 @@ fn tolerate(name: &str, taint: &Taint) -> Remedy {
 pub fn outage(subject: &Subject, outage: Outage) -> Option<Remedy> {
     let (fate, name) = (subject.fate, subject.name());
     match outage {
-        Outage::NowhereToLand | Outage::ReplacementsWait => None,
-        Outage::NoNodeMeanwhile | Outage::AllAtOnce | Outage::Evicted => Some(drain_first(subject)),
-        // A second budget would stop every eviction, and the one that is there has a fix of its own.
+        Outage::NowhereToLand | Outage::ReplacementsWait => Some(landing(subject)),
+        Outage::Forced => block(subject, fate.block?),
+        Outage::NoNodeMeanwhile | Outage::AllAtOnce if fate.can_drain_first => Some(drain_first(subject)),
+        Outage::NoNodeMeanwhile | Outage::AllAtOnce => Some(text(
+            "Move the pods in an earlier apply".into(),
+            "First add nodes that suit them, if none of those that stay does. Then drain the nodes that go, \
+             one at a time.",
+        )),
+        Outage::Evicted => Some(text(
+            "Add the taint in two steps".into(),
+            "Apply it as `NoSchedule` first, and restart the workloads so that they move under their own \
+             strategy. Then make it `NoExecute`.",
+        )),
+        // A second budget would stop every eviction.
         _ if fate.has_budget => None,
         // A second replica of something that keeps data is no harmless edit.
         Outage::OneReplica if fate.has_claim || subject.workload.kind != "Deployment" => None,
@@ -131,6 +142,11 @@ pub fn outage(subject: &Subject, outage: Outage) -> Option<Remedy> {
             budget(subject)?,
         )),
     }
+}
+
+/// The fix for a replacement pod that has to wait for a node.
+fn landing(subject: &Subject) -> Remedy {
+    refusal(subject, subject.fate.refusal.as_ref().unwrap_or(&Refusal::Crowded))
 }
 
 fn drain_first(subject: &Subject) -> Remedy {
@@ -175,7 +191,7 @@ pub fn block(subject: &Subject, block: Block) -> Option<Remedy> {
     let budget = code(subject.budgets().next()?.full_name());
     let has_no_scale = matches!(subject.workload.keeper, Keeper::Nobody | Keeper::Job(_));
     Some(match block {
-        Block::ReplacementWaits => return None,
+        Block::ReplacementWaits => landing(subject),
         Block::TwoBudgets => {
             text(format!("Put {name} under one budget"), "Delete one of the budgets, or narrow its selector.")
         }

@@ -118,6 +118,7 @@ fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> Worklo
     let Subject { fate, workload, .. } = subject;
     let outcome = match troubles.first() {
         Some(worst) => worst.outcome.into(),
+        None if subject.apply.destroys_cluster => "Goes with the cluster".into(),
         None if workload.keeper == Keeper::Daemon => "Restarts with its nodes".into(),
         None if fate.down != Answer::No => "Restarts".into(),
         None if fate.ready == 0 => "Is not ready today".into(),
@@ -145,6 +146,7 @@ fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> Worklo
         remedies: troubles.iter().filter_map(|trouble| trouble.fix.clone()).collect(),
         facts: Private(WorkloadFacts {
             is_certain: troubles.first().is_none_or(|worst| worst.is_certain),
+            is_background: subject.is_background,
             ready: fate.ready,
             stranded_pods: fate.stranded_pods,
             is_paced_by_budget: fate.is_paced_by_budget,

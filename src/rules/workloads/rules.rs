@@ -10,7 +10,19 @@ const TAINTS: &str = "https://kubernetes.io/docs/concepts/scheduling-eviction/ta
 
 /// Findings of one severity are told in this order.
 pub const ALL: &[&Rule] =
-    &[&STRANDED, &LOST, &DOWN, &RESTART, &BLOCKED, &CANNOT_RESTART, &SCRATCH, &NOT_CHECKED];
+    &[&CLUSTER_GONE, &STRANDED, &LOST, &DOWN, &RESTART, &BLOCKED, &CANNOT_RESTART, &SCRATCH, &NOT_CHECKED];
+
+pub static CLUSTER_GONE: Rule = Rule {
+    id: "workload-cluster-destroyed",
+    summary: "Workloads go with their cluster",
+    explanation: "A cluster keeps all its objects in its own store, so a new one starts without them.",
+    evidence: Evidence::Documented,
+    sources: &["https://kubernetes.io/docs/concepts/overview/components/"],
+    remedy: advice(
+        "Move the workloads first",
+        "Deploy them to another cluster, with their data and traffic.",
+    ),
+};
 
 pub static STRANDED: Rule = Rule {
     id: "workload-stranded",
@@ -37,7 +49,10 @@ pub static DOWN: Rule = Rule {
                   wait for another.",
     evidence: Evidence::Documented,
     sources: &[DISRUPTIONS],
-    remedy: advice("Keep a pod of each running", "Give each a disruption budget, and room on other nodes."),
+    remedy: advice(
+        "Keep a pod of each running",
+        "Each needs one budget that allows an eviction, and room on other nodes.",
+    ),
 };
 
 pub static RESTART: Rule = Rule {
@@ -46,7 +61,10 @@ pub static RESTART: Rule = Rule {
     explanation: "An eviction starts no replacement first, with or without a disruption budget.",
     evidence: Evidence::Documented,
     sources: &[DISRUPTIONS],
-    remedy: advice("Apply when they can restart", "Or run a second replica of each that can have one."),
+    remedy: advice(
+        "Apply when a restart is acceptable",
+        "Or run a second replica, where two can run at once.",
+    ),
 };
 
 pub static BLOCKED: Rule = Rule {
@@ -55,7 +73,10 @@ pub static BLOCKED: Rule = Rule {
     explanation: "An eviction is refused for as long as it would take a budget below what it asks for.",
     evidence: Evidence::Documented,
     sources: &[BUDGETS],
-    remedy: advice("Let each budget allow one eviction", "Do that before the apply."),
+    remedy: advice(
+        "Let each budget allow one eviction",
+        "It needs a ready pod to spare, and room for the replacement.",
+    ),
 };
 
 pub static CANNOT_RESTART: Rule = Rule {

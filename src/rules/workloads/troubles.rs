@@ -59,6 +59,9 @@ fn trouble(rule: &'static Rule, answer: Answer, outcome: &'static str, why: Stri
 }
 
 pub fn of(subject: &Subject) -> Vec<Trouble> {
+    if subject.apply.destroys_cluster {
+        return if subject.is_background { Vec::new() } else { vec![gone_with_cluster()] };
+    }
     let found = [
         lost(subject),
         stranded(subject),
@@ -76,6 +79,12 @@ pub fn of(subject: &Subject) -> Vec<Trouble> {
     }
     troubles.sort_by_key(|trouble| Reverse((trouble.severity, trouble.is_certain)));
     troubles
+}
+
+fn gone_with_cluster() -> Trouble {
+    let why = "It is down until it is deployed again.".into();
+    let trouble = trouble(&CLUSTER_GONE, Answer::Yes, "Goes with the cluster", why);
+    Trouble { severity: Severity::Danger, is_outage: true, ..trouble }
 }
 
 fn lost(subject: &Subject) -> Option<Trouble> {
@@ -116,7 +125,7 @@ fn stranded(subject: &Subject) -> Option<Trouble> {
     let stays_down = fate.stranded == Answer::Yes && fate.outage == Some(Outage::NowhereToLand);
     let (outcome, lead) = match fate.stranded {
         Answer::No => return None,
-        Answer::Maybe => ("May be left without a node", "It is not certain that its pods find a node".into()),
+        Answer::Maybe => ("May be left without a node", "Its pods may find no node".into()),
         Answer::Yes if stays_down => ("Goes down and stays down", "Its pods have nowhere to land".into()),
         Answer::Yes => {
             let verb = if fate.stranded_pods == 1 { "has" } else { "have" };
@@ -142,6 +151,8 @@ fn down(subject: &Subject) -> Option<Trouble> {
     let outage = fate.outage?;
     let why = match outage {
         Outage::NowhereToLand if fate.stranded == Answer::Yes => return None,
+        // That its pods may find no node at all is told already.
+        Outage::NowhereToLand | Outage::ReplacementsWait if fate.stranded == Answer::Maybe => return None,
         Outage::NowhereToLand | Outage::ReplacementsWait => {
             "Its evicted pods may still wait for a node when the last one goes.".into()
         }
@@ -150,9 +161,14 @@ fn down(subject: &Subject) -> Option<Trouble> {
         Outage::OneReplica => "Its only ready replica has to move.".into(),
         Outage::OneNode => format!("All its {} are on one node.", count(fate.ready, "ready replica")),
         Outage::OneWave => format!("All its {} are in one wave.", count(fate.ready, "ready replica")),
+        Outage::AllAtOnce if !is_certain => "All its pods may be on nodes that are removed together.".into(),
         Outage::AllAtOnce => "All its pods are on nodes that are removed together.".into(),
+        Outage::Evicted if !is_certain => "A new taint may evict all its pods together.".into(),
         Outage::Evicted => "A new taint evicts all its pods together, whatever its budget.".into(),
-        Outage::Forced => "Its budget holds its pods until they are removed by force.".into(),
+        Outage::Forced if is_certain => {
+            "Its budget holds its pods until they are all removed by force.".into()
+        }
+        Outage::Forced => "The pods that its budget holds may be removed by force together.".into(),
         Outage::MayGather if fate.has_budget => {
             "Its budget may not keep its replicas from going in one wave.".into()
         }
@@ -165,6 +181,7 @@ fn down(subject: &Subject) -> Option<Trouble> {
     }
     let outcome = match outage {
         _ if !is_certain => "May go down briefly",
+        _ if fate.stranded == Answer::Maybe => "Goes down, and may stay down",
         Outage::NoNodeMeanwhile => "Is down until there are new nodes",
         _ => "Goes down briefly",
     };
@@ -235,7 +252,7 @@ fn reason(refusal: &Refusal, answer: Answer) -> String {
         Refusal::HostPort => "a host port needs more nodes than are sure to be left".into(),
         Refusal::Affinity => "their affinity depends on where other pods land".into(),
         Refusal::Spread => "their spread constraint may refuse every node that has room".into(),
-        Refusal::NotShown => "the inputs do not show a node that surely suits them".into(),
+        Refusal::NotShown => "the inputs show none that surely suits them".into(),
     }
 }
 
