@@ -1,5 +1,5 @@
 name: nodequake
-description: Says in the pull request what a Terraform plan will really do to GKE
+description: Says in the pull request what a Terraform plan will really do to GKE, EKS or AKS and to what runs there
 branding:
   icon: activity
   color: orange

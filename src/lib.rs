@@ -1,4 +1,5 @@
-//! Reads a Terraform plan and says what it will really do to GKE, why, and how to avoid it.
+//! Says what a Terraform plan will really do to GKE, EKS or AKS and to what runs there, why, and how to
+//! avoid it. To learn which workloads go down, give [`analyze_all`] a cluster snapshot beside the plan.
 //!
 //! ```
 //! let plan = br#"{"format_version": "1.2", "resource_changes": [{

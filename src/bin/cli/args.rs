@@ -9,12 +9,15 @@ use nodequake::internal::pack::DEFAULT_BUDGET;
 use nodequake::internal::render::markdown::SMALLEST_SIZE;
 use nodequake::report::Range;
 
-/// Says what a Terraform plan will really do to GKE, why, and how to avoid it
+/// Says what a Terraform plan will really do to GKE, EKS or AKS and to what runs there, why, and how to
+/// avoid it
 #[derive(Parser)]
 #[command(name = "nodequake", version, max_term_width = 100)]
 #[command(after_help = "Examples:
   terraform plan -out=tfplan && terraform show -json tfplan > plan.json
   nodequake explain plan.json
+  kubectl get nodes,pods,pdb,pv -A -o json > snapshot.json
+  nodequake explain plan.json snapshot.json
   nodequake explain envs/ --policy nodequake.toml
   nodequake html plan.json -o report.html
 
@@ -24,6 +27,7 @@ pub enum Command {
     /// Print what applying the plans will do
     #[command(after_help = "Examples:
   terraform show -json tfplan | nodequake explain -
+  nodequake explain plan.json snapshot.json
   nodequake explain ci.log --all
   nodequake explain envs/ --fail-on danger,unknown
   nodequake explain envs/ --policy nodequake.toml --approve 3fa9c1d2e07b8c52e6f01b9d
@@ -61,7 +65,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Inputs {
-    /// A plan (JSON, text or a log), a folder of plans, `-` for standard input, or a link
+    /// A plan (JSON, text or a log), a cluster snapshot, a folder of those, `-` for standard input, or a link
     #[arg(value_name = "PLAN", required = true, value_hint = ValueHint::AnyPath)]
     pub plans: Vec<PathBuf>,
 
