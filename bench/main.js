@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { run } from "./commands.js";
 import * as pages from "./pages.js";
@@ -20,12 +20,15 @@ const RIVAL_RUNS = 3;
 /** A contender that takes longer than this is run only once. */
 const SLOW_MS = 10_000;
 
+const script = (/** @type {string} */ name) => fileURLToPath(new URL(name, import.meta.url));
+const explain = (/** @type {string[]} */ ...inputs) => run([binary, "explain", "--format", "json", ...inputs], work);
+const parseInNode = (/** @type {string} */ file) => run([process.execPath, "-e", 'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))', file], work);
+
 /** @param {string} resources */
 function planOf(resources) {
   const plan = path.join(work, `plan-${resources}.json`);
   if (!fs.existsSync(plan)) {
-    const script = fileURLToPath(new URL("big_plan.py", import.meta.url));
-    execFileSync("python3", [script, resources], { stdio: ["ignore", fs.openSync(`${plan}.part`, "w"), "inherit"] });
+    execFileSync("python3", [script("big_plan.py"), resources], { stdio: ["ignore", fs.openSync(`${plan}.part`, "w"), "inherit"] });
     fs.renameSync(`${plan}.part`, plan);
   }
   return plan;
@@ -59,6 +62,10 @@ async function medians(runs, ...contenders) {
 const show = (value, unit, digits = 0) =>
   value === undefined || Number.isNaN(value) ? "failed" : `${value.toLocaleString("en", { maximumFractionDigits: digits })}${unit}`;
 
+const against = (/** @type {Figures} */ { ms }, /** @type {Figures} */ floor) => `${show(ms, " ms")} (${show(ms / floor.ms, "x", 2)})`;
+const longestTask = (/** @type {Figures} */ { longest }) => (longest === 0 ? "under 50 ms" : show(longest, " ms"));
+const memory = (/** @type {Figures} */ { bytes }, /** @type {number} */ size) => `${show(bytes / 1e6, " MB")} (${show(bytes / size, "x the file", 1)})`;
+
 /**
  * @param {string} resources
  * @returns {Promise<[string, string][]>}
@@ -77,20 +84,19 @@ async function measure(resources) {
   const [floor, ours] = await medians(runs, () => pages.floor(plan), () => pages.nodequake(page, plan));
   const [node, cli, tfPeek, readThePlan] = await medians(
     runs,
-    () => run([process.execPath, "-e", 'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))', plan], folder),
-    () => run([binary, "explain", "--format", "json", plan], folder),
+    () => parseInNode(plan),
+    () => explain(plan),
     () => run([venv("tf-peek"), plan], folder),
     () => run([venv("readtheplan"), "analyze", plan], folder),
   );
-  const overFloor = (/** @type {Figures} */ { ms }) => `${show(ms, " ms")} (${show(ms / floor.ms, "x", 2)})`;
   const slower = (/** @type {Figures} */ { ms }) => (ms ? `${show(ms, " ms")} (${show(ms / cli.ms, "x")})` : "failed");
   /** @type {[string, string][]} */
   const rows = [
     ["file", show(size / 1e6, " MB", 1)],
     ["browser: read and `JSON.parse`", show(floor.ms, " ms")],
-    ["**page: file chosen to verdict and tree**", overFloor(ours)],
+    ["**page: file chosen to verdict and tree**", against(ours, floor)],
     ["page: opening it, before any file", show(ours.start, " ms")],
-    ["page: longest main-thread task", ours.longest === 0 ? "under 50 ms" : show(ours.longest, " ms")],
+    ["page: longest main-thread task", longestTask(ours)],
     ["page: slowest search keystroke", show(ours.search, " ms")],
     ["page: slowest filter", show(ours.filter, " ms")],
     ["page: slowest opening of a row", show(ours.row, " ms")],
@@ -98,8 +104,8 @@ async function measure(resources) {
     ["terraform-visual: generate + open", await rivalPage([path.join(work, "node_modules/.bin/terraform-visual"), "--plan", plan], "terraform-visual-report/index.html", "canvas[data-drawn]")],
     ["tofui: generate + open", await rivalPage([venv("tofui"), plan, "--build-name", "report"], "report.html", ".resource-address")],
     ["Node: read and `JSON.parse`", show(node.ms, " ms")],
-    ["**CLI: `explain --format json`**", `${show(cli.ms, " ms", cli.ms < 100 ? 1 : 0)} (${show(cli.ms / node.ms, "x", 2)})`],
-    ["CLI: peak memory", `${show(cli.bytes / 1e6, " MB")} (${show(cli.bytes / size, "x the file", 1)})`],
+    ["**CLI: `explain --format json`**", against(cli, node)],
+    ["CLI: peak memory", memory(cli, size)],
     ["tf-peek, against the CLI", slower(tfPeek)],
     ["readtheplan, against the CLI", slower(readThePlan)],
   ];
@@ -108,17 +114,68 @@ async function measure(resources) {
   return rows;
 }
 
-/** @type {[string, string][][]} */
-const columns = [];
-for (const resources of sizes) {
-  console.error(`${resources} resources, at a load of ${os.loadavg()[0].toFixed(1)}`);
-  columns.push(await measure(resources));
+/**
+ * @param {string} nodes
+ * @returns {Promise<[string, string][]>}
+ */
+async function measureSnapshot(nodes) {
+  const folder = path.join(work, `cluster-${nodes}`);
+  const [plan, snapshot] = [path.join(folder, "plan.json"), path.join(folder, "snapshot.json")];
+  if (!fs.existsSync(plan)) execFileSync("python3", [script("big_cluster.py"), nodes, folder]);
+  const { size } = fs.statSync(snapshot);
+  const runs = size > 1e8 ? RIVAL_RUNS : RUNS;
+  const [floor, ours] = await medians(runs, () => pages.floor(snapshot), () => pages.withSnapshot(page, [plan, snapshot]));
+  const [node, cli] = await medians(RUNS, () => parseInNode(snapshot), () => explain(plan, snapshot));
+  return [
+    ["file", show(size / 1e6, " MB", 1)],
+    ["browser: read and `JSON.parse`", show(floor.ms, " ms")],
+    ["**page: files chosen to verdict and tree**", against(ours, floor)],
+    ["page: longest main-thread task", longestTask(ours)],
+    ["Node: read and `JSON.parse`", show(node.ms, " ms")],
+    ["**CLI: `explain --format json`**", against(cli, node)],
+    ["CLI: peak memory", memory(cli, size)],
+  ];
 }
-const table = [
-  ["resources", ...sizes.map((resources) => show(Number(resources), ""))],
-  ["---", ...sizes.map(() => "---:")],
-  ...columns[0].map(([name], row) => [name, ...columns.map((column) => column[row][1])]),
-];
-console.log(table.map((cells) => `| ${cells.join(" | ")} |`).join("\n"));
+
+async function measureLink() {
+  const viewer = pathToFileURL(page).href;
+  const plan = script("../tests/plans/multi-attr/plan.json");
+  const link = execFileSync(binary, ["link", plan, "--viewer-url", viewer], { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] }).trim();
+  const [empty, linked] = await medians(RUNS, () => pages.navigation(viewer), () => pages.navigation(link));
+  return `The empty page opens in ${show(empty.ms, " ms")}, and a link shows its verdict in ${against(linked, empty)}.`;
+}
+
+async function measureJoins() {
+  const folder = path.join(work, "joins");
+  execFileSync("python3", [script("big_joins.py"), folder]);
+  const [pools, around, both] = await medians(RUNS, ...["pools", "around", "both"].map((name) => () => explain(path.join(folder, `${name}.json`))));
+  const apart = { ms: pools.ms + around.ms };
+  return `1,000 pools and 10,000 changes around them take ${show(apart.ms, " ms")} in two plans, and ${against(both, apart)} in one.`;
+}
+
+/**
+ * @param {string} unit
+ * @param {string[]} amounts
+ * @param {(amount: string) => Promise<[string, string][]>} measureOne
+ */
+async function printTable(unit, amounts, measureOne) {
+  /** @type {[string, string][][]} */
+  const columns = [];
+  for (const amount of amounts) {
+    console.error(`${amount} ${unit}, at a load of ${os.loadavg()[0].toFixed(1)}`);
+    columns.push(await measureOne(amount));
+  }
+  const table = [
+    [unit, ...amounts.map((amount) => show(Number(amount), ""))],
+    ["---", ...amounts.map(() => "---:")],
+    ...columns[0].map(([name], row) => [name, ...columns.map((column) => column[row][1])]),
+  ];
+  console.log(`${table.map((cells) => `| ${cells.join(" | ")} |`).join("\n")}\n`);
+}
+
+await printTable("resources", sizes, measure);
+await printTable("nodes", ["100", "1000"], measureSnapshot);
+console.log(await measureLink());
+console.log(await measureJoins());
 console.log(`\n\`dist/nodequake.html\` is ${show(gzipSync(fs.readFileSync(page)).length / 1000, " KB")} gzipped.`);
 console.log(`${os.cpus().length} x ${os.cpus()[0].model}, ${show(os.totalmem() / 2 ** 30, " GiB")}, Node ${process.version}.`);

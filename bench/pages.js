@@ -127,16 +127,49 @@ async function peakBytes(page) {
   return 1024 * Math.max(...renderers.map(({ id }) => Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${id}/status`, "utf8"))?.[1])));
 }
 
+const WELCOME = 'timers.drawn(() => document.querySelector(".welcome"))';
+const VERDICT = 'timers.drawn(() => document.querySelector("[data-verdict]") && document.querySelector("[data-address]")?.offsetHeight)';
+
 /**
- * The plan is chosen as soon as the page has drawn itself.
+ * The files are chosen as soon as the page has drawn itself.
+ * @param {Page} page
+ * @param {string} file
+ * @param {string[]} inputs
+ * @returns {Promise<Figures>}
+ */
+async function choose(page, file, inputs) {
+  await page.goto(pathToFileURL(file).href);
+  const start = await page.evaluate(WELCOME);
+  const drawn = page.evaluate(`${VERDICT}.then((end) => end - timers.chosen)`);
+  await page.setInputFiles("input[type=file]", inputs);
+  return { start, ms: await drawn };
+}
+
+/**
  * @param {string} file
  * @param {string} plan
  */
 export const nodequake = (file, plan) =>
+  inBrowser(async (page) => ({ ...(await choose(page, file, [plan])), ...(await page.evaluate(interact)), bytes: await peakBytes(page) }));
+
+/**
+ * @param {string} file
+ * @param {string[]} inputs
+ */
+export const withSnapshot = (file, inputs) =>
   inBrowser(async (page) => {
-    await page.goto(pathToFileURL(file).href);
-    const start = await page.evaluate('timers.drawn(() => document.querySelector(".welcome"))');
-    const drawn = page.evaluate('timers.drawn(() => document.querySelector("[data-verdict]") && document.querySelector("[data-address]")?.offsetHeight).then((end) => end - timers.chosen)');
-    await page.setInputFiles("input[type=file]", plan);
-    return { start, ms: await drawn, ...(await page.evaluate(interact)), bytes: await peakBytes(page) };
+    const figures = await choose(page, file, inputs);
+    await page.waitForTimeout(SETTLE_MS);
+    return { ...figures, longest: await page.evaluate("timers.longest") };
+  });
+
+/**
+ * From the start of navigation to the verdict of a link, or to the empty page.
+ * @param {string} url
+ */
+export const navigation = (url) =>
+  inBrowser(async (page) => {
+    await page.addInitScript(`globalThis.ready = ${url.includes("#") ? VERDICT : WELCOME}`);
+    await page.goto(url);
+    return { ms: await page.evaluate("ready") };
   });

@@ -1,6 +1,6 @@
 //! The commands that present a report.
 
-use std::io::{IsTerminal, Write, stdout};
+use std::io::{BufWriter, IsTerminal, Write, stdout};
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
@@ -32,12 +32,15 @@ pub fn explain(args: &Explain) -> Outcome {
         // With no plan, the verdict would be `none`.
         _ if pack.plans.is_empty() => {}
         Format::Json => output::stream(|out| {
+            // serde writes a few bytes at a time, which the escaping should see in bulk.
+            let mut json = BufWriter::new(output::JsonWriter::new(out));
             if stdout().is_terminal() {
-                serde_json::to_writer_pretty(output::JsonWriter::new(&mut *out), &*report)?;
+                serde_json::to_writer_pretty(&mut json, &*report)?;
             } else {
-                serde_json::to_writer(output::JsonWriter::new(&mut *out), &*report)?;
+                serde_json::to_writer(&mut json, &*report)?;
             }
-            writeln!(out)
+            writeln!(json)?;
+            json.flush()
         })?,
         Format::Text => {
             let options =

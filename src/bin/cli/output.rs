@@ -37,6 +37,10 @@ impl<W> JsonWriter<W> {
 
 impl<W: Write> Write for JsonWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !bytes.is_empty() && !bytes.contains(&b'#') {
+            self.follows_hash = false;
+            return self.out.write_all(bytes).map(|()| bytes.len());
+        }
         for piece in bytes.split_inclusive(|&byte| byte == b'#') {
             let is_second_hash = self.follows_hash && piece == b"#";
             self.out.write_all(if is_second_hash { br"\u0023" } else { piece })?;

@@ -109,7 +109,7 @@ impl Sealer<'_> {
         }
         let is_blocks =
             matches!(value, Value::List(items) if matches!(items.first(), Some(Value::Object(_))));
-        match names::telling(name) {
+        match self.known.telling(name) {
             Telling::AtEnd if is_blocks => self.seal_inside_blocks(value),
             Telling::AtEnd => self.seal(value),
             Telling::Inside if !is_blocks && !matches!(value, Value::Number(_)) => self.seal(value),

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::memo::Memo;
+use super::names::Telling;
 use super::text::{self, MAX_LAYERS};
 use super::{names, yaml};
 use crate::plan::Value;
@@ -34,6 +36,8 @@ pub enum Origin {
 #[derive(Default)]
 pub struct KnownSecrets {
     origins: BTreeMap<String, Origin>,
+    searched: Memo<()>,
+    tellings: Memo<Telling>,
 }
 
 impl KnownSecrets {
@@ -44,9 +48,21 @@ impl KnownSecrets {
 
     /// Adds the secrets that names give away in a text.
     pub fn add_found_in(&mut self, text: &str) {
+        if self.searched.get(text).is_some() {
+            return;
+        }
+        self.searched.set(text, ());
         for secret in text::find_named(text).secrets {
             self.insert(&secret, Origin::Named);
         }
+    }
+
+    pub fn telling(&mut self, name: &str) -> Telling {
+        self.tellings.get(name).unwrap_or_else(|| {
+            let telling = names::telling(name);
+            self.tellings.set(name, telling);
+            telling
+        })
     }
 
     pub fn into_origins(self) -> BTreeMap<String, Origin> {

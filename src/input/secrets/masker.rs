@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::known::{KnownSecrets, Origin};
+use super::memo::Memo;
 use super::numbering::Numbering;
 use super::search::{Context, Copies, Search};
 use super::spans::{blanked, joined};
@@ -16,6 +17,8 @@ pub struct Masker {
     marked: Search,
     named: Search,
     numbering: Numbering,
+    /// Whether a text holds no secret in any context.
+    is_plain: Memo<bool>,
 }
 
 impl Masker {
@@ -32,7 +35,7 @@ impl Masker {
                 });
             }
         }
-        Self { origins, marked, named, numbering }
+        Self { origins, marked, named, numbering, is_plain: Memo::default() }
     }
 
     pub fn mask_plan(&mut self, plan: &mut Plan) {
@@ -163,7 +166,10 @@ impl Masker {
     }
 
     /// A key is structure, unless it is a key of a map, no compound name, and spells a whole secret.
-    fn is_secret_key(&self, key: &str, is_map: bool) -> bool {
+    fn is_secret_key(&mut self, key: &str, is_map: bool) -> bool {
+        if self.is_plain(key) {
+            return false;
+        }
         let is_providers = !is_map || key.contains(['_', '-', '.', '/']) || structure::is_structural_key(key);
         let context = if !is_providers && self.origins.contains_key(key) {
             Context::FreeText
@@ -182,8 +188,11 @@ impl Masker {
             return self.mask_document(value, document, position);
         }
         let text = value.as_str_or_digits().unwrap_or_default();
+        if self.is_plain(text) {
+            return false;
+        }
         let mut secrets = self.secrets_in(text, Context::FreeText);
-        if !secrets.is_empty() && position.is_structure(text) {
+        if position.is_structure(text) {
             secrets = self.secrets_in(text, Context::Structure);
         }
         match &secrets {
@@ -213,6 +222,15 @@ impl Masker {
         }
         self.numbering.seal(value);
         true
+    }
+
+    /// Whatever is a secret in the structure is one in free text too.
+    fn is_plain(&mut self, text: &str) -> bool {
+        self.is_plain.get(text).unwrap_or_else(|| {
+            let is_plain = self.secrets_in(text, Context::FreeText).is_empty();
+            self.is_plain.set(text, is_plain);
+            is_plain
+        })
     }
 
     fn secrets_in(&self, text: &str, context: Context) -> Copies {

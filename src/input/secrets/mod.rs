@@ -8,6 +8,7 @@ mod encodings;
 mod known;
 mod marked;
 mod masker;
+mod memo;
 mod mirrors;
 mod names;
 mod numbering;
