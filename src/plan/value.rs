@@ -8,6 +8,7 @@ pub type Text = compact_str::CompactString;
 
 /// Code that walks a value recurses, so nesting is limited to what a small stack holds.
 pub const MAX_DEPTH: usize = 128;
+const MOST_KEYS_TO_SCAN: usize = 32;
 /// How a report shows a value that is masked whole.
 pub const SENSITIVE: &str = "(sensitive value)";
 /// What [`SENSITIVE`] and every [`placeholder`] start with.
@@ -43,6 +44,10 @@ pub struct Object(Vec<(Text, Value)>);
 
 impl Object {
     fn position(&self, key: &str) -> Option<usize> {
+        // A test for equality mostly ends at the lengths, which beats a binary search of a resource's keys.
+        if self.0.len() <= MOST_KEYS_TO_SCAN {
+            return self.0.iter().position(|(name, _)| name.len() == key.len() && name == key);
+        }
         self.0.binary_search_by(|(name, _)| name.as_str().cmp(key)).ok()
     }
 

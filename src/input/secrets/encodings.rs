@@ -54,7 +54,7 @@ pub fn without_white_space(text: &str) -> String {
 /// The text as it reads with each kind of escape undone, where that changes it.
 pub fn decodings(text: &str) -> Vec<String> {
     let mut decoded = Vec::new();
-    if !text.contains(['\\', '%', '+', '$', '\'', '&']) {
+    if !text.bytes().any(|byte| matches!(byte, b'\\' | b'%' | b'+' | b'$' | b'\'' | b'&')) {
         return decoded;
     }
     let mut layer = text.to_string();
