@@ -57,8 +57,9 @@ async function readableAgain(earlier, snapshots) {
  * @returns {Promise<import("./built.js").Opened>}
  */
 export async function readAndOpen(worker, handovers, { canKeepReport, isAddition }) {
+  // The worker's question settles when the worker is ended, even if the inputs never come.
+  let needsPlan = await worker.ask("read", handovers[0]);
   const newest = await handovers[0];
-  let needsPlan = await worker.ask("read", newest);
   if (canKeepReport && (needsPlan || isAddition)) {
     const errors = needsPlan ? await worker.ask("refusals") : [{ name: newest.length === 1 ? newest[0].name : "", message: NO_SNAPSHOT }];
     if (errors.length > 0) return { Kept: errors };
