@@ -3,7 +3,7 @@
 use nodequake::report::{Gate, GateCause, SelectorKind};
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, VIEWER, fixture, plan, rolling_pool};
+use crate::harness::{Folder, VIEWER, fixture, plan, rolling_pool, unwrapped};
 use crate::support;
 
 /// Frozen: every release reads it as it is.
@@ -43,6 +43,19 @@ fn the_readme_s_policy_stops_danger_rolls_and_the_unknown_outside_dev() {
                 .with(&format!("envs/{place}/{file}"), fixture(case, file));
             decide(&folder, "envs", code);
         }
+    }
+}
+
+#[test]
+fn the_readme_s_example_shows_what_is_printed() {
+    let readme = String::from_utf8(support::read(support::root().join("README.md"))).unwrap();
+    let example = readme.split_once("--fail-on danger\n").unwrap().1.split_once("$ echo").unwrap().0;
+    let file = |name| support::read(support::root().join("tests/drains/cases/smaller-machine").join(name));
+    let folder =
+        Folder::new().with("plan.json", file("plan.json")).with("snapshot.json", file("snapshot.json"));
+    let mut run = folder.run("explain plan.json snapshot.json --fail-on danger").exits(2);
+    for part in example.split_terminator("[...]\n") {
+        run = run.says(unwrapped(part).trim());
     }
 }
 
