@@ -148,3 +148,13 @@ fn a_pod_that_asks_for_a_pool_by_its_random_name_stays_down() {
         .replace(r#""p0""#, &pool["name"].to_string());
     assert_eq!(workload(&play(plan, snapshot), "app0").outcome, "Goes down and stays down");
 }
+
+#[test]
+fn a_pod_that_runs_to_its_end_under_any_owner_may_fail() {
+    let cluster = cluster(&[ROLL], guarded());
+    let snapshot = cluster.snapshot().to_string().replace("ReplicaSet", "Workflow");
+    let snapshot = snapshot.replace(r#""nodeName""#, r#""restartPolicy":"Never","nodeName""#);
+    let report = play(cluster.plan().to_string(), snapshot);
+    assert_eq!(workload(&report, "app0-5d").lost, Answer::Maybe);
+    assert!(!text(&report).contains("podFailurePolicy"));
+}

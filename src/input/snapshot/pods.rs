@@ -75,7 +75,13 @@ pub fn read<'a>(objects: &'a Objects, snapshot: &mut Snapshot) -> serde_json::Re
             continue;
         }
         let node = nodes.get(spec.node_name.as_str()).copied();
-        let workload = owners.workload_of(metadata);
+        let mut workload = owners.workload_of(metadata);
+        // A step of a workflow or a Spark driver runs to its end, and its owner may not start it again.
+        if workload.keeper == Keeper::Replicas
+            && matches!(spec.restart_policy.as_str(), "Never" | "OnFailure")
+        {
+            workload.keeper = Keeper::Job(None);
+        }
         let keeper = workload.keeper;
         // A DaemonSet's pod for a node that is not there competes with nothing.
         if keeper.is_resident() && node.is_none() {

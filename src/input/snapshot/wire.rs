@@ -100,6 +100,7 @@ fields! {
 
     struct PodSpec<'a> {
         node_name: Text,
+        restart_policy: Text,
         priority: i64,
         #[serde(borrow)]
         containers: Vec<Container<'a>>,

@@ -29,6 +29,9 @@ fn quoted(value: &str) -> String {
 pub fn lost(subject: &Subject) -> Remedy {
     let name = subject.name();
     match subject.workload.keeper {
+        Keeper::Job(_) if !matches!(subject.workload.kind.as_str(), "Job" | "CronJob") => {
+            text(format!("Let {name} finish first"), "Or check that it tries an evicted pod again.")
+        }
         Keeper::Job(_) => yaml(
             format!("Let {name} finish first"),
             "A running Job cannot be changed. For its next run, add this to its spec, with \
