@@ -39,9 +39,18 @@ impl Leaf<'_> {
         self.after.is_empty()
     }
 
+    pub fn is_under_any(&self, paths: &[&str]) -> bool {
+        paths.iter().any(|path| self.path.is_under(path))
+    }
+
+    /// Most providers store "unset" as `false` or `0`, so going from one to the other is no change.
+    pub fn is_still_unset(&self) -> bool {
+        self.before.is_zero() && self.after.is_zero()
+    }
+
     /// On a replacement every computed value becomes unknown, and every stored zero null.
     fn is_side_effect(&self) -> bool {
-        *self.after == Value::Unknown || (self.before.is_zero() && self.after.is_zero())
+        *self.after == Value::Unknown || self.is_still_unset()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Kind, Place};
 use crate::diff::{self, Leaf};
-use crate::plan::{Resource, Value};
+use crate::plan::Resource;
 use crate::report::prose::code;
 
 pub struct ResourceChange<'a> {
@@ -45,12 +45,6 @@ impl<'a> ResourceChange<'a> {
 
     /// Its cluster today, or the one in which it is created.
     pub fn place(&self) -> Option<Place> {
-        (self.kind.place)(self.first_side())
-    }
-
-    /// How it is today or, if it is new, how it will be.
-    pub fn first_side(&self) -> &'a Value {
-        let resource = self.resource;
-        if resource.before == Value::Null { &resource.after } else { &resource.before }
+        (self.kind.place)(self.resource.first_side())
     }
 }

@@ -77,7 +77,7 @@ impl Dependents {
     }
 
     /// Stops after `most`, so that many changes beside many pools do not cost their product.
-    pub fn needing(&self, needs: impl IntoIterator<Item = Need>, most: usize) -> Users<'_> {
+    pub fn needing(&self, needs: &mut dyn Iterator<Item = Need>, most: usize) -> Users<'_> {
         let mut positions = IndexSet::new();
         let mut is_cut = false;
         'search: for need in needs {

@@ -99,6 +99,16 @@ impl Resource {
         self.action == Action::Replace && self.replace_paths.is_empty() && self.reason.is_none()
     }
 
+    /// Whether this attribute, or something beneath it, forces a replacement.
+    pub fn is_replaced_for(&self, attribute: &str) -> bool {
+        self.replace_paths.iter().any(|path| path.is_under(attribute))
+    }
+
+    /// How it is today or, if it is new, how it will be.
+    pub fn first_side(&self) -> &Value {
+        if self.before == Value::Null { &self.after } else { &self.before }
+    }
+
     pub fn is_destroyed(&self) -> bool {
         matches!(self.action, Action::Delete | Action::Replace)
     }

@@ -1,4 +1,7 @@
 //! Builds the report's sentences, and reads back their one piece of markup.
+//!
+//! The generic functions have hundreds of callers. Each hands over to a body that is compiled once, which
+//! keeps the page small.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -9,6 +12,11 @@ const LONGEST_NAME: usize = 160;
 
 /// Puts the user's text between backticks, from which it cannot break out.
 pub fn code(text: impl Display) -> String {
+    between_backticks(&text)
+}
+
+#[inline(never)]
+fn between_backticks(text: &dyn Display) -> String {
     let text = text.to_string();
     let text = shorten(&text, LONGEST_NAME);
     if text.is_empty() { "`\"\"`".into() } else { format!("`{}`", visible(&text).replace('`', "'")) }
@@ -86,7 +94,11 @@ pub fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {
 
 /// "1 node", "2 nodes".
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
+    number_and_noun(number.try_into().unwrap_or(u64::MAX), noun)
+}
+
+#[inline(never)]
+fn number_and_noun(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
@@ -142,8 +154,12 @@ pub fn duration(span: Range) -> String {
 
 /// "a", "a and b", "a, b and c", "a, b, c and 4 more".
 pub fn list(items: impl IntoIterator<Item = String>) -> String {
-    let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(4).collect();
+    first_few(&mut items.into_iter())
+}
+
+#[inline(never)]
+fn first_few(items: &mut dyn Iterator<Item = String>) -> String {
+    let mut shown: Vec<String> = items.take(4).collect();
     let rest = items.count();
     let last = match shown.pop() {
         Some(_) if rest > 0 => format!("{} more", rest + 1),

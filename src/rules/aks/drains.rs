@@ -102,7 +102,7 @@ fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
 fn all_members<'a>(plan: &'a AssessedPlan<'a>) -> Vec<Members<'a>> {
     let mut by_cluster: IndexMap<_, Members> = IndexMap::new();
     for change in plan.changes().filter(|it| it.resource.is(CLUSTER) || it.resource.is(POOL)) {
-        let side = change.first_side();
+        let side = change.resource.first_side();
         let id = ["subscriptions", "resourceGroups", "managedClusters"].map(|label| in_id(side, label));
         let members = by_cluster.entry(id.map(|part| part.map(str::to_lowercase))).or_default();
         if change.resource.is(POOL) {
@@ -129,7 +129,7 @@ fn owns(members: &Members, node_group: Option<&str>) -> Option<bool> {
     if let Some(own) = members.cluster.and_then(|it| it.resource.before.text("node_resource_group")) {
         return Some(own.eq_ignore_ascii_case(seen) || is_cut(&own.to_lowercase()));
     }
-    let side = members.cluster.or(members.pools.first().copied())?.first_side();
+    let side = members.cluster.or(members.pools.first().copied())?.resource.first_side();
     let Some((group, name)) = in_id(side, "resourceGroups").zip(in_id(side, "managedClusters")) else {
         return Some(false);
     };

@@ -12,8 +12,7 @@ use crate::report::{Finding, Harm};
 use crate::rules::any::service::{is_hidden, is_lower_version, version_numbers};
 use crate::rules::managed::Effect::*;
 use crate::rules::managed::{
-    NOTHING_TO_DO, Row, Scope, Settings, TAINTS, TOLERATE_FIRST, TRY_IT_FIRST, Table, falls, is_under_any,
-    rises,
+    NOTHING_TO_DO, Row, Scope, Settings, TAINTS, TOLERATE_FIRST, TRY_IT_FIRST, Table, falls, rises,
 };
 
 pub static SETTINGS: Settings = Settings {
@@ -224,7 +223,7 @@ pub fn is_cycled(leaf: &Leaf) -> bool {
         !is_hidden(sku)
             && !sku.as_str().is_some_and(|sku| sku.starts_with("Ubuntu") || sku.starts_with("AzureLinux"))
     };
-    !is_under_any(leaf, &["os_sku", "default_node_pool.os_sku"])
+    !leaf.is_under_any(&["os_sku", "default_node_pool.os_sku"])
         || is_other(&leaf.before)
         || is_other(&leaf.after)
 }

@@ -54,7 +54,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         } else if let Some(modules) = module_move(old, new) {
             by_module.entry(modules).or_default().push(found);
         } else {
-            relations.extend(relation(plan, found, |finding| finding.paste("hcl", own_block(found))));
+            relations.extend(relation(plan, found, &|finding| finding.paste("hcl", own_block(found))));
         }
     }
     if !by_module.is_empty() {
@@ -161,7 +161,7 @@ fn of_module(plan: &AssessedPlan, modules: &ModuleMove, moves: &[Move]) -> Vec<R
     };
     let mut relations = Vec::new();
     for &found in moves {
-        relations.extend(relation(plan, found, |finding| {
+        relations.extend(relation(plan, found, &|finding| {
             finding.paste("hcl", shared.clone().unwrap_or_else(|| own_block(found)));
             if shared.is_none() {
                 finding.remedies[0].text += " Each resource that moves needs a block of its own.";
@@ -207,7 +207,7 @@ fn of_shifted_indexes(plan: &AssessedPlan, by_block: &IndexMap<&str, Vec<Move>>)
     for (block, moves) in by_block {
         let code = instances.get(block).and_then(|instances| keyed_by_name(instances));
         for &found in moves {
-            relations.extend(relation(plan, found, |finding| {
+            relations.extend(relation(plan, found, &|finding| {
                 let remedy = &mut finding.remedies[0];
                 remedy.title = "Key it by name, and add `moved` blocks".into();
                 remedy.text =
@@ -249,7 +249,7 @@ fn own_block(found: Move) -> String {
 }
 
 /// `None` for a resource whose destruction touches nothing.
-fn relation(plan: &AssessedPlan, found: Move, add_remedy: impl FnOnce(&mut Finding)) -> Option<Relation> {
+fn relation(plan: &AssessedPlan, found: Move, add_remedy: &dyn Fn(&mut Finding)) -> Option<Relation> {
     let Move { old, new } = found;
     let impact = plan.resources[old.index].impact();
     if old.kind.is_state_only {

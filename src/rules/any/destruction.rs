@@ -192,8 +192,8 @@ pub fn findings(change: &ResourceChange, loss: Loss) -> Vec<Finding> {
         let forcing = change.select(|leaf| leaf.forces);
         let mut findings = vec![ABANDONED.finding(Impact::None, title).on(&forcing, FORCES_REPLACEMENT)];
         if keeps_its_name(resource) {
-            findings
-                .push(NAME_TAKEN.failure(format!("The apply likely fails, because {name} already exists")));
+            let title = format!("The apply likely fails, because {name} already exists");
+            findings.push(NAME_TAKEN.failure(title));
         }
         return findings;
     }
@@ -204,8 +204,8 @@ pub fn findings(change: &ResourceChange, loss: Loss) -> Vec<Finding> {
     if let Some(guard) = loss.refused_by {
         findings.push(REFUSED.failure(format!("The apply fails: `{guard}` keeps {name} from being deleted")));
     } else if let Some(setting) = holder.refused_unless_empty_if.met(resource) {
-        findings
-            .push(NOT_EMPTY.failure(format!("The apply fails unless {name} is empty: `{setting}` is off")));
+        let title = format!("The apply fails unless {name} is empty: `{setting}` is off");
+        findings.push(NOT_EMPTY.failure(title));
     } else if let Some(guard) =
         holder.refused_if.hidden(resource).or(holder.refused_unless_empty_if.hidden(resource))
     {
@@ -272,11 +272,11 @@ pub fn how(resource: &Resource) -> &'static str {
 
 /// Why Terraform destroys the resource, as far as the plan says.
 pub fn why(resource: &Resource) -> Option<String> {
+    if resource.deposed.is_some() {
+        return Some("It is left over from a create-first replacement that failed part way.".into());
+    }
     let forcing = outermost(&resource.replace_paths);
     Some(match resource.reason {
-        _ if resource.deposed.is_some() => {
-            "It is left over from a create-first replacement that failed part way.".into()
-        }
         Some(Reason::Tainted) => "Terraform marked it as tainted; `terraform untaint` clears that.".into(),
         Some(Reason::Requested) => "The replacement was asked for with `-replace`.".into(),
         Some(Reason::Triggered) => "Something in its `replace_triggered_by` changes.".into(),

@@ -88,7 +88,7 @@ const COMPUTED: &[&str] = &[
 pub fn assess(change: &ResourceChange, computed: &[&str]) -> Assessment {
     let resource = change.resource;
     let is_output = |leaf: &Leaf| {
-        *leaf.after == Value::Unknown && (is_under_any(leaf, COMPUTED) || is_under_any(leaf, computed))
+        *leaf.after == Value::Unknown && (leaf.is_under_any(COMPUTED) || leaf.is_under_any(computed))
     };
     let mut assessment = Assessment::default();
     // Outputs change because of some edit. If none is in sight, it could be any.
@@ -120,30 +120,26 @@ pub fn has_finding(resource: &Resource, leaves: &[Leaf]) -> bool {
 /// Whether the line only describes the resource, or only steers Terraform.
 pub fn is_harmless(resource: &Resource, leaf: &Leaf) -> bool {
     let kind = resource.address.kind();
-    if is_under_any(leaf, DESCRIPTIVE) {
+    if leaf.is_under_any(DESCRIPTIVE) {
         return !LABELS_ARE_SETTINGS.contains(&kind);
     }
     // On Google, `tags` select firewall rules or organization policies.
     if is_tag(leaf) {
         return kind.starts_with("azurerm_") || (kind.starts_with("aws_") && !may_hide_discovery_tag(leaf));
     }
-    [PROTECTIONS, PERMISSIONS, INSTRUCTIONS].iter().any(|paths| is_under_any(leaf, paths))
-}
-
-fn is_under_any(leaf: &Leaf, paths: &[&str]) -> bool {
-    paths.iter().any(|path| leaf.path.is_under(path))
+    [PROTECTIONS, PERMISSIONS, INSTRUCTIONS].iter().any(|paths| leaf.is_under_any(paths))
 }
 
 fn is_tag(leaf: &Leaf) -> bool {
-    is_under_any(leaf, &["tags", "tags_all"])
+    leaf.is_under_any(&["tags", "tags_all"])
 }
 
 fn lifts_guard(leaf: &Leaf) -> bool {
     let protects = |value: &Value| PROTECTING_VALUES.iter().any(|on| value.reads(on));
-    if is_under_any(leaf, PROTECTIONS) {
+    if leaf.is_under_any(PROTECTIONS) {
         return protects(&leaf.before) && !protects(&leaf.after);
     }
-    is_under_any(leaf, PERMISSIONS) && leaf.after.reads("true")
+    leaf.is_under_any(PERMISSIONS) && leaf.after.reads("true")
 }
 
 fn is_discovery_tag(key: &str) -> bool {
@@ -165,8 +161,10 @@ fn loses_discovery_tag(resource: &Resource, leaf: &Leaf) -> bool {
 
 /// Whether all the tags turn unknown or masked, and a discovery tag is or may be among them.
 fn may_hide_discovery_tag(leaf: &Leaf) -> bool {
+    if !leaf.path.is_under("tags") || leaf.path.is_map_entry() {
+        return false;
+    }
     match &*leaf.before {
-        _ if !leaf.path.is_under("tags") || leaf.path.is_map_entry() => false,
         Value::Object(tags) => tags.members().iter().any(|(key, _)| is_discovery_tag(key)),
         other => other.is_masked(),
     }

@@ -58,8 +58,10 @@ pub fn by_action(change: &ResourceChange) -> Assessment {
 
 /// Whether a finding of [`by_action`] rests on the resource's values.
 pub fn reads_values(resource: &Resource) -> bool {
+    if resource.address.is_data() {
+        return false;
+    }
     match resource.action {
-        _ if resource.address.is_data() => false,
         Action::Update => harmless::has_finding(resource, &diff::leaves(resource)),
         Action::Delete | Action::Replace => destruction::reads_values(resource),
         _ => false,

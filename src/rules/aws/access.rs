@@ -58,7 +58,7 @@ static ROWS: &[Row] = &[
 ];
 
 fn loses_a_holder(edit: &Edit, path: &'static str) -> Answer {
-    if !edit.lines.iter().any(|line| line.path.is_under(path)) {
+    if !edit.changes(path) {
         return Answer::No;
     }
     let Some((old, new)) = edit.before(path).zip(edit.after(path)) else { return Answer::Unclear(path) };

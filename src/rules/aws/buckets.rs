@@ -62,13 +62,11 @@ fn expires_more(edit: &Edit, limits: &[&str]) -> Answer {
                 answer = answer.or(Answer::Unclear("rule.expiration"));
             }
             let Some(days) = set(rule, limit) else { continue };
-            if !old
-                .iter()
-                .any(|old| set(old, limit).is_some_and(|own| is_no_later(own, days)) && covers(old, rule))
-            {
-                answer =
-                    answer.or(if is_hidden(days) { Answer::Unclear(Edit::NEW_VALUE) } else { Answer::Yes });
+            let expires_as_soon = |old: &Value| set(old, limit).is_some_and(|own| is_no_later(own, days));
+            if old.iter().any(|old| expires_as_soon(old) && covers(old, rule)) {
+                continue;
             }
+            answer = answer.or(if is_hidden(days) { Answer::Unclear(Edit::NEW_VALUE) } else { Answer::Yes });
         }
     }
     answer

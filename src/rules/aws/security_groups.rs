@@ -91,20 +91,25 @@ fn allows_less(edit: &Edit) -> Answer {
         return blocks(edit, &resource.before, &[&resource.after]);
     }
     let mut answer = Answer::No;
-    for &direction in DIRECTIONS.iter().filter(|path| edit.lines.iter().any(|line| line.path.is_under(path)))
-    {
-        let rules = |side: Option<&Value>| side.map_or(usize::MAX, |rules| rules.children().count());
-        let (old, new) = (edit.before(direction), edit.after(direction));
-        if rules(old).max(rules(new)) > MOST_RULES {
-            answer = answer.or(Answer::Unclear(direction));
+    for &direction in DIRECTIONS {
+        if !edit.changes(direction) {
             continue;
         }
-        let new: Vec<&Value> = new.into_iter().flat_map(Value::children).collect();
-        for rule in old.into_iter().flat_map(Value::children) {
+        let (Some(old), Some(new)) = (rules(edit.before(direction)), rules(edit.after(direction))) else {
+            answer = answer.or(Answer::Unclear(direction));
+            continue;
+        };
+        for rule in old {
             answer = answer.or(blocks(edit, rule, &new));
         }
     }
     answer
+}
+
+/// `None` if the list is hidden or too long.
+fn rules(list: Option<&Value>) -> Option<Vec<&Value>> {
+    let rules: Vec<&Value> = list?.children().collect();
+    if rules.len() > MOST_RULES { None } else { Some(rules) }
 }
 
 /// Whether the new rules block any of what the old one allows.

@@ -4,7 +4,7 @@ use super::case::Case;
 use super::links::project_of;
 use super::sources::*;
 use super::{SHARED, context};
-use crate::engine::dependents::Need;
+use crate::engine::dependents::{Need, Users};
 use crate::engine::{Advice, Kind, Rule, advice};
 use crate::report::Harm::{AccessLoss, DataLoss, Downtime};
 use crate::report::{Evidence, Harm, Impact};
@@ -17,7 +17,7 @@ pub static KIND: Kind = Kind {
     types: &["google_project_service"],
     rules: &[&[&DISABLED, &KEPT]],
     context: |resource| context(resource, &["service", "disable_on_destroy", "disable_dependent_services"]),
-    name: |resource| resource.before.text("service").filter(|_| resource.is_destroyed()),
+    name: |resource| if resource.is_destroyed() { resource.before.text("service") } else { None },
     ..SHARED
 };
 
@@ -118,6 +118,6 @@ pub fn judge(case: &mut Case) {
     }
     let effect = api.and_then(|api| api.on_clusters);
     let project = id_project.unwrap_or(project_of(&resource.before));
-    let users = case.users(effect.map(|_| Need::Project(project.into())));
+    let users = if effect.is_some() { case.users([Need::Project(project.into())]) } else { Users::default() };
     case.destroy(loss, &users, effect.unwrap_or_default());
 }

@@ -19,6 +19,9 @@ const MOST_AFFECTED_IN_PLAN: usize = 20_000;
 /// Each change names this many, however large the plan is.
 const LEAST_AFFECTED: usize = 8;
 
+const USERS_NOT_SHOWN: &str =
+    "Text and shortened links do not show which clusters depend on it; a JSON plan does.";
+
 /// The plan, with indexes that are built when a rule first asks for them.
 pub struct Surroundings<'a> {
     pub plan: &'a AssessedPlan<'a>,
@@ -106,21 +109,19 @@ impl<'a> Case<'a> {
     }
 
     pub fn users(&self, needs: impl IntoIterator<Item = Need>) -> Users<'a> {
-        self.around.plan.dependents.needing(needs, self.around.most_users)
+        self.around.plan.dependents.needing(&mut needs.into_iter(), self.around.most_users)
     }
 
     /// Records the users, and says what happens to them: "This reaches `web` (6 nodes): {effect}".
     pub fn reaches(&mut self, users: &Users, effect: &str) -> Option<String> {
         if users.is_empty() {
-            let hidden =
-                "Text and shortened links do not show which clusters depend on it; a JSON plan does.";
-            return self.hides_users().then(|| hidden.into());
+            return if self.hides_users() { Some(USERS_NOT_SHOWN.into()) } else { None };
         }
         self.assessment.affects.extend(users.resources());
         Some(format!("This reaches {}: {effect}", users.names()))
     }
 
-    /// The same, with the users named in the finding's title too.
+    /// Adds the sentence of [`Self::reaches`] to a finding, and names the users in its title.
     pub fn tell(&mut self, finding: &mut Finding, users: &Users, effect: &str) {
         if let Some(sentence) = self.reaches(users, effect) {
             finding.say(sentence);
@@ -143,7 +144,7 @@ impl<'a> Case<'a> {
     }
 
     fn lines(&self, paths: &[&str]) -> Vec<usize> {
-        self.change.select(|leaf| paths.iter().any(|path| leaf.path.is_under(path)))
+        self.change.select(|leaf| leaf.is_under_any(paths))
     }
 
     pub fn changes(&self, paths: &[&str]) -> bool {
@@ -190,7 +191,7 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// The same, where the deletion is judged as that of any other type.
+    /// Adds the findings that the deletion of any other type would have.
     pub fn destroy_plainly(&mut self) {
         self.assessment.findings.extend(destruction::findings(self.change, Loss::of(self.resource)));
     }

@@ -41,13 +41,15 @@ struct Range {
 
 /// Reads `10.0.0.0/8`, or a single address.
 fn parse(text: &str) -> Option<Range> {
-    let (address, length) =
-        text.split_once('/').map_or((text, None), |(address, length)| (address, Some(length)));
+    let (address, length) = match text.split_once('/') {
+        Some((address, length)) => (address, Some(length.parse().ok()?)),
+        None => (text, None),
+    };
     let (number, bits) = match address.parse().ok()? {
         IpAddr::V4(address) => (u128::from(address.to_bits()), u32::BITS),
         IpAddr::V6(address) => (address.to_bits(), u128::BITS),
     };
-    let free_bits = bits.checked_sub(length.map_or(Some(bits), |length| length.parse().ok())?)?;
+    let free_bits = bits.checked_sub(length.unwrap_or(bits))?;
     let mask = u128::MAX.checked_shr(u128::BITS - free_bits).unwrap_or(0);
     Some(Range { is_v4: bits == u32::BITS, addresses: (number & !mask)..=(number | mask) })
 }
@@ -55,16 +57,25 @@ fn parse(text: &str) -> Option<Range> {
 impl Ranges {
     /// Text that is no range is left out.
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::of_texts(&mut texts.into_iter())
+    }
+
+    fn of_texts(texts: &mut dyn Iterator<Item = &str>) -> Self {
         let (mut v4, mut v6) = (Vec::new(), Vec::new());
-        for range in texts.into_iter().filter_map(parse) {
-            if range.is_v4 { &mut v4 } else { &mut v6 }.push(range.addresses);
+        for range in texts.filter_map(parse) {
+            if range.is_v4 {
+                v4.push(range.addresses);
+            } else {
+                v6.push(range.addresses);
+            }
         }
         Self { v4: Spans::of(v4), v6: Spans::of(v6) }
     }
 
     pub fn covers(&self, text: &str) -> bool {
-        parse(text)
-            .is_some_and(|range| if range.is_v4 { &self.v4 } else { &self.v6 }.covers(&range.addresses))
+        let Some(range) = parse(text) else { return false };
+        let spans = if range.is_v4 { &self.v4 } else { &self.v6 };
+        spans.covers(&range.addresses)
     }
 
     pub fn is_world(&self) -> bool {

@@ -71,7 +71,8 @@ static DENIES_MORE: Rule = Rule {
 static EXPOSES: Rule = Rule {
     id: "firewall-open-to-world",
     summary: "A firewall rule opens more than web ports to the whole internet",
-    explanation: "Any address can then reach those ports on the rule's machines that have an external address.",
+    explanation: "Any address can then reach those ports on the rule's machines that have an external \
+                  address.",
     evidence: Evidence::Documented,
     sources: SOURCES,
     remedy: advice(
@@ -83,7 +84,8 @@ static EXPOSES: Rule = Rule {
 static HARMLESS: Rule = Rule {
     id: "firewall-removal-harmless",
     summary: "A firewall rule goes, and no traffic is cut off",
-    explanation: "It denied traffic, was disabled, or allowed only what another rule of the plan still allows.",
+    explanation: "It denied traffic, was disabled, or allowed only what another rule of the plan still \
+                  allows.",
     evidence: Evidence::Likely,
     sources: SOURCES,
     remedy: advice("Nothing to avoid", "What was allowed stays allowed."),
@@ -101,13 +103,13 @@ pub fn judge(case: &mut Case) {
     let (old, new) = (Traffic::of(resource, &resource.before), Traffic::of(resource, &resource.after));
     if resource.is_destroyed() && !case.is_deleted() {
         case.destroy_plainly();
-    } else if !old.as_ref().is_some_and(|old| judge_loss(case, old, new.as_ref())) && resource.is_destroyed()
-    {
-        if case.loss(&HARMLESS, &[]).refused_by.is_some() {
-            case.destroy_plainly();
-        } else {
-            let title = format!("{} goes, and no traffic is cut off", case.name());
-            case.add(HARMLESS.finding(Impact::None, title), &[]);
+    } else {
+        let loses_traffic = match &old {
+            Some(old) => judge_loss(case, old, new.as_ref()),
+            None => false,
+        };
+        if resource.is_destroyed() && !loses_traffic {
+            report_harmless_removal(case);
         }
     }
     if resource.action == Action::Update && resource.after.get("disabled") == Some(&Value::Unknown) {
@@ -118,6 +120,14 @@ pub fn judge(case: &mut Case) {
         judge_denial(case, old, new);
         judge_exposure(case, old, new);
     }
+}
+
+fn report_harmless_removal(case: &mut Case) {
+    if case.loss(&HARMLESS, &[]).refused_by.is_some() {
+        return case.destroy_plainly();
+    }
+    let title = format!("{} goes, and no traffic is cut off", case.name());
+    case.add(HARMLESS.finding(Impact::None, title), &[]);
 }
 
 fn users<'a>(case: &Case<'a>, traffic: &Traffic, gap: &Gap) -> Users<'a> {
@@ -152,12 +162,8 @@ fn judge_loss(case: &mut Case, old: &Traffic, new: Option<&Traffic>) -> bool {
         return false;
     }
     let (resource, firewalls) = (case.resource, case.around.firewalls());
-    let outranks = |case: &mut Case, rule: &Traffic| {
-        let denial = firewalls.denying_before(old, rule.priority);
-        denial.inspect(|&denial| case.rest_on(denial)).is_none()
-    };
     let has_no_gap = resource.action == Action::Update || resource.order == Some(Order::CreateFirst);
-    let own = new.filter(|new| has_no_gap && new.may_stand_for(old) && outranks(case, new));
+    let own = new.filter(|new| has_no_gap && new.may_stand_for(old) && escapes_denials(case, old, new));
     let mut rules: Vec<&Traffic> = own.into_iter().collect();
     let alone = old.beyond(&rules);
     if alone.peers.is_empty() {
@@ -167,7 +173,7 @@ fn judge_loss(case: &mut Case, old: &Traffic, new: Option<&Traffic>) -> bool {
         return false;
     }
     let mut others = firewalls.allowing(old);
-    others.retain(|other| other.resource != case.change.index && outranks(case, &other.traffic));
+    others.retain(|other| other.resource != case.change.index && escapes_denials(case, old, &other.traffic));
     // A rule that this plan creates may come after the deletion, so it only shortens the loss.
     rules.extend(others.iter().filter(|other| other.is_steady).map(|other| &other.traffic));
     let gap = old.beyond(&rules);
@@ -184,6 +190,13 @@ fn judge_loss(case: &mut Case, old: &Traffic, new: Option<&Traffic>) -> bool {
     }
     report_loss(case, old, &gap, is_brief);
     true
+}
+
+/// Whether no deny rule that lost to `old` wins over the rule that would stand in for it.
+fn escapes_denials(case: &mut Case, old: &Traffic, stand_in: &Traffic) -> bool {
+    let Some(denial) = case.around.firewalls().denying_before(old, stand_in.priority) else { return true };
+    case.rest_on(denial);
+    false
 }
 
 fn report_loss(case: &mut Case, old: &Traffic, gap: &Gap, is_brief: bool) {

@@ -29,6 +29,8 @@ const HARMLESS: &[&str] = &[
     "tcp_transitory_idle_timeout_sec",
     "udp_idle_timeout_sec",
 ];
+/// Google allows no more on one router.
+const MOST_GATEWAYS: usize = 50;
 const CUT_OFF: &[Harm] = &[Harm::AccessLoss, Harm::Downtime];
 const NO_WAY_OUT: &str =
     "their nodes have no external address, so they cannot reach the internet or pull public images.";
@@ -140,12 +142,10 @@ fn served(case: &mut Case, nat: &Resource) -> Vec<Need> {
         let blocks = side.list("subnetwork").unwrap_or_default().iter();
         return blocks.filter_map(|block| subnetwork_of(block, side)).map(Need::PrivateIn).collect();
     }
-    let router = case.around.gateways().routers.get(&key(side, "router")).map(|router| router.index);
     let mut owner = project_of(side).to_owned();
-    if let Some(router) = router {
-        case.rest_on(router);
-        owner =
-            links::network_of(&case.around.plan.resources[router].change.resource.before).unwrap_or(owner);
+    if let Some(router) = case.around.gateways().routers.get(&key(side, "router")) {
+        case.rest_on(router.index);
+        owner = links::network_of(&router.resource.before).unwrap_or(owner);
     }
     vec![Need::PrivateInRegion { owner, region: region_of(side).into() }]
 }
@@ -163,8 +163,7 @@ pub fn judge_router(case: &mut Case) {
         return;
     };
     let mut needs = Vec::new();
-    // A router holds at most 50.
-    for gateway in gateways.iter().take(50) {
+    for gateway in gateways.iter().take(MOST_GATEWAYS) {
         case.rest_on(gateway.index);
         needs.extend(served(case, gateway.resource));
     }

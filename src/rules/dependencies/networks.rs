@@ -60,7 +60,8 @@ static RANGE_REFUSED: Rule = Rule {
 static GOOGLE_ACCESS_OFF: Rule = Rule {
     id: "private-google-access-off",
     summary: "A subnetwork loses Private Google Access",
-    explanation: "Machines without an external address can then likely not reach Google's APIs or pull images.",
+    explanation: "Machines without an external address can then likely not reach Google's APIs or pull \
+                  images.",
     evidence: Evidence::Likely,
     sources: &[provider_page!("compute_subnetwork")],
     remedy: advice("Keep it on", "To turn it off, check first that every machine there has another way out."),
@@ -126,9 +127,8 @@ fn destroy(case: &mut Case, path: String) {
 
 fn judge_ranges(case: &mut Case, subnetwork: &str) {
     let (before, after) = (&case.resource.before, &case.resource.after);
-    let lists =
-        before.list(RANGES).or(before.get(RANGES).is_none().then_some(&[][..])).zip(after.list(RANGES));
-    let Some((old, new)) = lists else {
+    let old = if before.get(RANGES).is_none() { Some(&[][..]) } else { before.list(RANGES) };
+    let (Some(old), Some(new)) = (old, after.list(RANGES)) else {
         return case.add_unclear(&RANGE_REFUSED, "keeps its ranges", RANGES, &[RANGES]);
     };
     // Text hides the name of a range that keeps it, so such ranges are paired by position.
@@ -184,7 +184,7 @@ pub fn judge_address(case: &mut Case) {
     if let Some(address) = before.text("address").filter(|&address| after.text("address") != Some(address)) {
         loss.note(format!("It is {} today.", code(address)));
     }
-    let gateway = case.around.gateways().using_address(before).filter(|_| case.is_deleted());
+    let gateway = if case.is_deleted() { case.around.gateways().using_address(before) } else { None };
     let Some(gateway) = gateway else { return case.destroy(loss, &Users::default(), "") };
     case.rest_on(gateway.index);
     // Google refuses the deletion, and no guard can be lifted to make it succeed.

@@ -97,7 +97,7 @@ fn readers<'a>(case: &mut Case<'a>) -> Users<'a> {
 fn policies<'a>(case: &Case, side: &'a Value) -> Option<&'a [Value]> {
     let policies = shown(case.resource, side, POLICIES)?;
     let listed = if policies.is_empty() { &[] } else { side.list(POLICIES)? };
-    (listed.len() <= MOST_ENTRIES && !is_hidden(policies)).then_some(listed)
+    if listed.len() > MOST_ENTRIES || is_hidden(policies) { None } else { Some(listed) }
 }
 
 /// `may_hide_more` says that unchanged policies may be missing from both lists.

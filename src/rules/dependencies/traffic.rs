@@ -91,9 +91,12 @@ impl<'a> Traffic<'a> {
             resource.before.get(key).is_some_and(|old| !old.is_empty())
                 || resource.after.get(key).is_some_and(|new| !new.is_empty())
         };
-        let is_deny = match (has("deny"), has("allow")) {
-            (false, false) if hides_unchanged => (edits("deny") != edits("allow")).then(|| edits("deny")),
-            (is_deny, _) => Some(is_deny),
+        let is_deny = if has("deny") || has("allow") || !hides_unchanged {
+            Some(has("deny"))
+        } else if edits("deny") != edits("allow") {
+            Some(edits("deny"))
+        } else {
+            None
         };
         let is_default = side.get("priority").map_or(!hides_unchanged, Value::is_empty);
         Some(Self {
@@ -209,8 +212,11 @@ fn names<'a>(resource: &Resource, side: &'a Value, key: &str) -> Vec<&'a str> {
 
 fn ports_of(side: &Value, key: &str, is_unchanged: bool) -> Vec<RangeInclusive<u128>> {
     let hidden = || ports(HIDDEN_PROTOCOL, 0, 0);
-    let Some(blocks) = side.list(key).filter(|_| !is_unchanged) else {
-        return if is_unchanged || side.get(key).is_some() { vec![hidden()] } else { Vec::new() };
+    if is_unchanged {
+        return vec![hidden()];
+    }
+    let Some(blocks) = side.list(key) else {
+        return if side.get(key).is_some() { vec![hidden()] } else { Vec::new() };
     };
     let mut spans = Vec::new();
     for block in blocks {

@@ -18,7 +18,7 @@ use crate::report::roll::Schedule;
 use crate::rules::any;
 use crate::rules::managed::clusters::Clusters;
 use crate::rules::managed::destroy::Destruction;
-use crate::rules::managed::{Effect, NEW_CLUSTER_FIRST, Row, Scope, Table, Update, is_under_any, timeouts};
+use crate::rules::managed::{Effect, NEW_CLUSTER_FIRST, Row, Scope, Table, Update, timeouts};
 
 pub static KIND: Kind = Kind {
     types: &[CLUSTER],
@@ -136,7 +136,7 @@ fn assess(change: &ResourceChange) -> Assessment {
 }
 
 fn position(leaf: &Leaf) -> usize {
-    CALL_ORDER.iter().position(|paths| is_under_any(leaf, paths)).unwrap_or(CALL_ORDER.len())
+    CALL_ORDER.iter().position(|paths| leaf.is_under_any(paths)).unwrap_or(CALL_ORDER.len())
 }
 
 fn is_protected(cluster: &ResourceChange) -> bool {

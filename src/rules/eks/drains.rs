@@ -10,7 +10,6 @@ use crate::plan::{Action, Value};
 use crate::report::Impact;
 use crate::rules::managed::clusters::Clusters;
 use crate::rules::managed::drains::{self, Claims, Sizes};
-use crate::rules::managed::is_under_any;
 use crate::snapshot::{Node, Snapshot, ZONE};
 
 const POOL_LABEL: &str = "eks.amazonaws.com/nodegroup";
@@ -147,8 +146,7 @@ fn add_group(claims: &mut Claims, plan: &AssessedPlan, group: &Assessed) {
     }
     drains::add_deletion(&mut pool, resource, false);
     for (index, call) in group.calls().iter().enumerate() {
-        let sends =
-            |paths: &[&str]| call.changes.iter().any(|&line| is_under_any(&change.leaves[line], paths));
+        let sends = |paths: &[&str]| call.changes.iter().any(|&line| change.leaves[line].is_under_any(paths));
         if call.recreates_nodes() {
             let mut edit = NodeEdit::default();
             if may_change_machine(plan, change) {
@@ -172,7 +170,7 @@ fn add_group(claims: &mut Claims, plan: &AssessedPlan, group: &Assessed) {
 /// A template version that this plan does not make could hold anything.
 fn may_change_machine(plan: &AssessedPlan, group: &ResourceChange) -> bool {
     let edits =
-        |change: &ResourceChange, paths: &[&str]| change.leaves.iter().any(|it| is_under_any(it, paths));
+        |change: &ResourceChange, paths: &[&str]| change.leaves.iter().any(|it| it.is_under_any(paths));
     if edits(group, MACHINE) {
         return true;
     }

@@ -14,7 +14,7 @@ use crate::report::{Evidence, Finding, Range, Remedy};
 use crate::rules::any;
 use crate::rules::managed::destroy::{Destruction, NO_ROWS};
 use crate::rules::managed::timeouts::{self, Wait};
-use crate::rules::managed::{Effect, Scope, Update, is_under_any};
+use crate::rules::managed::{Effect, Scope, Update};
 
 pub static KIND: Kind = Kind {
     types: &[GROUP],
@@ -142,9 +142,9 @@ fn update(scope: &Scope) -> Assessment {
 
 /// The provider sends the tags, then every version together, then all the rest.
 fn position(leaf: &Leaf) -> usize {
-    if is_under_any(leaf, &["tags", "tags_all"]) {
+    if leaf.is_under_any(&["tags", "tags_all"]) {
         0
-    } else if is_under_any(leaf, VERSIONS) {
+    } else if leaf.is_under_any(VERSIONS) {
         1
     } else {
         2

@@ -15,7 +15,7 @@ use crate::report::{Evidence, Impact, Range};
 use crate::rules::any;
 use crate::rules::any::service::is_hidden;
 use crate::rules::managed::destroy::{Destruction, NO_ROWS};
-use crate::rules::managed::{Effect, Scope, Update, is_still_unset, is_under_any};
+use crate::rules::managed::{Effect, Scope, Update};
 
 pub static KIND: Kind = Kind {
     types: &[SCALING_GROUP],
@@ -137,9 +137,8 @@ fn instances(side: &Value) -> Option<u32> {
 
 /// Whether a line starts a refresh. `None` if the plan does not show that.
 fn starts_refresh(scope: &Scope, leaf: &Leaf) -> Option<bool> {
-    let is_own =
-        is_under_any(leaf, &["instance_refresh", "timeouts"]) || is_under_any(leaf, SETTINGS.outputs);
-    if is_own || is_still_unset(leaf) || template::only_seems_to_move(scope, leaf) {
+    let is_own = leaf.is_under_any(&["instance_refresh", "timeouts"]) || leaf.is_under_any(SETTINGS.outputs);
+    if is_own || leaf.is_still_unset() || template::only_seems_to_move(scope, leaf) {
         return Some(false);
     }
     // One hidden preference does not hide the block, so this asks for the list alone.
@@ -147,7 +146,7 @@ fn starts_refresh(scope: &Scope, leaf: &Leaf) -> Option<bool> {
         Some(Value::List(blocks)) => !blocks.is_empty(),
         _ => !scope.planned("instance_refresh")?.is_empty(),
     };
-    if !has_refresh || is_under_any(leaf, LAUNCH_SETTINGS) {
+    if !has_refresh || leaf.is_under_any(LAUNCH_SETTINGS) {
         return Some(has_refresh);
     }
     let triggers = scope.planned("instance_refresh.triggers")?;
@@ -166,7 +165,7 @@ fn update(scope: &Scope) -> Assessment {
     // A trigger has its own effect besides the refresh, unless it has none worth a finding.
     let is_told_by_refresh = |leaf: &Leaf| {
         starts_refresh(scope, leaf) != Some(false)
-            && (is_under_any(leaf, LAUNCH_SETTINGS) || is_under_any(leaf, TAGS))
+            && (leaf.is_under_any(LAUNCH_SETTINGS) || leaf.is_under_any(TAGS))
     };
     update.judge(scope, &SETTINGS, change.select(|leaf| !is_told_by_refresh(leaf)));
     let mut calls = plain_calls(scope, &update, &[&triggering[..], &unclear].concat());
@@ -183,7 +182,7 @@ fn update(scope: &Scope) -> Assessment {
             finding.title = title;
         }
         let skips_matching = scope.after.flag("instance_refresh.preferences.skip_matching") == Some(true);
-        if skips_matching && !leaves.iter().any(|leaf| is_under_any(leaf, LAUNCH_SETTINGS)) {
+        if skips_matching && !leaves.iter().any(|leaf| leaf.is_under_any(LAUNCH_SETTINGS)) {
             finding.doubt("With `skip_matching`, instances that already have the launch settings stay.");
         }
         let call = Call {
@@ -201,7 +200,7 @@ fn update(scope: &Scope) -> Assessment {
 
 /// 0 is the call on the group itself, and each of [`OWN_CALLS`] follows it.
 fn position(leaf: &Leaf) -> usize {
-    OWN_CALLS.iter().position(|paths| is_under_any(leaf, paths)).map_or(0, |own| own + 1)
+    OWN_CALLS.iter().position(|paths| leaf.is_under_any(paths)).map_or(0, |own| own + 1)
 }
 
 /// The calls besides the refresh, by position. The provider updates the group whatever has changed.

@@ -16,7 +16,7 @@ use crate::report::prose::{all_of, code, list};
 use crate::report::{Evidence, Finding, Impact};
 use crate::rules::any;
 use crate::rules::managed::clusters::Clusters;
-use crate::rules::managed::{NOTHING_TO_DO, Scope, is_under_any};
+use crate::rules::managed::{NOTHING_TO_DO, Scope};
 
 pub static KIND: Kind = Kind {
     types: &[TEMPLATE],
@@ -84,7 +84,7 @@ fn assess(change: &ResourceChange) -> Assessment {
         return any::by_action(change);
     }
     let mut assessment = any::harmless::assess(change, &["latest_version", "default_version"]);
-    assessment.harmless.extend(change.select(|leaf| is_under_any(leaf, OWN)));
+    assessment.harmless.extend(change.select(|leaf| leaf.is_under_any(OWN)));
     let (name, lines) = (change.display_name(), edits(change));
     if lines.is_empty() {
         return assessment;
@@ -104,7 +104,7 @@ fn assess(change: &ResourceChange) -> Assessment {
 
 /// The lines that make a version.
 fn edits(template: &ResourceChange) -> Vec<usize> {
-    template.select(|leaf| !is_under_any(leaf, OWN))
+    template.select(|leaf| !leaf.is_under_any(OWN))
 }
 
 /// Whether the plan shows all that differs in the template's next version.
@@ -114,8 +114,7 @@ pub fn shows_new_version(template: &ResourceChange) -> bool {
 
 /// Version numbers that turn unknown with no edit in sight could follow any edit.
 fn makes_version(template: &ResourceChange) -> bool {
-    let is_own_edit =
-        |leaf: &Leaf| *leaf.after != Value::Unknown || is_under_any(leaf, &["tags", "tags_all"]);
+    let is_own_edit = |leaf: &Leaf| *leaf.after != Value::Unknown || leaf.is_under_any(&["tags", "tags_all"]);
     match template.resource.action {
         Action::NoOp => false,
         Action::Update => !edits(template).is_empty() || !template.leaves.iter().any(is_own_edit),
@@ -165,7 +164,7 @@ pub fn is_refused(scope: &Scope, leaf: &Leaf) -> bool {
         if edit.path.is_under("image_id") {
             edit.before.is_empty() != edit.after.is_empty()
         } else {
-            is_under_any(edit, REFUSED_SETTINGS) && !edit.after.is_zero()
+            edit.is_under_any(REFUSED_SETTINGS) && !edit.after.is_zero()
         }
     };
     takes_new_version(scope, leaf) && template.leaves.iter().any(is_misfit)
@@ -283,7 +282,7 @@ impl<'a> Templates<'a> {
     fn used_by(&self, group: &ResourceChange) -> Option<&'a ResourceChange<'a>> {
         let (before, after) = (&group.resource.before, &group.resource.after);
         let reads_it =
-            |leaf: &Leaf| is_under_any(leaf, group::VERSIONS) || leaf.path.is_under("mixed_instances_policy");
+            |leaf: &Leaf| leaf.is_under_any(group::VERSIONS) || leaf.path.is_under("mixed_instances_policy");
         if !group.leaves.iter().any(reads_it) {
             return None;
         }

@@ -89,7 +89,7 @@ fn has_name_clash(resource: &Resource) -> bool {
         before.get("name").is_some_and(|name| !name.is_empty() && after.get("name") == Some(name));
     let changes = |key: &str| {
         let is_known_change = before.get(key) != after.get(key) && after.get(key) != Some(&Value::Unknown);
-        is_known_change || resource.replace_paths.iter().any(|path| path.is_under(key))
+        is_known_change || resource.is_replaced_for(key)
     };
     old_one_remains && keeps_name && !["cluster", "location", "project"].into_iter().any(changes)
 }

@@ -52,7 +52,7 @@ const ALWAYS_ON_POOL: &[&str] = &["name_prefix", "instance_group_urls", "node_co
 const ALWAYS_ON_CLUSTER: &[&str] = &["enable_legacy_abac", "master_auth", "cluster_ipv4_cidr"];
 
 pub fn of(resource: &Resource, provider: &str) -> VersionRange {
-    let body = if resource.before == Value::Null { &resource.after } else { &resource.before };
+    let body = resource.first_side();
     let mut versions = VersionRange::ANY;
     for marker in MARKERS.iter().filter(|marker| resource.is(marker.kind)) {
         let version = if provider == "google-beta" { marker.beta } else { marker.google };

@@ -69,7 +69,7 @@ fn is_inline_machine_change(change: &ResourceChange, scope: &Scope, matched: &Ma
     matches!(scope.part, Part::InlinePool(_))
         && scope.resource.provider.from < FIRST_UNREAD
         && touches(scope, matched, MACHINE)
-        && !change.leaves.iter().any(|leaf| MACHINE.iter().any(|entry| leaf.path.is_under(entry)))
+        && !change.leaves.iter().any(|leaf| leaf.is_under_any(MACHINE))
 }
 
 /// `None` unless every provider version that could have made the plan is too old.

@@ -156,20 +156,32 @@ fn matches_all_of(wide: &Value, narrow: &Value) -> bool {
     let is_any_state = condition(wide, "with_state").is_some_and(|state| state.reads("ANY"));
     wide.get("condition").is_some()
         && deletes(wide) >= deletes(narrow)
-        && MINIMUMS.iter().all(|key| {
-            holds(key, |wide, narrow| number(wide).is_some_and(|least| Some(least) <= number(narrow)))
-        })
-        && DATES.iter().all(|key| {
-            holds(key, |wide, narrow| narrow.as_str().is_some_and(|date| Some(date) <= wide.as_str()))
-        })
+        && MINIMUMS.iter().all(|key| holds(key, is_no_higher))
+        && DATES.iter().all(|key| holds(key, is_no_earlier))
         && (is_any_state || holds("with_state", |_, _| false))
-        && holds("matches_prefix", |wide, narrow| {
-            each_matches(wide, narrow, |text, start| text.starts_with(start))
-        })
-        && holds("matches_suffix", |wide, narrow| each_matches(wide, narrow, |text, end| text.ends_with(end)))
-        && holds("matches_storage_class", |wide, narrow| {
-            each_matches(wide, narrow, |class, own| class == own)
-        })
+        && holds("matches_prefix", has_every_prefix)
+        && holds("matches_suffix", has_every_suffix)
+        && holds("matches_storage_class", has_every_class)
+}
+
+fn is_no_higher(wide: &Value, narrow: &Value) -> bool {
+    number(wide).is_some() && number(wide) <= number(narrow)
+}
+
+fn is_no_earlier(wide: &Value, narrow: &Value) -> bool {
+    narrow.as_str().is_some() && narrow.as_str() <= wide.as_str()
+}
+
+fn has_every_prefix(wide: &Value, narrow: &Value) -> bool {
+    each_matches(wide, narrow, |text, start| text.starts_with(start))
+}
+
+fn has_every_suffix(wide: &Value, narrow: &Value) -> bool {
+    each_matches(wide, narrow, |text, end| text.ends_with(end))
+}
+
+fn has_every_class(wide: &Value, narrow: &Value) -> bool {
+    each_matches(wide, narrow, |class, own| class == own)
 }
 
 fn each_matches(wide: &Value, narrow: &Value, matches: fn(&str, &str) -> bool) -> bool {

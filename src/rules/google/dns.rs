@@ -45,21 +45,18 @@ static ROWS: &[Row] = &[calm(&["rrdatas", "type"], Rule {
 
 /// A deleted set whose name and type a new one takes is gone for moments, if the order is right.
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
-    let with_action = |action| {
-        plan.resources
-            .iter()
-            .filter(move |set| set.change.resource.is(TYPE) && set.change.resource.action == action)
-    };
+    let sets = || plan.resources.iter().filter(|set| set.change.resource.is(TYPE));
     let mut created = HashMap::new();
-    for set in with_action(Action::Create) {
-        created.extend(identity(&set.change.resource.after).map(|identity| (identity, set.change.index)));
+    for set in sets().filter(|set| set.change.resource.action == Action::Create) {
+        if let Some(identity) = identity(&set.change.resource.after) {
+            created.insert(identity, set.change.index);
+        }
     }
 
     let mut relations = Vec::new();
-    for set in with_action(Action::Delete) {
-        let Some(&heir) = identity(&set.change.resource.before).and_then(|own| created.get(&own)) else {
-            continue;
-        };
+    for set in sets().filter(|set| set.change.resource.action == Action::Delete) {
+        let Some(own) = identity(&set.change.resource.before) else { continue };
+        let Some(&heir) = created.get(&own) else { continue };
         let mut findings = set.assessment.findings.clone();
         for finding in findings.iter_mut().filter(|finding| !finding.harms.is_empty()) {
             finding.facts.is_mild = true;

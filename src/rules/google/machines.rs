@@ -134,7 +134,7 @@ fn loses_a_key(old: &Value, new: &Value) -> bool {
 }
 
 fn explain_startup_script(resource: &Resource, loss: &mut Loss) {
-    if resource.replace_paths.iter().any(|path| path.is_under("metadata_startup_script")) {
+    if resource.is_replaced_for("metadata_startup_script") {
         loss.note("As `startup-script` in `metadata`, a script changes in place.");
     }
 }

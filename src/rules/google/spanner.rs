@@ -17,7 +17,7 @@ static DATABASE: Service = Service {
     subject: "A Spanner database",
     table: Table { title: "Spanner database attributes", rows: &[ROWS] },
     destroyed: |resource, loss| {
-        if resource.replace_paths.iter().any(|path| path.is_under("ddl")) {
+        if resource.is_replaced_for("ddl") {
             loss.note("To change the schema in place, leave the old statements alone and append new ones.");
         }
     },

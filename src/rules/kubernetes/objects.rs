@@ -122,7 +122,7 @@ static DATA_ROWS: &[Row] = &[calm(
 })];
 
 fn claim_grows(leaf: &Leaf) -> bool {
-    let is_storage = STORAGE.iter().any(|path| leaf.path.is_under(path));
+    let is_storage = leaf.is_under_any(STORAGE);
     is_storage && bytes(&leaf.before).zip(bytes(&leaf.after)).is_some_and(|(old, new)| old <= new)
 }
 

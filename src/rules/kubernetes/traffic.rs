@@ -128,7 +128,7 @@ static ROWS: &[Row] = &[
     }),
 ];
 
-/// Each type answers wherever the ones below it do. A hidden type may be any.
+/// Ranks the types of Service. Each answers wherever the lower ones do, and a hidden one may be the lowest.
 fn reach(kind: &Value) -> u8 {
     match kind.as_str() {
         _ if is_hidden(kind) => 0,

@@ -206,14 +206,12 @@ fn stops_every_pod(edit: &Edit) -> Answer {
     if is_stateful(resource) {
         return Answer::or_unclear(planned_replicas(edit).map(|count| count == 1), path(resource, REPLICAS));
     }
-    let (Some(kind), unavailable) = (setting(edit, "type"), setting(edit, path(resource, MAX_UNAVAILABLE)))
-    else {
-        return Answer::Unclear(strategy_path(resource));
-    };
+    let unclear = Answer::Unclear(strategy_path(resource));
+    let Some(kind) = setting(edit, "type") else { return unclear };
     if kind.reads("Recreate") {
         return Answer::Yes;
     }
-    let Some(unavailable) = unavailable else { return Answer::Unclear(strategy_path(resource)) };
+    let Some(unavailable) = setting(edit, path(resource, MAX_UNAVAILABLE)) else { return unclear };
     let is_share = unavailable.as_str().is_some_and(|text| text.ends_with('%'));
     let amount = number(unavailable).unwrap_or(0);
     if is_share && amount >= 100 {
@@ -221,7 +219,8 @@ fn stops_every_pod(edit: &Edit) -> Answer {
     }
     // A share is rounded down, but without a surge Kubernetes takes one pod down anyway.
     let has_no_surge = setting(edit, path(resource, MAX_SURGE)).and_then(number) == Some(0);
-    let at_once = if is_share { 0 } else { amount }.max(has_no_surge.into());
+    let allowed = if is_share { 0 } else { amount };
+    let at_once = if has_no_surge { allowed.max(1) } else { allowed };
     if at_once == 0 || is_daemon(resource) {
         return Answer::No;
     }

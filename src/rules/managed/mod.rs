@@ -11,7 +11,7 @@ pub mod timeouts;
 mod update;
 
 pub use effect::Effect;
-pub use scope::{Scope, falls, is_still_unset, is_under_any, minor_steps, rises};
+pub use scope::{Scope, falls, minor_steps, rises};
 pub use update::{Settings, Update};
 
 use crate::engine::{Advice, advice, table};

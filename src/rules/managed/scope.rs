@@ -68,15 +68,6 @@ impl<'a> Scope<'a> {
     }
 }
 
-pub fn is_under_any(leaf: &Leaf, paths: &[&str]) -> bool {
-    paths.iter().any(|path| leaf.path.is_under(path))
-}
-
-/// The providers store "unset" as `false` or `0`, so going from one to the other is no change.
-pub fn is_still_unset(leaf: &Leaf) -> bool {
-    leaf.before.is_zero() && leaf.after.is_zero()
-}
-
 fn numbers(leaf: &Leaf) -> Option<(u32, u32)> {
     let number = |value: &Value| value.as_str_or_digits()?.parse().ok();
     number(&leaf.before).zip(number(&leaf.after))

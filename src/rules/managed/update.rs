@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Effect, Row, Scope, Table, is_still_unset};
+use super::{Effect, Row, Scope, Table};
 use crate::diff::Leaf;
 use crate::engine::remedies::ignore_changes;
 use crate::engine::table::{Effect as _, Match};
@@ -69,7 +69,7 @@ impl<'a> Update<'a> {
         let is_noise = |&line: &usize| {
             let (leaf, path) = (&leaves[line], leaves[line].path.tail(skipped_steps));
             let is_output = settings.outputs.iter().any(|output| path.is_under(output));
-            is_output || (is_still_unset(leaf) && leaf.whole_element_at.is_none())
+            is_output || (leaf.is_still_unset() && leaf.whole_element_at.is_none())
         };
         let (noise, edits): (Vec<usize>, Vec<usize>) = lines.into_iter().partition(is_noise);
         self.harmless.extend(noise);
@@ -79,7 +79,7 @@ impl<'a> Update<'a> {
                 continue;
             }
             // A block that comes or goes brings its unset attributes along.
-            let are_unset = matched.leaves.iter().all(|&line| is_still_unset(&leaves[line]));
+            let are_unset = matched.leaves.iter().all(|&line| leaves[line].is_still_unset());
             if are_unset && matched.leaves.len() < edits.len() {
                 self.harmless.extend(matched.leaves);
             } else {

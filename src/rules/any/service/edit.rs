@@ -67,6 +67,11 @@ impl<'a> Edit<'a> {
         Some(self.before(path)?.reads(expected))
     }
 
+    /// Whether one of the lines is this attribute, or lies beneath it.
+    pub fn changes(&self, path: &str) -> bool {
+        self.lines.iter().any(|line| line.path.is_under(path))
+    }
+
     /// Whether the test holds of the old and the new value of any line.
     pub fn any(&self, test: fn(&Value, &Value) -> bool) -> Answer {
         let mut answer = Answer::No;

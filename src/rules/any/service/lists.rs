@@ -63,5 +63,5 @@ pub fn names_of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Strin
         }
         names.push(code(value.as_str_or_digits()?));
     }
-    (!names.is_empty()).then(|| list(names))
+    if names.is_empty() { None } else { Some(list(names)) }
 }

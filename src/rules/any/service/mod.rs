@@ -79,8 +79,7 @@ const NAMES: &[&str] = &[
 
 /// A resource's name in the cloud, today or else once it is created.
 pub fn name(resource: &Resource) -> Option<&str> {
-    let side = if resource.before == Value::Null { &resource.after } else { &resource.before };
-    NAMES.iter().find_map(|key| side.text(key))
+    NAMES.iter().find_map(|key| resource.first_side().text(key))
 }
 
 /// What a link must carry of any resource that is named, or whose destruction is judged.
@@ -157,14 +156,15 @@ impl Service {
     fn update(&self, change: &ResourceChange) -> Assessment {
         let mut assessment = harmless::assess(change, self.computed);
         assessment.harmless.extend(change.select(|leaf| {
-            let is_among = |paths: &[&str]| paths.iter().any(|path| leaf.path.is_under(path));
-            is_among(self.harmless) || (is_among(self.growing) && grows(leaf)) || (self.is_harmless)(leaf)
+            leaf.is_under_any(self.harmless)
+                || (leaf.is_under_any(self.growing) && grows(leaf))
+                || (self.is_harmless)(leaf)
         }));
         for row in self.rows().filter(|row| row.effect.judges_update) {
             let mut lines = lines_of(row, change);
             assessment.harmless.extend(&lines);
             if self.zero_is_unset {
-                lines.retain(|&line| !is_still_unset(&change.leaves[line]));
+                lines.retain(|&line| !change.leaves[line].is_still_unset());
             }
             if !lines.is_empty() {
                 assessment.findings.extend(self.judge(row, change, &lines));
@@ -231,7 +231,7 @@ impl Service {
     /// Whether the line is a whole block, unknown or masked, inside which a row would look for a harm.
     fn hides_a_row(&self, leaf: &Leaf) -> bool {
         let is_whole = matches!(*leaf.after, Value::Unknown | Value::Secret(_));
-        let is_computed = self.computed.iter().any(|path| leaf.path.is_under(path));
+        let is_computed = leaf.is_under_any(self.computed);
         if !is_whole || is_computed || leaf.before.is_empty() {
             return false;
         }
@@ -242,7 +242,7 @@ impl Service {
 }
 
 fn covers(row: &Row, leaf: &Leaf) -> bool {
-    row.paths == ANY_LINE || row.paths.iter().any(|path| leaf.path.is_under(path))
+    row.paths == ANY_LINE || leaf.is_under_any(row.paths)
 }
 
 fn grows(leaf: &Leaf) -> bool {
@@ -261,8 +261,4 @@ fn hedge(predicate: &str) -> String {
 fn lines_of(row: &Row, change: &ResourceChange) -> Vec<usize> {
     let whole = Edit { resource: change.resource, lines: Vec::new() };
     change.select(|leaf| covers(row, leaf) && row.only_if.is_none_or(|condition| condition(&whole, leaf)))
-}
-
-fn is_still_unset(leaf: &Leaf) -> bool {
-    leaf.before.is_zero() && leaf.after.is_zero()
 }

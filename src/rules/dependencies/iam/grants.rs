@@ -48,20 +48,16 @@ pub struct Parent {
 impl Parent {
     pub fn of(resource: &Resource, side: &Value) -> Self {
         let kind = resource.address.kind().rsplit_once("_iam_").map_or("", |(kind, _)| kind);
-        let own_name = naming_attributes(side).filter_map(|(_, value)| value.as_str()).last();
         // Text hides an unchanged parent, but the `id` starts with it.
-        let from_id = resource
-            .before
-            .text("id")
-            .filter(|_| resource.partial && naming_attributes(side).next().is_none());
-        let from_id = from_id.and_then(|id| id.split("/roles/").next());
-        let link = if kind == "google_project" {
-            side.get("project").map_or(
-                from_id.and_then(|id| id.trim_start_matches("projects/").split('/').next()),
-                Value::as_str,
-            )
+        let is_hidden = resource.partial && naming_attributes(side).next().is_none();
+        let id = if is_hidden { resource.before.text("id") } else { None };
+        let from_id = id.and_then(|id| id.split("/roles/").next());
+        let link = if kind != "google_project" {
+            naming_attributes(side).filter_map(|(_, value)| value.as_str()).last().or(from_id)
+        } else if let Some(project) = side.get("project") {
+            project.as_str()
         } else {
-            own_name.or(from_id)
+            from_id.and_then(|id| id.trim_start_matches("projects/").split('/').next())
         };
         let link = link.unwrap_or_default();
         let project = if kind == "google_project" { Some(last_part(link)) } else { part(link, "projects") };
@@ -153,18 +149,14 @@ pub fn grants(resource: &Resource, side: &Value) -> Vec<Grant> {
     }
     let data = side.get("policy_data").unwrap_or(&Value::NotShown);
     let parsed = data.embedded_json();
-    match parsed.as_ref().unwrap_or(data) {
-        policy @ Value::Object(_)
-            if policy
-                .get("bindings")
-                .is_none_or(|bindings| matches!(bindings, Value::List(_) | Value::Null)) =>
-        {
-            for binding in policy.list("bindings").unwrap_or_default() {
-                add_binding(&mut grants, binding, None);
-            }
+    let policy = parsed.as_ref().unwrap_or(data);
+    let shows_bindings = matches!(policy.get("bindings"), None | Some(Value::List(_) | Value::Null));
+    if matches!(policy, Value::Object(_)) && shows_bindings {
+        for binding in policy.list("bindings").unwrap_or_default() {
+            add_binding(&mut grants, binding, None);
         }
-        other if other.is_empty() => {}
-        other => grants.push(Grant { role: String::new(), member: hidden(other), condition: Value::Null }),
+    } else if !policy.is_empty() {
+        grants.push(Grant { role: String::new(), member: hidden(policy), condition: Value::Null });
     }
     grants
 }
@@ -176,10 +168,10 @@ fn hidden(value: &Value) -> Value {
 /// `id` is `PARENT/roles/ROLE/MEMBER`, which text shows where it hides an unchanged role or member.
 fn add_binding(grants: &mut Vec<Grant>, binding: &Value, id: Option<&str>) {
     let in_id = id.and_then(|id| id.split_once("/roles/")).map(|(_, rest)| rest);
-    let (id_role, id_member) = in_id.map_or((None, None), |rest| match rest.split_once('/') {
+    let (id_role, id_member) = match in_id.and_then(|rest| rest.split_once('/')) {
         Some((role, member)) => (Some(role), Some(member)),
-        None => (Some(rest), None),
-    });
+        None => (in_id, None),
+    };
     let role = match binding.get("role") {
         Some(role) => role.as_str().unwrap_or_default().into(),
         None => id_role.map_or(String::new(), |role| format!("roles/{role}")),
@@ -231,11 +223,8 @@ impl Holdings {
                     holdings.by_role.entry(grant.role.clone()).or_default().push(position);
                 }
                 if grant.account().is_some() && !parent.is_hierarchy() {
-                    holdings
-                        .by_parent
-                        .entry(format!("{}/{}", parent.kind, parent.name()))
-                        .or_default()
-                        .push(position);
+                    let key = format!("{}/{}", parent.kind, parent.name());
+                    holdings.by_parent.entry(key).or_default().push(position);
                 }
                 holdings.all.push(Held { resource: change.index, parent: parent.clone(), grant });
             }

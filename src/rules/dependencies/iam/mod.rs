@@ -138,7 +138,8 @@ fn has_no_holders_yet(case: &mut Case, parent: &Parent) -> bool {
     };
     let mut created = None;
     if awaits_parent || !parent.link.is_empty() {
-        created = case.around.created(&parent.kind, (!awaits_parent).then(|| parent.name()));
+        let name = if awaits_parent { None } else { Some(parent.name()) };
+        created = case.around.created(&parent.kind, name);
     }
     let role = after.text("role");
     if after.get("role").is_some_and(is_unknown) || role.is_some_and(|role| !role.starts_with("roles/")) {
@@ -146,9 +147,11 @@ fn has_no_holders_yet(case: &mut Case, parent: &Parent) -> bool {
             created = created.or(case.around.created(kind, role.map(last_part)));
         }
     }
+    let Some(created) = created else { return false };
+    case.rest_on(created);
     // Even a new project has grants: its creator's, and those of Google's accounts.
     let wipes_project = parent.is_project() && Form::of(case.resource) == Some(Form::Policy);
-    created.inspect(|&created| case.rest_on(created)).is_some() && !wipes_project
+    !wipes_project
 }
 
 fn overwrites_policy(case: &mut Case, parent: &Parent, how: &str) {
@@ -179,8 +182,8 @@ fn overwrites_binding(case: &mut Case, parent: &Parent) {
 }
 
 fn judge_exposure(case: &mut Case, parent: &Parent, gained: Vec<&Grant>) {
-    let is_public = |grant: &&&Grant| matches!(grant.member(), "allUsers" | "allAuthenticatedUsers");
-    let public: Vec<&&Grant> = gained.iter().filter(is_public).collect();
+    let mut public = gained.clone();
+    public.retain(|grant| matches!(grant.member(), "allUsers" | "allAuthenticatedUsers"));
     if let Some(first) = public.first() {
         let roles = list(public.iter().filter(|grant| !grant.role.is_empty()).map(|grant| code(&grant.role)));
         let roles = if roles.is_empty() { "a role".into() } else { roles };

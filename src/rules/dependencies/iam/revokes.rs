@@ -159,16 +159,9 @@ fn report(case: &mut Case, parent: &Parent, Revocation { grants, cost }: Revocat
     let members =
         named(grants.iter().map(|grant| grant.account().unwrap_or(grant.member())).collect(), "A member");
     let roles = named(grants.iter().map(|grant| grant.role.as_str()).collect(), "a role");
-    let verb = match (
-        hides_new || cost.rule.evidence == Evidence::Likely,
-        grants.iter().map(|grant| &grant.member).all_equal(),
-    ) {
-        (true, true) => "likely loses",
-        (true, false) => "likely lose",
-        (false, true) => "loses",
-        (false, false) => "lose",
-    };
-    let title = format!("{members} {verb} {roles} on {}", parent_name(case, parent));
+    let likely = if hides_new || cost.rule.evidence == Evidence::Likely { "likely " } else { "" };
+    let verb = if grants.iter().map(|grant| &grant.member).all_equal() { "loses" } else { "lose" };
+    let title = format!("{members} {likely}{verb} {roles} on {}", parent_name(case, parent));
     let harms: &[Harm] =
         if cost.causes_downtime { &[Harm::AccessLoss, Harm::Downtime] } else { &[Harm::AccessLoss] };
     let mut finding = case.finding(cost.rule, harms, title);

@@ -63,6 +63,7 @@ pub const USES_KEYS: &str = "cloudkms.cryptoKeyEncrypterDecrypter";
 pub const ON_HOST_PROJECT: &[&str] =
     &["container.hostServiceAgentUser", "compute.networkUser", "compute.securityAdmin"];
 
+/// These end in `serviceAgent` or `ServiceAgent`.
 pub fn is_agent_role(role: &str) -> bool {
     role.ends_with("erviceAgent")
 }

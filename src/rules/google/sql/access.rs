@@ -111,7 +111,10 @@ fn opens_to_the_world(edit: &Edit) -> Answer {
     }
     // A range that is known only after apply is made by it, but a masked one could be any.
     let adds_masked = edit.lines.iter().any(|line| line.after.is_masked());
-    Answer::from(adds_masked && edit.resource.action == Action::Update).and(Answer::Unclear(Edit::NEW_VALUE))
+    if adds_masked && edit.resource.action == Action::Update {
+        return Answer::Unclear(Edit::NEW_VALUE);
+    }
+    Answer::No
 }
 
 fn strictness(setting: &Value) -> u8 {

@@ -56,5 +56,5 @@ pub static ROWS: &[Row] = &[
 
 /// Removing the attribute restores nothing.
 fn names_another_backup(edit: &Edit, path: &str) -> bool {
-    edit.lines.iter().any(|line| line.path.is_under(path)) && !edit.after(path).is_some_and(Value::is_empty)
+    edit.changes(path) && !edit.after(path).is_some_and(Value::is_empty)
 }

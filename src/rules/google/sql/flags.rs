@@ -30,12 +30,7 @@ pub(super) static ROWS: &[Row] = &[
             remedy: advice("Batch such flags", "Change them together, in a quiet hour."),
         },
     )
-    .when(|edit| match (has(edit, Effect::Restarts), has(edit, Effect::DependsOnEngine)) {
-        (true, _) => Answer::Yes,
-        (false, true) => Answer::Unclear(VERSION),
-        (false, false) if changed(edit).is_none() => Answer::Unclear(Edit::NEW_VALUE),
-        (false, false) => Answer::No,
-    })
+    .when(restarts)
     .titled(|edit, _| {
         let flags = named(edit, Effect::Restarts).or_else(|| named(edit, Effect::DependsOnEngine))?;
         Some(format!("restarts for {flags}"))
@@ -68,7 +63,7 @@ pub(super) static ROWS: &[Row] = &[
         },
     )
     .when(|edit| {
-        let is_sure = Answer::or_likely(edit.after(VERSION).map(|_| true), VERSION);
+        let is_sure = if edit.after(VERSION).is_some() { Answer::Yes } else { Answer::Likely(VERSION) };
         is_sure.and(has(edit, Effect::Refused).into())
     }),
     harmful(
@@ -110,13 +105,15 @@ static TABLE: LazyLock<HashMap<(&str, &str), &str>> = LazyLock::new(|| {
 
 /// An exact name wins over a pattern.
 fn look_up(engine: &str, flag: &str) -> Option<&'static str> {
-    let mut patterns = TABLE.iter().filter(|((own_engine, name), _)| {
-        *own_engine == engine && name.strip_suffix('*').is_some_and(|start| flag.starts_with(start))
-    });
-    match TABLE.get(&(engine, flag)) {
-        Some(restarts) => Some(restarts),
-        None => patterns.next().map(|(_, restarts)| *restarts),
+    if let Some(restarts) = TABLE.get(&(engine, flag)) {
+        return Some(restarts);
     }
+    for (&(own_engine, name), restarts) in TABLE.iter() {
+        if own_engine == engine && name.strip_suffix('*').is_some_and(|start| flag.starts_with(start)) {
+            return Some(restarts);
+        }
+    }
+    None
 }
 
 /// Whether PostgreSQL must restart to change this parameter, if it is in the table.
@@ -179,12 +176,25 @@ fn changed(edit: &Edit) -> Option<BTreeMap<String, Effect>> {
     }
     // Older providers hold the flags in a list, whose text can show a new value without its name.
     let hides_name = |flag: &Value| flag.get("name").is_none() && flag.get("value").is_some();
-    (!edit.after(FLAGS)?.children().any(hides_name)).then_some(effects)
+    if edit.after(FLAGS)?.children().any(hides_name) { None } else { Some(effects) }
+}
+
+fn restarts(edit: &Edit) -> Answer {
+    if changed(edit).is_none() {
+        Answer::Unclear(Edit::NEW_VALUE)
+    } else if has(edit, Effect::Restarts) {
+        Answer::Yes
+    } else if has(edit, Effect::DependsOnEngine) {
+        Answer::Unclear(VERSION)
+    } else {
+        Answer::No
+    }
 }
 
 fn named(edit: &Edit, wanted: Effect) -> Option<String> {
     let flags = changed(edit)?.into_iter().filter(|(_, effect)| *effect == wanted);
-    Some(list(flags.map(|(flag, _)| code(flag)))).filter(|names| !names.is_empty())
+    let names = list(flags.map(|(flag, _)| code(flag)));
+    if names.is_empty() { None } else { Some(names) }
 }
 
 fn has(edit: &Edit, wanted: Effect) -> bool {

@@ -92,7 +92,7 @@ static USER_DELETED: Rule = Rule {
 };
 
 fn explain_smaller_disk(resource: &Resource, loss: &mut Loss) {
-    if resource.replace_paths.iter().any(|path| path.is_under("settings.disk_size")) {
+    if resource.is_replaced_for("settings.disk_size") {
         loss.note(
             "A disk cannot shrink. If it has grown by itself, write its real size or drop `disk_size`.",
         );
