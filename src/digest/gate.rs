@@ -20,8 +20,8 @@ pub struct GateLine {
     pub label: Option<String>,
 }
 
-const HOW_TO_APPROVE: &str = "To approve a change, add its label to the pull request, or give the digits to `--approve`. An approval \
-     lapses if that change is edited.";
+const HOW_TO_APPROVE: &str = "To approve a change, add its label to the pull request, or give the digits \
+                              to `--approve`. An approval lapses if that change is edited.";
 
 impl GateText {
     pub fn of(report: &Report) -> Option<Self> {

@@ -21,7 +21,9 @@ pub struct WorkloadRow<'a> {
 impl<'a> WorkloadsText<'a> {
     /// `None` unless some plan was played on a snapshot.
     pub fn of(report: &'a Report) -> Option<Self> {
-        report.plans.iter().find(|plan| plan.workloads.is_some())?;
+        if report.plans.iter().all(|plan| plan.workloads.is_none()) {
+            return None;
+        }
         let mut rows = Vec::new();
         for plan in &report.plans {
             for workload in workloads_of(plan).filter(|workload| workload.severity >= Severity::Caution) {
@@ -40,11 +42,11 @@ fn workloads_of(plan: &PlanReport) -> impl Iterator<Item = &Workload> {
 }
 
 fn total(report: &Report) -> u32 {
-    report
-        .plans
-        .iter()
-        .flat_map(|plan| &plan.snapshots)
-        .fold(0, |sum, snapshot| snapshot.workloads.saturating_add(sum))
+    let mut total: u32 = 0;
+    for snapshot in report.plans.iter().flat_map(|plan| &plan.snapshots) {
+        total = total.saturating_add(snapshot.workloads);
+    }
+    total
 }
 
 /// Whether a snapshot of its cluster would tell more.

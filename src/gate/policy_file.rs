@@ -19,8 +19,11 @@ pub enum PolicyError {
     At { line: usize, message: String },
 }
 
-/// A message, and the byte of the file at which it points.
-struct Slip(usize, String);
+struct Slip {
+    /// The byte of the file at which the message points.
+    offset: usize,
+    message: String,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,7 +56,7 @@ struct FileSelectors {
 
 pub fn read_policy(bytes: &[u8]) -> Result<Policy, PolicyError> {
     let text = decode(bytes).strict()?;
-    parse(&text).map_err(|Slip(offset, message)| {
+    parse(&text).map_err(|Slip { offset, message }| {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         PolicyError::At { line, message }
     })
@@ -62,16 +65,16 @@ pub fn read_policy(bytes: &[u8]) -> Result<Policy, PolicyError> {
 fn parse(text: &str) -> Result<Policy, Slip> {
     let file: File = toml::from_str(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        Slip(offset, format!("This is not a policy: {}.", error.message().trim_end()))
+        Slip { offset, message: format!("This is not a policy: {}.", error.message().trim_end()) }
     })?;
     if let Some(version) = file.version
         && *version.get_ref() != 1
     {
         let message = format!("This policy is version {version}, and this nodequake reads version 1.");
-        return Err(Slip(version.span().start, message));
+        return Err(Slip { offset: version.span().start, message });
     }
     if file.plans.is_empty() {
-        return Err(Slip(0, "This policy has no `[[plans]]` section.".into()));
+        return Err(Slip { offset: 0, message: "This policy has no `[[plans]]` section.".into() });
     }
 
     let mut sections: Vec<Section> = Vec::new();
@@ -87,7 +90,7 @@ fn parse(text: &str) -> Result<Policy, Slip> {
 
 fn patterns(given: Spanned<Vec<Spanned<String>>>, earlier: &[Section]) -> Result<Vec<String>, Slip> {
     if given.get_ref().is_empty() {
-        return Err(Slip(given.span().start, "`match` names no pattern.".into()));
+        return Err(Slip { offset: given.span().start, message: "`match` names no pattern.".into() });
     }
     let mut patterns = Vec::new();
     for new in given.into_inner() {
@@ -95,7 +98,7 @@ fn patterns(given: Spanned<Vec<Spanned<String>>>, earlier: &[Section]) -> Result
         if let Some(old) = earlier.iter().flat_map(|section| &section.patterns).find(covers) {
             let (new_code, old_code) = (code(new.get_ref()), code(old));
             let message = format!("{new_code} is never used, because {old_code} comes first. Move it up.");
-            return Err(Slip(new.span().start, message));
+            return Err(Slip { offset: new.span().start, message });
         }
         patterns.push(new.into_inner());
     }
@@ -107,7 +110,7 @@ fn selectors(given: FileSelectors) -> Result<Selectors, Slip> {
     for rule in &given.rules {
         if !listings.iter().any(|listing| listing.rule.id == rule.get_ref()) {
             let message = format!("There is no rule {}. `nodequake rules` lists them.", code(rule.get_ref()));
-            return Err(Slip(rule.span().start, message));
+            return Err(Slip { offset: rule.span().start, message });
         }
     }
     for name in &given.types {
@@ -116,7 +119,7 @@ fn selectors(given: FileSelectors) -> Result<Selectors, Slip> {
                 "{} is not a resource type. Give one such as `random_id`, or a pattern such as `random_*`.",
                 code(name.get_ref())
             );
-            return Err(Slip(name.span().start, message));
+            return Err(Slip { offset: name.span().start, message });
         }
     }
     Ok(Selectors {

@@ -82,10 +82,7 @@ fn write_verdict(html: &mut String, report: &Report, review: &Review, gate: Opti
         report.verdict,
         prose(&review.headline)
     ));
-    let mut place = Vec::from_iter(review.place.incomplete.clone());
-    place.extend(review.place.text());
-    place.push(labels::summary(review.summary));
-    paragraph(html, &place.join(" · "));
+    paragraph(html, &review.byline());
     for fact in &review.facts {
         paragraph(html, &format!("{} {}. {}", fact.lead(), fact.value, fact.note));
     }
@@ -179,10 +176,7 @@ fn write_steps(html: &mut String, report: &Report, review: &Review) {
 }
 
 fn write_problem(html: &mut String, report: &Report, problem: &Problem) {
-    let subject = match problem.resources.is_empty() {
-        true => problem.title.clone(),
-        false => problem.names(report.plans.len() > 1),
-    };
+    let subject = problem.subject(report.plans.len() > 1);
     html.push_str(&format!("<li><b>{}</b> ({})", prose(&problem.fix.title), prose(&subject)));
     write_variants(html, &problem.fix);
     for claim in &problem.claims {

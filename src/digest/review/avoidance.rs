@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::clauses::{Naming, happenings_among};
+use super::clauses::Naming;
+use super::happenings::happenings_among;
 use super::place;
 use crate::digest::Located;
 use crate::digest::effect::times_out;
@@ -113,7 +114,7 @@ pub fn overall(resources: &[Located], spared: &Spared) -> Avoidable {
 
 /// The worst that is still to come after the fixes, as a clause.
 pub fn worst_remaining(resources: &[Located], spared: &Spared) -> Option<String> {
-    let remaining = happenings_among(resources, |located, finding| !spared.avoids(located, finding));
+    let remaining = happenings_among(resources, &|located, finding| !spared.avoids(located, finding));
     let worst = remaining.first()?;
     let more = if remaining.len() > 1 { ", among other effects" } else { "" };
     Some(worst.clause(Naming::Names) + more)

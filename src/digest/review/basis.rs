@@ -88,7 +88,7 @@ fn workloads(report: &Report, resources: &[Located]) -> Option<Basis> {
         let which = if played.is_empty() { "Not checked" } else { "Some clusters were not checked" };
         sentences.push(format!("{which}. To see what goes down, add the file from `{COMMAND}`."));
     }
-    (!sentences.is_empty()).then(|| basis("Workloads", sentences.join(" ")))
+    if sentences.is_empty() { None } else { Some(basis("Workloads", sentences.join(" "))) }
 }
 
 fn not_assessed(resources: &[Located]) -> Option<Basis> {

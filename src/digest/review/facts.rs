@@ -5,7 +5,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::avoidance::{self, Avoidable, Spared, is_destroyed};
-use super::clauses::{Happening, Kind, Naming, capitalised};
+use super::clauses::{Naming, capitalised};
+use super::happenings::{Happening, Kind};
 use crate::digest::effect::times_out;
 use crate::digest::{Located, rounded_duration, short_name};
 use crate::report::facts::{Capacity, Vcpus};
@@ -95,14 +96,21 @@ fn how_long(happenings: &[Happening]) -> Option<Fact> {
 }
 
 fn time_note(rolls: &Happening) -> String {
-    let schedules = rolls.resources.iter().filter_map(|located| located.resource.rolling_schedule());
-    let held =
-        schedules.map(|schedule| Range::sum(schedule.rolls().map(|call| Some(call.roll.held_minutes()))));
-    match held.flatten().max_by_key(|held| held.max).unwrap_or_default() {
-        _ if rolls.workspaces() > 1 => "For the slowest workspace".into(),
-        held if held.max > 0 => format!("{} of it held by disruption budgets", duration(held)),
-        _ => "An estimate".into(),
+    if rolls.workspaces() > 1 {
+        return "For the slowest workspace".into();
     }
+    let mut longest_held = Range::default();
+    for schedule in rolls.resources.iter().filter_map(|located| located.resource.rolling_schedule()) {
+        let held =
+            Range::sum(schedule.rolls().map(|call| Some(call.roll.held_minutes()))).unwrap_or_default();
+        if held.max >= longest_held.max {
+            longest_held = held;
+        }
+    }
+    if longest_held.max == 0 {
+        return "An estimate".into();
+    }
+    format!("{} of it held by disruption budgets", duration(longest_held))
 }
 
 /// The time of the slowest cluster. `None` unless every roll has an estimate.
@@ -128,12 +136,12 @@ pub(crate) fn roll_minutes(rolling: &[Located]) -> Option<Range> {
     Some(slowest)
 }
 
-fn names(resources: &[&Located]) -> String {
+fn names(resources: &[Located]) -> String {
     list(resources.iter().map(|located| short_name(located.resource)).unique().map(code))
 }
 
 fn failure(resources: &[Located]) -> Option<Fact> {
-    let failing: Vec<_> = resources.iter().filter(|located| located.resource.apply_fails).collect();
+    let failing: Vec<_> = resources.iter().copied().filter(|located| located.resource.apply_fails).collect();
     if failing.is_empty() {
         return None;
     }
@@ -156,8 +164,7 @@ fn extent(happening: &Happening) -> Option<Fact> {
     if happening.is_held_back {
         return None;
     }
-    let names =
-        list(happening.resources.iter().map(|located| short_name(located.resource)).unique().map(code));
+    let names = names(&happening.resources);
     let what = match happening.kind {
         Kind::Harm(harm) => return Some(harm_extent(harm, happening, names)),
         Kind::Impact(Impact::ClusterDestroyed | Impact::PoolDestroyed) => "destroyed",

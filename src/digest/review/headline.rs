@@ -1,7 +1,8 @@
 //! The worst effect in one short sentence.
 
 use super::avoidance::Spared;
-use super::clauses::{Happening, Kind, Naming, capitalised};
+use super::clauses::{Naming, capitalised};
+use super::happenings::{Happening, Kind};
 use super::place;
 use crate::digest::{all_keep_serving, short_name};
 use crate::report::facts::Mention;
@@ -81,12 +82,10 @@ impl Headline<'_> {
 
     fn effects(&self, worst: &Happening) -> String {
         let clause = worst.clause(self.first);
+        let matters_more = |other: &Happening| other.kind != Kind::WorkloadsAtRisk && adds_to(worst, other);
         if let Some(serving) = all_keep_serving(self.report)
             && (worst.is(Impact::NodesRecreated) || worst.is(Impact::NodesRemoved))
-            && !self
-                .happenings
-                .iter()
-                .any(|other| other.kind != Kind::WorkloadsAtRisk && adds_to(worst, other))
+            && !self.happenings.iter().any(matters_more)
         {
             return format!("{clause}, and {serving}");
         }

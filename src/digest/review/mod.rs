@@ -7,6 +7,7 @@ mod avoidance;
 mod basis;
 mod clauses;
 mod facts;
+mod happenings;
 mod headline;
 mod place;
 mod problems;
@@ -24,7 +25,7 @@ pub use steps::{Step, Variant};
 
 use super::ranked_resources;
 use crate::report::standing::Standing;
-use crate::report::{Report, Summary};
+use crate::report::{Report, Summary, labels};
 use avoidance::Spared;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,6 +53,14 @@ const MOST_PROBLEMS: usize = 40;
 const MOST_ITEMS: usize = 12;
 
 impl Review {
+    /// The line below the headline, as prose: what is missing, where it happens, and Terraform's counts.
+    pub fn byline(&self) -> String {
+        let mut parts = Vec::from_iter(self.place.incomplete.clone());
+        parts.extend(self.place.text());
+        parts.push(labels::summary(self.summary));
+        parts.join(" · ")
+    }
+
     pub fn of(report: &Report) -> Self {
         Self::within(report, MOST_PROBLEMS, MOST_ITEMS)
     }
@@ -64,7 +73,7 @@ impl Review {
     fn within(report: &Report, most_problems: usize, most_items: usize) -> Self {
         let resources = ranked_resources(report);
         let spared = Spared::of(report);
-        let happenings = clauses::happenings(&resources);
+        let happenings = happenings::happenings(&resources);
         let place = Place::of(report, &resources);
         let problems = problems::list(report, &spared, most_problems, most_items);
         Self {

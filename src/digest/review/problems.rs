@@ -7,7 +7,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::avoidance::{Avoidable, Spared, is_destroyed, is_needless};
-use super::clauses::{Naming, capitalised, happenings_among};
+use super::clauses::{Naming, capitalised};
+use super::happenings::happenings_among;
 use super::steps::{Advised, Step, StepWriter};
 use crate::digest::{Located, short_name};
 use crate::report::prose::{self, code, shorten};
@@ -209,12 +210,17 @@ fn cause<'a>(found: &Found<'a>, spared: &Spared) -> Cause<'a> {
 impl Problem {
     /// The resources behind it, as prose: "`web` and `batch`".
     pub fn names(&self, names_plans: bool) -> String {
-        let name = |resource: &ResourceRef| match names_plans {
-            true => format!("{} in {}", code(&resource.name), code(&resource.plan_name)),
-            false => code(&resource.name),
+        let name = |resource: &ResourceRef| {
+            let name = code(&resource.name);
+            if names_plans { format!("{name} in {}", code(&resource.plan_name)) } else { name }
         };
         let unlisted = std::iter::repeat_n(String::new(), self.resources_left_out);
         prose::list(self.resources.iter().map(name).chain(unlisted))
+    }
+
+    /// What its fix is for, as prose: its resources or, if it has none, its title.
+    pub fn subject(&self, names_plans: bool) -> String {
+        if self.resources.is_empty() { self.title.clone() } else { self.names(names_plans) }
     }
 }
 
@@ -224,11 +230,13 @@ impl Draft<'_> {
             self.found.iter().unique_by(|it| (it.member.plan, it.member.resource)).collect();
         let fixed = self.to_fix.iter().map(|it| (it.member.plan, it.member.resource)).unique().count();
         let writer = StepWriter { resources: fixed, names_plans, most_variants: most };
-        let best = self
-            .to_fix
-            .iter()
-            .filter_map(|it| Some(Advised { located: it.located, remedy: it.finding.remedies.first()? }));
-        let fix = writer.step(&best.collect::<Vec<_>>());
+        let mut best = Vec::new();
+        for found in &self.to_fix {
+            if let Some(remedy) = found.finding.remedies.first() {
+                best.push(Advised { located: found.located, remedy });
+            }
+        }
+        let fix = writer.step(&best);
 
         let writer = StepWriter { resources: resources.len(), ..writer };
         let other_ways = self.other_ways(&fix);
@@ -278,7 +286,7 @@ impl Draft<'_> {
         let located: Vec<Located> = resources.iter().map(|found| found.located).collect();
         let is_alike = |finding: &Finding| finding.impact == worst.impact && finding.harms == worst.harms;
         if !peers.iter().all(|found| found.finding.rule == worst.rule)
-            && let Some(happening) = happenings_among(&located, |_, finding| is_alike(finding)).first()
+            && let Some(happening) = happenings_among(&located, &|_, finding| is_alike(finding)).first()
         {
             return capitalised(&happening.clause(Naming::Names));
         }
@@ -321,28 +329,22 @@ fn input_problems(report: &Report) -> Vec<Problem> {
     let partial = with_status(Status::Incomplete);
     let mut problems = Vec::new();
     if !failed.is_empty() {
-        let fix =
-            Step::plain("Fix the error, then plan again".into(), "Changes may be missing until then.".into());
-        problems.push(input_problem(
-            Caveat::Errored,
-            format!("Terraform stopped on an error in {failed}"),
-            fix,
-        ));
+        let title = format!("Terraform stopped on an error in {failed}");
+        let fix = Step::plain("Fix the error, then plan again", "Changes may be missing until then.");
+        problems.push(input_problem(Caveat::Errored, title, fix));
     }
     if !unread.is_empty() {
+        let title = format!("{unread} could not be read");
         let fix = Step::plain(
-            "Give every plan in a form that can be read".into(),
-            "`terraform show -json tfplan` writes one.".into(),
+            "Give every plan in a form that can be read",
+            "`terraform show -json tfplan` writes one.",
         );
-        problems.push(input_problem(Caveat::Unread, format!("{unread} could not be read"), fix));
+        problems.push(input_problem(Caveat::Unread, title, fix));
     }
     if !partial.is_empty() {
-        let fix = Step::plain("Review a whole plan".into(), "What is left out is not assessed.".into());
-        problems.push(input_problem(
-            Caveat::Incomplete,
-            format!("Changes may be missing from {partial}"),
-            fix,
-        ));
+        let title = format!("Changes may be missing from {partial}");
+        let fix = Step::plain("Review a whole plan", "What is left out is not assessed.");
+        problems.push(input_problem(Caveat::Incomplete, title, fix));
     }
     problems
 }

@@ -68,8 +68,9 @@ impl Step {
         sentences
     }
 
-    pub(super) fn plain(title: String, text: String) -> Self {
-        Self { title, variants: vec![Variant { text, ..Variant::default() }], variants_left_out: 0 }
+    pub(super) fn plain(title: &str, text: &str) -> Self {
+        let variant = Variant { text: text.into(), ..Variant::default() };
+        Self { title: title.into(), variants: vec![variant], variants_left_out: 0 }
     }
 }
 

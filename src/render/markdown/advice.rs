@@ -68,7 +68,7 @@ fn variants(step: &Step) -> String {
     for (sentence, variant) in step.sentences() {
         text += &format!("{}\n\n", prose(&sentence));
         if let Some(code) = &variant.code {
-            text += &fence(variant.language.as_deref().unwrap_or_default(), code.lines());
+            text += &fence(variant.language.as_deref().unwrap_or_default(), code);
         }
     }
     text

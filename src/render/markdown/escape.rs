@@ -50,8 +50,8 @@ pub fn row(cells: impl IntoIterator<Item = String>) -> String {
     format!("| {} |\n", cells.join(" | "))
 }
 
-pub fn fence<L: AsRef<str>>(language: &str, lines: impl IntoIterator<Item = L>) -> String {
-    let body: String = lines.into_iter().map(|line| format!("{}\n", visible_line(line.as_ref()))).collect();
+pub fn fence(language: &str, code: &str) -> String {
+    let body: String = code.lines().map(|line| format!("{}\n", visible_line(line))).collect();
     let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}{language}\n{body}{fence}\n\n")

@@ -19,7 +19,7 @@ pub fn fixes(WorkloadRow { workload, .. }: &WorkloadRow) -> String {
     for remedy in &workload.remedies {
         text += &format!("**{}.** {}\n\n", prose(&remedy.title), prose(&remedy.text));
         if let Some(code) = &remedy.code {
-            text += &fence(remedy.language.as_deref().unwrap_or_default(), code.lines());
+            text += &fence(remedy.language.as_deref().unwrap_or_default(), code);
         }
     }
     text

@@ -5,7 +5,7 @@ use super::screen::{BOLD, CODE, DIM, PLAIN, coloured};
 use crate::digest::review::{Problem, Review, Step, is_a_problem};
 use crate::digest::{self, Located};
 use crate::report::prose::{code, list};
-use crate::report::{Evidence, Finding, Severity, labels};
+use crate::report::{Evidence, Finding, Remedy, Severity, labels};
 
 // How much is shown unless `all` is set.
 const STEPS: usize = 12;
@@ -40,10 +40,7 @@ impl Page<'_> {
     }
 
     fn problem(&mut self, number: usize, problem: &Problem) {
-        let subject = match problem.resources.is_empty() {
-            true => problem.title.clone(),
-            false => problem.names(self.report.plans.len() > 1),
-        };
+        let subject = problem.subject(self.report.plans.len() > 1);
         let parts = [(BOLD, problem.fix.title.as_str()), (PLAIN, &format!("({subject})"))];
         self.screen.wrap(1, (BOLD, &format!("{number:>2}. ")), &parts);
         self.variants(&problem.fix);
@@ -89,7 +86,7 @@ impl Page<'_> {
         }
     }
 
-    pub(super) fn snippet(&mut self, indent: usize, code: Option<&str>) {
+    fn snippet(&mut self, indent: usize, code: Option<&str>) {
         for line in code.unwrap_or_default().lines() {
             self.screen.line(indent, &[(CODE, line)]);
         }
@@ -107,13 +104,14 @@ impl Page<'_> {
             return;
         }
         for remedy in &finding.remedies {
-            self.screen.wrap(
-                6,
-                (CODE, "→ "),
-                &[(BOLD, &format!("{}.", remedy.title)), (PLAIN, &remedy.text)],
-            );
-            self.snippet(8, remedy.code.as_deref());
+            self.remedy(6, remedy);
         }
+    }
+
+    pub(super) fn remedy(&mut self, indent: usize, remedy: &Remedy) {
+        let title = format!("{}.", remedy.title);
+        self.screen.wrap(indent, (CODE, "→ "), &[(BOLD, &title), (PLAIN, &remedy.text)]);
+        self.snippet(8, remedy.code.as_deref());
     }
 
     pub(super) fn rolls(&mut self, resources: &[Located]) {

@@ -19,9 +19,10 @@ impl Page<'_> {
             return;
         }
         self.heading(title);
-        let groups = match self.all {
-            true => resources.iter().map(|&located| vec![located]).collect(),
-            false => digest::alike(resources),
+        let groups = if self.all {
+            resources.iter().map(|&located| vec![located]).collect()
+        } else {
+            digest::alike(resources)
         };
         let shown = self.first(&groups, DIFFS);
         for alike in shown {

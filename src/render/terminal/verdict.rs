@@ -21,11 +21,7 @@ impl Page<'_> {
         let blocked = if gate.is_some_and(|gate| !gate.passed) { "Blocked: " } else { "" };
         let style = coloured(review.standing.severity).bold();
         self.screen.paragraph(0, style, &format!("{blocked}{}", review.headline));
-
-        let mut place = Vec::from_iter(review.place.incomplete.clone());
-        place.extend(review.place.text());
-        place.push(labels::summary(review.summary));
-        self.screen.paragraph(0, PLAIN, &place.join(" · "));
+        self.screen.paragraph(0, PLAIN, &review.byline());
 
         let widest = review.facts.iter().map(|fact| fact.lead().len()).max().unwrap_or(0);
         if !review.facts.is_empty() {

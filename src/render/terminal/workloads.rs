@@ -1,7 +1,7 @@
 //! Writes what happens to the workloads.
 
 use super::Page;
-use super::screen::{BOLD, CODE, DIM, PLAIN, coloured};
+use super::screen::{BOLD, DIM, PLAIN, coloured};
 use crate::digest::WorkloadsText;
 
 /// How many are shown unless `all` is set.
@@ -27,12 +27,7 @@ impl Page<'_> {
                 continue;
             }
             for remedy in &workload.remedies {
-                self.screen.wrap(
-                    4,
-                    (CODE, "→ "),
-                    &[(BOLD, &format!("{}.", remedy.title)), (PLAIN, &remedy.text)],
-                );
-                self.snippet(8, remedy.code.as_deref());
+                self.remedy(4, remedy);
             }
         }
         self.say_left_out(2, text.rows.len() - shown.len(), "workload");
