@@ -195,9 +195,9 @@ impl<'a> AssessedPlan<'a> {
 
     fn count_rolling_pools(&mut self) {
         let mut by_cluster: HashMap<Place, Vec<usize>> = HashMap::new();
-        for Assessed { change, assessment, .. } in &self.resources {
-            let rolls = assessment.schedule.as_ref().is_some_and(|schedule| schedule.has_rolls());
-            if rolls
+        for assessed in &self.resources {
+            let change = &assessed.change;
+            if assessed.rolling_schedule().is_some()
                 && change.kind.role == Role::Pool
                 && let Some(place) = change.place()
                 && place.cluster.is_some()

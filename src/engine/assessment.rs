@@ -58,6 +58,11 @@ impl Assessed<'_> {
         self.assessment.schedule.as_ref().map_or(&[], |schedule| &schedule.calls)
     }
 
+    /// Its schedule, if some call recreates nodes.
+    pub fn rolling_schedule(&self) -> Option<&Schedule> {
+        self.assessment.schedule.as_ref().filter(|schedule| schedule.has_rolls())
+    }
+
     pub fn impact(&self) -> Impact {
         let mut impact = self.assessment.least_impact;
         for finding in &self.assessment.findings {

@@ -1,6 +1,9 @@
 //! Tells from its attributes which real object a resource stands for, whatever its type.
 
-use crate::plan::Value;
+use crate::plan::{Resource, Value};
+
+/// A search by name looks at no more resources than this, so it stays linear however many share one.
+pub const MOST_NAMESAKES: usize = 256;
 
 /// Attributes that name an object. The first that a new resource sets is taken as its name.
 pub const NAMES: &[&str] = &[
@@ -54,6 +57,11 @@ pub const SCOPES: &[&str] = &[
 /// An attribute's value, if it is set and known. A masked value counts, since it is equal to itself.
 pub fn known<'a>(side: &'a Value, key: &str) -> Option<&'a Value> {
     side.get(key).filter(|value| matches!(value, Value::String(_) | Value::Secret(_)) && !value.is_empty())
+}
+
+/// A resource's `name` today or, if it has none, after the apply.
+pub fn plain_name(resource: &Resource) -> Option<&str> {
+    resource.before.text("name").or(resource.after.text("name"))
 }
 
 /// The attribute that names one side of a resource, and its value.

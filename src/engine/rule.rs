@@ -119,6 +119,14 @@ impl Finding {
         }
     }
 
+    /// Adds a sentence to the first remedy.
+    pub(crate) fn add_to_remedy(&mut self, sentence: &str) {
+        if let Some(remedy) = self.remedies.first_mut() {
+            remedy.text.push(' ');
+            remedy.text.push_str(sentence);
+        }
+    }
+
     /// Attaches something to paste to the first remedy.
     pub(crate) fn paste(&mut self, language: &str, code: impl Into<Option<String>>) {
         if let (Some(remedy), Some(code)) = (self.remedies.first_mut(), code.into()) {

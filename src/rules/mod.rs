@@ -1,6 +1,7 @@
 //! What each change does. The plan decides whether something is replaced; a rule explains what that does.
 //!
-//! A folder is a platform or a set of services, and a file in it is a resource type.
+//! A folder is a platform or a set of services, and a file in it is a resource type. `managed` holds
+//! what the platforms share, and `workloads` what a cluster snapshot adds.
 
 mod aks;
 mod any;

@@ -3,7 +3,7 @@
 use super::cluster_settings::{self, SETTINGS};
 use super::{CLUSTER, DEFAULT_POOL, PLACE_CONTEXT, PLATFORM, cluster_access, destroy, drains, pool, roll};
 use crate::diff::Leaf;
-use crate::engine::{Assessment, Kind, ResourceChange, paths};
+use crate::engine::{Assessment, Kind, ResourceChange, identity, paths};
 use crate::plan::{Action, Resource, Value};
 use crate::report::facts::Role;
 use crate::report::prose::code;
@@ -22,7 +22,7 @@ pub static KIND: Kind = Kind {
     snapshot_context: drains::context,
     sets: super::SETS,
     surge_remedy: Some(roll::surge_remedy),
-    name: super::name,
+    name: identity::plain_name,
     place: |side| Some(super::place(side, "name")),
     ..Kind::PLAIN
 };

@@ -16,7 +16,7 @@ mod sources;
 use crate::diff::Sets;
 use crate::engine::hcl::{added_to, in_resource};
 use crate::engine::{Family, Place, Rule, identity};
-use crate::plan::{Resource, Value};
+use crate::plan::Value;
 use crate::report::Evidence;
 use crate::report::facts::Platform;
 use crate::rules::managed::{Scope, TRY_IT_FIRST};
@@ -57,10 +57,6 @@ static UNKNOWN: Rule = Rule {
 
 /// The attributes that [`place`] reads.
 const PLACE_CONTEXT: &[&str] = &["id", "name", "kubernetes_cluster_id", "resource_group_name", "location"];
-
-fn name(resource: &Resource) -> Option<&str> {
-    resource.before.text("name").or(resource.after.text("name"))
-}
 
 /// The part that follows a label in `/subscriptions/S/resourceGroups/G/providers/P/managedClusters/C`.
 fn in_id<'a>(side: &'a Value, label: &str) -> Option<&'a str> {

@@ -2,7 +2,7 @@
 
 use super::pool_settings::{self, SETTINGS};
 use super::{PLACE_CONTEXT, PLATFORM, POOL, destroy, drains, fleet, pool_refusals, roll};
-use crate::engine::{Assessment, Kind, paths};
+use crate::engine::{Assessment, Kind, identity, paths};
 use crate::plan::Action;
 use crate::report::facts::Role;
 use crate::report::roll::{Call, Schedule};
@@ -23,7 +23,7 @@ pub static KIND: Kind = Kind {
     snapshot_context: drains::context,
     sets: super::SETS,
     surge_remedy: Some(roll::surge_remedy),
-    name: super::name,
+    name: identity::plain_name,
     place: |side| Some(super::place(side, "kubernetes_cluster_id")),
     ..Kind::PLAIN
 };

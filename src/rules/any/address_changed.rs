@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::engine::hcl::moved;
+use crate::engine::identity::MOST_NAMESAKES;
 use crate::engine::{AssessedPlan, Relation, ResourceChange, Rule, advice, identity};
 use crate::plan::{Action, Address, Value, hcl_string};
 use crate::report::facts::{Mention, Role};
@@ -24,8 +25,6 @@ pub static ADDRESS_CHANGED: Rule = Rule {
     ),
 };
 
-/// Keeps the search linear when a plan holds very many resources of one name.
-const MOST_NAMESAKES: usize = 256;
 /// Every finding of a set repeats the set's blocks, so the report would grow with the square of a larger one.
 const MOST_BLOCKS: usize = 50;
 
@@ -164,7 +163,7 @@ fn of_module(plan: &AssessedPlan, modules: &ModuleMove, moves: &[Move]) -> Vec<R
         relations.extend(relation(plan, found, &|finding| {
             finding.paste("hcl", shared.clone().unwrap_or_else(|| own_block(found)));
             if shared.is_none() {
-                finding.remedies[0].text += " Each resource that moves needs a block of its own.";
+                finding.add_to_remedy("Each resource that moves needs a block of its own.");
             }
         }));
     }

@@ -36,7 +36,7 @@ pub static KIND: Kind = Kind {
     },
     sets: Sets(&["enabled_cluster_log_types", "node_pools", "public_access_cidrs", "security_group_ids"]),
     is_read_when_unchanged: true,
-    name: |resource| resource.before.text("name").or(resource.after.text("name")),
+    name: identity::plain_name,
     place: |side| Some(super::place(side, identity::known(side, "name").cloned())),
     ..Kind::PLAIN
 };

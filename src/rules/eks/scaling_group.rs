@@ -7,7 +7,7 @@ use super::scaling_settings::{self, LAUNCH_SETTINGS, SETTINGS};
 use super::sources::*;
 use super::{NAME_CLASH, PLACE_CONTEXT, PLATFORM, SCALING_GROUP, template};
 use crate::diff::{Leaf, Sets};
-use crate::engine::{Assessment, Kind, Place, Rule, advice, paths};
+use crate::engine::{Assessment, Kind, Place, Rule, advice, identity, paths};
 use crate::plan::{Action, Value};
 use crate::report::facts::{Platform, Role};
 use crate::report::roll::{Amount, Call, Counted, Method, Roll, Schedule, Surge};
@@ -25,7 +25,7 @@ pub static KIND: Kind = Kind {
     tables: &[&scaling_settings::EFFECTS],
     assess: |change| assess(Scope::of(change)),
     context: |_| [paths(PLACE_CONTEXT), paths(CONTEXT), template::reference_context()].concat(),
-    name: |resource| resource.before.text("name").or(resource.after.text("name")),
+    name: identity::plain_name,
     place,
     sets: Sets(&["availability_zones", "target_group_arns", "triggers", "vpc_zone_identifier"]),
     ..Kind::PLAIN

@@ -3,7 +3,7 @@
 use super::PLATFORM;
 use crate::diff::Leaf;
 use crate::engine::hcl::{block, in_resource};
-use crate::engine::{Assessment, Kind, ResourceChange, Rule, advice, paths};
+use crate::engine::{Assessment, Kind, ResourceChange, Rule, advice, identity, paths};
 use crate::plan::{Action, Value};
 use crate::report::facts::Role;
 use crate::report::prose::count;
@@ -17,7 +17,7 @@ pub static KIND: Kind = Kind {
     rules: &[&[&PROACTIVE, &UNCLEAR, &OPPORTUNISTIC, &RESIZE, &DESTROYED]],
     assess,
     context: |_| paths(CONTEXT),
-    name: |resource| resource.before.text("name").or(resource.after.text("name")),
+    name: identity::plain_name,
     ..Kind::PLAIN
 };
 

@@ -138,7 +138,7 @@ pub fn of_pool_group(name: &str) -> usize {
     position(POOL, |entry| entry == name)
 }
 
-/// Doubled, to leave room between two groups.
+/// Positions are doubled, so that an old provider's `maintenance_policy` can stand between two groups.
 pub fn in_cluster(path: &Path, provider: VersionRange) -> usize {
     if path.is_under("maintenance_policy") && provider.is_within(VersionRange::before(Version::minor(6, 15)))
     {

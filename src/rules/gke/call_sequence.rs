@@ -144,10 +144,8 @@ fn pool_ahead(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
     if wanted.release <= control_plane.release {
         return None;
     }
-    Some(
-        POOL_AHEAD
-            .failure(format!("The apply likely fails: {} is upgraded past its control plane", scope.name())),
-    )
+    let title = format!("The apply likely fails: {} is upgraded past its control plane", scope.name());
+    Some(POOL_AHEAD.failure(title))
 }
 
 fn surge_too_late(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {

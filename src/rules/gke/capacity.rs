@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::fleet::{self, Fleet};
-use super::guards::{is_abandoned, protection};
+use super::guards::{self, protection};
 use super::pool::Pool;
 use super::sources::*;
 use crate::engine::{Assessed, AssessedPlan, Relation, ResourceChange, Rule, advice};
@@ -15,6 +15,9 @@ use crate::report::prose::count;
 use crate::report::{Evidence, Finding, Harm, Impact};
 
 pub const RULES: &[&Rule] = &[&NO_NODES, &RENAMED];
+
+/// The settings of a cluster that change the pools inside it.
+const OF_OWN_POOLS: &[&str] = &["node_pool", "node_locations", "remove_default_node_pool"];
 
 static NO_NODES: Rule = Rule {
     id: "gke-no-nodes-left",
@@ -55,8 +58,9 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     relations
 }
 
-fn is_deleted(pool: &Resource) -> bool {
-    pool.is_destroyed() && !is_abandoned(pool) && protection(pool).is_none()
+/// Whether the pool is deleted, and no guard stops that.
+fn really_goes(pool: &Resource) -> bool {
+    guards::is_deleted(pool) && protection(pool).is_none()
 }
 
 /// `None` unless the plan shows the size of every pool.
@@ -74,7 +78,7 @@ fn of_fleet(plan: &AssessedPlan, fleet: &Fleet) -> Option<Vec<Relation>> {
         total.after = total.after.saturating_add(own.after);
         if own.lowest < own.before {
             first_to_dip.get_or_insert(*pool);
-            has_rolls |= assessed.assessment.schedule.as_ref().is_some_and(|schedule| schedule.has_rolls());
+            has_rolls |= assessed.rolling_schedule().is_some();
         }
     }
     let first_changed = fleet.pools.iter().copied().find(|pool| pool.resource.action != Action::NoOp);
@@ -92,9 +96,7 @@ fn of_fleet(plan: &AssessedPlan, fleet: &Fleet) -> Option<Vec<Relation>> {
 /// The nodes of the pools that have no resource of their own. A cluster's `node_pool` list holds every pool,
 /// so a list that lacks one which exists is out of date.
 fn nodes_of_other_pools(cluster: &ResourceChange, pools: &[&ResourceChange]) -> Option<u32> {
-    let changes_own_pools = cluster.leaves.iter().any(|leaf| {
-        ["node_pool", "node_locations", "remove_default_node_pool"].iter().any(|key| leaf.path.is_under(key))
-    });
+    let changes_own_pools = cluster.leaves.iter().any(|leaf| leaf.is_under_any(OF_OWN_POOLS));
     if cluster.resource.partial || changes_own_pools {
         return None;
     }
@@ -120,14 +122,14 @@ fn of_pool(assessed: &Assessed, cluster_zones: Option<u32>) -> Option<Capacity> 
     }
     let before = old.size()?.min;
     let (lowest, after) = match resource.action {
-        Action::Delete if is_deleted(resource) => (0, 0),
-        Action::Replace if is_deleted(resource) => {
+        Action::Delete if really_goes(resource) => (0, 0),
+        Action::Replace if really_goes(resource) => {
             let after = new.starting_size(old.zones())?;
             (if resource.order == Some(Order::CreateFirst) { before.min(after) } else { 0 }, after)
         }
         Action::Update => {
             let after = new.size()?.min;
-            let rolling = assessed.assessment.schedule.as_ref().filter(|schedule| schedule.has_rolls());
+            let rolling = assessed.rolling_schedule();
             let in_roll = rolling.and_then(|schedule| schedule.totals().lowest_capacity);
             (before.min(after).min(in_roll.unwrap_or(before)), after)
         }
@@ -159,7 +161,7 @@ fn renames(fleet: &Fleet) -> Vec<Relation> {
     for &pool in &fleet.pools {
         let side = match pool.resource.action {
             Action::Create => &pool.resource.after,
-            Action::Delete if is_deleted(pool.resource) => &pool.resource.before,
+            Action::Delete if really_goes(pool.resource) => &pool.resource.before,
             _ => continue,
         };
         if let Some(machine) = Pool(side).machine_type() {

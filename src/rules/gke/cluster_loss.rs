@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::guards::{is_abandoned, protection};
+use super::guards::{is_deleted, protection};
 use super::sources::*;
 use super::{CLUSTER, POOL, place};
 use crate::engine::hcl::in_resource;
+use crate::engine::identity::MOST_NAMESAKES;
 use crate::engine::{AssessedPlan, Place, Relation, ResourceChange, Rule, advice};
-use crate::plan::{Action, Order, Resource, Value};
+use crate::plan::{Action, Order, Value};
 use crate::report::facts::PoolLoss;
 use crate::report::{Evidence, Finding, Impact};
 
@@ -40,9 +41,6 @@ static LOST_BEFORE_FAILURE: Rule = Rule {
     ),
 };
 
-/// Keeps the search linear when a plan holds very many clusters of one name.
-const MOST_NAMESAKES: usize = 256;
-
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let clusters = DestroyedClusters::of(plan);
     let mut relations = Vec::new();
@@ -62,10 +60,6 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         }
     }
     relations
-}
-
-fn is_deleted(resource: &Resource) -> bool {
-    resource.is_destroyed() && !is_abandoned(resource)
 }
 
 #[derive(Default)]

@@ -60,7 +60,7 @@ static INLINE_POOL: Rule = Rule {
 pub fn assess(change: &ResourceChange) -> Assessment {
     let resource = change.resource;
     let mut findings = Vec::new();
-    if resource.is_destroyed() && !guards::is_abandoned(resource) {
+    if guards::is_deleted(resource) {
         findings = Destruction::new(change).explain();
     }
     findings.extend(guards::findings(change));
@@ -143,7 +143,7 @@ impl<'a> Destruction<'a> {
                     || change.leaves[matched.leaves[0]].path.is_under("node_pool");
                 // Beside a known cause, a value that becomes unknown is only a consequence.
                 let is_consequence = has_known_cause && !matched.leaves.iter().any(is_known);
-                if let (Some(row), false) = (matched.row, is_consequence) {
+                if !is_consequence && let Some(row) = matched.row {
                     self.explain_row(&scope, row, &matched);
                 }
             }
@@ -223,8 +223,8 @@ impl<'a> Destruction<'a> {
             let name = self.change.display_name();
             format!("A value that GKE set in {} replaces {name} on every apply", label(matched))
         });
-        self.causes
-            .push(cause.on(&matched.leaves, "GKE adds this by itself; it forces replacement on every apply"));
+        let note = "GKE adds this by itself; it forces replacement on every apply";
+        self.causes.push(cause.on(&matched.leaves, note));
     }
 
     /// The main finding's notes on the matched lines.
@@ -243,5 +243,8 @@ fn first_version_in_place(scope: &Scope, row: &Setting, matched: &Match) -> Opti
         Part::InlinePool(_) => !are_all_under(MACHINE),
         Part::Pool | Part::Cluster => in_place.only_path.is_none_or(|path| are_all_under(&[path])),
     };
-    (would_be_sent && scope.resource.provider.from < in_place.version).then_some(in_place.version)
+    if would_be_sent && scope.resource.provider.from < in_place.version {
+        return Some(in_place.version);
+    }
+    None
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::call_order::MACHINE;
 use super::fleet::{self, Fleet};
-use super::guards::is_abandoned;
+use super::guards::{is_abandoned, is_deleted};
 use super::instance_groups::Group;
 use super::node_shape::{self, GPU_LABEL, POOL_LABEL};
 use super::pool::Pool;
@@ -114,7 +114,7 @@ impl Matched<'_> {
                 self.add_listed_pool(cluster, side);
             }
         }
-        if cluster.resource.is_destroyed() && !is_abandoned(cluster.resource) {
+        if is_deleted(cluster.resource) {
             return self.claims.finish(Some(cluster.index));
         }
         let mut apply = self.claims.finish(None);

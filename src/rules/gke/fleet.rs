@@ -5,11 +5,9 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::{CLUSTER, POOL};
+use crate::engine::identity::MOST_NAMESAKES;
 use crate::engine::{AssessedPlan, Place, ResourceChange};
 use crate::plan::Value;
-
-/// Keeps the search linear when a plan holds very many clusters of one name.
-const MOST_NAMESAKES: usize = 256;
 
 /// A cluster, if the plan holds it, and the pools that are managed beside it.
 #[derive(Default)]

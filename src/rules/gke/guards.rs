@@ -55,10 +55,8 @@ pub fn findings(change: &ResourceChange) -> Vec<Finding> {
         findings.push(PROTECTED.failure(format!("The apply fails: {} protects {name}", code(attribute))));
     }
     if has_name_clash(resource) {
-        findings.push(
-            NAME_CLASH
-                .failure(format!("The apply fails: {name} already exists when its replacement is created")),
-        );
+        let title = format!("The apply fails: {name} already exists when its replacement is created");
+        findings.push(NAME_CLASH.failure(title));
     }
     findings
 }
@@ -67,9 +65,14 @@ pub fn is_abandoned(resource: &Resource) -> bool {
     resource.before.text("deletion_policy") == Some("ABANDON")
 }
 
+/// Whether the apply asks GKE to delete it.
+pub fn is_deleted(resource: &Resource) -> bool {
+    resource.is_destroyed() && !is_abandoned(resource)
+}
+
 /// The attribute that makes the provider refuse to destroy the resource.
 pub fn protection(resource: &Resource) -> Option<&'static str> {
-    if !resource.is_destroyed() || is_abandoned(resource) {
+    if !is_deleted(resource) {
         None
     } else if resource.before.text("deletion_policy") == Some("PREVENT") {
         Some("deletion_policy")

@@ -51,7 +51,7 @@ pub fn finding(change: &ResourceChange) -> Option<Finding> {
     let mut finding = STARTS_SMALL.finding(Impact::PoolDestroyed, title).mentioned(Mention::Surprise);
     let is_fixed = new.0.count("node_count").is_some();
     let attribute = if is_fixed { "node_count" } else { "initial_node_count" };
-    finding.remedies[0].text += &format!(" Set `{attribute}` of {name} to {today_per_zone}.");
+    finding.add_to_remedy(&format!("Set `{attribute}` of {name} to {today_per_zone}."));
     // One block serves every instance of it, and they may differ in size.
     if modules::is_set_for_each_pool(resource) {
         modules::prescribe(&mut finding, resource, Edit::Size { nodes: today_per_zone, is_fixed });

@@ -36,6 +36,9 @@ const VCPUS_PER_GPU: &[(&str, u32)] = &[
     ("a4x-highgpu", 35),
 ];
 
+/// No series has a longer name than this.
+const LONGEST_SERIES: usize = 4;
+
 pub struct Machine {
     pub family: String,
     pub vcpus: u32,
@@ -59,7 +62,7 @@ impl Machine {
             _ => return None,
         };
         // The family goes into sentences as plain text.
-        if series.len() > "c4a".len() + 1 || !series.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        if series.len() > LONGEST_SERIES || !series.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             return None;
         }
         Some(Self { family: series.to_ascii_uppercase(), vcpus })
@@ -75,7 +78,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     for assessed in &plan.resources {
         let (index, resource) = (assessed.change.index, assessed.change.resource);
         let is_kept = matches!(resource.action, Action::Update | Action::Replace);
-        if !resource.is(POOL) || !is_kept || guards::is_abandoned(resource) && resource.is_destroyed() {
+        if !resource.is(POOL) || !is_kept || (guards::is_abandoned(resource) && resource.is_destroyed()) {
             continue;
         }
         if let Some(vcpus) = vcpus(assessed) {
@@ -108,7 +111,7 @@ fn vcpus(assessed: &Assessed) -> Option<Vec<Vcpus>> {
             Vcpus { family: new.family, before: 0, peak: Some(after), after },
         ]);
     }
-    let rolling = assessed.assessment.schedule.as_ref().filter(|schedule| schedule.has_rolls());
+    let rolling = assessed.rolling_schedule();
     let peak = match rolling {
         // The extra nodes are new ones beside the old pool at first, and old ones beside the new pool at last.
         Some(schedule) => schedule

@@ -36,11 +36,10 @@ mod update;
 mod version;
 
 use crate::diff::Sets;
-use crate::engine::{Assessment, Family, Kind, ResourceChange, Rule, advice};
+use crate::engine::{Assessment, Family, Kind, ResourceChange, Rule, advice, identity};
 use crate::plan::{Action, Resource};
 use crate::report::Evidence;
 use crate::report::facts::Platform;
-use crate::report::prose::code;
 use crate::rules::any;
 use sources::REFACTORING;
 
@@ -103,7 +102,7 @@ const SHARED: Kind = Kind {
         "oauth_scopes",
         "storage_pools",
     ]),
-    name,
+    name: identity::plain_name,
     provider_versions: Some(provider_versions::of),
     address_changed: Some(&ADDRESS_CHANGED),
     surge_remedy: Some(modules::surge_remedy),
@@ -134,10 +133,7 @@ fn assess(change: &ResourceChange) -> Assessment {
     }
 }
 
-fn name(resource: &Resource) -> Option<&str> {
-    resource.before.text("name").or(resource.after.text("name"))
-}
-
-fn display_name(resource: &Resource) -> String {
-    code(name(resource).unwrap_or(resource.address.local()))
+/// Its name in the cloud, or else its address inside its module.
+fn short_name(resource: &Resource) -> &str {
+    identity::plain_name(resource).unwrap_or(resource.address.local())
 }

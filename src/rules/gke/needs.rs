@@ -7,11 +7,12 @@ use super::place;
 use super::pool::Pool;
 use super::scope::DEFAULT_POOL;
 use crate::engine::dependents::{Dependent, Need};
-use crate::engine::{AssessedPlan, Relation, ResourceChange, paths};
+use crate::engine::{AssessedPlan, Relation, ResourceChange, identity, paths};
 use crate::plan::{Action, Resource, Value};
 use crate::rules::dependencies::links;
 
 const AUTO_PROVISIONING: &str = "cluster_autoscaling.auto_provisioning_defaults";
+const MORE_POD_RANGES: &str = "ip_allocation_policy.additional_pod_ranges_config.pod_range_names";
 
 const OF_POOLS: &[&str] = &[
     "node_config.service_account",
@@ -76,7 +77,7 @@ fn of_fleet(fleet: &Fleet) -> Vec<Dependent> {
         }
         dependents.push(of_cluster(change, cluster));
         let managed: HashSet<&str> =
-            fleet.pools.iter().filter_map(|pool| super::name(pool.resource)).collect();
+            fleet.pools.iter().filter_map(|pool| identity::plain_name(pool.resource)).collect();
         for pool in cluster.list("node_pool").unwrap_or_default() {
             let name = pool.text("name").unwrap_or(DEFAULT_POOL);
             if !managed.contains(name) {
@@ -88,7 +89,7 @@ fn of_fleet(fleet: &Fleet) -> Vec<Dependent> {
     for change in &fleet.pools {
         let Some(pool) = running(change.resource) else { continue };
         let site = Site::new(cluster, pool, stays(change) && fleet.cluster.is_none_or(stays));
-        let name = super::name(change.resource).unwrap_or(change.resource.address.local());
+        let name = super::short_name(change.resource);
         dependents.push(site.pool(pool, name, change.index, cluster_index));
     }
     dependents
@@ -111,7 +112,7 @@ fn of_cluster(change: &ResourceChange, cluster: &Value) -> Dependent {
         let config = cluster.get("node_config").filter(|config| !config.is_empty());
         needs.extend(site.node_needs(config, texts(cluster, "node_config.tags")));
     }
-    let name = super::name(change.resource).unwrap_or(change.resource.address.local());
+    let name = super::short_name(change.resource);
     Dependent { resource: change.index, cluster: None, name: name.into(), is_pool: false, nodes: None, needs }
 }
 
@@ -199,8 +200,7 @@ impl<'a> Site<'a> {
         ranges.extend(pool.text("network_config.pod_range").or(policy("cluster_secondary_range_name")));
         ranges.extend(policy("services_secondary_range_name"));
         if *pool == Value::NotShown {
-            ranges
-                .extend(texts(cluster, "ip_allocation_policy.additional_pod_ranges_config.pod_range_names"));
+            ranges.extend(texts(cluster, MORE_POD_RANGES));
         }
         for name in ranges {
             needs.push(Need::OccupiesRange { subnetwork: subnetwork.clone(), name: name.into() });
@@ -242,12 +242,12 @@ impl<'a> Site<'a> {
 /// A grant on a key's ring or project reaches the key too.
 fn key_needs(key: Option<&str>) -> Vec<Need> {
     let Some(key) = key.map(links::from_projects) else { return Vec::new() };
-    let ring = key.split("/cryptoKeys/").next();
-    [Some(key), ring, links::part(key, "projects")]
-        .into_iter()
-        .flatten()
-        .map(|name| Need::Key(name.into()))
-        .collect()
+    let ring = key.split("/cryptoKeys/").next().unwrap_or(key);
+    let mut needs = vec![Need::Key(key.into()), Need::Key(ring.into())];
+    if let Some(project) = links::part(key, "projects") {
+        needs.push(Need::Key(project.into()));
+    }
+    needs
 }
 
 fn texts<'a>(value: &'a Value, path: &str) -> Vec<&'a str> {

@@ -101,7 +101,7 @@ impl<'a> Scope<'a> {
 
     /// The name of the pool or cluster, ready for a sentence.
     pub fn name(&self) -> String {
-        self.pool_name().map_or_else(|| super::display_name(self.resource), code)
+        code(self.pool_name().unwrap_or(super::short_name(self.resource)))
     }
 
     pub fn is_autopilot(&self) -> Option<bool> {

@@ -54,8 +54,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let mut rolling = Vec::new();
     for assessed in &plan.resources {
         let resource = assessed.change.resource;
-        if let Some(schedule) = &assessed.assessment.schedule
-            && schedule.has_rolls()
+        if let Some(schedule) = assessed.rolling_schedule()
             && (resource.is(POOL) || resource.is(CLUSTER))
         {
             rolling.push((&assessed.change, schedule));
@@ -125,16 +124,16 @@ fn prescribe(finding: &mut Finding, resource: &Resource, schedule: &Schedule, ho
         finding.remedies[0].title = "Shorten the roll, or apply again".into();
         finding.remedies[0].text = "After a timeout, let GKE finish, then plan and apply again.".into();
     } else {
-        finding.remedies[0].text += &format!(" {hours} h is enough here.");
+        finding.add_to_remedy(&format!("{hours} h is enough here."));
     }
     modules::prescribe(finding, resource, edit);
 
     // The provider refuses surge settings on a blue-green pool.
     let surges = |method: Method| matches!(method, Method::Surge(surge) if surge.max_surge.is_some());
     if schedule.rolls().all(|call| surges(call.roll.method)) {
-        finding.remedies[0].text += " A higher `max_surge`, applied first, shortens the roll.";
+        finding.add_to_remedy("A higher `max_surge`, applied first, shortens the roll.");
         if let Some(sentence) = modules::surge_input(resource) {
-            finding.remedies[0].text += &format!(" {sentence}");
+            finding.add_to_remedy(&sentence);
         }
     }
 }

@@ -95,9 +95,8 @@ fn judge(change: &ResourceChange, scope: &Scope, matched: &Match) -> Judged {
     }
     if row.effect == Effect::Replace {
         let mut judged = unknown(scope, matched);
-        judged
-            .finding
-            .say("Provider 8.0 replaces the resource for it; what this provider sends instead is not known.");
+        let why = "Provider 8.0 replaces the resource for it; what this provider sends instead is not known.";
+        judged.finding.say(why);
         return judged;
     }
 
@@ -110,11 +109,12 @@ fn judge(change: &ResourceChange, scope: &Scope, matched: &Match) -> Judged {
         doubt_whether_anything_changes(&leaves, &mut finding);
         unsent::doubt_whether_sent(scope, row, matched, &mut finding);
     }
-    if let (Some(roll), true) = (&roll, effect.is_roll()) {
+    let roll = if effect.is_roll() { roll } else { None };
+    if let Some(roll) = &roll {
         strategy::describe(roll, scope.pool.size(), &mut finding);
     }
     finding.title = title(scope, matched, &leaves, effect, finding.evidence);
-    if let (Some(roll), true) = (&roll, effect.is_roll()) {
+    if let Some(roll) = &roll {
         doubt_strategy(scope, roll, leaves[0], &mut finding);
     }
     if finding.impact == Impact::NodesRecreated && !row.perpetual {
@@ -198,8 +198,7 @@ fn doubt_whether_anything_changes(leaves: &[&Leaf], finding: &mut Finding) {
     if leaves.iter().all(|leaf| *leaf.after == Value::Unknown) {
         finding.doubt("The new value is known only after apply. If it turns out the same, nothing happens.");
     }
-    let stays_off =
-        |leaf: &&Leaf| leaf.path.last_key() == "enabled" && leaf.before.is_zero() && leaf.after.is_zero();
+    let stays_off = |leaf: &&Leaf| leaf.path.last_key() == "enabled" && leaf.is_still_unset();
     if leaves.iter().all(stays_off) {
         finding.doubt("The feature is off before and after, so GKE may find nothing to do.");
     }

@@ -2,11 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::engine::identity::MOST_NAMESAKES;
 use crate::engine::{AssessedPlan, Place, ResourceChange};
 use crate::plan::Value;
-
-/// Keeps the search linear when a plan holds very many clusters of one name.
-const MOST_NAMESAKES: usize = 256;
 
 pub struct Clusters<'a>(HashMap<Value, Vec<(Place, &'a ResourceChange<'a>)>>);
 

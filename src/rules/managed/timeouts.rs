@@ -44,7 +44,7 @@ pub fn relate(waits: &[Wait], rule: &Rule, prescribe: fn(&mut Finding, &Resource
         let (time, pace) = (duration(*minutes), duration(schedule.minutes_per_wave));
         finding.say(format!("It takes {time}, assuming {pace} a wave."));
         let hours = hours_by_block[&block_of(change.resource)];
-        finding.remedies[0].text += &format!(" {hours} h is enough here.");
+        finding.add_to_remedy(&format!("{hours} h is enough here."));
         prescribe(&mut finding, change.resource, hours);
         relations.push(Relation::finding(change.index, finding));
     }

@@ -135,6 +135,6 @@ fn advise(group: &[Troubled], finding: &mut Finding) {
     let fixes: Vec<&Remedy> = group.iter().filter_map(|it| it.trouble.fix.as_ref()).unique().collect();
     finding.remedies.extend(fixes.iter().take(MOST_TOLD_ALONE).copied().cloned());
     if !fixes.is_empty() {
-        finding.remedies[0].text += " The list of workloads has each one's own fix.";
+        finding.add_to_remedy("The list of workloads has each one's own fix.");
     }
 }

@@ -108,8 +108,8 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         let id = &plan.resources[id].change;
         for pool in pools {
             let assessed = &plan.resources[pool];
-            relations
-                .push(Relation::finding(pool, on_pool(id, &assessed.change, assessed.impact(), judgement)));
+            let finding = on_pool(id, &assessed.change, assessed.impact(), judgement);
+            relations.push(Relation::finding(pool, finding));
         }
         let title = format!(
             "{} names a node pool, so replacing it replaces the pool",

@@ -78,7 +78,7 @@ pub fn hcl(resource: &Resource, edit: Edit) -> Option<String> {
 /// Completes the finding's first remedy with the edit.
 pub fn prescribe(finding: &mut Finding, resource: &Resource, edit: Edit) {
     if let Some(sentence) = in_words(resource, edit) {
-        finding.remedies[0].text += &format!(" {sentence}");
+        finding.add_to_remedy(&sentence);
     }
     finding.paste("hcl", hcl(resource, edit));
 }

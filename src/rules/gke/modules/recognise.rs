@@ -1,4 +1,4 @@
-//! Tells the published modules that users call instead of writing a pool.
+//! Recognises the published modules that users call instead of writing a pool.
 
 use crate::plan::PublishedModule;
 
@@ -22,7 +22,8 @@ const INPUTS: &[&str] = &[
     "windows_node_pools",
 ];
 
-/// A copy in the user's own files has no telling source, so it is known by variables that only it has.
+/// The source of a copy in the user's own files says nothing, so it is known by variables that only the
+/// module has.
 const COPIES: &[(&str, &[&str])] = &[
     (KUBERNETES_ENGINE, &["node_pools_oauth_scopes", "ip_range_pods", "disable_legacy_metadata_endpoints"]),
     (FABRIC, &["nodepool_config", "sole_tenant_nodegroup", "gke_version"]),

@@ -179,8 +179,9 @@ pub static ROWS: &[Setting] = &[
         Rule {
             id: "gke-faster-channel",
             summary: "A faster release channel likely upgrades every node",
-            explanation: "GKE upgrades the control plane, and then the nodes, to the new channel's version when \
-                          the maintenance policy allows. An upgrade to a new minor version cannot be undone.",
+            explanation: "GKE upgrades the control plane, and then the nodes, to the new channel's version \
+                          when the maintenance policy allows. An upgrade to a new minor version cannot be \
+                          undone.",
             evidence: Likely,
             sources: &[gke!("concepts/release-channels"), WINDOWS],
             remedy: advice(

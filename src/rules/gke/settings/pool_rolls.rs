@@ -291,7 +291,7 @@ fn doubt_turning_on(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
 
 fn name_the_cluster_labels(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
     if let Some(sentence) = modules::cluster_labels_input(scope.resource) {
-        finding.remedies[0].text += &format!(" {sentence}");
+        finding.add_to_remedy(&sentence);
     }
 }
 

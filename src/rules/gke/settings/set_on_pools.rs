@@ -15,7 +15,7 @@ use crate::rules::gke::remedies::provider_at_least;
 use crate::rules::gke::scope::{Part, Scope};
 use crate::rules::gke::sources::*;
 use crate::rules::gke::version::GkeVersion;
-use crate::rules::gke::{calls, display_name};
+use crate::rules::gke::{calls, short_name};
 
 const SANDBOX: &str = "sandbox.gke.io/runtime";
 /// A pool has a handful of scopes. A longer list is not compared, because that takes quadratic time.
@@ -366,7 +366,7 @@ fn is_compared_with_another_pool(scope: &Scope, leaf: &Leaf) -> bool {
 }
 
 fn node_config_title(scope: &Scope, _: &[&Leaf]) -> Option<String> {
-    let name = display_name(scope.resource);
+    let name = code(short_name(scope.resource));
     Some(format!("The `node_config` of {name} is compared with another pool, which replaces the cluster"))
 }
 
