@@ -87,7 +87,8 @@ pub fn apply(accepted: &[Acceptance], report: &mut Report) {
     for (acceptance, is_used) in accepted.iter().zip(is_used) {
         if !is_used {
             report.warnings.push(format!(
-                "The acceptance of {} on {} covers nothing: the address has no change, or one that it does not cover.",
+                "The acceptance of {} on {} covers nothing: the address has no change, or one that it does \
+                 not cover.",
                 code(acceptance.impact),
                 code(&acceptance.address)
             ));

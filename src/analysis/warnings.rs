@@ -66,7 +66,8 @@ fn sentence(notice: &Notice, plan: &Plan) -> Option<String> {
             labels::summary(*stated),
             labels::summary(plan.summary())
         ),
-        Notice::Cut => "The text ends before the plan does, or starts after it, so changes may be missing.".into(),
+        Notice::Cut => "The text ends before the plan does, or starts after it, so changes may be \
+                        missing.".into(),
         // JSON would add nothing to a run that failed before it planned anything.
         Notice::FromText if plan.resources.is_empty() && plan.notices.contains(&Notice::Errored) => return None,
         Notice::FromText => "Read from text, which hides unchanged values such as node counts, surge settings \

@@ -75,11 +75,13 @@ pub enum Problem {
     #[error("This is JSON, but not a Terraform plan. {MAKE_PLAN}")]
     OtherJson,
     #[error(
-        "No Terraform plan was found in this text. Paste the output of `terraform plan`, or use JSON. {MAKE_PLAN}"
+        "No Terraform plan was found in this text. Paste the output of `terraform plan`, or use JSON. \
+         {MAKE_PLAN}"
     )]
     NotAPlan,
     #[error(
-        "No Terraform plan was found in this log of an apply, so its changes are unknown. Give the plan with it."
+        "No Terraform plan was found in this log of an apply, so its changes are unknown. Give the plan \
+         with it."
     )]
     OnlyApply,
     #[error(

@@ -48,7 +48,8 @@ pub enum PackError {
     )]
     Cut,
     #[error(
-        "This link or saved report is damaged: its data is corrupt. Copy it again, or make it again from the plan."
+        "This link or saved report is damaged: its data is corrupt. Copy it again, or make it again from \
+         the plan."
     )]
     Corrupt,
     #[error("This link or saved report is over the limit of {0} MiB once inflated.")]

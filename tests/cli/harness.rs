@@ -109,7 +109,10 @@ pub fn plan(entries: impl IntoIterator<Item = Value>) -> Value {
 
 /// A pool whose image changes.
 pub fn rolling_pool(key: &str) -> Value {
-    let side = |image| json!({"name": key, "node_count": 2, "node_locations": ["a"], "node_config": [{"image_type": image}]});
+    let side = |image| {
+        json!({"name": key, "node_count": 2, "node_locations": ["a"],
+        "node_config": [{"image_type": image}]})
+    };
     json!({
         "address": format!("google_container_node_pool.pools[{}]", json!(key)),
         "change": {"actions": ["update"], "before": side("COS"), "after": side("COS_CONTAINERD")},
@@ -122,10 +125,12 @@ pub fn large_plan(size: usize) -> String {
         0 => rolling_pool(&format!("pool-{index}")),
         kind => json!({
             "address": format!("google_thing_{index}.it"),
-            "change": {"actions": [if kind == 1 { "update" } else { "delete" }], "before": {"size": 0}, "after": {"size": index}},
+            "change": {"actions": [if kind == 1 { "update" } else { "delete" }], "before": {"size": 0},
+                "after": {"size": index}},
         }),
     };
-    let cluster = json!({"address": "google_container_cluster.last", "change": {"actions": ["delete"], "before": {"name": "last"}}});
+    let cluster = json!({"address": "google_container_cluster.last", "change": {"actions": ["delete"],
+        "before": {"name": "last"}}});
     plan((1..size).map(entry).chain([cluster])).to_string()
 }
 

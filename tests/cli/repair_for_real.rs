@@ -64,7 +64,11 @@ fn setting(name: &str) -> PathBuf {
 
 impl Workspace {
     fn applied(pool: &str) -> Self {
-        let folder = Folder::new().with("main.tf", "module \"gke\" {\nsource = \"./gke\"\nkeys = var.keys\npools = var.pools\n}\nvariable \"keys\" {}\nvariable \"pools\" {}\n");
+        let folder = Folder::new().with(
+            "main.tf",
+            "module \"gke\" {\nsource = \"./gke\"\nkeys = var.keys\n\
+            pools = var.pools\n}\nvariable \"keys\" {}\nvariable \"pools\" {}\n",
+        );
         let workspace = Self(folder.with("gke/main.tf", [MODULE, pool].concat())).set(OLD_KEYS, json!({}));
         workspace.terraform(&["init", &format!("-plugin-dir={}", setting("NODEQUAKE_PROVIDERS").display())]);
         workspace.terraform(&["apply", "-auto-approve"]);

@@ -102,7 +102,8 @@ fn a_run_that_failed_or_stopped_is_never_calm() {
         (
             "Atlantis, a project is locked",
             format!(
-                "Ran Plan for 2 projects:\n1. dir: dev workspace: default\n{calm}2. dir: prod workspace: default\nPlan Failed: This project is currently locked"
+                "Ran Plan for 2 projects:\n1. dir: dev workspace: default\n\
+                 {calm}2. dir: prod workspace: default\nPlan Failed: This project is currently locked"
             ),
             "log: dev=complete live; log: prod=errored none",
         ),
@@ -167,7 +168,8 @@ fn a_whole_run_raises_no_alarm() {
         (
             "Spacelift",
             format!(
-                "[01HV] Initializing workspace...\n{INIT}[01HV] Planning changes...\n{roll}[01HV] Changes are GO"
+                "[01HV] Initializing workspace...\n{INIT}[01HV] Planning changes...\n\
+                 {roll}[01HV] Changes are GO"
             ),
             ONE_ROLL,
         ),

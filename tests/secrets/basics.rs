@@ -139,7 +139,8 @@ fn a_providers_own_copy_is_masked() {
     assert_hidden(&plan(&[with(release, json!({"before_sensitive": {"values": [true]}}))]), "CANARY");
     for (original, copy) in [("labels", "effective_labels"), ("manifest", "object")] {
         let body = format!(
-            "      ~ {original} = {{\n  ~ k = (sensitive value)\n}}\n  ~ {copy} = {{\n  ~ k = \"CANARY-1\" -> \"CANARY-2\"\n}}"
+            "      ~ {original} = {{\n  ~ k = (sensitive value)\n\
+             }}\n  ~ {copy} = {{\n  ~ k = \"CANARY-1\" -> \"CANARY-2\"\n}}"
         );
         assert_hidden(&text_update("thing.a", &body), "CANARY");
     }

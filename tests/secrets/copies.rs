@@ -50,7 +50,8 @@ fn a_plan_masks_the_apply_log_beside_it() {
 #[test]
 fn names_and_messages_of_other_inputs_are_masked() {
     let failed = format!(
-        "Planning failed. Terraform encountered an error while generating this plan.\n\n╷\n│ Error: login refused for {SECRET}\n│ \n│   with thing.a,\n╵\n"
+        "Planning failed. Terraform encountered an error while generating this plan.\n\n╷\n\
+         │ Error: login refused for {SECRET}\n│ \n│   with thing.a,\n╵\n"
     );
     let mut batch = Batch::default();
     batch.add("failed.log", failed.as_bytes());
@@ -136,8 +137,10 @@ fn a_variable_is_sensitive_in_any_module() {
     });
     for root in [
         json!({"variables": {"v": {"sensitive": true, "default": [SECRET]}}}),
-        json!({"module_calls": {"m": {"module": {"variables": {"v": {"sensitive": true, "default": SECRET}}}}}}),
-        json!({"module_calls": {"m": {"expressions": {"w": {"constant_value": SECRET}}, "module": passing_on}}}),
+        json!({"module_calls": {"m": {"module": {"variables": {"v": {"sensitive": true,
+            "default": SECRET}}}}}}),
+        json!({"module_calls": {"m": {"expressions": {"w": {"constant_value": SECRET}},
+            "module": passing_on}}}),
     ] {
         assert_hidden(&plan_with(&[set_to(SECRET)], json!({"configuration": {"root_module": root}})), SECRET);
     }

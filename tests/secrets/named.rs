@@ -109,7 +109,8 @@ fn settings_that_are_named_after_secrets_are_left_alone() {
 fn yaml_keeps_its_other_lines() {
     let text =
         "# café\nimage: app\ncredentials:\n  one: a\n  two: b\nkey: |\n  token: c\n  size: 2\nlast: 1\n";
-    let expected = "# café\nimage: app\ncredentials:\n  (sensitive value 1)\n  (sensitive value 2)\nkey: |\n  token: (sensitive value 3)\n  size: 2\nlast: 1\n";
+    let expected = "# café\nimage: app\ncredentials:\n  (sensitive value 1)\n  (sensitive value 2)\n\
+                    key: |\n  token: (sensitive value 3)\n  size: 2\nlast: 1\n";
     assert_eq!(shown(text, json!({})), expected);
 }
 
@@ -184,7 +185,8 @@ proptest! {
 
     #[test]
     fn any_change_of_text_still_shows_as_a_change(start in any_text(), end in any_text()) {
-        let body = |middle: &str| json!({"changed": format!("{start}{middle}{end}"), "same": format!("{start}{end}")});
+        let body = |middle: &str| json!({"changed": format!("{start}{middle}{end}"),
+            "same": format!("{start}{end}")});
         let resource = view::one_resource(plan(&[update(body("old"), body("new"))]));
         prop_assert!(!resource.changes.is_empty());
         prop_assert!(resource.changes.iter().all(|change| change.path.starts_with("changed")));

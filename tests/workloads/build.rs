@@ -144,8 +144,10 @@ impl Cluster {
             items.push(node(&name(index), *place));
             items.push(json!({
                 "kind": "Pod",
-                "metadata": {"namespace": "kube-system", "name": format!("logs-{index}"), "ownerReferences": [owner("DaemonSet", "logs")]},
-                "spec": {"nodeName": name(index), "tolerations": [{"operator": "Exists"}], "containers": [container(DAEMON_MILLICPUS)]},
+                "metadata": {"namespace": "kube-system", "name": format!("logs-{index}"),
+                    "ownerReferences": [owner("DaemonSet", "logs")]},
+                "spec": {"nodeName": name(index), "tolerations": [{"operator": "Exists"}],
+                    "containers": [container(DAEMON_MILLICPUS)]},
                 "status": running(),
             }));
         }
@@ -193,7 +195,8 @@ fn pool_change(index: usize, pool: &Pool) -> Value {
         "node_locations": ZONES[..pool.zones],
         "instance_group_urls": (0..pool.zones).map(url).collect::<Vec<_>>(),
         "upgrade_settings": [{"strategy": "SURGE", "max_surge": 1, "max_unavailable": 0}],
-        "node_config": [{"machine_type": "e2-standard-4", "image_type": "COS_CONTAINERD", "labels": {}, "taint": [], "guest_accelerator": []}],
+        "node_config": [{"machine_type": "e2-standard-4", "image_type": "COS_CONTAINERD", "labels": {},
+            "taint": [], "guest_accelerator": []}],
     });
     match pool.change {
         Change::Surge { extra, unavailable, .. } => {
@@ -201,7 +204,8 @@ fn pool_change(index: usize, pool: &Pool) -> Value {
                 json!([{"strategy": "SURGE", "max_surge": extra, "max_unavailable": unavailable}]);
         }
         Change::BlueGreen { batch, .. } => {
-            let settings = json!([{"node_pool_soak_duration": "60s", "standard_rollout_policy": [{"batch_node_count": batch}]}]);
+            let settings = json!([{"node_pool_soak_duration": "60s",
+                "standard_rollout_policy": [{"batch_node_count": batch}]}]);
             before["upgrade_settings"] = json!([{"strategy": "BLUE_GREEN", "blue_green_settings": settings}]);
         }
         Change::Delete { respects_budgets } => {
@@ -236,7 +240,8 @@ fn pool_change(index: usize, pool: &Pool) -> Value {
                 json!([{"key": "only", "value": "some", "effect": "NO_EXECUTE"}])
         }
     }
-    json!({"address": format!("google_container_node_pool.p{index}"), "change": {"actions": actions, "before": before, "after": after}})
+    json!({"address": format!("google_container_node_pool.p{index}"), "change": {"actions": actions,
+        "before": before, "after": after}})
 }
 
 fn node(name: &str, place: Place) -> Value {
@@ -304,7 +309,8 @@ fn pod(app: &App, app_name: &str, name: &str, node: &str) -> Value {
         Owner::Job { .. } => json!([owner("Job", app_name)]),
         Owner::Nobody => json!([]),
     };
-    let labels = json!({"app": app_name, "pod-template-hash": "5d", "shared": (app.budget == Budget::Shared).to_string()});
+    let labels = json!({"app": app_name, "pod-template-hash": "5d",
+        "shared": (app.budget == Budget::Shared).to_string()});
     let metadata = json!({"namespace": "shop", "name": name, "labels": labels, "ownerReferences": owners});
     json!({"kind": "Pod", "metadata": metadata, "spec": spec, "status": running()})
 }
@@ -330,7 +336,8 @@ fn controllers(app: &App, name: &str) -> Vec<Value> {
         (_, Budget::Shared) => {
             let spec = json!({"selector": {"matchLabels": {"shared": "true"}}, "minAvailable": 2});
             return vec![
-                json!({"kind": "PodDisruptionBudget", "metadata": {"namespace": "shop", "name": "shared"}, "spec": spec}),
+                json!({"kind": "PodDisruptionBudget", "metadata": {"namespace": "shop", "name": "shared"},
+                    "spec": spec}),
             ];
         }
         (_, Budget::MinAvailable(pods)) => json!({"selector": selector, "minAvailable": pods}),

@@ -82,7 +82,8 @@ fn source(path: &str) -> Result<String> {
     Ok(text.replace("\r\n", "\n"))
 }
 
-/// Joins modules into one scope, since a page opened from a file cannot import. Each import must be on one line.
+/// Joins modules into one scope, since a page opened from a file cannot import. Each import must be on
+/// one line.
 ///
 /// esbuild would do this better, but `cargo install --git` runs this code and must not need Node.
 fn scripts(names: &[&str]) -> Result<String> {

@@ -107,7 +107,8 @@ pub fn link(args: &Link) -> Outcome {
     }
     if !link.fits {
         output::note(&format!(
-            "It does not fit the budget: {} characters against {}. Share the file from `nodequake html` instead.",
+            "It does not fit the budget: {} characters against {}. Share the file from `nodequake html` \
+             instead.",
             link.url.len(),
             args.budget
         ));

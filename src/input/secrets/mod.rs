@@ -30,7 +30,8 @@ use known::KnownSecrets;
 use masker::Masker;
 use numbering::Numbering;
 
-/// Holds the secrets of a run while its inputs are read. It is neither `Debug` nor `Serialize`, so it cannot be printed.
+/// Holds the secrets of a run while its inputs are read. It is neither `Debug` nor `Serialize`, so it
+/// cannot be printed.
 #[derive(Default)]
 pub struct Vault {
     numbering: Numbering,

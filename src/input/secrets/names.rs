@@ -48,9 +48,9 @@ const OTHER_TERMS: &[&str] = &[
 #[rustfmt::skip]
 const DESCRIBING_WORDS: &[&str] = &[
     "accessor", "algorithm", "annotations", "arn", "arns", "audience", "authentication", "class", "count",
-    "create", "creator", "days", "dir", "duration", "enabled", "endpoint", "engine", "expiration", "expiry", "file",
-    "format", "header", "id", "ids", "interval", "issuer", "kind", "labels", "length", "lifetime", "link",
-    "location", "manager", "method", "mode", "mount", "name", "names", "namespace", "path", "period",
+    "create", "creator", "days", "dir", "duration", "enabled", "endpoint", "engine", "expiration", "expiry",
+    "file", "format", "header", "id", "ids", "interval", "issuer", "kind", "labels", "length", "lifetime",
+    "link", "location", "manager", "method", "mode", "mount", "name", "names", "namespace", "path", "period",
     "policy", "prefix", "project", "provider", "ref", "reference", "refs", "region", "required", "role",
     "rotation", "scope", "scopes", "seconds", "size", "source", "stdin", "store", "time", "timeout", "ttl",
     "type", "units", "uri", "url", "validity", "version", "volume", "volumes",

@@ -107,7 +107,10 @@ fn mark_subtree(tree: &Tree, root: NodeId, is_secret: &mut [bool], found: &mut F
         }
     }
     for id in roots {
-        let is_empty = matches!(&tree.nodes[id].kind, Kind::Sequence(children) | Kind::Mapping(children) if children.is_empty());
+        let is_empty = match &tree.nodes[id].kind {
+            Kind::Sequence(children) | Kind::Mapping(children) => children.is_empty(),
+            _ => false,
+        };
         if !is_empty && !tree.scalar(id).is_some_and(says_nothing) {
             found.spans.push(tree.nodes[id].span.clone());
         }
