@@ -4,11 +4,15 @@ use std::collections::HashSet;
 
 use crate::plan::{Notice, Plan};
 use crate::report::labels;
-use crate::report::prose::{code, count, list};
+use crate::report::prose::{code, count, list, shorten};
 use crate::snapshot::Snapshot;
 
 /// A provider's error can hold a whole API response. Its start says what went wrong.
 const LONGEST_ERROR: usize = 300;
+
+const FROM_TEXT: &str = "Read from text, which hides unchanged values such as node counts, surge settings \
+                         and the pools that do not change. The JSON from `terraform show -json tfplan` has \
+                         them, and may change the verdict.";
 
 pub fn of(plan: &Plan) -> Vec<String> {
     let mut deferred = Vec::new();
@@ -37,7 +41,10 @@ pub fn of(plan: &Plan) -> Vec<String> {
 
 pub fn of_unused_snapshots(snapshots: &[Snapshot], used: &HashSet<usize>) -> Vec<String> {
     let mut warnings = Vec::new();
-    for (_, snapshot) in snapshots.iter().enumerate().filter(|(index, _)| !used.contains(index)) {
+    for (index, snapshot) in snapshots.iter().enumerate() {
+        if used.contains(&index) {
+            continue;
+        }
         let why = if snapshot.is_stray() {
             "It is of another cluster, or the plan is text or a shortened link, which hides the instance \
              groups by which a cluster is known."
@@ -55,7 +62,9 @@ fn sentence(notice: &Notice, plan: &Plan) -> Option<String> {
         Notice::Targeted => "The plan is marked as not complete, as with `-target`. \
                              The next full plan may hold more changes."
             .into(),
-        Notice::Trimmed => "The JSON plans resources but has no `resource_changes`. Use it unfiltered.".into(),
+        Notice::Trimmed => {
+            "The JSON plans resources but has no `resource_changes`. Use it unfiltered.".into()
+        }
         Notice::Miscounted(stated) if *stated == plan.summary() => {
             "The entries to import or forget do not come to what the `Plan:` line says. \
              Part of the text is missing."
@@ -67,13 +76,13 @@ fn sentence(notice: &Notice, plan: &Plan) -> Option<String> {
             labels::summary(plan.summary())
         ),
         Notice::Cut => "The text ends before the plan does, or starts after it, so changes may be \
-                        missing.".into(),
-        // JSON would add nothing to a run that failed before it planned anything.
-        Notice::FromText if plan.resources.is_empty() && plan.notices.contains(&Notice::Errored) => return None,
-        Notice::FromText => "Read from text, which hides unchanged values such as node counts, surge settings \
-                             and the pools that do not change. The JSON from `terraform show -json tfplan` has \
-                             them, and may change the verdict."
+                        missing."
             .into(),
+        // JSON would add nothing to a run that failed before it planned anything.
+        Notice::FromText if plan.resources.is_empty() && plan.notices.contains(&Notice::Errored) => {
+            return None;
+        }
+        Notice::FromText => FROM_TEXT.into(),
         Notice::Invokes(actions) => {
             format!("The apply also invokes {}, which no rule assesses.", count(*actions, "action"))
         }
@@ -82,7 +91,10 @@ fn sentence(notice: &Notice, plan: &Plan) -> Option<String> {
             count(*entries, "change")
         ),
         Notice::ResourcesLeftOut(entries) => {
-            format!("This link had no room for {}. Every finding is here.", count(*entries, "harmless change"))
+            format!(
+                "This link had no room for {}. Every finding is here.",
+                count(*entries, "harmless change")
+            )
         }
         Notice::Deferred(_) | Notice::Unreadable(_) => return None,
     };
@@ -93,16 +105,10 @@ fn failure(plan: &Plan) -> String {
     let what_happened = if plan.failures.is_empty() {
         "Terraform stopped with an error, which is in the output of `terraform plan`.".into()
     } else {
-        let errors: Vec<String> = plan.failures.iter().map(|error| code(shortened(error))).collect();
+        // Errors are shortened only here, after masking, since half a secret would not be found.
+        let errors: Vec<String> =
+            plan.failures.iter().map(|error| code(shorten(error, LONGEST_ERROR))).collect();
         format!("Terraform stopped with an error: {}.", errors.join("; "))
     };
     format!("{what_happened} Changes may be missing. Fix the error, then plan again.")
-}
-
-/// Errors are shortened only here, after masking, since half a secret would not be found.
-fn shortened(error: &str) -> String {
-    if error.len() <= LONGEST_ERROR {
-        return error.into();
-    }
-    format!("{}…", &error[..error.floor_char_boundary(LONGEST_ERROR)])
 }

@@ -48,6 +48,9 @@ const TELLING: &[&str] = &[
 /// Enough to recognise a resource by. The page can show all the rest.
 const MOST_ATTRIBUTES: usize = 6;
 
+/// The rank of every other attribute. A name has 0, and [`TELLING`] follows it.
+const NOT_TELLING: usize = TELLING.len() + 1;
+
 pub fn real_name(resource: &Resource) -> Option<String> {
     let side = if resource.action == Action::Create { &resource.after } else { &resource.before };
     NAMES.iter().filter_map(|path| side.text(path)).find(|name| !name.is_empty()).map(String::from)
@@ -62,7 +65,7 @@ pub fn deleted(resource: &Resource, sets: Sets) -> Vec<Leaf<'_>> {
     let mut leaves = between(&resource.before, &NOTHING, sets);
     leaves.retain(|leaf| !leaf.before.is_zero() && *leaf.before != Value::NotShown);
     leaves.sort_by_cached_key(|leaf| (rank(&leaf.path), leaf.path.0.len()));
-    let telling = leaves.iter().take_while(|leaf| rank(&leaf.path) < usize::MAX).count();
+    let telling = leaves.iter().take_while(|leaf| is_telling(&leaf.path)).count();
     // A name alone says little, so a few other attributes stand in where none is known to tell more.
     let shown = telling.clamp(MOST_ATTRIBUTES / 2, MOST_ATTRIBUTES);
     leaves.truncate(shown);
@@ -70,7 +73,7 @@ pub fn deleted(resource: &Resource, sets: Sets) -> Vec<Leaf<'_>> {
 }
 
 pub fn is_telling(path: &Path) -> bool {
-    rank(path) < usize::MAX
+    rank(path) < NOT_TELLING
 }
 
 fn rank(path: &Path) -> usize {
@@ -79,9 +82,9 @@ fn rank(path: &Path) -> usize {
     }
     // Deeper down, the same words are the keys of labels and of other blocks.
     if path.keys().nth(2).is_some() {
-        return usize::MAX;
+        return NOT_TELLING;
     }
     let last_key = path.keys().last();
     let position = TELLING.iter().position(|key| Some(*key) == last_key);
-    position.map_or(usize::MAX, |position| position + 1)
+    position.map_or(NOT_TELLING, |position| position + 1)
 }

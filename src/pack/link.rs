@@ -157,18 +157,18 @@ fn reduce(
             continue;
         }
         let is_focus = focus.is_some_and(|focus| focus.is_resource(resource));
-        let is_needed = assessment.needs_values() || (is_focus && !minimal);
         let is_harmless = assessment.impact() == Impact::None;
         // Only its lines show that an update is harmless, so it keeps them for as long as it is listed.
         let is_harmless_update =
             is_harmless && resource.action == Action::Update && !assessment.change.kind.is_state_only;
-        let is_needed = is_needed || (is_harmless_update && (is_focus || shed < Shed::HarmlessResources));
+        let shows_harmlessness = is_harmless_update && (is_focus || shed < Shed::HarmlessResources);
         // Terraform's counts cannot tell a replacement from a creation and a deletion, so it stays listed.
         let may_be_dropped = is_harmless && !is_focus && resource.action != Action::Replace;
         // The verdict names what is destroyed, so that is the last thing to go.
         let shows_destruction =
             assessment.impact() >= Impact::ResourceDestroyed && shed < Shed::Names && !minimal;
-        let is_needed = is_needed || shows_destruction;
+        let is_needed =
+            assessment.needs_values() || (is_focus && !minimal) || shows_harmlessness || shows_destruction;
         if is_needed || shed == Shed::Nothing || (shed == Shed::HarmlessValues && !is_harmless) {
             carried.push(Carried { index_in_plan: index, index_in_link: reduced.resources.len() });
             let shows_identity = shed < Shed::UnreadValues || shows_destruction || (is_focus && !minimal);

@@ -170,7 +170,10 @@ fn key_end(text: &str, start: usize) -> Option<usize> {
         at += 1;
     } else {
         let digits = bytes[at..].iter().take_while(|byte| byte.is_ascii_digit() || **byte == b'*').count();
-        at += (digits > 0).then_some(digits)?;
+        if digits == 0 {
+            return None;
+        }
+        at += digits;
     }
     (bytes.get(at) == Some(&b']')).then_some(at + 1)
 }

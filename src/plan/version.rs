@@ -68,8 +68,10 @@ impl VersionRange {
     pub fn is_in(self, ranges: &[Self]) -> Option<bool> {
         if ranges.iter().any(|range| self.is_within(*range)) {
             Some(true)
+        } else if ranges.iter().any(|range| self.overlaps(*range)) {
+            None
         } else {
-            (!ranges.iter().any(|range| self.overlaps(*range))).then_some(false)
+            Some(false)
         }
     }
 

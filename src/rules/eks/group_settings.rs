@@ -315,9 +315,11 @@ static REFUSED: &[Row] = &[
         },
     )
     .fails()
-    .only_if(|scope, leaf| match leaf.path.is_under(TEMPLATE_VERSION) {
-        true => template::is_refused(scope, leaf),
-        false => leaf.after.as_str().is_some() && template::has_own_image(scope),
+    .only_if(|scope, leaf| {
+        if leaf.path.is_under(TEMPLATE_VERSION) {
+            return template::is_refused(scope, leaf);
+        }
+        leaf.after.as_str().is_some() && template::has_own_image(scope)
     }),
 ];
 

@@ -119,7 +119,7 @@ fn in_call(resource: &Resource, module: &PublishedModule, edit: Edit) -> Option<
     let call = format!("module {}", hcl_string(address.module_names().nth(module.depth)?));
     let inputs = edit.as_inputs(module);
     if !module.has_input(GROUPS) {
-        return module.has_input(edit.input()).then(|| added_to(&call, &inputs));
+        return if module.has_input(edit.input()) { Some(added_to(&call, &inputs)) } else { None };
     }
     // The root module calls its module for one group under the group's key in the map.
     let inner_call = address.modules().nth(module.depth.saturating_add(1))?;
