@@ -130,9 +130,8 @@ impl Scanner<'_> {
             }
             Err(error) if opens_plan(text) => {
                 // A cut plan ends on its own line, and the next line may open another.
-                let last_line =
-                    if error.is_eof() { usize::MAX } else { error.line().saturating_sub(1).max(1) };
-                let length: usize = text.split_inclusive('\n').take(last_line).map(str::len).sum();
+                let lines = error.line().saturating_sub(1).max(1);
+                let length = if error.is_eof() { text.len() } else { length_of_lines(text, lines) };
                 if !self.has_broken {
                     let lines_before = self.log[..start].matches('\n').count();
                     self.note_broken(Problem::from(error).after_lines(lines_before));
@@ -141,13 +140,12 @@ impl Scanner<'_> {
             }
             Err(_) => {
                 let mut others = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-                let lines = match others.next()? {
-                    Err(error) if error.is_eof() => usize::MAX,
-                    Err(error) => error.line().saturating_sub(1),
-                    Ok(_) => text[..others.byte_offset()].lines().count(),
+                let length = match others.next()? {
+                    Err(error) if error.is_eof() => text.len(),
+                    Err(error) => length_of_lines(text, error.line().saturating_sub(1)),
+                    Ok(_) => length_of_lines(text, text[..others.byte_offset()].lines().count()),
                 };
-                self.tried_until =
-                    start + text.split_inclusive('\n').take(lines).map(str::len).sum::<usize>();
+                self.tried_until = start + length;
                 None
             }
         }
@@ -208,4 +206,9 @@ fn opens_plan(text: &str) -> bool {
         key[..key.floor_char_boundary("format_version\n".len())].split('\n').next().unwrap_or_default();
     "format_version".starts_with(start)
         || FIRST_KEYS.iter().any(|first| key.strip_prefix(first).is_some_and(|rest| rest.starts_with('"')))
+}
+
+/// The bytes that the first `lines` of `text` take, with their line ends.
+fn length_of_lines(text: &str, lines: usize) -> usize {
+    text.split_inclusive('\n').take(lines).map(str::len).sum()
 }

@@ -116,7 +116,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
             vault.hide_output(name, &mut before);
             vault.hide_output(name, &mut after);
         }
-        let (action, ..) = action(change);
+        let action = actions(change).action;
         if action != Action::NoOp {
             plan.outputs.push(Output { name: name.clone(), action, before, after });
         }
@@ -155,16 +155,25 @@ fn notices(document: &Document) -> Vec<Notice> {
 
 /// A no-op that neither the report nor any rule looks at.
 fn is_idle(entry: &Entry) -> bool {
-    action(&entry.change).0 == Action::NoOp
+    actions(&entry.change).action == Action::NoOp
         && entry.change.importing.is_none()
         && entry.previous_address.is_none()
         && !rules::kind_of(&Address::lenient(&entry.address())).is_read_when_unchanged
 }
 
-/// The action, the order of a replacement, and whether a create forgets its predecessor.
-fn action(change: &wire::Change) -> (Action, Option<Order>, bool) {
+/// What a change's list of actions comes to.
+struct Actions {
+    action: Action,
+    /// Only a replacement has one.
+    order: Option<Order>,
+    /// A create that forgets its predecessor.
+    forgets_old: bool,
+}
+
+fn actions(change: &wire::Change) -> Actions {
     let mut words = change.actions.iter().flatten().map(|name| name.0.as_ref());
-    let plain = |action| (action, None, false);
+    let plain = |action| Actions { action, order: None, forgets_old: false };
+    let replace = |order| Actions { order: Some(order), ..plain(Action::Replace) };
     match (words.next(), words.next(), words.next()) {
         (Some("no-op" | "open"), None, _) => plain(Action::NoOp),
         (Some("create"), None, _) => plain(Action::Create),
@@ -172,10 +181,10 @@ fn action(change: &wire::Change) -> (Action, Option<Order>, bool) {
         (Some("delete"), None, _) => plain(Action::Delete),
         (Some("read"), None, _) => plain(Action::Read),
         (Some("forget"), None, _) => plain(Action::Forget),
-        (Some("delete"), Some("create"), None) => (Action::Replace, Some(Order::DestroyFirst), false),
-        (Some("create"), Some("delete"), None) => (Action::Replace, Some(Order::CreateFirst), false),
+        (Some("delete"), Some("create"), None) => replace(Order::DestroyFirst),
+        (Some("create"), Some("delete"), None) => replace(Order::CreateFirst),
         (Some("create"), Some("forget"), None) | (Some("forget"), Some("create"), None) => {
-            (Action::Create, None, true)
+            Actions { forgets_old: true, ..plain(Action::Create) }
         }
         _ => plain(Action::Unrecognised),
     }
@@ -198,7 +207,7 @@ fn reason(word: &str) -> Option<Reason> {
 }
 
 fn resource(entry: &Entry, twin: Option<&wire::Change>, vault: &mut Vault) -> Result<Resource, Problem> {
-    let (action, order, forgets_old) = action(&entry.change);
+    let Actions { action, order, forgets_old } = actions(&entry.change);
     if entry.address().is_empty() {
         return Err(Problem::NoAddress);
     }
