@@ -109,8 +109,7 @@ fn summary(report: &Report, troubled: usize) -> String {
     let findings = report.plans.iter().flat_map(|plan| &plan.resources).flat_map(|it| &it.findings);
     let stuck: u32 = findings.filter_map(|it| it.facts.about_workloads).map(|it| it.cannot_restart).sum();
     if stuck > 0 {
-        let stuck = count(stuck, "workload");
-        sentences.push(format!("Counting the platform's, {stuck} could not start again."));
+        sentences.push(format!("After the apply, {} could not start again.", count(stuck, "workload")));
     }
     let folded = report.plans.iter().flat_map(workloads_of).filter(|workload| workload.folded).count();
     if folded > 0 {

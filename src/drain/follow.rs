@@ -124,14 +124,28 @@ impl Builder<'_> {
 
     fn stage(&mut self, pool: usize, kind: StageKind) -> usize {
         let respects_budgets = !matches!(kind, StageKind::Edit(_));
-        self.built.stages.push(Stage { pool, kind, call: None, respects_budgets, blocked_drain: None });
+        self.built.stages.push(Stage {
+            pool,
+            kind,
+            call: None,
+            respects_budgets,
+            blocked_drain: None,
+            may_come_early: false,
+        });
         self.built.stages.len() - 1
     }
 
     /// A stage that drains all its nodes together.
     fn removal(&mut self, pool: usize, respects_budgets: bool, blocked_drain: Option<BlockedDrain>) -> usize {
         let kind = StageKind::Remove { batch: Batch::All, is_blue_green: false };
-        self.built.stages.push(Stage { pool, kind, call: None, respects_budgets, blocked_drain });
+        self.built.stages.push(Stage {
+            pool,
+            kind,
+            call: None,
+            respects_budgets,
+            blocked_drain,
+            may_come_early: false,
+        });
         self.built.stages.len() - 1
     }
 
@@ -237,7 +251,6 @@ impl Builder<'_> {
     }
 
     fn resize(&mut self, so_far: &PoolSoFar, zones: &[String], per_zone: Option<u32>) {
-        // It is not established that a new zone has its nodes before an old one is drained.
         let stage = self.removal(so_far.index, true, None);
         let mut left_out = self.present(so_far);
         let size_of = |&slot: &usize| self.count(&self.present_in(so_far, &self.built.slots[slot].zone));
@@ -245,6 +258,8 @@ impl Builder<'_> {
         left_out.retain(|&slot| !zones.contains(&self.built.slots[slot].zone));
         self.remove(&left_out, stage);
         let adding = self.stage(so_far.index, StageKind::Add);
+        // It is not established whether a new zone has its nodes before an old one is drained.
+        self.built.stages[adding].may_come_early = true;
         for zone in zones {
             let present = self.present_in(so_far, zone);
             let today = self.count(&present);

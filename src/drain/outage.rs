@@ -114,12 +114,16 @@ fn has_no_refuge(scene: &Scene, exposure: &Exposure) -> bool {
     let may_shelter = |slot: &Slot| {
         let is_own_pool = slot.pool == scene.stages[stage].pool;
         let is_gone = slot.hits.iter().any(|hit| hit.stage == stage && hit.is_certain);
-        let comes_later = slot.states[0].since > Some(stage);
+        let comes_later = surely_comes_after(scene, slot, stage);
         let admits =
             |&template: &usize| slot.states.iter().any(|state| scene.may_admit(state.look, template));
         !(is_own_pool && (is_gone || comes_later)) && exposure.moving_templates.iter().any(admits)
     };
     !scene.apply.provisions_pools && !scene.slots.iter().any(may_shelter)
+}
+
+fn surely_comes_after(scene: &Scene, slot: &Slot, stage: usize) -> bool {
+    slot.states[0].since.is_some_and(|since| since > stage && !scene.stages[since].may_come_early)
 }
 
 /// A DaemonSet's pods are not drained. Each goes with its node, and a new node brings a new one.
@@ -153,7 +157,7 @@ pub fn of_daemon(scene: &Scene, exposure: &Exposure) -> (Answer, Option<Outage>)
     let is_sudden = matches!(together, Some(Outage::AllAtOnce | Outage::Evicted));
     let may_gain_a_node = scene.slots.iter().any(|slot| {
         let first_stage = exposure.first_stage_in(scene, slot.pool);
-        let comes_later = first_stage.is_some() && slot.states[0].since > first_stage;
+        let comes_later = first_stage.is_some_and(|stage| surely_comes_after(scene, slot, stage));
         slot.node.is_none() && !comes_later && ends_with_daemon(scene, exposure, slot) != Answer::No
     });
     let all_go = ready.len() == exposure.pods.len() && ready.iter().all(|pod| pod.goes() == Answer::Yes);

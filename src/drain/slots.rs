@@ -64,6 +64,8 @@ pub struct Stage {
     pub call: Option<usize>,
     pub respects_budgets: bool,
     pub blocked_drain: Option<BlockedDrain>,
+    /// It adds nodes, and may do so before the stage that precedes it.
+    pub may_come_early: bool,
 }
 
 pub enum StageKind {

@@ -158,3 +158,12 @@ fn a_pod_that_runs_to_its_end_under_any_owner_may_fail() {
     assert_eq!(workload(&report, "app0-5d").lost, Answer::Maybe);
     assert!(!text(&report).contains("podFailurePolicy"));
 }
+
+#[test]
+fn a_new_zone_may_have_its_nodes_before_the_old_one_is_drained() {
+    let report = with_plan(&cluster(&[Change::None], guarded()), |changes| {
+        changes[0]["change"]["actions"] = json!(["update"]);
+        changes[0]["change"]["after"]["node_locations"] = json!(["us-east1-b"]);
+    });
+    assert_eq!(workload(&report, "app0").down, Answer::Maybe);
+}

@@ -78,21 +78,20 @@ pub fn list_of(
 fn how_long(happenings: &[Happening]) -> Option<Fact> {
     let answer =
         |value: String, note: &str| Fact { question: Question::HowLong, ..figure("How long", value, note) };
-    for happening in happenings.iter().filter(|happening| !happening.is_held_back) {
-        match happening.kind {
-            Kind::Impact(Impact::ClusterDestroyed | Impact::PoolDestroyed) => {
-                return Some(answer("All at once".into(), "A deletion does not go in waves"));
-            }
-            Kind::Impact(Impact::NodesRecreated) => {
-                let Some(minutes) = roll_minutes(&happening.resources) else {
-                    return Some(answer("Not known".into(), "The plan does not show enough for an estimate"));
-                };
-                return Some(answer(rounded_duration(minutes), &time_note(happening)));
-            }
-            _ => {}
+    let find = |impact| happenings.iter().find(|happening| happening.is(impact) && !happening.is_held_back);
+    let deletes = find(Impact::ClusterDestroyed).or(find(Impact::PoolDestroyed)).is_some();
+    let rolls = find(Impact::NodesRecreated);
+    match rolls.and_then(|rolls| Some((rolls, roll_minutes(&rolls.resources)?))) {
+        Some((_, minutes)) if deletes => {
+            Some(answer(rounded_duration(minutes), "For the rolls; a deletion goes all at once"))
         }
+        Some((rolls, minutes)) => Some(answer(rounded_duration(minutes), &time_note(rolls))),
+        None if rolls.is_some() => {
+            Some(answer("Not known".into(), "The plan does not show enough for an estimate"))
+        }
+        None if deletes => Some(answer("All at once".into(), "A deletion does not go in waves")),
+        None => None,
     }
-    None
 }
 
 fn time_note(rolls: &Happening) -> String {
