@@ -70,7 +70,7 @@ fn summary(report: &Report) -> String {
     }
     html.push_str("<h2>What this rests on</h2>");
     for basis in &review.basis {
-        paragraph(&mut html, &format!("{}: {}", basis.topic, basis.text));
+        paragraph(&mut html, &format!("{}: {}", basis.topic, basis.text_and_advice()));
     }
     html + "</main>"
 }

@@ -41,7 +41,15 @@ pub struct Overview {
 
 impl Overview {
     pub(super) fn of(pack: &Pack, report: &Report) -> Self {
-        let review = Review::of(report);
+        let mut review = Review::of(report);
+        let snapshots = Snapshots::of(pack, report);
+        if snapshots.invitation.is_some() {
+            for basis in &mut review.basis {
+                basis.advice = None;
+            }
+        }
+        let is_avoidable =
+            review.facts.iter().any(|fact| fact.question == Question::CanItBeAvoided(Avoidable::Entirely));
         let inputs = match report.plans.as_slice() {
             [plan] => visible(&shorten(&plan.name, LONGEST_NAME)).into_owned(),
             plans => count(plans.len(), "plan"),
@@ -50,14 +58,10 @@ impl Overview {
         let roll_minutes = rolling.filter_map(|plan| RollSummary::of(plan).minutes);
         Self {
             tone: Tone::of_standing(&Standing::of_report(report)),
-            is_calm_after_fixes: review
-                .facts
-                .iter()
-                .any(|fact| fact.question == Question::CanItBeAvoided(Avoidable::Entirely))
-                && review.place.incomplete.is_none(),
+            is_calm_after_fixes: is_avoidable && review.place.incomplete.is_none(),
             long_headline: report.headline.clone(),
             inputs,
-            snapshots: Snapshots::of(pack, report),
+            snapshots,
             summary: labels::summary(review.summary),
             has_findings: !report.groups.is_empty(),
             warnings: warnings(report),

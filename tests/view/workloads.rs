@@ -8,7 +8,7 @@ use nodequake::internal::view::{
 use nodequake::report::{Answer, Severity};
 use serde_json::{Value, json};
 
-use super::{case_bytes, detail_after, figure, open_case, support, try_setting};
+use super::{case_bytes, detail_after, figure, open_case, plan, support, try_setting, update};
 
 fn play(plan: &[u8], snapshot: &[u8]) -> Session {
     let mut batch = Batch::default();
@@ -127,6 +127,57 @@ fn every_workload_is_listed_once_and_no_lane_is_surer_than_its_answers() {
     assert!(lanes > 20 && maybes > 2 && without_a_chart > 20, "{lanes} {maybes} {without_a_chart}");
 }
 
+/// Three nodes of the pool `web`. The first runs the one pod of `shop/cart`.
+fn three_nodes(pool_label: &str) -> Value {
+    let ready = json!([{"type": "Ready", "status": "True"}]);
+    let mut items = Vec::new();
+    for name in ["node-0", "node-1", "node-2"] {
+        items.push(json!({
+            "apiVersion": "v1", "kind": "Node", "spec": {},
+            "metadata": {"name": name, "labels": {pool_label: "web"}},
+            "status": {"conditions": ready, "allocatable": {"cpu": "4", "memory": "16Gi", "pods": "30"}},
+        }));
+    }
+    let owner = json!({"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "cart", "controller": true});
+    items.push(json!({
+        "apiVersion": "v1", "kind": "Pod",
+        "metadata": {"name": "cart-0", "namespace": "shop", "ownerReferences": [owner]},
+        "spec": {"nodeName": "node-0", "containers": [{"name": "cart"}]},
+        "status": {"phase": "Running", "conditions": ready},
+    }));
+    json!({"apiVersion": "v1", "kind": "List", "items": items})
+}
+
+#[test]
+fn an_eks_or_aks_roll_has_lanes_too() {
+    let group = |version: &str| {
+        json!({
+            "id": "prod:web", "cluster_name": "prod", "node_group_name": "web", "release_version": version,
+            "scaling_config": [{"desired_size": 3, "min_size": 3, "max_size": 3}],
+            "subnet_ids": ["a"], "update_config": [{"max_unavailable": 1}],
+        })
+    };
+    let pool = |version: &str| {
+        json!({
+            "name": "web", "orchestrator_version": version, "node_count": 3, "auto_scaling_enabled": false,
+            "upgrade_settings": [{"max_surge": "1"}],
+        })
+    };
+    let eks = update("aws_eks_node_group.web", group("1"), group("2"));
+    let aks = update("azurerm_kubernetes_cluster_node_pool.web", pool("1.32"), pool("1.33"));
+    for (change, label) in [(eks, "eks.amazonaws.com/nodegroup"), (aks, "kubernetes.azure.com/agentpool")] {
+        let mut session = play(&plan(json!([change])), three_nodes(label).to_string().as_bytes());
+        let detail = session.start().detail.unwrap();
+        let chart = chart(&detail).expect(label);
+        let lane = line(panel(&detail).expect(label), "shop/cart").lane.as_ref().expect(label);
+        assert_eq!(chart.wave_count, 3, "{label}");
+        assert_eq!(levels(lane), [1, 0, 1], "{label}");
+        let outage = lane.outage.expect(label);
+        assert!(outage.is_certain, "{label}");
+        assert_eq!(outage.minutes, chart.waves[0].drain(), "{label}");
+    }
+}
+
 #[test]
 fn a_trial_plays_the_workloads_again() {
     // The pods of `query` are on the two nodes of one zone, and no budget guards them.
@@ -195,6 +246,18 @@ fn a_snapshot_is_invited_only_where_it_would_tell_more() {
     let snapshots = &of_another_cluster.overview().snapshots;
     assert_eq!(snapshots.listed[0].note, "not used");
     assert!(snapshots.invitation.is_some() && snapshots.summary.is_empty());
+}
+
+#[test]
+fn the_page_gives_the_command_for_a_snapshot_once() {
+    let fleet = super::open_fleet(&[case_bytes("surge"), case_bytes("image-type")]);
+    for session in [open_case("surge"), fleet] {
+        let overview = session.overview();
+        let mut texts: Vec<String> = overview.review.basis.iter().map(|it| it.text_and_advice()).collect();
+        texts.extend(overview.snapshots.invitation.clone());
+        assert_eq!(texts.concat().matches("kubectl get").count(), 1);
+        assert!(texts.iter().any(|text| text.starts_with("Not checked.")));
+    }
 }
 
 #[test]

@@ -17,7 +17,18 @@ pub struct Basis {
     pub topic: String,
     /// Whole sentences.
     pub text: String,
+    /// A sentence on how to add a snapshot. The page leaves it out where it invites one itself.
+    pub advice: Option<String>,
     pub sources: Vec<Source>,
+}
+
+impl Basis {
+    pub fn text_and_advice(&self) -> String {
+        match &self.advice {
+            Some(advice) => format!("{} {advice}", self.text),
+            None => self.text.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +39,7 @@ pub struct Source {
 }
 
 fn basis(topic: &str, text: String) -> Basis {
-    Basis { topic: topic.into(), text, sources: Vec::new() }
+    Basis { topic: topic.into(), text, advice: None, sources: Vec::new() }
 }
 
 pub fn list(report: &Report, resources: &[Located]) -> Vec<Basis> {
@@ -84,11 +95,17 @@ fn workloads(report: &Report, resources: &[Located]) -> Option<Basis> {
              order is said without \"may\"."
         ));
     }
+    let mut advice = None;
     if resources.iter().any(|located| wants_a_snapshot(located.resource)) {
-        let which = if played.is_empty() { "Not checked" } else { "Some clusters were not checked" };
-        sentences.push(format!("{which}. To see what goes down, add the file from `{COMMAND}`."));
+        let which = if played.is_empty() { "Not checked." } else { "Some clusters were not checked." };
+        sentences.push(which.into());
+        advice = Some(format!("To see what goes down, add the file from `{COMMAND}`."));
     }
-    if sentences.is_empty() { None } else { Some(basis("Workloads", sentences.join(" "))) }
+    if sentences.is_empty() {
+        None
+    } else {
+        Some(Basis { advice, ..basis("Workloads", sentences.join(" ")) })
+    }
 }
 
 fn not_assessed(resources: &[Located]) -> Option<Basis> {

@@ -120,5 +120,5 @@ pub fn basis(basis: &Basis) -> String {
     let sources: Vec<String> = basis.sources.iter().map(|source| link(&source.label, &source.url)).collect();
     let sources =
         if sources.is_empty() { String::new() } else { format!(" Sources: {}.", sources.join(", ")) };
-    format!("- **{}:** {}{sources}\n", basis.topic, prose(&basis.text))
+    format!("- **{}:** {}{sources}\n", basis.topic, prose(&basis.text_and_advice()))
 }

@@ -135,7 +135,7 @@ impl Page<'_> {
     pub(super) fn basis(&mut self, review: &Review) {
         self.heading("What this rests on");
         for basis in &review.basis {
-            self.screen.wrap(2, (DIM, &format!("{}: ", basis.topic)), &[(DIM, &basis.text)]);
+            self.screen.wrap(2, (DIM, &format!("{}: ", basis.topic)), &[(DIM, &basis.text_and_advice())]);
         }
         let names = list(self.report.plans.iter().map(|plan| code(&plan.name)));
         self.screen.wrap(2, (DIM, "Inputs: "), &[(DIM, &names)]);

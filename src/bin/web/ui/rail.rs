@@ -187,7 +187,7 @@ fn basis(basis: &Basis) -> Html {
         <>
             <dt>{&basis.topic}</dt>
             <dd>
-                {paragraph("", &basis.text)}
+                {paragraph("", &basis.text_and_advice())}
                 {for basis.sources.iter().map(|source| external_link(&source.url, &source.label))}
             </dd>
         </>
