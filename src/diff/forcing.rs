@@ -1,9 +1,8 @@
 //! Finds the leaves that `replace_paths` points at.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::Leaf;
+use super::{Leaf, leaf};
 use crate::plan::{Path, Resource, Step, Value};
 
 /// The paths that lie beneath no other, in order and without repeats.
@@ -46,14 +45,14 @@ pub fn mark<'a>(leaves: &mut Vec<Leaf<'a>>, resource: &'a Resource) {
     let forcing: HashSet<&[&str]> = forcing_keys.iter().map(Vec::as_slice).collect();
     let at_or_above_forcing: HashSet<&[&str]> = forcing_keys.iter().flat_map(|keys| prefixes(keys)).collect();
 
-    let mut exact_leaves = Vec::new();
+    let mut forcing_leaves = Vec::new();
     let mut exact_paths: HashSet<&[&str]> = HashSet::new();
     let mut candidates = Vec::new();
     let mut best_beneath: HashMap<&[&str], Likelihood> = HashMap::new();
     for (index, leaf) in leaves.iter().enumerate() {
         let keys: Vec<&str> = leaf.path.keys().collect();
         if let Some(&path) = at_or_above_forcing.get(keys.as_slice()) {
-            exact_leaves.push(index);
+            forcing_leaves.push(index);
             exact_paths.insert(path);
         }
         for length in 1..keys.len() {
@@ -65,21 +64,21 @@ pub fn mark<'a>(leaves: &mut Vec<Leaf<'a>>, resource: &'a Resource) {
         }
     }
     let likeliest = candidates.iter().filter(|it| it.likelihood == best_beneath[it.block]);
-    exact_leaves.extend(likeliest.map(|candidate| candidate.leaf));
+    forcing_leaves.extend(likeliest.map(|candidate| candidate.leaf));
 
-    let mut folded = Vec::new();
+    let mut between_empty_values = Vec::new();
     for (path, keys) in resource.replace_paths.iter().zip(&forcing_keys) {
         let is_shown = keys.is_empty()
             || best_beneath.contains_key(keys.as_slice())
             || prefixes(keys).any(|prefix| exact_paths.contains(prefix));
         if !is_shown {
-            folded.extend(change_between_empty_values(resource, path));
+            between_empty_values.extend(change_between_empty_values(resource, path));
         }
     }
-    for index in exact_leaves {
+    for index in forcing_leaves {
         leaves[index].forces = true;
     }
-    leaves.extend(folded);
+    leaves.extend(between_empty_values);
 }
 
 /// The first key of a path, the first two, and so on.
@@ -105,12 +104,5 @@ fn change_between_empty_values<'a>(resource: &'a Resource, path: &Path) -> Optio
     if before == after || !before.is_empty() || !after.is_empty() {
         return None;
     }
-    Some(Leaf {
-        path: path.clone(),
-        before: Cow::Borrowed(before),
-        after: Cow::Borrowed(after),
-        forces: true,
-        whole_element_at: None,
-        remark: None,
-    })
+    Some(Leaf { forces: true, ..leaf(path.clone(), before, after) })
 }

@@ -17,7 +17,8 @@ pub struct Address {
 
 impl Address {
     pub fn parse(text: &str) -> Option<Self> {
-        Self::parse_start(text).filter(|(_, rest)| rest.is_empty()).map(|(address, _)| address)
+        let (address, rest) = Self::parse_start(text)?;
+        rest.is_empty().then_some(address)
     }
 
     /// Keeps text that is no address as it is, with no type that a rule could match.

@@ -25,7 +25,12 @@ pub struct Filter {
 
 impl Filter {
     pub fn is_active(&self) -> bool {
-        *self != Self { query: self.query.clone(), ..Self::default() } || !self.query.trim().is_empty()
+        self.has_choices() || !self.query.trim().is_empty()
+    }
+
+    /// Whether anything besides the search is set.
+    fn has_choices(&self) -> bool {
+        !self.effects.is_empty() || self.action.is_some() || self.problem.is_some()
     }
 
     pub(super) fn toggle(&mut self, effect: Label) {
@@ -172,8 +177,7 @@ impl AppliedFilter {
                 self.is_only_by_effect() && self.filter.allows(effect)
             }
             Subject::Drift(_) | Subject::Output(_) | Subject::Check(_) => {
-                let Filter { effects, action, problem, .. } = &self.filter;
-                if !effects.is_empty() || action.is_some() || problem.is_some() {
+                if self.filter.has_choices() {
                     return false;
                 }
                 !self.is_searching() || self.has_all_words(&searchable_text(report, subject))
@@ -203,7 +207,7 @@ impl AppliedFilter {
         lines
     }
 
-    fn is_only_by_effect(&self) -> bool {
+    pub fn is_only_by_effect(&self) -> bool {
         !self.is_searching() && self.filter.action.is_none() && self.filter.problem.is_none()
     }
 

@@ -52,7 +52,7 @@ impl Lane {
         for (&index, &pods) in &pods_by_wave {
             let wave = &chart.waves[index];
             still_to_move -= pods;
-            // A pod that no new node takes can live on an old one, so it is the last that find none.
+            // A pod that fits no new node can move to an old one, so only the last pods to move are lost.
             let after = ready.min(at_the_end + still_to_move);
             let left_ready = ready.saturating_sub(moving_together(workload, wave, pods)).min(after);
             let during = if index == last_index && down == Answer::Yes { 0 } else { left_ready.max(1) };

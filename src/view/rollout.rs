@@ -67,7 +67,7 @@ pub struct Play<'a> {
 }
 
 impl RolloutPanel {
-    /// `None` where there is nothing to tell, because one call recreates nothing.
+    /// `None` if there is only one call and it recreates no nodes.
     pub(super) fn of(
         resource: &ResourceReport,
         source: Option<&Resource>,

@@ -34,9 +34,9 @@ impl Snapshots {
         let mut listed = Vec::new();
         for snapshot in pack.snapshots.iter().take(MOST_LISTED) {
             let mut played = report.plans.iter().flat_map(|plan| &plan.snapshots);
-            let note = match played.find(|played| played.name == snapshot.name && !snapshot.is_stray()) {
-                Some(played) => age(played.age_minutes),
-                None => "not used".into(),
+            let note = match played.find(|played| played.name == snapshot.name) {
+                Some(played) if !snapshot.is_stray() => age(played.age_minutes),
+                _ => "not used".into(),
             };
             listed.push(SnapshotLine { name: visible(&shorten(&snapshot.name, LONGEST_NAME)).into(), note });
         }

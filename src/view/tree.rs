@@ -126,12 +126,7 @@ impl Tree {
             Subject::CalmPlans => is_filtered,
             Subject::Section(section) => is_filtered || section == Section::Checks,
             Subject::Module => is_filtered || shown <= SMALL_PLAN || report.plans.len() > 1,
-            Subject::Plan(_) => {
-                let filter = &self.applied.filter;
-                let picks_resources =
-                    self.applied.is_searching() || filter.action.is_some() || filter.problem.is_some();
-                picks_resources || report.plans.len() <= SMALL_FLEET
-            }
+            Subject::Plan(_) => !self.applied.is_only_by_effect() || report.plans.len() <= SMALL_FLEET,
             Subject::SameChange => self.applied.is_searching(),
             _ if self.applied.is_searching() => {
                 shown <= FEW_RESULTS && !self.applied.found_lines(report, subject).is_empty()

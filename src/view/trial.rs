@@ -62,9 +62,11 @@ impl Setting {
             return None;
         }
         // Surge settings can be tried only where the plan shows both. A blue-green pool has none.
+        let shows_both = roll.max_surge().is_some() && roll.max_unavailable().is_some();
         match self {
-            Self::MaxSurge => roll.max_unavailable().and(roll.max_surge()),
-            Self::MaxUnavailable => roll.max_surge().and(roll.max_unavailable()),
+            Self::MaxSurge | Self::MaxUnavailable if !shows_both => None,
+            Self::MaxSurge => roll.max_surge(),
+            Self::MaxUnavailable => roll.max_unavailable(),
             Self::FastestWave => Some(schedule.minutes_per_wave.min),
             Self::SlowestWave => Some(schedule.minutes_per_wave.max),
         }

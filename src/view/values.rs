@@ -30,17 +30,22 @@ pub struct ValueLine {
 }
 
 impl Sides {
-    fn with_quotes(change: &Change, quotes: Quotes) -> Self {
+    fn whole(change: &Change) -> Self {
+        // Only quotes tell the number 1 from the string "1".
+        let quotes = if change.before == change.after { Quotes::Always } else { Quotes::IfNeeded };
         Self {
             before: change.before.as_ref().map(|text| digest::readable(text, change.before_kind, quotes)),
             after: change.after.as_ref().map(|text| digest::readable(text, change.after_kind, quotes)),
         }
     }
 
-    /// Only quotes tell the number 1 from the string "1".
-    fn whole(change: &Change) -> Self {
-        let quotes = if change.before == change.after { Quotes::Always } else { Quotes::IfNeeded };
-        Self::with_quotes(change, quotes)
+    /// `+` for a value that is added, and `-` for one that is removed.
+    pub fn sign(&self) -> Option<&'static str> {
+        match (&self.before, &self.after) {
+            (None, Some(_)) => Some("+"),
+            (Some(_), None) => Some("-"),
+            _ => None,
+        }
     }
 
     pub(super) fn for_row(change: &Change) -> Self {

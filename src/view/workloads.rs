@@ -56,8 +56,11 @@ impl WorkloadsPanel {
         let (mut troubled, mut unknown, mut unharmed, mut restarting) = (vec![], vec![], vec![], vec![]);
         let mut elsewhere = 0;
         for workload in all {
+            if workload.address != address {
+                elsewhere += usize::from(!workload.folded);
+                continue;
+            }
             match workload.severity {
-                _ if workload.address != address => elsewhere += usize::from(!workload.folded),
                 _ if workload.folded => restarting.push(workload),
                 Severity::Calm => unharmed.push(workload),
                 Severity::Unassessed => unknown.push(workload),

@@ -209,8 +209,8 @@ pub fn is_url(text: &str) -> bool {
 }
 
 fn url(text: &str) -> Result<String, &'static str> {
-    let is_whole = is_url(text) && !text.contains(|c: char| c.is_whitespace() || c.is_control());
-    is_whole
-        .then(|| text.into())
-        .ok_or("give an address that starts with https://, http:// or file:// and has no spaces")
+    if !is_url(text) || text.contains(|c: char| c.is_whitespace() || c.is_control()) {
+        return Err("give an address that starts with https://, http:// or file:// and has no spaces");
+    }
+    Ok(text.into())
 }

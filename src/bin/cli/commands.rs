@@ -27,7 +27,7 @@ pub fn explain(args: &Explain) -> Outcome {
     let pack = ManuallyDrop::new(pack);
     let report = ManuallyDrop::new(analysis::report(&pack));
     match args.format {
-        // A comment that says so replaces the verdict of an earlier run.
+        // It is written even with no plan, so that it replaces the verdict of an earlier run.
         Format::Markdown => output::print(comment(args, &pack, &report))?,
         // With no plan, the verdict would be `none`.
         _ if pack.plans.is_empty() => {}
@@ -117,8 +117,11 @@ pub fn link(args: &Link) -> Outcome {
 }
 
 pub fn rules(id: Option<&str>) -> Outcome {
-    let unknown = |id| format!("There is no rule {}. `nodequake rules` lists them.", code(id));
-    let text = id.map_or_else(|| Ok(rules::list()), |id| rules::explain(id).ok_or_else(|| unknown(id)))?;
+    let text = match id {
+        Some(id) => rules::explain(id)
+            .ok_or_else(|| format!("There is no rule {}. `nodequake rules` lists them.", code(id)))?,
+        None => rules::list(),
+    };
     output::print(text).map(|()| Exit::Done)
 }
 

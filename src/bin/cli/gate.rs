@@ -38,7 +38,7 @@ pub fn conclude(terms: &Terms, gate: &Gate) -> Exit {
     if terms.policy.is_none() {
         let thresholds = terms.fail_on.iter().map(Threshold::name).join(",");
         output::note(&format!("`--fail-on {thresholds}` was reached."));
-        return Exit::Reached;
+        return Exit::Blocked;
     }
     for entry in gate.blocked.iter().take(MOST_REASONS) {
         output::note(&blocked(entry));
@@ -47,7 +47,7 @@ pub fn conclude(terms: &Terms, gate: &Gate) -> Exit {
         let rest = count(gate.blocked.len() - MOST_REASONS, "more reason");
         output::note(&format!("The report has {rest}."));
     }
-    Exit::Reached
+    Exit::Blocked
 }
 
 fn blocked(entry: &GateEntry) -> String {

@@ -25,8 +25,8 @@ enum Exit {
     Done = 0,
     /// Unreadable input or wrong usage.
     Failed = 1,
-    /// `--fail-on` was reached.
-    Reached = 2,
+    /// The gate blocked.
+    Blocked = 2,
 }
 
 /// An error is a message for the user.
@@ -38,7 +38,7 @@ fn main() -> ExitCode {
             output::error(&message);
             Exit::Failed
         }),
-        // clap's own status for wrong usage is 2, which here means `--fail-on`.
+        // clap's own status for wrong usage is 2, which here means that the gate blocked.
         Err(usage) => {
             _ = usage.print();
             if usage.use_stderr() { Exit::Failed } else { Exit::Done }

@@ -1,7 +1,7 @@
 //! A line on the terminal that says what is being done, once the work has taken a while.
 
 use std::io::{IsTerminal, Write, stderr};
-use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -12,45 +12,58 @@ const TICK: Duration = Duration::from_millis(100);
 const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// The line is gone once this is dropped.
-pub struct Progress(Option<(Sender<String>, JoinHandle<()>)>);
+pub struct Progress {
+    /// `None` unless standard error is a terminal.
+    drawer: Option<Drawer>,
+}
+
+struct Drawer {
+    texts: Sender<String>,
+    thread: JoinHandle<()>,
+}
 
 impl Progress {
     pub fn start() -> Self {
-        Self(stderr().is_terminal().then(|| {
-            let (sender, receiver) = channel();
-            let draw = move || {
-                let (start, mut text, mut is_drawn) = (Instant::now(), String::new(), false);
-                loop {
-                    match receiver.recv_timeout(TICK) {
-                        Ok(next) => text = next,
-                        Err(RecvTimeoutError::Timeout) => {}
-                        Err(RecvTimeoutError::Disconnected) => break,
-                    }
-                    if start.elapsed() > QUIET_AT_FIRST && !text.is_empty() {
-                        _ = write!(stderr(), "{CLEAR_LINE}{text} ({} s)", start.elapsed().as_secs());
-                        is_drawn = true;
-                    }
-                }
-                if is_drawn {
-                    _ = write!(stderr(), "{CLEAR_LINE}");
-                }
-            };
-            (sender, std::thread::spawn(draw))
-        }))
+        if !stderr().is_terminal() {
+            return Self { drawer: None };
+        }
+        let (texts, receiver) = channel();
+        let thread = std::thread::spawn(move || draw_until_disconnected(&receiver));
+        Self { drawer: Some(Drawer { texts, thread }) }
     }
 
     pub fn show(&self, text: &str) {
-        if let Some((sender, _)) = &self.0 {
-            _ = sender.send(shorten(&visible(text), 64).into_owned());
+        if let Some(drawer) = &self.drawer {
+            _ = drawer.texts.send(shorten(&visible(text), 64).into_owned());
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.0.take() {
-            drop(sender);
+        if let Some(Drawer { texts, thread }) = self.drawer.take() {
+            drop(texts);
             _ = thread.join();
         }
+    }
+}
+
+fn draw_until_disconnected(texts: &Receiver<String>) {
+    let start = Instant::now();
+    let mut text = String::new();
+    let mut is_drawn = false;
+    loop {
+        match texts.recv_timeout(TICK) {
+            Ok(next) => text = next,
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+        if start.elapsed() > QUIET_AT_FIRST && !text.is_empty() {
+            _ = write!(stderr(), "{CLEAR_LINE}{text} ({} s)", start.elapsed().as_secs());
+            is_drawn = true;
+        }
+    }
+    if is_drawn {
+        _ = write!(stderr(), "{CLEAR_LINE}");
     }
 }

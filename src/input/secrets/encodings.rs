@@ -8,7 +8,7 @@ use super::text::MAX_LAYERS;
 
 /// From this length, a secret's base64 is long enough to be recognised inside other base64.
 const SHORTEST_INSIDE_BASE64: usize = 6;
-/// These many bytes identify a secret in base64.
+/// This many bytes identify a secret in base64.
 const LONGEST_IN_BASE64: usize = 48;
 
 /// Escapes that stand for fixed text: HCL's, then the shell's and YAML's, then XML's.
@@ -82,9 +82,11 @@ fn add_decodings_without_backslashes(text: &str, decoded: &mut Vec<String>) {
     }
     for escapes in FIXED_ESCAPES {
         if escapes.iter().any(|(escape, _)| text.contains(escape)) {
-            decoded.push(
-                escapes.iter().fold(text.into(), |text: String, (escape, plain)| text.replace(escape, plain)),
-            );
+            let mut unescaped = text.to_owned();
+            for (escape, plain) in *escapes {
+                unescaped = unescaped.replace(escape, plain);
+            }
+            decoded.push(unescaped);
         }
     }
 }

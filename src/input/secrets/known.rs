@@ -17,7 +17,7 @@ const SHORTEST_MARKED: usize = 4;
 const SHORTEST_NAMED: usize = 6;
 /// Shorter lines of a marked script, such as `set -euo pipefail`, are in other scripts too.
 const SHORTEST_LINE: usize = 24;
-/// These many lines are enough to recognise a key or a certificate.
+/// This many lines are enough to recognise a key or a certificate.
 const MOST_LINES: usize = 32;
 
 /// Why a value counts as a secret. Of two origins, the later in this list wins.
@@ -58,11 +58,12 @@ impl KnownSecrets {
     }
 
     pub fn telling(&mut self, name: &str) -> Telling {
-        self.tellings.get(name).unwrap_or_else(|| {
-            let telling = names::telling(name);
-            self.tellings.set(name, telling);
-            telling
-        })
+        if let Some(telling) = self.tellings.get(name) {
+            return telling;
+        }
+        let telling = names::telling(name);
+        self.tellings.set(name, telling);
+        telling
     }
 
     pub fn into_origins(self) -> BTreeMap<String, Origin> {

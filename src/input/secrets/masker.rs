@@ -191,10 +191,8 @@ impl Masker {
         if self.is_plain(text) {
             return false;
         }
-        let mut secrets = self.secrets_in(text, Context::FreeText);
-        if position.is_structure(text) {
-            secrets = self.secrets_in(text, Context::Structure);
-        }
+        let context = if position.is_structure(text) { Context::Structure } else { Context::FreeText };
+        let secrets = self.secrets_in(text, context);
         match &secrets {
             Copies::At(spans) if spans.is_empty() => return false,
             Copies::At(spans) if spans[0] != (0..text.len()) => {
@@ -226,11 +224,12 @@ impl Masker {
 
     /// Whatever is a secret in the structure is one in free text too.
     fn is_plain(&mut self, text: &str) -> bool {
-        self.is_plain.get(text).unwrap_or_else(|| {
-            let is_plain = self.secrets_in(text, Context::FreeText).is_empty();
-            self.is_plain.set(text, is_plain);
-            is_plain
-        })
+        if let Some(is_plain) = self.is_plain.get(text) {
+            return is_plain;
+        }
+        let is_plain = self.secrets_in(text, Context::FreeText).is_empty();
+        self.is_plain.set(text, is_plain);
+        is_plain
     }
 
     fn secrets_in(&self, text: &str, context: Context) -> Copies {
@@ -241,9 +240,10 @@ impl Masker {
     fn copies_in(&self, text: &str, named_spans: Vec<Range<usize>>, context: Context) -> Copies {
         let mut spans = joined(named_spans);
         // A named secret would otherwise be found as a copy of itself.
-        let of_named = match spans.is_empty() {
-            true => self.named.copies(text, context),
-            false => self.named.copies(&blanked(text, &spans), context),
+        let of_named = if spans.is_empty() {
+            self.named.copies(text, context)
+        } else {
+            self.named.copies(&blanked(text, &spans), context)
         };
         for copies in [of_named, self.marked.copies(text, context)] {
             let Copies::At(more) = copies else { return Copies::Somewhere };

@@ -74,16 +74,11 @@ fn effect_in_full(row: &Row) -> String {
 fn name(row: &Row) -> Html {
     let (start, end) = row.title.split_at(row.expendable_start);
     let parts = html! { <>{span("start", start)}{span("end", end)}</> };
-    let sign = match (&row.sides.before, &row.sides.after) {
-        (None, Some(_)) => Some("+"),
-        (Some(_), None) => Some("-"),
-        _ => None,
-    };
     html! {
         <span class="name">
             if row.is_open.is_some() { <span class="twisty">{icons::chevron()}</span> }
             if let Some(tone) = row.tone { {icons::tone(tone)} }
-            if let Some(sign) = sign { <code>{sign}</code> }
+            if let Some(sign) = row.sides.sign() { <code>{sign}</code> }
             if row.kind == RowKind::Group { <span class="title">{parts}</span> } else { <code class="title">{parts}</code> }
             if let Some(platform) = &row.platform { {span("chip", platform)} }
             if !row.aside.is_empty() { <small>{&row.aside}</small> }

@@ -22,11 +22,7 @@ pub fn unchanged(lines: &[ValueLine]) -> Html {
 }
 
 fn changed_line(line: &ValueLine) -> Html {
-    let sign = match (&line.sides.before, &line.sides.after) {
-        (None, Some(_)) => "+ ",
-        (Some(_), None) => "- ",
-        _ => "",
-    };
+    let sign = line.sides.sign().map(|sign| format!("{sign} ")).unwrap_or_default();
     html! {
         <li>
             {span("", format!("{sign}{}", line.path))}

@@ -121,11 +121,8 @@ fn mark_subtree(tree: &Tree, root: NodeId, is_secret: &mut [bool], found: &mut F
 fn opens_secret(line: &str) -> bool {
     let is_wrapping = |c: char| c.is_whitespace() || matches!(c, '"' | '\'');
     line.split(['{', ',']).any(|entry| {
-        if entry
-            .trim_start()
-            .strip_prefix("- ")
-            .is_some_and(|item| script::is_secret_flag(item.trim_matches(is_wrapping)))
-        {
+        let item = entry.trim_start().strip_prefix("- ");
+        if item.is_some_and(|item| script::is_secret_flag(item.trim_matches(is_wrapping))) {
             return true;
         }
         let Some((key, value)) = entry.split_once(':') else { return false };

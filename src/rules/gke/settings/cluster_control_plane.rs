@@ -17,6 +17,7 @@ const EXPECT_A_PAUSE: Advice = advice(
     "Apply it when nothing is being deployed",
     "Running pods are not affected while the control plane restarts.",
 );
+const BE_SURE_FIRST: Advice = advice("Be sure first", "There is no way back but a new cluster.");
 
 pub static ROWS: &[Setting] = &[
     Setting::new(
@@ -133,7 +134,7 @@ pub static ROWS: &[Setting] = &[
                           cluster.",
             evidence: Likely,
             sources: &[gke!("how-to/internal-load-balancing"), CLUSTER_SOURCE],
-            remedy: advice("Be sure first", "There is no way back but a new cluster."),
+            remedy: BE_SURE_FIRST,
         },
     ),
     Setting::new(
@@ -146,7 +147,7 @@ pub static ROWS: &[Setting] = &[
                           pools get what it needs of the kubelet. Removing it again replaces the cluster.",
             evidence: Likely,
             sources: &[BETA_APIS_GUIDE],
-            remedy: advice("Be sure first", "There is no way back but a new cluster."),
+            remedy: BE_SURE_FIRST,
         },
     ),
     Setting::new(

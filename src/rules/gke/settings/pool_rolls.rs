@@ -3,8 +3,7 @@
 use super::Setting;
 use crate::diff::Leaf;
 use crate::engine::{Advice, Rule, advice};
-use crate::plan::Value;
-use crate::plan::{Version, VersionRange};
+use crate::plan::{Value, Version, VersionRange};
 use crate::report::Evidence::{Documented, Likely};
 use crate::report::{Finding, Harm};
 use crate::rules::gke::effect::Effect::*;

@@ -3,7 +3,7 @@
 use super::Setting;
 use crate::diff::Leaf;
 use crate::engine::remedies::ignore_changes;
-use crate::engine::{Rule, advice};
+use crate::engine::{Advice, Rule, advice};
 use crate::plan::Value;
 use crate::report::Evidence::{Documented, Likely, Observed, Source};
 use crate::report::Finding;
@@ -13,6 +13,11 @@ use crate::rules::gke::pool::Pool;
 use crate::rules::gke::remedies::NOTHING_TO_DO;
 use crate::rules::gke::scope::{Scope, default_pool};
 use crate::rules::gke::sources::*;
+
+const MOVE_VOLUMES_FIRST: Advice = advice(
+    "Move zonal volumes first",
+    "Snapshot or migrate the persistent disks in that zone before it goes.",
+);
 
 pub static OF_POOLS: &[Setting] = &[
     Setting::new(
@@ -58,10 +63,7 @@ pub static OF_POOLS: &[Setting] = &[
                           start anywhere else.",
             evidence: Documented,
             sources: &[API],
-            remedy: advice(
-                "Move zonal volumes first",
-                "Snapshot or migrate the persistent disks in that zone before it goes.",
-            ),
+            remedy: MOVE_VOLUMES_FIRST,
         },
     )
     .titled(lost_zones_title)
@@ -156,10 +158,7 @@ pub static OF_CLUSTERS: &[Setting] = &[
                           a zonal disk there likely cannot start anywhere else.",
             evidence: Documented,
             sources: &[CLUSTER_API],
-            remedy: advice(
-                "Move zonal volumes first",
-                "Snapshot or migrate the persistent disks in that zone before it goes.",
-            ),
+            remedy: MOVE_VOLUMES_FIRST,
         },
     )
     .titled(lost_zones_title)
