@@ -16,8 +16,8 @@ pub struct AssessedPlan<'a> {
     pub dependents: Dependents,
     /// Some change reaches a cluster or pool through what that depends on.
     affects_dependents: bool,
-    /// A snapshot may be added to a link that is made of it.
-    awaits_a_snapshot: bool,
+    /// A link that is made of it must carry all that a snapshot would be played with.
+    pub awaits_a_snapshot: bool,
     minutes_per_wave: Range,
     /// When Terraform made the plan, in seconds since 1970.
     pub made_at: Option<u64>,
@@ -111,6 +111,10 @@ pub fn assess<'a>(
     assessed
 }
 
+fn is_shown_by_snapshots(entry: &Assessed) -> bool {
+    !(entry.change.kind.snapshot_context)().is_empty()
+}
+
 impl<'a> AssessedPlan<'a> {
     pub fn changes(&self) -> impl Iterator<Item = &ResourceChange<'a>> {
         self.resources.iter().map(|resource| &resource.change)
@@ -126,7 +130,7 @@ impl<'a> AssessedPlan<'a> {
         if self.awaits_a_snapshot || !self.played.is_empty() {
             paths.extend((change.kind.snapshot_context)());
         }
-        if *is_read_by_relation {
+        if *is_read_by_relation || self.is_kept_for_a_snapshot(index) {
             paths.extend(super::paths(causes::IDENTIFIERS));
             paths.extend(super::paths(super::identity::NAMES));
             paths.extend(super::paths(super::identity::SCOPES));
@@ -134,18 +138,19 @@ impl<'a> AssessedPlan<'a> {
         paths
     }
 
-    /// Makes a link carry all that a snapshot would be played with. It returns false, and does nothing, if
-    /// no cluster or pool that a snapshot can show is changed.
-    pub fn await_a_snapshot(&mut self) -> bool {
-        let is_played = |entry: &Assessed| !(entry.change.kind.snapshot_context)().is_empty();
-        if !self.resources.iter().any(|entry| is_played(entry) && entry.impact() != Impact::None) {
-            return false;
-        }
-        self.awaits_a_snapshot = true;
-        for entry in &mut self.resources {
-            entry.is_read_by_relation |= is_played(entry);
-        }
-        true
+    /// Whether a link must carry the resource's values.
+    pub fn needs_values(&self, index: usize) -> bool {
+        self.resources[index].needs_values() || self.is_kept_for_a_snapshot(index)
+    }
+
+    /// Whether it changes a cluster or pool that a snapshot can show, and was played on none.
+    pub fn could_use_a_snapshot(&self) -> bool {
+        let changes_nodes = |entry: &Assessed| is_shown_by_snapshots(entry) && entry.impact() != Impact::None;
+        self.played.is_empty() && self.resources.iter().any(changes_nodes)
+    }
+
+    fn is_kept_for_a_snapshot(&self, index: usize) -> bool {
+        self.awaits_a_snapshot && is_shown_by_snapshots(&self.resources[index])
     }
 
     fn add(&mut self, relation: Relation) {
@@ -179,15 +184,13 @@ impl<'a> AssessedPlan<'a> {
                 }
             }
             Relation::Played(played) => {
-                for &read in &played.resources {
-                    self.resources[read].is_read_by_relation = true;
-                }
+                self.mark_as_read(&played.resources);
                 self.played.push(*played);
             }
         }
     }
 
-    fn mark_as_read(&mut self, positions: &[usize]) {
+    fn mark_as_read<'p>(&mut self, positions: impl IntoIterator<Item = &'p usize>) {
         for &position in positions {
             self.resources[position].is_read_by_relation = true;
         }

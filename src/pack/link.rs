@@ -70,24 +70,17 @@ impl Focus<'_> {
 
 pub fn link(pack: &Pack, options: &LinkOptions) -> Link {
     let base = options.viewer_url.split('#').next().unwrap_or_default();
-    let assessed: Vec<AssessedPlan> =
+    let mut assessed: Vec<AssessedPlan> =
         pack.plans.iter().map(|plan| rules::assess(plan, &pack.snapshots, MINUTES_PER_WAVE)).collect();
     let snapshots = snapshots::reduce(&pack.snapshots, &assessed);
     let least = if options.minimal { Shed::UnreadValues } else { Shed::Nothing };
     // A link to one plan also holds what it takes to add a snapshot to it later.
-    let mut awaiting = None;
-    if let [plan] = &pack.plans[..]
-        && assessed[0].played.is_empty()
-    {
-        let mut plan = rules::assess(plan, &pack.snapshots, MINUTES_PER_WAVE);
-        awaiting = plan.await_a_snapshot().then_some([plan]);
-    }
-    let link_at = |shed: Shed| {
-        let assessed = match &awaiting {
-            Some(awaiting) if shed < Shed::UnreadValues => &awaiting[..],
-            _ => &assessed,
-        };
-        let reduced = reduce_pack(pack, assessed, &snapshots, shed, options.minimal);
+    let may_await = matches!(&assessed[..], [only] if only.could_use_a_snapshot());
+    let mut link_at = |shed: Shed| {
+        if may_await {
+            assessed[0].awaits_a_snapshot = shed < Shed::UnreadValues;
+        }
+        let reduced = reduce_pack(pack, &assessed, &snapshots, shed, options.minimal);
         let url = format!("{base}#{}", encode(&reduced, Medium::Link));
         Link { fits: url.len() <= options.budget, url, shed: shed > least }
     };
@@ -153,7 +146,7 @@ fn reduce(
     let mut carried = Vec::new();
     for (index, assessment) in all.resources.iter().enumerate() {
         let (resource, leaves) = (assessment.change.resource, &assessment.change.leaves);
-        if !resource.is_listed() && !assessment.needs_values() {
+        if !resource.is_listed() && !all.needs_values(index) {
             continue;
         }
         let is_focus = focus.is_some_and(|focus| focus.is_resource(resource));
@@ -168,7 +161,7 @@ fn reduce(
         let shows_destruction =
             assessment.impact() >= Impact::ResourceDestroyed && shed < Shed::Names && !minimal;
         let is_needed =
-            assessment.needs_values() || (is_focus && !minimal) || shows_harmlessness || shows_destruction;
+            all.needs_values(index) || (is_focus && !minimal) || shows_harmlessness || shows_destruction;
         if is_needed || shed == Shed::Nothing || (shed == Shed::HarmlessValues && !is_harmless) {
             carried.push(Carried { index_in_plan: index, index_in_link: reduced.resources.len() });
             let shows_identity = shed < Shed::UnreadValues || shows_destruction || (is_focus && !minimal);
