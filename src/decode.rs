@@ -17,7 +17,7 @@ pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match simdutf8::basic::from_utf8(rest) {
             Ok(text) => Decoded { text: text.into(), is_lossy: false },
             Err(_) => Decoded { text: String::from_utf8_lossy(rest), is_lossy: true },
         },

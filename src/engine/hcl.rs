@@ -39,8 +39,7 @@ pub fn moved(from: &str, to: &str) -> String {
 fn escape_invisible(line: &str) -> String {
     let mut escaped = String::new();
     for character in line.chars() {
-        let text = character.to_string();
-        if character.is_ascii_graphic() || visible(&text) == text {
+        if matches!(character, ' '..='~') || is_visible(character) {
             escaped.push(character);
         } else if character <= '\u{ffff}' {
             escaped += &format!("\\u{:04x}", u32::from(character));
@@ -49,4 +48,9 @@ fn escape_invisible(line: &str) -> String {
         }
     }
     escaped
+}
+
+fn is_visible(character: char) -> bool {
+    let text = character.to_string();
+    visible(&text) == text
 }

@@ -1,7 +1,6 @@
 //! Finds the descriptor of a resource's type.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::table::Listing;
@@ -24,7 +23,7 @@ struct Pattern {
 
 impl Registry {
     pub fn new(families: &'static [&'static Family], fallback: &'static Kind) -> Self {
-        let mut registry = Self { families, fallback, by_name: HashMap::new(), by_pattern: Vec::new() };
+        let mut registry = Self { families, fallback, by_name: HashMap::default(), by_pattern: Vec::new() };
         for &kind in families.iter().flat_map(|family| family.kinds) {
             for &name in kind.types {
                 if let Some((prefix, suffix)) = name.split_once('*') {

@@ -37,11 +37,11 @@ impl<W> JsonWriter<W> {
 
 impl<W: Write> Write for JsonWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !bytes.is_empty() && !bytes.contains(&b'#') {
-            self.follows_hash = false;
-            return self.out.write_all(bytes).map(|()| bytes.len());
-        }
-        for piece in bytes.split_inclusive(|&byte| byte == b'#') {
+        let mut rest = bytes;
+        while !rest.is_empty() {
+            let length = memchr::memchr(b'#', rest).map_or(rest.len(), |hash| hash + 1);
+            let piece;
+            (piece, rest) = rest.split_at(length);
             let is_second_hash = self.follows_hash && piece == b"#";
             self.out.write_all(if is_second_hash { br"\u0023" } else { piece })?;
             self.follows_hash = piece.ends_with(b"#");

@@ -1,5 +1,7 @@
 //! Folds `after_unknown` and the sensitivity masks into values.
 
+use serde_json::value::RawValue;
+
 use super::carry::carried_mask;
 use super::wire::{Change, Raw};
 use crate::input::Problem;
@@ -30,7 +32,9 @@ struct Side {
 impl Side {
     fn both(change: &Change) -> Result<[Self; 2], Problem> {
         let before = Self { value: parse(change.before)?, mask: parse_mask(change.before_sensitive)? };
-        let mut after = Self { value: parse(change.after)?, mask: parse_mask(change.after_sensitive)? };
+        let is_unchanged = change.before.map(RawValue::get) == change.after.map(RawValue::get);
+        let value = if is_unchanged { before.value.clone() } else { parse(change.after)? };
+        let mut after = Self { value, mask: parse_mask(change.after_sensitive)? };
         add_unknowns(&mut after.value, &parse_mask(change.after_unknown)?);
         Ok([before, after])
     }

@@ -9,7 +9,7 @@ mod originals;
 mod provider;
 mod wire;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 pub use documents::in_log;
 pub use events::Events;

@@ -1,7 +1,6 @@
 //! What a plan's configuration says of the modules in which a resource lies.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::de::IgnoredAny;
 
 use super::wire::{Module, ModuleCall};
@@ -24,7 +23,7 @@ enum Home {
 
 impl<'a, 'json> Modules<'a, 'json> {
     pub fn new(root: Option<&'a Module<'json>>) -> Self {
-        Self { root, homes: HashMap::new() }
+        Self { root, homes: HashMap::default() }
     }
 
     pub fn describe(&mut self, resource: &mut Resource) {

@@ -4,7 +4,7 @@ use crate::plan::Text;
 
 /// Longer texts seldom repeat, and would cost memory.
 const LONGEST_TEXT: usize = 256;
-/// The texts that repeat most are among the first, so the memory stays bounded at no real cost.
+/// A full memo starts again. What repeats most is soon back, and a resource's two sides are read in a row.
 const MOST_TEXTS: usize = 8192;
 
 pub struct Memo<T>(foldhash::HashMap<Text, T>);
@@ -21,7 +21,10 @@ impl<T: Copy> Memo<T> {
     }
 
     pub fn set(&mut self, text: &str, answer: T) {
-        if text.len() <= LONGEST_TEXT && self.0.len() < MOST_TEXTS {
+        if self.0.len() == MOST_TEXTS {
+            self.0.clear();
+        }
+        if text.len() <= LONGEST_TEXT {
             self.0.insert(text.into(), answer);
         }
     }

@@ -53,7 +53,8 @@ pub fn hide_copies(resource: &mut Resource, vault: &mut Vault) {
 fn hide_mirror(mirror: &Mirror, resource: &mut Resource, vault: &mut Vault) {
     let mut places = HashSet::new();
     for side in [&resource.before, &resource.after] {
-        for original in mirror.originals.iter().filter_map(|name| side.get(name)) {
+        let Value::Object(body) = side else { continue };
+        for original in mirror.originals.iter().filter_map(|name| body.get(name)) {
             find_secrets(original, &mut Vec::new(), &mut places);
         }
     }

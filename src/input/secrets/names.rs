@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::Input;
+use aho_corasick::automaton::Automaton;
+use aho_corasick::dfa::DFA;
 
 use super::ordinary::words;
 
@@ -74,10 +76,10 @@ const REFERENCES: &[&str] = &[
 ];
 
 /// The last word of every term. Most keys and texts hold none, and need no closer look.
-static LAST_WORDS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+static LAST_WORDS: LazyLock<Option<DFA>> = LazyLock::new(|| {
     let terms = PASSWORD_TERMS.iter().chain(OTHER_TERMS);
     let last_words = terms.filter_map(|term| term.rsplit(' ').next());
-    AhoCorasick::builder().ascii_case_insensitive(true).build(last_words).ok()
+    DFA::builder().ascii_case_insensitive(true).build(last_words).ok()
 });
 
 /// Longer words are data, not names.
@@ -94,7 +96,8 @@ pub enum Telling {
 }
 
 pub fn may_hold_secret_name(text: &str) -> bool {
-    LAST_WORDS.as_ref().is_none_or(|last_words| last_words.is_match(text))
+    let Some(last_words) = &*LAST_WORDS else { return true };
+    last_words.try_find(&Input::new(text).earliest(true)) != Ok(None)
 }
 
 pub fn is_secret_name(name: &str) -> bool {

@@ -1,9 +1,11 @@
 //! Finds every occurrence of any of very many texts.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::automaton::Automaton;
+use aho_corasick::nfa::noncontiguous::NFA;
+use foldhash::HashMap;
 
 /// The automaton holds only this many bytes of each pattern, and a table confirms the rest. With
 /// whole patterns, the automaton for 50,000 secrets takes over 600 MB.
@@ -12,7 +14,7 @@ const OPENING_LENGTH: usize = 8;
 /// Texts, each with the labels that it was given.
 pub struct Patterns<Label> {
     labels: HashMap<String, Vec<Label>>,
-    openings: AhoCorasick,
+    openings: NFA,
     /// For each opening, the lengths of the patterns that start with it.
     lengths: Vec<Vec<usize>>,
 }
@@ -31,8 +33,7 @@ impl<Label> Patterns<Label> {
             by_opening.entry(opening).or_default().insert(pattern.len());
         }
         // The other kinds search faster, but take longer to build than a plan takes to search.
-        let kind = Some(AhoCorasickKind::NoncontiguousNFA);
-        let openings = AhoCorasick::builder().kind(kind).build(by_opening.keys()).ok()?;
+        let openings = NFA::new(by_opening.keys()).ok()?;
         let lengths = by_opening.into_values().map(Vec::from_iter).collect();
         Some(Self { labels, openings, lengths })
     }
@@ -43,7 +44,8 @@ impl<Label> Patterns<Label> {
 
     /// Calls `visit` with every occurrence, including those that overlap.
     pub fn find_in<'a>(&'a self, text: &str, visit: &mut dyn FnMut(Occurrence<'a, Label>)) {
-        for opening in self.openings.find_overlapping_iter(text) {
+        let openings = self.openings.try_find_overlapping_iter(text.into());
+        for opening in openings.expect("an automaton with default settings finds overlapping matches") {
             for length in &self.lengths[opening.pattern()] {
                 let span = opening.start()..opening.start() + length;
                 let labels = text.get(span.clone()).and_then(|candidate| self.labels.get(candidate));

@@ -1,7 +1,8 @@
 //! Searches text for copies of known secrets, and decides which matches are only coincidence.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use super::encodings::{decodings, in_base64, without_white_space};
 use super::known::Origin;
@@ -75,7 +76,7 @@ pub struct Search {
 
 impl Search {
     pub fn new(secrets: &[(&str, Origin)]) -> Self {
-        let mut forms: HashMap<String, Vec<Form>> = HashMap::new();
+        let mut forms: HashMap<String, Vec<Form>> = HashMap::default();
         for (index, &(secret, _)) in secrets.iter().enumerate() {
             let mut add = |text: &str, must_stand_alone: bool| {
                 let start = &text[..text.floor_char_boundary(LONGEST_PATTERN)];
@@ -119,7 +120,7 @@ impl Search {
             Some(_) => {}
         }
         let mut spans = Vec::new();
-        let mut found = HashSet::new();
+        let mut found = HashSet::default();
         let mut are_all_plain = true;
         self.find_in(text, context, &mut |form, span| {
             are_all_plain &= form.is_plain;
@@ -133,7 +134,7 @@ impl Search {
         }
         let spans = joined(spans);
         // One secret may be in the text both plain and encoded.
-        if !spans.is_empty() && self.has_encoded_copy(&blanked(text, &spans), context, &HashSet::new()) {
+        if !spans.is_empty() && self.has_encoded_copy(&blanked(text, &spans), context, &HashSet::default()) {
             return Copies::Somewhere;
         }
         Copies::At(spans)

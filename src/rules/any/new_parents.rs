@@ -46,16 +46,18 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let mut parents: HashMap<(&str, Option<&str>), usize> = HashMap::new();
     for change in plan.changes().filter(|change| change.resource.action == Action::Create) {
         let resource = change.resource;
-        if CHILDREN.iter().any(|child| child.parent == kind(resource)) {
-            parents.entry((kind(resource), None)).or_insert(change.index);
-            parents.entry((kind(resource), service::name(resource))).or_insert(change.index);
+        let kind = kind(resource);
+        if CHILDREN.iter().any(|child| child.parent == kind) {
+            parents.entry((kind, None)).or_insert(change.index);
+            parents.entry((kind, service::name(resource))).or_insert(change.index);
         }
     }
 
     let mut relations = Vec::new();
     for assessed in plan.resources.iter().filter(|assessed| !assessed.assessment.findings.is_empty()) {
         let resource = assessed.change.resource;
-        let Some(child) = CHILDREN.iter().find(|child| child.kind == kind(resource)) else { continue };
+        let kind = kind(resource);
+        let Some(child) = CHILDREN.iter().find(|child| child.kind == kind) else { continue };
         let name = match resource.after.get(child.attribute) {
             Some(Value::String(name)) => Some(name.as_str()),
             Some(Value::Unknown) => None,
