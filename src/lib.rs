@@ -34,6 +34,7 @@ mod repair;
 pub mod report;
 mod rules;
 mod snapshot;
+mod sort;
 mod view;
 
 pub use input::InputError;

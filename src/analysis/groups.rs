@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::SameChange;
 use crate::report::{Finding, Group, Impact, Member, PlanReport, Severity};
+use crate::sort;
 
 #[derive(PartialEq, Eq, Hash)]
 struct SameFinding<'a> {
@@ -38,7 +39,9 @@ pub fn gather(plans: &[PlanReport]) -> Vec<Group> {
         }
     }
     let mut groups: Vec<Group> = groups.into_values().collect();
-    groups.sort_by_key(|group| Reverse((group.severity, group.apply_fails, group.impact, group.workspaces)));
+    sort::by_key(&mut groups, |group| {
+        Reverse((group.severity, group.apply_fails, group.impact, group.workspaces))
+    });
     groups
 }
 

@@ -19,6 +19,7 @@ use crate::report::facts::Private;
 use crate::report::roll::MINUTES_PER_WAVE;
 use crate::report::standing::Standing;
 use crate::report::{PlanReport, Report, Workload};
+use crate::sort;
 use crate::{accept, gate, rules};
 
 pub fn report(pack: &Pack) -> Report {
@@ -93,7 +94,7 @@ fn plan_report(plan: &Plan, assessed: AssessedPlan) -> PlanReport {
         report.snapshots.push(played.summary);
     }
     if let Some(workloads) = &mut report.workloads {
-        workloads.sort_by_cached_key(Workload::rank);
+        sort::by_key(workloads, Workload::rank);
     }
     let standing = Standing::of_plan(&report);
     report.verdict = standing.impact;

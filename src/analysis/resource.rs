@@ -10,6 +10,7 @@ use crate::engine::{Assessed, AssessedPlan, Kind};
 use crate::plan::{Action, Resource, VersionRange};
 use crate::report::facts::{Private, ResourceFacts};
 use crate::report::{Annotation, Cause, Change, Cluster, Finding, Harm, Impact, ResourceReport, Severity};
+use crate::sort;
 
 /// Longer chains of causes are cut, so that a report stays in proportion to its plan.
 const LONGEST_CHAIN: usize = 16;
@@ -122,7 +123,7 @@ fn findings(found: &[Finding], paths: &[&str]) -> Vec<Finding> {
         finding.severity = severity(finding);
         finding.paths = finding.facts.lines.iter().map(|line| paths[line.change].into()).collect();
     }
-    findings.sort_by_key(|finding| {
+    sort::by_key(&mut findings, |finding| {
         Reverse((finding.severity, finding.apply_fails, finding.impact, finding.facts.leads))
     });
     findings

@@ -2,6 +2,7 @@
 
 use super::{Leaf, Sets, between};
 use crate::plan::{Action, Path, Resource, Value};
+use crate::sort;
 
 /// The attributes that providers name a resource by, best first.
 pub const NAMES: &[&str] = &[
@@ -64,7 +65,7 @@ pub fn deleted(resource: &Resource, sets: Sets) -> Vec<Leaf<'_>> {
     static NOTHING: Value = Value::Null;
     let mut leaves = between(&resource.before, &NOTHING, sets);
     leaves.retain(|leaf| !leaf.before.is_zero() && *leaf.before != Value::NotShown);
-    leaves.sort_by_cached_key(|leaf| (rank(&leaf.path), leaf.path.0.len()));
+    sort::by_key(&mut leaves, |leaf| (rank(&leaf.path), leaf.path.0.len()));
     let telling = leaves.iter().take_while(|leaf| is_telling(&leaf.path)).count();
     // A name alone says little, so a few other attributes stand in where none is known to tell more.
     let shown = telling.clamp(MOST_ATTRIBUTES / 2, MOST_ATTRIBUTES);
@@ -77,14 +78,14 @@ pub fn is_telling(path: &Path) -> bool {
 }
 
 fn rank(path: &Path) -> usize {
-    if NAMES.iter().any(|name| name.split('.').eq(path.keys())) {
+    let Some(last_key) = path.keys().next_back() else { return NOT_TELLING };
+    if NAMES.iter().any(|name| name.ends_with(last_key) && name.split('.').eq(path.keys())) {
         return 0;
     }
     // Deeper down, the same words are the keys of labels and of other blocks.
     if path.keys().nth(2).is_some() {
         return NOT_TELLING;
     }
-    let last_key = path.keys().last();
-    let position = TELLING.iter().position(|key| Some(*key) == last_key);
+    let position = TELLING.iter().position(|key| *key == last_key);
     position.map_or(NOT_TELLING, |position| position + 1)
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::values::{Quotes, readable};
 use crate::report::prose::{shorten, visible};
 use crate::report::{Change, LineKind, Severity, ValueKind};
+use crate::sort;
 
 /// One line of a diff. Its text holds no control character.
 pub struct DiffLine {
@@ -38,7 +39,7 @@ pub fn note(change: &Change) -> Option<Note> {
 /// The changes that matter most come first, so that a cut list keeps them.
 pub fn ranked_changes(changes: &[Change]) -> Vec<&Change> {
     let mut ranked: Vec<_> = changes.iter().collect();
-    ranked.sort_by_key(|change| {
+    sort::by_key(&mut ranked, |change| {
         let effect = change.annotation.as_ref().map(|note| (note.severity, note.impact));
         let alarm = effect.filter(|(severity, _)| *severity >= Severity::Caution);
         // A value that is not known yet, or that changes only in form, tells nothing of the edit.

@@ -4,11 +4,12 @@ use indexmap::IndexMap;
 
 use crate::report::prose::{code, list};
 use crate::report::{Report, Status};
+use crate::sort;
 
 /// Each warning once, with the plans that it is about. Those of errored and incomplete plans come first.
 pub fn warnings(report: &Report) -> Vec<String> {
     let mut plans: Vec<_> = report.plans.iter().collect();
-    plans.sort_by_key(|plan| plan.status == Status::Complete);
+    sort::by_key(&mut plans, |plan| plan.status == Status::Complete);
     let mut plans_by_warning: IndexMap<&str, Vec<&str>> = IndexMap::new();
     for plan in plans {
         for warning in &plan.warnings {

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::shown_changes;
 use crate::report::standing::Standing;
 use crate::report::{Action, Change, Harm, Impact, PlanReport, Report, ResourceReport, Severity};
+use crate::sort;
 
 /// A resource, and the plan that it is in.
 #[derive(Clone, Copy)]
@@ -38,13 +39,13 @@ pub fn ranked_resources(report: &Report) -> Vec<Located<'_>> {
     for plan in &report.plans {
         all.extend(plan.resources.iter().map(|resource| Located { plan, resource }));
     }
-    all.sort_by_cached_key(|located| Reverse((is_alarming(located.resource), rank(&located.standing()))));
+    sort::by_key(&mut all, |located| Reverse((is_alarming(located.resource), rank(&located.standing()))));
     all
 }
 
 pub fn ranked_plans(report: &Report) -> Vec<&PlanReport> {
     let mut plans: Vec<_> = report.plans.iter().collect();
-    plans.sort_by_cached_key(|plan| Reverse(rank(&Standing::of_plan(plan))));
+    sort::by_key(&mut plans, |plan| Reverse(rank(&Standing::of_plan(plan))));
     plans
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use crate::report::prose::{code, count};
 use crate::report::{Answer, Impact, PlanReport, Report, ResourceReport, Severity, Workload};
+use crate::sort;
 
 pub struct WorkloadsText<'a> {
     /// Whole sentences on all of them.
@@ -32,7 +33,7 @@ impl<'a> WorkloadsText<'a> {
                 rows.push(WorkloadRow { workload, name: code(workload.full_name()) + &place });
             }
         }
-        rows.sort_by_key(|row| Reverse(row.workload.severity));
+        sort::by_key(&mut rows, |row| Reverse(row.workload.severity));
         Some(Self { summary: summary(report, rows.len()), rows })
     }
 }

@@ -2,10 +2,12 @@
 //! an identifier of something that is being replaced, and text plans show that as well as JSON does.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::ResourceChange;
 use crate::plan::{Action, Value};
+use crate::sort;
 
 /// The attributes by which other resources refer to one.
 pub const IDENTIFIERS: &[&str] =
@@ -29,7 +31,7 @@ struct Owners<'a> {
 
 impl<'a> Owners<'a> {
     fn of(changes: &'a [ResourceChange<'a>]) -> Self {
-        let mut owners = Self { changes, in_module: HashMap::new(), anywhere: HashMap::new() };
+        let mut owners = Self { changes, in_module: HashMap::default(), anywhere: HashMap::default() };
         for change in changes {
             for value in identifiers_lost(change) {
                 owners.anywhere.entry(value).or_insert(change.index);
@@ -105,6 +107,6 @@ fn hyphenated_parts(name: &str) -> Vec<&str> {
             parts.extend(name.get(start..end));
         }
     }
-    parts.sort_by_key(|part| Reverse(part.len()));
+    sort::by_key(&mut parts, |part| Reverse(part.len()));
     parts
 }

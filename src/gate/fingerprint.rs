@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::plan::PLACEHOLDER_START;
 use crate::report::gate::LABEL_PREFIX;
 use crate::report::{Change, ResourceReport};
+use crate::sort;
 
 /// With 96 bits, making a harmless and a harmful change with one fingerprint takes about 2^48 tries.
 const HEX_DIGITS: usize = 24;
@@ -16,7 +17,7 @@ const HEX_DIGITS: usize = 24;
 pub fn fingerprint(plan_name: &str, resource: &ResourceReport) -> String {
     // A masked key sorts by its number, which another plan may give differently.
     let mut changes: Vec<_> = resource.changes.iter().map(hashed_parts).collect();
-    changes.sort_by(|a, b| (&a.0, &a.1, &a.2).cmp(&(&b.0, &b.1, &b.2)));
+    sort::by(&mut changes, |a, b| (&a.0, &a.1, &a.2).cmp(&(&b.0, &b.1, &b.2)));
 
     // JSON keeps the parts apart, whatever they hold.
     let action = (resource.action, resource.order);
@@ -40,9 +41,12 @@ fn hashed_parts(change: &Change) -> (Cow<'_, str>, Side<'_>, Side<'_>, impl serd
 
 /// Secrets are numbered across the whole run, so an edit elsewhere may give them other numbers.
 fn without_secret_numbers(text: &str) -> Cow<'_, str> {
-    let Some((first, rest)) = text.split_once(PLACEHOLDER_START) else { return text.into() };
-    let mut plain = first.to_string();
-    for piece in rest.split(PLACEHOLDER_START) {
+    if !text.contains(PLACEHOLDER_START) {
+        return text.into();
+    }
+    let mut pieces = text.split(PLACEHOLDER_START);
+    let mut plain = pieces.next().unwrap_or_default().to_string();
+    for piece in pieces {
         let after_number = piece.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit());
         plain += PLACEHOLDER_START;
         plain += if after_number.starts_with(')') { after_number } else { piece };

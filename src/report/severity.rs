@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Impact;
+use crate::sort;
 
 super::contract! {
     /// How alarming a change is. It alone decides colour and order. A greater value is worse.
@@ -84,7 +85,7 @@ impl Harm {
     /// The harms in order of name and without repeats, as the report lists them.
     pub(crate) fn sorted<'a>(harms: impl IntoIterator<Item = &'a Self>) -> Vec<Self> {
         let mut sorted: Vec<Self> = harms.into_iter().copied().collect();
-        sorted.sort();
+        sort::by(&mut sorted, Ord::cmp);
         sorted.dedup();
         sorted
     }

@@ -26,6 +26,7 @@ use crate::plan::{Address, Plan, PublishedModule};
 use crate::report::roll::{MINUTES_PER_WAVE, Schedule};
 use crate::report::{Range, Workload};
 use crate::snapshot::Snapshot;
+use crate::sort;
 
 /// `workloads` comes first, because a timeout must allow for blocked drains. `any` comes last, because
 /// its rules build on what the others have found.
@@ -83,7 +84,7 @@ pub fn replay(plan: &Plan, snapshots: &[Snapshot], address: &str, schedule: &mut
             _ => {}
         }
     }
-    workloads.sort_by_cached_key(Workload::rank);
+    sort::by_key(&mut workloads, Workload::rank);
     workloads
 }
 

@@ -16,6 +16,7 @@ use crate::plan::{Notice, Resource};
 use crate::report::prose::{code, count};
 use crate::report::standing::Standing;
 use crate::report::{Action, Change, Finding, Impact, PlanReport, Remedy, Report, ResourceReport, labels};
+use crate::sort;
 use crate::{analysis, digest};
 
 const VALUES_LEFT_OUT: &str = "The link left out the values of this change. The plan itself has them.";
@@ -219,7 +220,7 @@ impl Detail {
 
     fn add_findings(&mut self, resource: &ResourceReport, wanted: Option<usize>, limits: &mut Limits) {
         let mut order: Vec<usize> = (0..resource.findings.len()).collect();
-        order.sort_by_key(|&index| Some(index) != wanted);
+        sort::by_key(&mut order, |&index| Some(index) != wanted);
         // A finding's text has the plan's figures, which must not stand beside those of a trial.
         let is_trial = self.rollout.as_ref().is_some_and(|panel| panel.is_trial);
         for &index in limits.first(&order) {

@@ -11,6 +11,7 @@ use super::subject::{Entry, Subject};
 use crate::digest;
 use crate::report::standing::Standing;
 use crate::report::{Action, Report};
+use crate::sort;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Filter {
@@ -120,7 +121,7 @@ impl AppliedFilter {
         for plan in &report.plans {
             let standings: Vec<Standing> = plan.resources.iter().map(Standing::of_resource).collect();
             let mut worst_first: Vec<usize> = (0..standings.len()).collect();
-            worst_first.sort_by_key(|&index| {
+            sort::by_key(&mut worst_first, |&index| {
                 std::cmp::Reverse((digest::rank(&standings[index]), standings[index].is_only_a_cause))
             });
             let mut effects = vec![0; standings.len()];

@@ -13,6 +13,7 @@ use crate::digest;
 use crate::report::prose::{count, shorten};
 use crate::report::standing::Standing;
 use crate::report::{Impact, Report, ResourceReport, labels};
+use crate::sort;
 
 pub const ROOT: usize = 0;
 /// A longer setting would push the count out of a group's row.
@@ -191,7 +192,7 @@ impl Outline {
             sizes[node.parent] += sizes[index];
         }
         for node in &mut self.nodes {
-            node.children.sort_by_key(|&child| {
+            sort::by_key(&mut node.children, |&child| {
                 (sections[child], Reverse((digest::rank(&standings[child]), sizes[child])))
             });
         }

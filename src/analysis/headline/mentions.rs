@@ -9,6 +9,7 @@ use super::names::name;
 use crate::report::facts::Mention;
 use crate::report::prose::{count, list};
 use crate::report::{Finding, Harm, Impact, PlanReport, ResourceReport};
+use crate::sort;
 
 /// More sentences than these would not be read as a headline. The rest is in the findings.
 const MOST_MENTIONS: usize = 2;
@@ -51,7 +52,7 @@ pub fn sentences(plan: &PlanReport) -> Vec<String> {
     };
     let mut rules = by_rule(plan, is_mentioned);
     // One permanent diff comes first, then the causes, then the surprises.
-    rules.sort_by_key(|found| (found[0].finding.facts.mention, Reverse(found[0].finding.impact)));
+    sort::by_key(&mut rules, |found| (found[0].finding.facts.mention, Reverse(found[0].finding.impact)));
     let permanent = rules.iter().take_while(|found| found[0].finding.facts.mention.is_none()).count();
     rules.drain(permanent.min(1)..permanent);
     rules.iter().take(MOST_MENTIONS).map(|found| sentence(found)).collect()
@@ -65,7 +66,7 @@ fn is_told_as_harm(finding: &Finding) -> bool {
 /// What is lost, opened, down or cut off, worst first.
 pub fn harms(plan: &PlanReport) -> Vec<String> {
     let mut rules = by_rule(plan, |finding| !finding.harms.is_empty() && is_told_as_harm(finding));
-    rules.sort_by_key(|found| {
+    sort::by_key(&mut rules, |found| {
         let finding = found[0].finding;
         let worst_harm = Harm::ALL.iter().position(|harm| finding.harms.contains(harm));
         (Reverse(finding.effect_severity()), worst_harm)

@@ -10,6 +10,7 @@ use crate::digest::Located;
 use crate::digest::effect::{node_noun, nodes_hit};
 use crate::report::facts::{Capacity, PoolLoss, Role};
 use crate::report::{Finding, Harm, Impact, Range, ResourceReport, Severity};
+use crate::sort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -93,7 +94,7 @@ pub fn happenings_among<'a>(
         }
     }
     let mut happenings: Vec<Happening> = gathered.0.into_values().collect();
-    happenings.sort_by_key(|happening| {
+    sort::by_key(&mut happenings, |happening| {
         let position = WORST_FIRST.iter().position(|kind| *kind == happening.kind);
         (Reverse(happening.severity), happening.is_held_back, position)
     });

@@ -16,6 +16,7 @@ use crate::report::standing::{Badge, Caveat};
 use crate::report::{
     Action, Change, Evidence, Finding, Harm, Impact, Member, Report, Severity, Status, ValueKind,
 };
+use crate::sort;
 
 /// In bytes. It keeps a review small whatever a plan's names are.
 const LONGEST_NAME: usize = 400;
@@ -107,7 +108,7 @@ struct Draft<'a> {
 pub fn list(report: &Report, spared: &Spared, most_problems: usize, most_items: usize) -> Problems {
     let mut drafts: IndexMap<SameStep, Draft> = IndexMap::new();
     for mut found in by_cause(report, spared) {
-        found.sort_by_key(|found| Reverse(rank(found.finding)));
+        sort::by_key(&mut found, |found| Reverse(rank(found.finding)));
         let Some(best) = found.iter().min_by_key(|found| Reverse(fix_rank(found, spared))) else { continue };
         let (worst, title) = (found[0].finding, first_remedy(best.finding));
         let effect = match worst.facts.about_workloads {
@@ -120,9 +121,9 @@ pub fn list(report: &Report, spared: &Spared, most_problems: usize, most_items: 
     }
     let mut drafts: Vec<Draft> = drafts.into_values().collect();
     for draft in drafts.iter_mut().filter(|draft| draft.found[0].finding.facts.about_workloads.is_some()) {
-        draft.found.sort_by_key(|found| Reverse(rank(found.finding)));
+        sort::by_key(&mut draft.found, |found| Reverse(rank(found.finding)));
     }
-    drafts.sort_by_key(|draft| Reverse(rank(draft.found[0].finding)));
+    sort::by_key(&mut drafts, |draft| Reverse(rank(draft.found[0].finding)));
 
     let gaps = input_problems(report);
     let left_out = (drafts.len() + gaps.len()).saturating_sub(most_problems);

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use super::Part;
 use super::part::{Content, Form, Unit};
 use crate::plan::{Action, Notice, Plan};
+use crate::sort;
 
 /// A form is compared with this many plans at most, so that work stays linear in a log of many
 /// similar plans. One that finds no match is kept, which can repeat a plan but never hide one.
@@ -38,7 +39,7 @@ pub type Listing = Vec<(String, Action)>;
 fn listing(plan: &Plan) -> Listing {
     let listed = plan.resources.iter().filter(|resource| resource.is_listed());
     let mut listing: Listing = listed.map(|it| (it.address.to_string(), it.action)).collect();
-    listing.sort();
+    sort::by(&mut listing, Ord::cmp);
     listing
 }
 
@@ -61,7 +62,7 @@ fn merge(parts: Vec<Part>, scope: Scope) -> Vec<Part> {
     }
     // JSON says the most, so it goes first and is the form that stays.
     let mut parts: Vec<(usize, Part)> = parts.into_iter().enumerate().collect();
-    parts.sort_by_key(|(_, part)| match part.content {
+    sort::by_key(&mut parts, |(_, part)| match part.content {
         Content::Plan(_, Form::Json) => 0,
         Content::Plan(..) => 1,
         _ => 2,
@@ -92,7 +93,7 @@ fn merge(parts: Vec<Part>, scope: Scope) -> Vec<Part> {
         }
         kept.push(Kept { position, part, merged_files: Vec::new() });
     }
-    kept.sort_by_key(|kept| kept.position);
+    sort::by_key(&mut kept, |kept| kept.position);
     kept.into_iter().map(|kept| kept.part).collect()
 }
 

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use crate::sort;
+
 /// The spans in order, with those that overlap joined into one.
 pub fn joined(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
     spans.retain(|span| !span.is_empty());
-    spans.sort_by_key(|span| span.start);
+    sort::by_key(&mut spans, |span| span.start);
     let mut joined: Vec<Range<usize>> = Vec::new();
     for span in spans {
         match joined.last_mut() {

@@ -3,13 +3,15 @@
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
+use crate::sort;
+
 /// Whole numbers, as sorted spans that neither overlap nor touch.
 #[derive(Clone, Default)]
 pub struct Spans(Vec<RangeInclusive<u128>>);
 
 impl Spans {
     pub fn of(mut spans: Vec<RangeInclusive<u128>>) -> Self {
-        spans.sort_unstable_by_key(|span| *span.start());
+        sort::by_key(&mut spans, |span| *span.start());
         let mut merged: Vec<RangeInclusive<u128>> = Vec::new();
         for span in spans {
             match merged.last_mut() {

@@ -1,12 +1,15 @@
 //! The traffic that a firewall rule matches, and whether other rules match it too.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
 use std::ops::RangeInclusive;
+
+use foldhash::{HashMap, HashSet};
 
 use super::cidr::{Ranges, Spans};
 use super::links;
 use crate::engine::AssessedPlan;
 use crate::plan::{Action, Resource, Value};
+use crate::sort;
 
 pub const FIREWALL: &str = "google_compute_firewall";
 pub const DEFAULT_PRIORITY: u32 = 1000;
@@ -161,7 +164,7 @@ impl<'a> Traffic<'a> {
             }
         }
         gap.peers.dedup();
-        gap.targets.sort_unstable();
+        sort::by(&mut gap.targets, Ord::cmp);
         gap.targets.dedup();
         gap
     }
@@ -194,10 +197,12 @@ pub struct Gap<'a> {
 }
 
 fn names<'a>(resource: &Resource, side: &'a Value, key: &str) -> Vec<&'a str> {
-    let is_unchanged = resource.before.get(key) == resource.after.get(key);
+    let is_unchanged = LazyCell::new(|| resource.before.get(key) == resource.after.get(key));
     let name = |value: &'a Value| match value {
+        Value::String(name) => name.as_str(),
         Value::NotShown => UNCHANGED,
-        _ => value.as_str().unwrap_or(if is_unchanged { UNCHANGED } else { HIDDEN }),
+        _ if *is_unchanged => UNCHANGED,
+        _ => HIDDEN,
     };
     match side.get(key) {
         Some(Value::List(items)) => items.iter().map(name).collect(),

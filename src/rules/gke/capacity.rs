@@ -13,6 +13,7 @@ use crate::plan::{Action, Order, Resource};
 use crate::report::facts::{Capacity, Mention};
 use crate::report::prose::count;
 use crate::report::{Evidence, Finding, Harm, Impact};
+use crate::sort;
 
 pub const RULES: &[&Rule] = &[&NO_NODES, &RENAMED];
 
@@ -170,7 +171,7 @@ fn renames(fleet: &Fleet) -> Vec<Relation> {
     }
     let mut relations = Vec::new();
     for mut pools in by_machine.into_values() {
-        pools.sort_by_key(|pool| pool.resource.action);
+        sort::by_key(&mut pools, |pool| pool.resource.action);
         if let [new, old] = pools[..]
             && new.resource.action != old.resource.action
             && let Some(new_name) = new.resource.after.text("name")

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::engine::identity::MOST_NAMESAKES;
 use crate::engine::{AssessedPlan, Place, ResourceChange};
 use crate::plan::Value;
+use crate::sort;
 
 pub struct Clusters<'a>(HashMap<Value, Vec<(Place, &'a ResourceChange<'a>)>>);
 
@@ -20,7 +21,7 @@ impl<'a> Clusters<'a> {
         }
         // A cluster whose address changes is in the plan twice, and the old one holds the nodes.
         for namesakes in by_name.values_mut() {
-            namesakes.sort_by_key(|(_, cluster)| !cluster.resource.is_destroyed());
+            sort::by_key(namesakes, |(_, cluster)| !cluster.resource.is_destroyed());
         }
         Self(by_name)
     }

@@ -10,6 +10,7 @@ use crate::report::prose::{count, duration, list};
 use crate::report::roll::BlockedDrain;
 use crate::report::workload::AboutWorkloads;
 use crate::report::{Evidence, Finding, Harm, Impact, Remedy, Severity};
+use crate::sort;
 
 /// More workloads with one trouble share a finding. The list of workloads still has each one's own fix.
 const MOST_TOLD_ALONE: usize = 4;
@@ -39,11 +40,12 @@ pub fn of(plan: &AssessedPlan, subjects: &[Subject], troubles: &[Vec<Trouble>]) 
             alike.entry(key).or_default().push(Troubled { subject, trouble });
         }
     }
-    alike.sort_by_cached_key(|key, _| ALL.iter().position(|rule| rule.id == key.rule));
+    let mut alike: Vec<_> = alike.into_iter().collect();
+    sort::by_key(&mut alike, |(key, _)| ALL.iter().position(|rule| rule.id == key.rule));
     let mut relations = Vec::new();
     for (key, mut group) in alike {
         // A list names only its first few, and those should be the user's own.
-        group.sort_by_key(|it| it.subject.is_background);
+        sort::by_key(&mut group, |it| it.subject.is_background);
         let has_own_fixes = group.iter().map(|it| &it.trouble.fix).all_unique();
         let is_pressing =
             group[0].trouble.is_certain && !is_mild_outage(group[0].trouble) && key.rule != SCRATCH.id;

@@ -22,6 +22,7 @@ use crate::engine::table::Table;
 use crate::engine::{Assessment, ResourceChange, identity, paths};
 use crate::plan::{Action, Resource, Value};
 use crate::report::{Evidence, Finding};
+use crate::sort;
 
 pub struct Service {
     /// The words that start its rules' summaries. A finding's title has the resource's name in their place,
@@ -175,7 +176,7 @@ impl Service {
             assessment.findings.push(hidden::blocks(change, &hidden_blocks));
         }
         // The last finding on a line is the one that annotates it.
-        assessment.findings.sort_by_key(|finding| (finding.apply_fails, finding.effect_severity()));
+        sort::by_key(&mut assessment.findings, |finding| (finding.apply_fails, finding.effect_severity()));
         assessment
     }
 

@@ -17,6 +17,7 @@ use crate::rules::dependencies::case::Case;
 use crate::rules::dependencies::keys::CLUSTERS_STOP;
 use crate::rules::dependencies::links;
 use crate::rules::dependencies::sources::*;
+use crate::sort;
 
 pub const RULES: &[&Rule] =
     &[&REVOKED, &NODE_ROLE, &AGENT_ROLE, &KEY_ROLE, &WORKLOAD_ROLE, &SAME_GRANT, &HARMLESS];
@@ -146,7 +147,9 @@ pub fn judge(case: &mut Case, parent: &Parent, lost: Vec<&Grant>, new: &[Grant])
         case.add(HARMLESS.finding(Impact::None, title), &[]);
     }
     // The last finding on a line is the one that annotates it.
-    for revocation in by_rule.into_values().sorted_by_key(|revocation| !revocation.cost.is_mild) {
+    let mut revocations: Vec<_> = by_rule.into_values().collect();
+    sort::by_key(&mut revocations, |revocation| !revocation.cost.is_mild);
+    for revocation in revocations {
         report(case, parent, revocation, hides_new);
     }
 }
