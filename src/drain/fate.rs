@@ -85,6 +85,12 @@ pub enum Block {
 }
 
 impl Fate {
+    /// Its budget may block a drain, and the platform then gives up instead of removing the pods by force.
+    pub fn may_stop_the_roll(&self) -> bool {
+        self.blocked != Answer::No
+            && matches!(self.blocked_drain, Some(BlockedDrain::Fails { .. } | BlockedDrain::Skips { .. }))
+    }
+
     pub(super) fn undisturbed(scene: &Scene, workload: usize, pool: usize) -> Self {
         let pods = &scene.pods_of_workload[workload];
         Self {

@@ -101,6 +101,16 @@ fn a_blocked_budget_fails_an_eks_roll_unless_it_is_forced() {
 }
 
 #[test]
+fn a_roll_that_a_budget_fails_is_not_said_to_use_force() {
+    let speaks_of_force =
+        |report: Report| serde_json::to_string(&report).unwrap().contains("removed by force");
+    assert!(speaks_of_force(on_eks(STRICT, json!({"release_version": "2", "force_update_version": true}))));
+    assert!(!speaks_of_force(on_eks(STRICT, json!({"release_version": "2"}))));
+    assert!(!speaks_of_force(on_aks(STRICT, &[pool(json!({"orchestrator_version": "1.33"}))])));
+    assert!(!speaks_of_force(on_aks(STRICT, &[pool(Value::Null)])));
+}
+
+#[test]
 fn eks_removes_nodes_whatever_the_budgets_say() {
     assert_eq!(fate(&on_eks(STRICT, Value::Null)), ([Yes, No, Yes], false));
     assert_eq!(fate(&on_eks(STRICT, json!({"scaling_config": sizes(1)}))), ([No, No, No], false));

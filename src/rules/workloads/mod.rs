@@ -13,10 +13,10 @@ use itertools::Itertools;
 use crate::drain::{self, ClusterApply, Fate, HeldWaves, Outcome};
 use crate::engine::{AssessedPlan, Family, Played, Relation};
 use crate::report::facts::Private;
-use crate::report::roll::BlockedDrain;
 use crate::report::workload::WorkloadFacts;
 use crate::report::{Answer, PlayedSnapshot, Severity, Workload};
 use crate::snapshot::{Keeper, Snapshot};
+use crate::sort;
 use doubts::Doubts;
 use troubles::{Subject, Trouble};
 
@@ -25,7 +25,7 @@ pub static FAMILY: Family =
 
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let mut newest_first: Vec<usize> = (0..plan.snapshots.len()).collect();
-    newest_first.sort_by_key(|&index| std::cmp::Reverse(plan.snapshots[index].taken_at));
+    sort::by_key(&mut newest_first, |&index| std::cmp::Reverse(plan.snapshots[index].taken_at));
     let mut relations = Vec::new();
     let mut covered: HashSet<usize> = HashSet::new();
     for index in newest_first {
@@ -92,11 +92,8 @@ fn play(
 
 /// Where a blocked budget fails the roll, nothing is removed by force, and the later nodes stay as they are.
 fn allow_for_a_failed_roll(fates: &mut [Fate]) {
-    let may_fail = |fate: &&Fate| {
-        fate.blocked != Answer::No
-            && matches!(fate.blocked_drain, Some(BlockedDrain::Fails { .. } | BlockedDrain::Skips { .. }))
-    };
-    let failing_pools: Vec<usize> = fates.iter().filter(may_fail).map(|fate| fate.pool).collect();
+    let failing = fates.iter().filter(|fate| fate.may_stop_the_roll());
+    let failing_pools: Vec<usize> = failing.map(|fate| fate.pool).collect();
     for fate in fates.iter_mut().filter(|fate| failing_pools.contains(&fate.pool)) {
         for answer in [&mut fate.down, &mut fate.stranded, &mut fate.lost] {
             *answer = Answer::Maybe.min(*answer);

@@ -9,6 +9,7 @@ use crate::engine::Rule;
 use crate::report::prose::{code, count, list};
 use crate::report::{Answer, Remedy, Severity};
 use crate::snapshot::{Budget, CPU, Keeper, MEMORY, Operator, Requirement, Snapshot, Workload};
+use crate::sort;
 
 pub struct Subject<'a> {
     pub snapshot: &'a Snapshot,
@@ -77,7 +78,7 @@ pub fn of(subject: &Subject) -> Vec<Trouble> {
         };
         troubles.retain(|trouble| trouble.is_certain && outlasts_a_restart(trouble));
     }
-    troubles.sort_by_key(|trouble| Reverse((trouble.severity, trouble.is_certain)));
+    sort::by_key(&mut troubles, |trouble| Reverse((trouble.severity, trouble.is_certain)));
     troubles
 }
 
@@ -165,6 +166,9 @@ fn down(subject: &Subject) -> Option<Trouble> {
         Outage::AllAtOnce => "All its pods are on nodes that are removed together.".into(),
         Outage::Evicted if !is_certain => "A new taint may evict all its pods together.".into(),
         Outage::Evicted => "A new taint evicts all its pods together, whatever its budget.".into(),
+        Outage::Forced if fate.may_stop_the_roll() => {
+            "Its budget holds its pods. If it is lifted to finish the roll, they may go together.".into()
+        }
         Outage::Forced if is_certain => {
             "Its budget holds its pods until they are all removed by force.".into()
         }
