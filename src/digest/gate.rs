@@ -1,11 +1,15 @@
 //! The gate's result, and how to pass it.
 
+use std::collections::HashSet;
+
 use crate::report::prose::{code, count, list};
-use crate::report::{GateEntry, Report};
+use crate::report::{Gate, GateEntry, Report};
 
 /// Its text is prose.
 pub struct GateText {
     pub passed: bool,
+    /// What goes before the headline, with its space. It is empty if the gate is passed.
+    pub lead: String,
     /// One whole sentence.
     pub result: String,
     /// How to pass. It is empty where no approval would help.
@@ -52,8 +56,24 @@ impl GateText {
             changes => format!("Blocked: approving {} will not be enough.", count(changes, "change")),
         };
         let advice = if approvable.is_empty() { "" } else { HOW_TO_APPROVE };
-        Some(Self { passed: gate.passed, result, advice, lines })
+        let lead = match partly_blocked(gate, report) {
+            _ if gate.passed => String::new(),
+            // The headline may be about a plan that passes, so it must not read as the reason.
+            Some(share) => format!("{share}. "),
+            None => "Blocked: ".into(),
+        };
+        Some(Self { passed: gate.passed, lead, result, advice, lines })
     }
+}
+
+/// "Blocked in 1 of 3 plans", where the gate blocks some inputs and passes others.
+pub fn partly_blocked(gate: &Gate, report: &Report) -> Option<String> {
+    let blocked: HashSet<&String> = gate.blocked.iter().filter_map(|entry| entry.plan.as_ref()).collect();
+    let inputs = report.plans.len() + report.errors.len();
+    if blocked.is_empty() || blocked.len() >= inputs {
+        return None;
+    }
+    Some(format!("Blocked in {} of {inputs} plans", blocked.len()))
 }
 
 fn subject(entry: &GateEntry, names_plans: bool) -> String {

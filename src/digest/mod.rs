@@ -13,7 +13,7 @@ mod values;
 mod workloads;
 
 pub use effect::{Effect, node_noun, real_effect, short_name, times_out};
-pub use gate::{GateLine, GateText};
+pub use gate::{GateLine, GateText, partly_blocked};
 pub use lines::{DiffLine, DiffStyle, diff_lines, note, ranked_changes};
 pub use notices::warnings;
 pub use ranking::{Located, alike, is_alarming, rank, ranked_plans, ranked_resources, tally};

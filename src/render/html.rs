@@ -76,7 +76,7 @@ fn summary(report: &Report) -> String {
 }
 
 fn write_verdict(html: &mut String, report: &Report, review: &Review, gate: Option<&GateText>) {
-    let blocked = if gate.is_some_and(|gate| !gate.passed) { "Blocked: " } else { "" };
+    let blocked = gate.map_or("", |gate| &gate.lead);
     html.push_str(&format!(
         "<h1 data-verdict=\"{}\">{blocked}{}</h1>",
         report.verdict,

@@ -1,9 +1,8 @@
 //! What the gate decided, and how to pass it.
 
-use std::collections::HashSet;
-
 use serde::{Deserialize, Serialize};
 
+use crate::digest::partly_blocked;
 use crate::report::prose::{code, count, list};
 use crate::report::{Gate, GateEntry, Report};
 
@@ -65,12 +64,7 @@ fn status(gate: &Gate, report: &Report) -> String {
     if gate.passed {
         return "Passed".into();
     }
-    let blocked: HashSet<&String> = gate.blocked.iter().filter_map(|entry| entry.plan.as_ref()).collect();
-    let inputs = report.plans.len() + report.errors.len();
-    if inputs == 1 || blocked.is_empty() {
-        return "Blocked".into();
-    }
-    format!("Blocked in {} of {inputs}", blocked.len())
+    partly_blocked(gate, report).unwrap_or_else(|| "Blocked".into())
 }
 
 fn remarks(gate: &Gate) -> Vec<String> {

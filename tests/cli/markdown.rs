@@ -118,6 +118,20 @@ fn the_gate_says_how_to_pass_it() {
 }
 
 #[test]
+fn a_headline_about_a_plan_that_passes_does_not_read_as_the_reason_for_the_block() {
+    let folder = Folder::new()
+        .with("envs/dev/plan.json", fixture("surge", "plan.json"))
+        .with("envs/prod/plan.json", fixture("labels-only", "plan.json"))
+        .with("envs/test/plan.json", "{");
+    for format in ["markdown", "text"] {
+        let run = folder.run(&format!(
+            "explain envs/dev envs/prod envs/test/plan.json --format {format} --fail-on data_loss"
+        ));
+        run.says("Blocked in 1 of 3 plans. ");
+    }
+}
+
+#[test]
 fn figures_that_a_text_plan_hides_are_not_guessed() {
     let parsed = parse(&comment(&report("machine-type-v7", "plan.txt"), DEFAULT_SIZE));
     assert_eq!(parsed.rows[1][1], "🔶 Nodes recreated");

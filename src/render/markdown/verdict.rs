@@ -27,7 +27,7 @@ pub fn severity_mark(severity: Severity) -> &'static str {
 }
 
 pub fn heading(review: &Review, gate: Option<&GateText>) -> String {
-    let blocked = if gate.is_some_and(|gate| !gate.passed) { "Blocked: " } else { "" };
+    let blocked = gate.map_or("", |gate| &gate.lead);
     format!("### {} {blocked}{}\n\n", mark(&review.standing), prose(&review.headline))
 }
 

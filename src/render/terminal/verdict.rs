@@ -18,7 +18,7 @@ const WIDEST_NAME: usize = 60;
 
 impl Page<'_> {
     pub(super) fn verdict(&mut self, review: &Review, gate: Option<&GateText>) {
-        let blocked = if gate.is_some_and(|gate| !gate.passed) { "Blocked: " } else { "" };
+        let blocked = gate.map_or("", |gate| &gate.lead);
         let style = coloured(review.standing.severity).bold();
         self.screen.paragraph(0, style, &format!("{blocked}{}", review.headline));
         self.screen.paragraph(0, PLAIN, &review.byline());
