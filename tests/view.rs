@@ -454,3 +454,18 @@ fn a_blue_green_pool_is_offered_no_surge_settings() {
     assert!(panel.fields.iter().all(|field| field.setting != Setting::MaxSurge));
     assert_eq!((panel.trial_remedy, panel.trial_error), (None, None));
 }
+
+/// src/bin/web/compact.rs passes views on in a form that breaks if a field is skipped.
+#[test]
+fn every_view_survives_the_way_from_the_worker() {
+    fn check<T: serde::Serialize + serde::de::DeserializeOwned>(view: &T) {
+        let received: T = postcard::from_bytes(&postcard::to_allocvec(view).unwrap()).unwrap();
+        assert_eq!(serde_json::to_value(received).unwrap(), serde_json::to_value(view).unwrap());
+    }
+    for case in support::cases() {
+        let mut session = open_case(&case);
+        check(session.overview());
+        check(&session.start());
+        check(&session.run(Command::NextFinding));
+    }
+}

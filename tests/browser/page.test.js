@@ -217,11 +217,9 @@ test("a plan's text stays text", async (t) => {
   assert.equal(await page.locator("#injected").count(), 0);
 });
 
-test("a long load shows progress and can be cancelled, and each plan ends the last one's worker", { skip: isFirefox }, async (t) => {
-  const page = await openPlan(t, plan("surge"));
-  const [first] = page.workers();
-  // The button is pressed as soon as it exists, however quick the machine.
-  const progress = page.evaluate(() => new Promise((resolve) => {
+// The button is pressed as soon as it exists, however quick the machine.
+function cancelWhileReading(page) {
+  return page.evaluate(() => new Promise((resolve) => {
     new MutationObserver((_, observer) => {
       const loading = document.querySelector(".loading");
       if (!loading?.textContent.includes("MB")) return;
@@ -230,10 +228,24 @@ test("a long load shows progress and can be cancelled, and each plan ends the la
       loading.querySelector("button").click();
     }).observe(document.body, { subtree: true, childList: true, characterData: true });
   }));
+}
+
+test("a long load shows progress, Cancel goes back, and each plan ends the last one's worker", { skip: isFirefox }, async (t) => {
+  const page = await openPlan(t, plan("surge"));
+  const [first] = page.workers();
+  const progress = cancelWhileReading(page);
   await page.setInputFiles("input[type=file]", bigPlan(2000));
   assert.match(await progress, /Reading big-2000\.json \(\d+ MB\)/);
-  await page.waitForSelector(".welcome");
-  await soon(() => assert.ok(!page.workers().includes(first) && page.workers().length <= 1));
+  await says(page.locator("[role=alert]"), /You cancelled the reading\. This is the earlier report\./);
+  assert.equal(await verdict(page), "nodes_recreated");
+  await soon(() => assert.deepEqual(page.workers(), [first]));
   await choose(page, plan("labels-only"));
   assert.equal(await verdict(page), "live");
+  await soon(() => assert.ok(!page.workers().includes(first) && page.workers().length <= 1));
+
+  await page.click(".brand");
+  const again = cancelWhileReading(page);
+  await page.setInputFiles("input[type=file]", bigPlan(2000));
+  await again;
+  await page.waitForSelector(".welcome");
 });

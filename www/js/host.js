@@ -55,11 +55,11 @@ class Remote {
     });
   }
 
-  end() {
+  end(reason = "The plan was closed or replaced.") {
     this.#worker.onmessage = null;
     this.#worker.onerror = null;
     this.#worker.terminate();
-    this.#fail(new Error("The plan was closed or replaced."));
+    this.#fail(new Error(reason));
   }
 
   /**
@@ -261,6 +261,11 @@ export class Host {
 
   close() {
     this.#endWorker();
+  }
+
+  /** Stops a load that has set a report aside. The load then answers that the report is kept. */
+  cancel() {
+    if (this.#setAside) this.#current?.remote.end("You cancelled the reading. This is the earlier report.");
   }
 
   /**

@@ -8,14 +8,20 @@ use nodequake::report::Unread;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+use crate::compact;
+
 #[derive(Serialize, Deserialize)]
 pub enum Opened {
-    Report(Box<FirstView>),
+    Report(#[serde(with = "compact")] Box<FirstView>),
     /// No input held a plan.
     Refused(Vec<Unread>),
     /// The inputs could not be added to the open report, which stays. Only the host says this.
     Kept(Vec<Unread>),
 }
+
+/// The answer to a command.
+#[derive(Serialize, Deserialize)]
+pub struct Updated(#[serde(with = "compact")] pub Box<Update>);
 
 #[derive(Serialize, Deserialize)]
 pub struct FirstView {
@@ -121,7 +127,8 @@ impl Engine {
     }
 
     pub fn run(&mut self, command: JsValue) -> Result<JsValue, JsError> {
-        to_js(&self.session()?.run(serde_wasm_bindgen::from_value(command)?))
+        let update = self.session()?.run(serde_wasm_bindgen::from_value(command)?);
+        to_js(&Updated(Box::new(update)))
     }
 
     pub fn link(&mut self, viewer_url: &str, minimal: bool, to_selection: bool) -> Result<JsValue, JsError> {

@@ -29,6 +29,9 @@ extern "C" {
     pub fn close(this: &Host);
 
     #[wasm_bindgen(method)]
+    pub fn cancel(this: &Host);
+
+    #[wasm_bindgen(method)]
     pub fn link(this: &Host, minimal: bool, to_selection: bool) -> Promise;
 
     #[wasm_bindgen(method)]

@@ -1,6 +1,7 @@
 //! The one wasm module behind the page, the element and `analyze()`. Loading it does nothing:
 //! www/js calls `mount` on the main thread, and drives an `Engine` in a worker.
 
+mod compact;
 mod engine;
 mod host;
 mod ui;

@@ -12,7 +12,7 @@ use super::parts::{small, span};
 use super::tree::RevealRequest;
 use super::verdict::Refusal;
 use super::{detail, icons, inputs, rail, share, toolbar, tree, verdict, welcome};
-use crate::engine::{FirstView, Opened, UnusedFiles, to_js};
+use crate::engine::{FirstView, Opened, UnusedFiles, Updated, to_js};
 use crate::host::{Host, answer};
 
 #[derive(PartialEq, Properties)]
@@ -30,8 +30,10 @@ pub enum Message {
     /// Runs a command that selects a row, and moves the focus to the tree.
     Go(Command),
     FocusTree,
-    Updated(Result<Box<Update>, String>),
+    Updated(Result<Updated, String>),
     RefusePaste(String),
+    /// Stops reading, and goes back to the report that was set aside, or else to the start.
+    Cancel,
     Close,
 }
 
@@ -128,13 +130,14 @@ impl Component for App {
                     shown.request_reveal(Reveal::InWindow);
                 }
             }
-            Message::Updated(Ok(update)) => self.show_update(host, *update),
+            Message::Updated(Ok(Updated(update))) => self.show_update(host, *update),
             Message::RefusePaste(reason) => {
                 if let Stage::Shown(shown) = &mut self.stage {
                     shown.refusal = Some(Refusal { what: "The paste was not read", reason });
                 }
             }
-            Message::Close => {
+            Message::Cancel if self.set_aside.is_some() => host.cancel(),
+            Message::Cancel | Message::Close => {
                 if !matches!(self.stage, Stage::Empty(_)) && (host.is_page() || self.has_focus()) {
                     self.next_focus = Some(self.landing.clone());
                 }
@@ -159,7 +162,7 @@ impl Component for App {
             Stage::Empty(errors) => html! {
                 <welcome::Welcome host={host.clone()} errors={errors.clone()} open={&self.open} landing={&self.landing} />
             },
-            Stage::Loading(text) => welcome::loading(text, close.clone()),
+            Stage::Loading(text) => welcome::loading(text, context.link().callback(|_| Message::Cancel)),
             Stage::Shown(shown) => self.review(shown, host),
         };
         html! {
@@ -188,9 +191,11 @@ impl App {
         let host = &context.props().host;
         self.may_take_focus = host.is_page() || self.has_focus();
         // The last verdict must not stay up while another plan is read, or fails to be.
-        if let Stage::Shown(shown) = std::mem::replace(&mut self.stage, Stage::Loading("Reading".into())) {
-            self.set_aside = Some(shown);
-        }
+        let last = std::mem::replace(&mut self.stage, Stage::Loading("Reading".into()));
+        self.set_aside = match last {
+            Stage::Shown(shown) if may_add => Some(shown),
+            _ => None,
+        };
         let opened = answer(host.load(source, self.on_progress.as_ref(), may_add));
         context.link().send_future(async { Message::Opened(opened.await) });
     }
@@ -239,6 +244,7 @@ impl App {
     fn fail(&mut self, host: &Host, errors: Vec<Unread>) {
         let messages: Vec<&str> = errors.iter().map(|unread| unread.message.as_str()).collect();
         host.failed(&messages.join("\n"));
+        self.set_aside = None;
         if self.may_take_focus {
             self.next_focus = Some(self.landing.clone());
         }
