@@ -126,6 +126,16 @@ fn stored(file: &str) -> Report {
     nodequake::analyze(file, &support::read(support::root().join("tests/links/frozen").join(file))).unwrap()
 }
 
+/// The release that made this link had no rules for EKS or AKS, and kept only their changed values.
+#[test]
+fn an_apply_that_fails_over_a_value_that_was_left_out_never_reads_as_calm() {
+    let report = stored("clouds-without-rules.link");
+    let resources: Vec<_> = report.plans.iter().flat_map(|plan| &plan.resources).collect();
+    let at = |address: &str| resources.iter().find(|it| it.address == address).unwrap();
+    assert_eq!(at("aws_eks_node_group.min_above_desired").impact, Impact::Unknown);
+    assert!(at("azurerm_kubernetes_cluster_node_pool.limits_left").apply_fails);
+}
+
 /// Both hold a resource's key `l`.
 #[test]
 fn a_stored_pool_in_a_published_module_keeps_its_remedy_as_an_input() {

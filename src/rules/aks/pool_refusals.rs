@@ -92,10 +92,10 @@ pub fn autoscales(scope: &Scope) -> Option<bool> {
 }
 
 fn has_wrong_limits(scope: &Scope) -> bool {
-    // Text hides a limit that does not change, and that is set exactly if the pool autoscales today.
+    // Text and older links hide a limit that does not change. It is set exactly if the pool autoscales today.
     let is_switched = SWITCHES.iter().any(|switch| scope.changes(switch));
     if scope.after.get("max_count").is_none() {
-        return is_switched && scope.resource.partial && autoscales(scope).is_some();
+        return is_switched && !scope.changes("max_count") && autoscales(scope).is_some();
     }
     let is_set = |limit| scope.planned(limit).map(|value| !value.is_zero());
     let (least, most) = (scope.after.count("min_count"), scope.after.count("max_count"));

@@ -233,6 +233,20 @@ static OTHERS: &[Row] = &[
         finding.remedies.extend(ignore_changes(scope.resource, title, &[leaves[0].path.clone()]));
     }),
     Row::new(
+        NotEstablished,
+        &["scaling_config.min_size", "scaling_config.max_size"],
+        Rule {
+            id: "eks-hidden-size",
+            summary: "The plan hides whether a group's size fits its narrower limits",
+            explanation: "The plan does not show `desired_size`. The apply fails if that lies outside the \
+                          new limits, even where Terraform ignores changes to it.",
+            evidence: Unsure,
+            sources: SIZE_REFUSED.sources,
+            remedy: advice("Read the group's `desired_size`", "A JSON plan shows it."),
+        },
+    )
+    .only_if(|scope, leaf| narrows_limits(scope, leaf) && scope.after.get(DESIRED_SIZE).is_none()),
+    Row::new(
         Nothing,
         &[
             "scaling_config.min_size",
@@ -336,6 +350,10 @@ fn refer_to_template(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
         let lines = added_to("launch_template", &format!("version = {}.{attribute}", address.local()));
         finding.paste("hcl", in_resource(scope.resource, &lines));
     }
+}
+
+fn narrows_limits(scope: &Scope, leaf: &Leaf) -> bool {
+    if leaf.path.last_key() == "min_size" { rises(scope, leaf) } else { falls(scope, leaf) }
 }
 
 pub fn is_outside_limits(side: &Value) -> bool {

@@ -93,6 +93,7 @@ fn of_groups() -> Vec<Example> {
         pair("eks-group-shrinks", size(5), size(7)),
         pair("eks-group-quiet", least(2), forced()),
         pair("eks-group-state-only", forced(), least(2)),
+        pair("eks-hidden-size", least(2).hide(DESIRED), least(0).hide(DESIRED)),
         pair("eks-size-outside-limits", least(7), least(6)),
         pair("eks-group-destroyed", retyped(), group().created()),
         pair(
@@ -346,4 +347,18 @@ fn a_refresh_starts_after_the_attachments_and_before_the_processes() {
         ("suspended_processes[0]", false),
     ];
     assert_eq!(steps, expected);
+}
+
+#[test]
+fn only_a_narrower_limit_makes_a_hidden_size_matter() {
+    for (limit, before, after, impact) in [
+        ("min_size", 1, 4, Impact::Unknown),
+        ("max_size", 200, 100, Impact::Unknown),
+        ("min_size", 1, 0, Impact::None),
+        ("max_size", 200, 300, Impact::None),
+    ] {
+        let edited = group().edit(&format!("scaling_config.{limit}"), before, after);
+        assert_eq!(edited.clone().report().impact, Impact::None, "{limit} {after}");
+        assert_eq!(edited.hide(DESIRED).report().impact, impact, "{limit} {after}");
+    }
 }

@@ -94,17 +94,18 @@ fn json_meets_every_label() {
     }
 }
 
-/// Text hides an unchanged `instance_refresh`, so what an Auto Scaling group does is unknown there.
+/// Text hides an unchanged `instance_refresh` or `desired_size`, so what depends on them is unknown there.
 #[test]
 fn text_meets_every_label_that_it_shows() {
     for (resource, label) in labelled("plan.txt") {
         let address = &resource.address;
-        let is_hidden =
-            resource.resource_type == "aws_autoscaling_group" && resource.impact == Impact::Unknown;
+        let depends_on_hidden = resource.resource_type == "aws_autoscaling_group" || label.apply_fails;
+        let is_hidden = depends_on_hidden && resource.impact == Impact::Unknown;
         let is_fair = resource.impact == label.impact || label.also_fair.contains(&resource.impact);
         assert!(is_fair || is_hidden || address == CLOSED_ENDPOINT, "{address}: {}", resource.impact);
         assert!(label.apply_fails || !resource.apply_fails, "{address}");
-        assert!(label.impact < Impact::Unknown || resource.severity >= Severity::Caution, "{address}");
+        let is_harmless = label.impact < Impact::Unknown && !label.apply_fails;
+        assert!(is_harmless || resource.severity >= Severity::Caution, "{address}");
         assert_eq!(resource.perpetual, label.comes_back, "{address}");
     }
 }
