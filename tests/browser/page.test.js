@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { bigPlan, button, choose, dropFolder, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, serve, soon, verdict, write } from "./support.js";
+import { bigPlan, button, choose, chooseInDialog, dropFolder, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, serve, soon, verdict, write } from "./support.js";
 
 const site = await serve(path.join(root, "dist"));
 
@@ -138,8 +138,7 @@ test("a folder can be chosen on the welcome screen", { skip: isFirefox }, async 
   write("chosen/dev/plan.json", fs.readFileSync(plan("labels-only")));
   write("chosen/.terraform/plan.json", fs.readFileSync(plan("cluster-replace")));
   const page = await open(t);
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "choose a folder").click()]);
-  await chooser.setFiles(path.join(scratch, "chosen"));
+  await chooseInDialog(page, () => button(page, "choose a folder").click(), path.join(scratch, "chosen"));
   await says(page.locator(".where"), /2 workspaces/);
   assert.equal(await verdict(page), "pool_destroyed");
 });

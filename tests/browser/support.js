@@ -108,6 +108,21 @@ export async function dropFolder(page, folder) {
   for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: x + 20, y: y + 20, data });
 }
 
+/** Picks a file or folder in the dialog that `openDialog` opens. Only Chromium can be made to. */
+export async function chooseInDialog(page, openDialog, file) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Page.enable");
+  await session.send("Page.setInterceptFileChooserDialog", { enabled: true });
+  let dialog;
+  session.once("Page.fileChooserOpened", (opened) => (dialog = opened));
+  await openDialog();
+  await soon(() => assert.ok(dialog, "No dialog was opened."));
+  // People take their time in a dialog, and the browser collects garbage meanwhile.
+  await session.send("HeapProfiler.collectGarbage");
+  await session.send("DOM.setFileInputFiles", { backendNodeId: dialog.backendNodeId, files: [file] });
+  await session.detach();
+}
+
 export const selectedRow = (page) => page.locator('[role=treeitem][aria-selected="true"]');
 
 export const addresses = (page) => page.locator("[data-address]").evaluateAll((rows) => rows.map((row) => row.dataset.address));

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { button, choose, cli, dropFolder, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, soon, write } from "./support.js";
+import { button, choose, chooseInDialog, cli, dropFolder, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, soon, write } from "./support.js";
 
 const PLAN = plan("machine-type-v7");
 const SHOP_FILE = path.join(root, "www/shop-snapshot.json");
@@ -61,10 +61,7 @@ test("a bad snapshot says why, and the report stays and still works", async (t) 
 
 test("the invitation takes only snapshots, and one that is taken again replaces the last", { skip: isFirefox }, async (t) => {
   const page = await openPlan(t, write("own/plan.json", fs.readFileSync(PLAN)));
-  const chooseSnapshot = async (file) => {
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.locator(".invitation").press("Enter")]);
-    await chooser.setFiles(file);
-  };
+  const chooseSnapshot = (file) => chooseInDialog(page, () => page.locator(".invitation").press("Enter"), file);
   await chooseSnapshot(write("own/snapshot.json", ""));
   await says(page.locator("[role=alert]"), /not a cluster snapshot/);
   await chooseSnapshot(write("own/snapshot.json", fs.readFileSync(drain("roll-two-nodes"))));

@@ -94,16 +94,28 @@ class Remote {
 }
 
 /**
+ * The inputs whose dialog is open. They are not in the document, so the browser would otherwise collect
+ * them as garbage, and what the reader then chooses would never arrive.
+ * @type {Set<HTMLInputElement>}
+ */
+const waitingInputs = new Set();
+
+/**
  * Rejects if the reader chooses none.
  * @param {{multiple?: boolean, webkitdirectory?: boolean}} settings
  */
 async function chooseFiles(settings) {
   const input = Object.assign(document.createElement("input"), { type: "file" }, settings);
-  await new Promise((resolve, reject) => {
-    input.addEventListener("change", resolve);
-    input.addEventListener("cancel", reject);
-    input.click();
-  });
+  waitingInputs.add(input);
+  try {
+    await new Promise((resolve, reject) => {
+      input.addEventListener("change", resolve);
+      input.addEventListener("cancel", reject);
+      input.click();
+    });
+  } finally {
+    waitingInputs.delete(input);
+  }
   return Array.from(input.files ?? []);
 }
 
