@@ -13,6 +13,7 @@ pub struct Entry {
     before: Value,
     after: Value,
     replace_paths: Vec<Value>,
+    sensitive: Value,
     provider: String,
 }
 
@@ -33,6 +34,7 @@ pub fn resource(address: &str, body: Value) -> Entry {
         before: body.clone(),
         after: body,
         replace_paths: Vec::new(),
+        sensitive: json!({}),
         provider: "7.45.0".into(),
     }
 }
@@ -138,6 +140,12 @@ impl Entry {
         self
     }
 
+    /// As Terraform marks a value that comes from a sensitive variable.
+    pub fn mark(mut self, dotted: &str) -> Self {
+        put(&mut self.sensitive, dotted, Some(json!(true)));
+        self
+    }
+
     pub fn actions(self, actions: &[&str]) -> Self {
         Self { actions: json!(actions), ..self }
     }
@@ -178,6 +186,7 @@ pub fn to_json(entries: &[Entry]) -> Vec<u8> {
             "address": entry.address, "provider_name": "google",
             "change": {
                 "actions": entry.actions, "before": entry.before, "after": after, "after_unknown": after_unknown,
+                "before_sensitive": entry.sensitive, "after_sensitive": entry.sensitive,
                 "replace_paths": entry.replace_paths,
             },
         })

@@ -7,7 +7,7 @@ use crate::engine::{Rule, advice};
 use crate::plan::{Value, hcl_string};
 use crate::report::Evidence::Observed;
 use crate::report::Finding;
-use crate::rules::any::service::is_lower_version;
+use crate::rules::any::service::{is_hidden, is_lower_version};
 use crate::rules::managed::Effect::RefusedByProvider;
 use crate::rules::managed::{CLUSTER_FIRST, Row, Scope, Table};
 
@@ -92,10 +92,14 @@ pub fn autoscales(scope: &Scope) -> Option<bool> {
 }
 
 fn has_wrong_limits(scope: &Scope) -> bool {
-    // Text and older links hide a limit that does not change. It is set exactly if the pool autoscales today.
+    // A limit that is hidden and does not change is set exactly if the pool autoscales today.
     let is_switched = SWITCHES.iter().any(|switch| scope.changes(switch));
-    if scope.after.get("max_count").is_none() {
-        return is_switched && !scope.changes("max_count") && autoscales(scope).is_some();
+    let maximum = scope.after.get("max_count");
+    if is_switched && maximum.is_none_or(is_hidden) && !scope.changes("max_count") {
+        return autoscales(scope).is_some();
+    }
+    if maximum.is_none() {
+        return false;
     }
     let is_set = |limit| scope.planned(limit).map(|value| !value.is_zero());
     let (least, most) = (scope.after.count("min_count"), scope.after.count("max_count"));

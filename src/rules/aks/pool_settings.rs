@@ -165,6 +165,23 @@ static ROWS: &[Row] = &[
         }
     }),
     Row::new(
+        NotEstablished,
+        &["auto_scaling_enabled", "enable_auto_scaling", "max_count", "min_count"],
+        Rule {
+            id: "aks-hidden-limits",
+            summary: "The plan hides whether a pool's limits fit its autoscaling",
+            explanation: "A new value is sensitive or known only after the apply, which fails if they do not fit.",
+            evidence: Unsure,
+            sources: &[POOL_SOURCE, DEFAULT_POOL_SOURCE],
+            remedy: advice(
+                "Check the hidden value",
+                "With autoscaling, `max_count` is needed and cannot be below `min_count`. Without it, both \
+                 must be unset.",
+            ),
+        },
+    )
+    .only_if(|_, leaf| is_hidden(&leaf.after)),
+    Row::new(
         Nothing,
         &[
             "auto_scaling_enabled",

@@ -10,6 +10,7 @@ use crate::engine::{Advice, Rule, advice};
 use crate::plan::Value;
 use crate::report::Evidence::{Documented, Likely, NotEstablished as Unsure, Observed, Reported};
 use crate::report::{Finding, Harm};
+use crate::rules::any::service::is_hidden;
 use crate::rules::managed::Effect::*;
 use crate::rules::managed::{
     CLUSTER_FIRST, NOTHING_TO_DO, Row, Scope, Settings, TAINTS, TOLERATE_FIRST, Table, falls, minor_steps,
@@ -237,15 +238,18 @@ static OTHERS: &[Row] = &[
         &["scaling_config.min_size", "scaling_config.max_size"],
         Rule {
             id: "eks-hidden-size",
-            summary: "The plan hides whether a group's size fits its narrower limits",
-            explanation: "The plan does not show `desired_size`. The apply fails if that lies outside the \
-                          new limits, even where Terraform ignores changes to it.",
+            summary: "The plan hides whether a group's size fits its new limits",
+            explanation: "The plan hides `desired_size` or a new limit. The apply fails if the size lies \
+                          outside the limits, even where Terraform ignores changes to it.",
             evidence: Unsure,
             sources: SIZE_REFUSED.sources,
-            remedy: advice("Read the group's `desired_size`", "A JSON plan shows it."),
+            remedy: advice(
+                "Compare the group's size with its new limits",
+                "A JSON plan shows all three, unless they are sensitive or known only after the apply.",
+            ),
         },
     )
-    .only_if(|scope, leaf| narrows_limits(scope, leaf) && scope.after.get(DESIRED_SIZE).is_none()),
+    .only_if(hides_whether_size_fits),
     Row::new(
         Nothing,
         &[
@@ -352,8 +356,10 @@ fn refer_to_template(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
     }
 }
 
-fn narrows_limits(scope: &Scope, leaf: &Leaf) -> bool {
-    if leaf.path.last_key() == "min_size" { rises(scope, leaf) } else { falls(scope, leaf) }
+/// Today's size fits today's limits, so it also fits a wider one.
+fn hides_whether_size_fits(scope: &Scope, leaf: &Leaf) -> bool {
+    let is_wider = if leaf.path.last_key() == "min_size" { falls(scope, leaf) } else { rises(scope, leaf) };
+    !is_wider && (is_hidden(&leaf.after) || scope.after.count(DESIRED_SIZE).is_none())
 }
 
 pub fn is_outside_limits(side: &Value) -> bool {

@@ -85,6 +85,7 @@ fn of_pools() -> Vec<Example> {
             resized(pool()),
         ),
         pair("aks-autoscaling-limits", limits(9), limits(0)),
+        pair("aks-hidden-limits", pool().edit("max_count", 9, UNKNOWN), pool().edit("max_count", 9, 12)),
         pair("aks-autoscaled-count", default_count(true), default_count(false)),
         pair(
             "aks-roll-timeout",
@@ -231,6 +232,19 @@ fn the_control_plane_is_upgraded_before_the_default_pool_is_refused() {
     assert_eq!((resource.impact, impacts), (Impact::PoolDestroyed, vec![Impact::ControlPlane]));
     let code = finding(&resource, "aks-no-temporary-name").remedies[0].code.clone().unwrap();
     assert!(code.contains("  default_node_pool {\n    # ...\n    temporary_name_for_rotation = \"tsystem\""));
+}
+
+#[test]
+fn autoscaling_that_is_turned_off_under_a_mask_is_not_calm() {
+    let turned_off = pool().edit("auto_scaling_enabled", true, false).set("max_count", 9);
+    assert_eq!(turned_off.clone().mark("auto_scaling_enabled").report().impact, Impact::Unknown);
+    assert!(fired(&report(&[turned_off.mark("max_count")])).contains(&"aks-autoscaling-limits"));
+}
+
+#[test]
+fn a_minimum_without_autoscaling_fails_beside_a_masked_maximum() {
+    let fixed = pool().set("auto_scaling_enabled", false).set("max_count", 0).mark("max_count");
+    assert!(fired(&report(&[fixed.edit("min_count", 0, 3)])).contains(&"aks-autoscaling-limits"));
 }
 
 #[test]

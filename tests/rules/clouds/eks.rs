@@ -359,6 +359,18 @@ fn only_a_narrower_limit_makes_a_hidden_size_matter() {
     ] {
         let edited = group().edit(&format!("scaling_config.{limit}"), before, after);
         assert_eq!(edited.clone().report().impact, Impact::None, "{limit} {after}");
+        assert_eq!(edited.clone().mark(DESIRED).report().impact, impact, "{limit} {after}");
         assert_eq!(edited.hide(DESIRED).report().impact, impact, "{limit} {after}");
+    }
+}
+
+#[test]
+fn a_hidden_limit_may_leave_the_size_outside() {
+    for limit in ["scaling_config.min_size", "scaling_config.max_size"] {
+        let edited = group().edit(limit, 6, 9);
+        let computed = group().edit(limit, 6, UNKNOWN);
+        for hidden in [edited.clone().mark(limit), edited.mark("scaling_config"), computed] {
+            assert_eq!(finding(&hidden.report(), "eks-hidden-size").impact, Impact::Unknown, "{limit}");
+        }
     }
 }
