@@ -194,7 +194,7 @@ test("a rejected promise is an error event, even before the element has started"
   assert.equal(message, "offline");
 });
 
-test("the element's report() gives the newest plan's report or rejects, and always settles", async (t) => {
+test("the element's report() gives the newest plan's report or rejects, and always settles", { timeout: 120_000 }, async (t) => {
   const page = await open(t, site.url);
   await page.waitForSelector("#a .verdict");
   const outcomes = await page.evaluate(async ([calm, destroying]) => {
@@ -205,6 +205,11 @@ test("the element's report() gives the newest plan's report or rejects, and alwa
       return outcome();
     };
     const pause = () => new Promise((resolve) => setTimeout(resolve, 100));
+    const drawn = async (selector) => {
+      do await pause();
+      while (!element.shadowRoot.querySelector(selector));
+      return element.shadowRoot.querySelector(selector);
+    };
     const outcomes = {};
     outcomes.beforeItStarts = await after(destroying);
     outcomes.afterAnother = await after(calm);
@@ -215,14 +220,16 @@ test("the element's report() gives the newest plan's report or rejects, and alwa
 
     let failLate;
     const replaced = after(new Promise((_, reject) => (failLate = reject)));
+    await drawn(".loading");
     await pause();
     outcomes.replacement = await after(destroying);
     outcomes.replaced = await replaced;
     failLate(new Error("late"));
     await pause();
-    outcomes.stillShown = element.shadowRoot.querySelector("[data-verdict]").dataset.verdict;
+    outcomes.stillShown = (await drawn("[data-verdict], [role=alert]")).dataset.verdict;
 
     const removed = after(new Promise(() => {}));
+    await drawn(".loading");
     await pause();
     element.remove();
     outcomes.removed = await removed;
@@ -242,6 +249,46 @@ test("the element's report() gives the newest plan's report or rejects, and alwa
     stillShown: "pool_destroyed",
     removed: "rejected: The plan was closed or replaced.",
   });
+});
+
+/** After 16 ms of work yew puts the rest off with a timer of zero. Here it always does, and for long. */
+const slowTheViewer = (page, milliseconds) =>
+  page.evaluate((milliseconds) => {
+    let clock = Date.now();
+    Date.now = () => (clock += 20);
+    const wait = globalThis.setTimeout;
+    globalThis.setTimeout = (task, delay) => wait(task, delay === 0 ? milliseconds : delay);
+  }, milliseconds);
+
+test("on a busy page the element's report() is never that of the plan before", { timeout: 120_000 }, async (t) => {
+  const page = await open(t, site.url);
+  await page.waitForSelector("#a .verdict");
+  await slowTheViewer(page, 100);
+  const verdict = await page.evaluate(async ([calm, destroying]) => {
+    const element = globalThis.a;
+    element.plan = calm;
+    await new Promise((resolve) => element.addEventListener("load", resolve));
+    element.plan = destroying;
+    return (await element.report()).verdict;
+  }, [text("labels-only"), text("pool-destroy")]);
+  assert.equal(verdict, "pool_destroyed");
+});
+
+test("on a busy page the element never shows the verdict of a plan that was replaced", { timeout: 120_000 }, async (t) => {
+  const page = await open(t, site.url);
+  await page.waitForSelector("#a .verdict");
+  await page.waitForSelector("#b .verdict");
+  await page.evaluate(() => Promise.all([globalThis.a.report(), globalThis.b.report()]));
+  await slowTheViewer(page, 1500);
+  const verdict = await page.evaluate(async ([calm, destroying]) => {
+    const element = globalThis.a;
+    const loaded = new Promise((resolve) => element.addEventListener("load", resolve));
+    element.plan = calm;
+    await new Promise((resolve) => setTimeout(resolve));
+    element.plan = destroying;
+    return (await loaded).detail.verdict;
+  }, [text("labels-only"), text("pool-destroy")]);
+  assert.equal(verdict, "pool_destroyed");
 });
 
 test("a folder dropped on the element gives the command line's report", async (t) => {

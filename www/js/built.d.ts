@@ -29,6 +29,8 @@ export interface Viewer {
   offer(source: unknown): void;
   /** Says above the open report why a paste did not replace it. */
   refuse_paste(reason: string): void;
+  /** Calls back once the host has heard of every earlier request, and never after `destroy`. */
+  when_caught_up(callback: () => void): void;
   destroy(): void;
 }
 

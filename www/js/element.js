@@ -110,10 +110,19 @@ function elementClass() {
       do {
         started = this.#started;
         await started;
-        // The viewer takes up a new plan in a microtask, so by the next task the host has the newest.
-        await new Promise((resolve) => setTimeout(resolve));
+        await this.#catchUp();
       } while (started !== this.#started);
       return this.#host.report();
+    }
+
+    /** Waits until the host has the newest plan, or the viewer is gone. */
+    async #catchUp() {
+      const viewer = this.#viewer;
+      let isCaughtUp = viewer === undefined;
+      viewer?.when_caught_up(() => (isCaughtUp = true));
+      do {
+        await new Promise((resolve) => setTimeout(resolve));
+      } while (!isCaughtUp && viewer === this.#viewer);
     }
 
     connectedCallback() {

@@ -35,6 +35,11 @@ impl Viewer {
         self.0.send_message(Message::RefusePaste(reason));
     }
 
+    /// Calls back once the host has heard of every earlier request. On a busy page that takes several tasks.
+    pub fn when_caught_up(&self, callback: js_sys::Function) {
+        self.0.send_message(Message::CallBack(callback));
+    }
+
     pub fn destroy(self) {
         self.0.destroy();
     }

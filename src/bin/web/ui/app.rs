@@ -25,7 +25,8 @@ pub enum Message {
     /// The reader's inputs: snapshots are added to the open plan, and anything else replaces it.
     Offer(JsValue),
     Progress(String),
-    Opened(Result<Opened, String>),
+    /// The answer to the request with this number.
+    Opened(u32, Result<Opened, String>),
     Run(Command),
     /// Runs a command that selects a row, and moves the focus to the tree.
     Go(Command),
@@ -35,6 +36,7 @@ pub enum Message {
     /// Stops reading, and goes back to the report that was set aside, or else to the start.
     Cancel,
     Close,
+    CallBack(js_sys::Function),
 }
 
 enum Stage {
@@ -54,6 +56,8 @@ struct Shown {
 
 pub struct App {
     stage: Stage,
+    /// Counts the requests to open a plan.
+    last_request: u32,
     /// The last report, while the inputs that are being read may turn out to be bad snapshots.
     set_aside: Option<Shown>,
     open: Callback<JsValue>,
@@ -80,6 +84,7 @@ impl Component for App {
         let link = context.link().clone();
         Self {
             stage: Stage::Empty(Vec::new()),
+            last_request: 0,
             set_aside: None,
             open: link.callback(Message::Offer),
             run: link.callback(Message::Run),
@@ -95,17 +100,19 @@ impl Component for App {
         }
     }
 
-    /// The host never answers for a plan that has been closed or replaced, so no answer is stale.
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let (host, link) = (&context.props().host, context.link());
+        if self.is_stale(&message) {
+            return false;
+        }
         match message {
             Message::Open(source) => self.load(context, &source, false),
             Message::Offer(source) => self.load(context, &source, true),
             Message::Progress(text) => self.stage = Stage::Loading(text),
-            Message::Opened(Ok(Opened::Report(first))) => self.show_report(host, *first),
-            Message::Opened(Ok(Opened::Kept(errors))) => self.take_back(&errors),
-            Message::Opened(Ok(Opened::Refused(errors))) => self.fail(host, errors),
-            Message::Opened(Err(message)) | Message::Updated(Err(message)) => {
+            Message::Opened(_, Ok(Opened::Report(first))) => self.show_report(host, *first),
+            Message::Opened(_, Ok(Opened::Kept(errors))) => self.take_back(&errors),
+            Message::Opened(_, Ok(Opened::Refused(errors))) => self.fail(host, errors),
+            Message::Opened(_, Err(message)) | Message::Updated(Err(message)) => {
                 let mut unread = Unread::default();
                 unread.message = message;
                 self.fail(host, vec![unread]);
@@ -145,6 +152,10 @@ impl Component for App {
                 self.set_aside = None;
                 self.stage = Stage::Empty(Vec::new());
             }
+            Message::CallBack(callback) => {
+                let _ = callback.call0(&JsValue::NULL);
+                return false;
+            }
         }
         true
     }
@@ -183,6 +194,18 @@ impl Shown {
 }
 
 impl App {
+    /// The host stops answering for a plan once it is closed or replaced, but on a busy page an answer can
+    /// already be waiting behind the message that does so.
+    fn is_stale(&self, message: &Message) -> bool {
+        let is_loading = matches!(self.stage, Stage::Loading(_));
+        match message {
+            Message::Opened(request, _) => !is_loading || *request != self.last_request,
+            Message::Progress(_) => !is_loading,
+            Message::Updated(_) => !matches!(self.stage, Stage::Shown(_)),
+            _ => false,
+        }
+    }
+
     fn has_focus(&self) -> bool {
         self.root.cast::<Element>().is_some_and(|root| root.matches(":focus-within") == Ok(true))
     }
@@ -197,7 +220,9 @@ impl App {
             _ => None,
         };
         let opened = answer(host.load(source, self.on_progress.as_ref(), may_add));
-        context.link().send_future(async { Message::Opened(opened.await) });
+        self.last_request += 1;
+        let request = self.last_request;
+        context.link().send_future(async move { Message::Opened(request, opened.await) });
     }
 
     fn take_back(&mut self, errors: &[Unread]) {
