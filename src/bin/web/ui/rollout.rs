@@ -85,11 +85,13 @@ struct FieldProps {
 fn Field(FieldProps { field, run }: &FieldProps) -> Html {
     let input = use_node_ref();
     // The input runs ahead of the engine while the reader types, so it is only set when they do not.
-    use_effect_with((input.clone(), field.text.clone()), |(input, text)| {
-        if let Some(input) = input.cast::<HtmlInputElement>()
+    // That is done on every draw, because the text may change and change back before an effect runs.
+    let (node, text) = (input.clone(), field.text.clone());
+    use_effect(move || {
+        if let Some(input) = node.cast::<HtmlInputElement>()
             && input.matches(":focus") == Ok(false)
         {
-            input.set_value(text);
+            input.set_value(&text);
         }
     });
     let setting = field.setting;

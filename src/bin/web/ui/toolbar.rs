@@ -22,11 +22,13 @@ pub struct Props {
 pub fn Toolbar(Props { frame, is_fleet, search, run, leave_search }: &Props) -> Html {
     let actions = use_node_ref();
     // The field runs ahead of the engine while the reader types, so it is only set when they do not.
-    use_effect_with((search.clone(), frame.filter.query.clone()), |(search, query)| {
-        if let Some(field) = search.cast::<HtmlInputElement>()
+    // That is done on every draw, because the query may change and change back before an effect runs.
+    let (node, query) = (search.clone(), frame.filter.query.clone());
+    use_effect(move || {
+        if let Some(field) = node.cast::<HtmlInputElement>()
             && field.matches(":focus") == Ok(false)
         {
-            field.set_value(query);
+            field.set_value(&query);
         }
     });
     let chosen = frame.counts.actions.iter().position(|entry| Some(entry.action) == frame.filter.action);
