@@ -229,7 +229,7 @@ function cancelWhileReading(page) {
   }));
 }
 
-test("a long load shows progress, Cancel goes back, and each plan ends the last one's worker", { skip: isFirefox }, async (t) => {
+test("a long load shows progress, Cancel goes back, and each plan ends the last one's worker", { skip: isFirefox, timeout: 120_000 }, async (t) => {
   const page = await openPlan(t, plan("surge"));
   const [first] = page.workers();
   const progress = cancelWhileReading(page);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import {
-  addresses, bigPlan, button, choose, comesIntoView, deletion, open, openPlan, plan, says, selectedRow as active, soon, update, write, writePlan,
+  addresses, bigPlan, button, choose, comesIntoView, deletion, open, openPlan, plan, says, selectedRow as active, soon, takesFocus, update, write, writePlan,
 } from "./support.js";
 
 const big = bigPlan(1000);
@@ -152,7 +152,7 @@ for (const height of [800, 480]) {
   test(`the focused row stays in a window of ${height} px, whatever moves it`, async (t) => {
     const page = await open(t, undefined, { viewport: { width: 1280, height } });
     await button(page, "Five workspaces at once").click();
-    await page.waitForSelector(".detail");
+    await takesFocus(page);
     const place = async () => (await active(page).getAttribute("id")) + (await page.locator(".finding[open]").allInnerTexts());
     const move = async (act) => {
       const before = await place();

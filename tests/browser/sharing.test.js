@@ -7,7 +7,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import {
-  button, choose, cli, comesIntoView, deletion, hand, isFirefox, open, openPlan, plan, root, says, scratch, selectedRow, serve, soon, update, verdict, write, writePlan,
+  button, choose, cli, comesIntoView, deletion, hand, isFirefox, open, openPlan, plan, root, says, scratch, selectedRow, serve, soon, takesFocus, update, verdict, write, writePlan,
 } from "./support.js";
 
 const site = await serve(path.join(root, "dist"));
@@ -123,7 +123,7 @@ test("a link opens the very row that was selected, in view on a phone and with i
   for (const value of ["live-1", "leftover", "drift-1", "out-1"]) {
     await page.locator("[type=search]").fill(value);
     await says(page.locator("[role=tree]"), new RegExp(value));
-    assert.equal(await field.isVisible(), false);
+    await soon(async () => assert.equal(await field.isVisible(), false));
     await button(page, "Copy link").click();
     await field.waitFor();
     if (link === "") {
@@ -147,6 +147,7 @@ test("a shed link has the same words, and says what it left out", async (t) => {
   for (const region of [".verdict h1", ".head [role=status]"]) {
     assert.equal(await shed.locator(region).innerText(), await whole.locator(region).innerText());
   }
+  await takesFocus(shed);
   await shed.locator("[type=search]").fill("random_pet");
   await says(selectedRow(shed), /random_pet[^]*replace/);
   await says(shed.locator(".detail"), /The link left out the values/);

@@ -73,11 +73,15 @@ export async function open(t, url = offlinePage, options = {}) {
   return page;
 }
 
+/** The focus moves a moment after a slow draw. A key that is pressed before that goes astray. */
+export const takesFocus = (page) => page.waitForFunction(() => document.activeElement.matches("h1, [role=tree], .landing"));
+
 export async function choose(page, ...files) {
   const input = await page.waitForSelector("input[type=file]", { state: "attached" });
   await input.setInputFiles(files);
   // Whatever is loaded or refused, the input is drawn anew.
   await page.waitForFunction((old) => !old.isConnected && document.querySelector("input[type=file]"), input);
+  await takesFocus(page);
 }
 
 export async function openPlan(t, files, options) {

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { button, choose, chooseInDialog, cli, dropFolder, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, soon, write } from "./support.js";
+import { button, choose, chooseInDialog, cli, dropFolder, hand, isFirefox, offlinePage, open, openPlan, plan, root, says, scratch, soon, takesFocus, write } from "./support.js";
 
 const PLAN = plan("machine-type-v7");
 const SHOP_FILE = path.join(root, "www/shop-snapshot.json");
@@ -52,6 +52,7 @@ test("a bad snapshot says why, and the report stays and still works", async (t) 
     }
   }
   assert.equal(await page.title(), title);
+  await takesFocus(page);
   await page.locator(".trial input").first().fill("2");
   await says(page.locator(".figures"), /Waves\s+3/);
   await hand(page, "drop", SHOP, "snapshot.json");
@@ -133,6 +134,7 @@ test("a secret of the open plan is masked in a snapshot that is added later", as
 test("the example's lanes lie on the chart's axis, and follow a trial", async (t) => {
   const page = await open(t);
   await button(page, "Which workloads go down?").click();
+  await takesFocus(page);
   await showsShop(page);
   await says(page.locator(".workloads"), /one order of nodes[^]*5 other workloads keep serving/);
   const edges = (locator) => locator.evaluate((mark) => [mark.getBoundingClientRect().left, mark.getBoundingClientRect().right]);
