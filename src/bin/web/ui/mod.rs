@@ -14,6 +14,7 @@ mod share;
 mod snippet;
 mod toolbar;
 mod tree;
+mod typing;
 mod values;
 mod verdict;
 mod welcome;

@@ -6,6 +6,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::parts::{heading, paragraph, prose, small, span};
+use super::typing::use_text_unless_typing;
 use super::{chart, detail, icons, workloads};
 use crate::host::Host;
 
@@ -84,16 +85,7 @@ struct FieldProps {
 #[component]
 fn Field(FieldProps { field, run }: &FieldProps) -> Html {
     let input = use_node_ref();
-    // The input runs ahead of the engine while the reader types, so it is only set when they do not.
-    // That is done on every draw, because the text may change and change back before an effect runs.
-    let (node, text) = (input.clone(), field.text.clone());
-    use_effect(move || {
-        if let Some(input) = node.cast::<HtmlInputElement>()
-            && input.matches(":focus") == Ok(false)
-        {
-            input.set_value(&text);
-        }
-    });
+    use_text_unless_typing(input.clone(), field.text.clone());
     let setting = field.setting;
     let oninput = run.reform(move |event: InputEvent| Command::Try {
         setting,

@@ -8,6 +8,7 @@ use yew::prelude::*;
 use super::by_pointer::ByPointer;
 use super::icons;
 use super::parts::span;
+use super::typing::use_text_unless_typing;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -21,16 +22,7 @@ pub struct Props {
 #[component]
 pub fn Toolbar(Props { frame, is_fleet, search, run, leave_search }: &Props) -> Html {
     let actions = use_node_ref();
-    // The field runs ahead of the engine while the reader types, so it is only set when they do not.
-    // That is done on every draw, because the query may change and change back before an effect runs.
-    let (node, query) = (search.clone(), frame.filter.query.clone());
-    use_effect(move || {
-        if let Some(field) = node.cast::<HtmlInputElement>()
-            && field.matches(":focus") == Ok(false)
-        {
-            field.set_value(&query);
-        }
-    });
+    use_text_unless_typing(search.clone(), frame.filter.query.clone());
     let chosen = frame.counts.actions.iter().position(|entry| Some(entry.action) == frame.filter.action);
     use_effect_with((actions.clone(), chosen), |(actions, chosen)| {
         if let Some(select) = actions.cast::<HtmlSelectElement>() {
