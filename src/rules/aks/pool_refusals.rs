@@ -92,7 +92,7 @@ pub fn autoscales(scope: &Scope) -> Option<bool> {
 }
 
 fn has_wrong_limits(scope: &Scope) -> bool {
-    // A limit that is hidden and does not change is set exactly if the pool autoscales today.
+    // Today's maximum is set exactly if the pool autoscales today, so each tells the other if it is hidden.
     let is_switched = SWITCHES.iter().any(|switch| scope.changes(switch));
     let maximum = scope.after.get("max_count");
     if is_switched && maximum.is_none_or(is_hidden) && !scope.changes("max_count") {
@@ -103,7 +103,11 @@ fn has_wrong_limits(scope: &Scope) -> bool {
     }
     let is_set = |limit| scope.planned(limit).map(|value| !value.is_zero());
     let (least, most) = (scope.after.count("min_count"), scope.after.count("max_count"));
-    match autoscales(scope) {
+    let mut will_autoscale = autoscales(scope);
+    if will_autoscale.is_none() && !is_switched {
+        will_autoscale = scope.old("max_count").map(|maximum| !maximum.is_zero());
+    }
+    match will_autoscale {
         Some(true) => is_set("max_count") == Some(false) || least.zip(most).is_some_and(|(a, b)| a > b),
         Some(false) => is_set("max_count") == Some(true) || is_set("min_count") == Some(true),
         None => false,

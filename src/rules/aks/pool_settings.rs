@@ -202,7 +202,8 @@ static ROWS: &[Row] = &[
             sources: &[POOL_SOURCE, ROLLING],
             remedy: NOTHING_TO_DO,
         },
-    ),
+    )
+    .refine(mention_hidden_limits),
     Row::new(
         Nothing,
         &["upgrade_settings"],
@@ -257,6 +258,19 @@ fn describe_cycle(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
         finding.remedies[0].text =
             "The default pool cannot be removed. Add another system pool, and drain this one before you apply."
                 .into();
+    }
+}
+
+fn mention_hidden_limits(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
+    if pool_refusals::autoscales(scope) == Some(false) {
+        return;
+    }
+    for leaf in leaves {
+        match leaf.path.last_key() {
+            "min_count" if rises(scope, leaf) => scope.mention_hidden_limit("max_count", finding),
+            "max_count" if falls(scope, leaf) => scope.mention_hidden_limit("min_count", finding),
+            _ => {}
+        }
     }
 }
 

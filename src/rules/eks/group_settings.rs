@@ -211,7 +211,8 @@ static OTHERS: &[Row] = &[
             remedy: NOTHING_TO_DO,
         },
     )
-    .only_if(rises),
+    .only_if(rises)
+    .refine(|scope, _, finding| scope.mention_hidden_limit("scaling_config.max_size", finding)),
     Row::new(
         Shrink,
         &[DESIRED_SIZE],
@@ -230,6 +231,7 @@ static OTHERS: &[Row] = &[
     )
     .only_if(falls)
     .refine(|scope, leaves, finding| {
+        scope.mention_hidden_limit("scaling_config.min_size", finding);
         let title = "Leave the size to the autoscaler";
         finding.remedies.extend(ignore_changes(scope.resource, title, &[leaves[0].path.clone()]));
     }),

@@ -3,7 +3,7 @@
 use crate::diff::Leaf;
 use crate::engine::ResourceChange;
 use crate::plan::{Resource, Value};
-use crate::report::Range;
+use crate::report::{Finding, Range};
 use crate::rules::any::service::{is_hidden, shown, version_numbers};
 
 /// A resource, or a pool that is written inside one.
@@ -59,6 +59,15 @@ impl<'a> Scope<'a> {
         match (self.before.get(path), self.after.get(path)) {
             (Some(old), Some(new)) => old != new && !(old.is_zero() && new.is_zero()),
             (old, new) => old.or(new).is_some_and(|value| !value.is_zero()),
+        }
+    }
+
+    /// Names a limit that the plan hides, and that a changed number may cross.
+    pub fn mention_hidden_limit(&self, limit: &str, finding: &mut Finding) {
+        if self.planned(limit).is_none() {
+            finding.say(format!(
+                "The plan does not show `{limit}`. The apply fails if the new value crosses it."
+            ));
         }
     }
 

@@ -248,6 +248,39 @@ fn a_minimum_without_autoscaling_fails_beside_a_masked_maximum() {
 }
 
 #[test]
+fn a_switch_that_is_hidden_and_stays_does_not_change_whether_the_limits_fit() {
+    for (autoscales, least, most, fails) in [
+        (true, (2, 7), (9, 5), true),
+        (true, (2, 0), (9, 0), true),
+        (false, (0, 1), (0, 5), true),
+        (true, (2, 3), (9, 5), false),
+        (true, (0, 0), (9, 12), false),
+    ] {
+        let shown = pool().set("auto_scaling_enabled", autoscales);
+        let shown = shown.edit("min_count", least.0, least.1).edit("max_count", most.0, most.1);
+        let masked = shown.clone().mark("auto_scaling_enabled");
+        for edited in [shown.clone().hide("auto_scaling_enabled"), masked, shown] {
+            let is_refused = fired(&report(&[edited])).contains(&"aks-autoscaling-limits");
+            assert_eq!(is_refused, fails, "{least:?} {most:?}");
+        }
+    }
+}
+
+#[test]
+fn a_narrower_limit_names_the_hidden_one_that_it_may_cross() {
+    let autoscaled = pool().set("auto_scaling_enabled", true).set("min_count", 2).set("max_count", 9);
+    let said = |pool: Entry| finding(&pool.report(), "aks-pool-quiet").explanation.clone();
+    for (limit, before, narrower, wider, other) in
+        [("min_count", 2, 5, 1, "max_count"), ("max_count", 9, 7, 12, "min_count")]
+    {
+        let edited = |after| autoscaled.clone().edit(limit, before, after);
+        assert!(said(edited(narrower).mark(other)).contains(&format!("does not show `{other}`")), "{limit}");
+        assert!(!said(edited(narrower)).contains("does not show"), "{limit}");
+        assert!(!said(edited(wider).mark(other)).contains("does not show"), "{limit}");
+    }
+}
+
+#[test]
 fn a_flag_that_stays_off_cycles_nothing() {
     assert_eq!(pool().edit("fips_enabled", false, Value::Null).report().impact, Impact::None);
     let removed = pool().edit("kubelet_config", json!([{"pod_max_pid": 0}]), json!([]));

@@ -374,3 +374,18 @@ fn a_hidden_limit_may_leave_the_size_outside() {
         }
     }
 }
+
+#[test]
+fn a_new_size_names_the_hidden_limit_that_it_may_cross() {
+    for (size, rule, limit, other) in [
+        (9, "eks-group-grows", "scaling_config.max_size", "scaling_config.min_size"),
+        (2, "eks-group-shrinks", "scaling_config.min_size", "scaling_config.max_size"),
+    ] {
+        let said = |hidden| {
+            let resized = group().edit(DESIRED, 6, size).mark(hidden).report();
+            finding(&resized, rule).explanation.clone()
+        };
+        assert!(said(limit).contains(&format!("does not show `{limit}`")), "{limit}");
+        assert!(!said(other).contains("does not show"), "{other}");
+    }
+}
