@@ -37,6 +37,8 @@ pub enum Relation {
         cause: usize,
     },
     /// The whole assessment of a resource that cannot be judged without the rest of the plan.
+    /// It replaces earlier findings, so one for a cluster or a pool must come from `Kind::reassess`, which
+    /// runs before workloads are added.
     Assessment {
         of: usize,
         assessment: Box<Assessment>,
