@@ -6,6 +6,7 @@ use crate::diff::Leaf;
 use crate::engine::{Rule, advice};
 use crate::plan::Value;
 use crate::report::Evidence::{Documented, Likely, NotEstablished as Unsure, Observed, Source};
+use crate::rules::any::hidden;
 use crate::rules::managed::Effect::*;
 use crate::rules::managed::{
     NOTHING_TO_DO, ONE_MINOR_AT_A_TIME, Row, Scope, Settings, TRY_IT_FIRST, Table, minor_steps,
@@ -185,7 +186,7 @@ static REFUSED: &[Row] = &[
     .only_if(is_version_refused)
     .refine(|scope, _, finding| {
         if scope.planned("support_plan").is_none() {
-            finding.doubt("The plan does not show `support_plan`.");
+            finding.doubt(&hidden::sentence("support_plan"));
         }
     }),
     Row::new(

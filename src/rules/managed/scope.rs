@@ -4,6 +4,7 @@ use crate::diff::Leaf;
 use crate::engine::ResourceChange;
 use crate::plan::{Resource, Value};
 use crate::report::{Finding, Range};
+use crate::rules::any::hidden;
 use crate::rules::any::service::{is_hidden, shown, version_numbers};
 
 /// A resource, or a pool that is written inside one.
@@ -65,9 +66,8 @@ impl<'a> Scope<'a> {
     /// Names a limit that the plan hides, and that a changed number may cross.
     pub fn mention_hidden_limit(&self, limit: &str, finding: &mut Finding) {
         if self.planned(limit).is_none() {
-            finding.say(format!(
-                "The plan does not show `{limit}`. The apply fails if the new value crosses it."
-            ));
+            finding.say(hidden::sentence(limit));
+            finding.say("The apply fails if the new value crosses it.");
         }
     }
 
