@@ -64,7 +64,7 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
         deposed: resource.deposed.clone(),
         moved_from: resource.moved_from.as_ref().map(ToString::to_string),
         imported: resource.imported,
-        name: change.name().map(Into::into),
+        name: change.name.map(Into::into),
         action: resource.action,
         order: resource.order,
         forces_replacement: forcing(resource),

@@ -6,13 +6,12 @@ use crate::judge::{Answer, Family, Scope, functions};
 use crate::plan::Value;
 
 pub static FAMILY: Family = Family {
-    kinds: &[],
-    relations: &[],
     functions: &[functions![
         Values(grows_without_a_restart),
         Whole(is_dynamic_parameter),
         Whole(is_static_parameter)
     ]],
+    ..Family::EMPTY
 };
 
 /// A server restarts when its storage grows to this many megabytes or more, from fewer.

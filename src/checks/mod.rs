@@ -118,7 +118,7 @@ pub fn replay(plan: &Plan, snapshots: &[Snapshot], address: &str, schedule: &mut
 }
 
 fn drains() -> impl Iterator<Item = &'static Drains> {
-    FAMILIES.iter().flat_map(|family| family.kinds).filter_map(|kind| kind.drains)
+    FAMILIES.iter().filter_map(|family| family.drains)
 }
 
 pub fn is_read_when_unchanged(address: &Address) -> bool {
@@ -144,5 +144,5 @@ pub fn recognise_module(source: Option<&str>, variables: &[String], depth: usize
 
 /// Whether a file of the catalogue may use this function so.
 pub fn has_function(name: &str, purpose: Purpose) -> bool {
-    REGISTRY.function(name).is_some_and(|function| function.purpose() == purpose)
+    REGISTRY.functions.get(name).is_some_and(|function| function.purpose() == purpose)
 }

@@ -29,7 +29,7 @@ impl Scope<'_> {
     }
 
     fn of_lines(&self, condition: &Condition, lines: &[Line]) -> Vec<Answer> {
-        let function = condition.check.as_deref().and_then(|name| self.change.registry.function(name));
+        let function = condition.check.as_deref().and_then(|name| self.change.function(name));
         let mut answers: Vec<Answer> =
             lines.iter().map(|&line| self.of_line(condition, function, line)).collect();
         if answers.iter().all(|answer| *answer == Answer::No) {

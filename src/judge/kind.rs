@@ -1,7 +1,6 @@
-//! The descriptors by which code is registered: one for each type that needs any, and one for each folder.
+//! What code knows of a resource type before anything is judged. It reads only the plan's values.
 
-use super::dependents::Dependent;
-use super::{AssessedPlan, Assessment, Drains, Functions, Place, Relation, ResourceChange, ordinary};
+use super::Place;
 use crate::catalog::{Named, TypeRules};
 use crate::diff::reader::Hints;
 use crate::diff::{Leaf, Sets};
@@ -19,10 +18,6 @@ pub struct Kind {
     pub variant: fn(&Resource) -> Option<&str>,
     /// Most providers store "unset" as `false` or `0`, so that going from one to the other is no change.
     pub zero_is_unset: bool,
-    pub assess: fn(&ResourceChange) -> Assessment,
-    /// Judges some resources again, with others of the plan in view. It runs once, before any family's
-    /// relations, so those build on its assessments.
-    pub reassess: Option<fn(&AssessedPlan) -> Vec<Relation>>,
     /// Whether code reads this entry's values. A link may leave out values that no rule reads.
     pub reads_values: fn(&Resource) -> bool,
     /// The unchanged attributes that code reads, which a link must therefore carry.
@@ -30,10 +25,6 @@ pub struct Kind {
     /// The attributes that say what a cluster or pool depends on. A link carries them only if the plan
     /// changes something that one depends on.
     pub dependency_context: fn() -> Vec<String>,
-    /// Lists the platform's clusters and pools with what they depend on. One descriptor of a platform has it.
-    pub dependents: Option<fn(&AssessedPlan) -> Vec<Dependent>>,
-    /// Describes what an apply does to the nodes of a snapshot. One descriptor of a platform has it.
-    pub drains: Option<&'static Drains>,
     /// The attributes that a link carries only together with a cluster snapshot.
     pub snapshot_context: fn() -> Vec<String>,
     /// Rules about other resources read this one even when it does not change.
@@ -80,13 +71,9 @@ impl Kind {
         role: Role::Other,
         variant: |_| None,
         zero_is_unset: true,
-        assess: ordinary::assess,
-        reassess: None,
         reads_values: |_| false,
         context: |_| Vec::new(),
         dependency_context: Vec::new,
-        dependents: None,
-        drains: None,
         snapshot_context: Vec::new,
         is_read_when_unchanged: false,
         is_state_only: false,
@@ -111,13 +98,4 @@ impl Kind {
 /// Attribute paths for [`Kind::context`].
 pub fn paths(dotted: &[&str]) -> Vec<String> {
     dotted.iter().map(|&path| path.into()).collect()
-}
-
-/// The code of one platform, or of a set of services.
-pub struct Family {
-    pub kinds: &'static [&'static Kind],
-    /// Rules that look at the whole plan. Each sees what the earlier ones found.
-    pub relations: &'static [fn(&AssessedPlan) -> Vec<Relation>],
-    /// What the catalogue can ask for by name.
-    pub functions: &'static [Functions],
 }

@@ -8,7 +8,7 @@ use crate::catalog::{Addition, Effect, Occasion, Rule};
 use crate::diff::Leaf;
 use crate::plan::{Path, Step, Version, VersionRange};
 use crate::report::facts::Mention;
-use crate::report::{Finding, Impact};
+use crate::report::{Evidence, Finding, Impact};
 use crate::sort;
 
 /// A rule that holds, or may hold, and the lines on which it does.
@@ -159,7 +159,7 @@ impl Match<'_> {
         for addition in &rule.also {
             scope.add(addition, &lines, &self.attributes(scope), &mut finding);
         }
-        let details = rule.details.as_deref().and_then(|name| scope.change.registry.function(name));
+        let details = rule.details.as_deref().and_then(|name| scope.change.function(name));
         if let Some(Function::Details(add_details)) = details {
             add_details(scope, &lines, &mut finding);
         }
@@ -169,10 +169,37 @@ impl Match<'_> {
         finding
     }
 
+    /// The rule's own title if it can be filled, and otherwise the usual one of the effect.
+    pub fn title(&self, scope: &Scope, effect: Effect, evidence: Evidence) -> String {
+        let (rule, lines, attributes) = (self.rule, scope.change.pick(&self.lines), self.attributes(scope));
+        // A roll that does not take place is not what the rule's title is about.
+        let is_called_off = matches!(effect, Effect::TurnOver | Effect::RollOfNothing);
+        let own = if is_called_off {
+            None
+        } else {
+            words::first_filled(scope, &rule.title, &lines, &attributes, evidence)
+        };
+        let usual = || words::usual_title(scope, effect, &attributes, evidence);
+        let title = own.or_else(usual).unwrap_or_else(|| format!("{} ({})", rule.summary, scope.name()));
+        if rule.irreversible { title + ", and cannot be undone" } else { title }
+    }
+
+    /// What may be so, to follow "The plan does not show whether".
+    pub fn claim(&self, scope: &Scope) -> String {
+        if self.rule.refused_by.is_some() {
+            return format!("the apply fails at {}", scope.name());
+        }
+        let mut about_the_name = self.rule.title.to_vec();
+        about_the_name.retain(|template| template.starts_with("{name}"));
+        let lines = scope.change.pick(&self.lines);
+        words::first_filled(scope, &about_the_name, &lines, &self.attributes(scope), Evidence::Documented)
+            .unwrap_or_else(|| format!("this holds for {}: {}", scope.name(), self.rule.summary))
+    }
+
     /// Where the plan hides whether the rule holds, the finding that says so.
     pub fn unclear(&self, scope: &Scope) -> Option<Finding> {
         let Answer::Unclear(attribute) = &self.answer else { return None };
-        Some(hidden::condition(self.rule, &words::claim(scope, self), attribute))
+        Some(hidden::condition(self.rule, &self.claim(scope), attribute))
     }
 
     /// The whole finding, on its lines.
@@ -182,7 +209,7 @@ impl Match<'_> {
         }
         let effect = self.rule.effect();
         let mut finding = self.untitled(scope, effect.impact());
-        finding.title = words::title(scope, self, effect, finding.evidence);
+        finding.title = self.title(scope, effect, finding.evidence);
         let note = words::note(&finding, effect);
         finding.on(&self.lines, &note)
     }

@@ -1,7 +1,13 @@
 //! The one interpreter of the catalogue, and what rules in code build on. It knows no particular type.
+//!
+//! From the bottom up: a `Kind` describes a type, a `ResourceChange` is what rules read, `matching` and `ordinary`
+//! interpret the catalogue into an `Assessment`, and an `AssessedPlan` gathers those. A `Family` registers code
+//! that uses all of them, and `assess` runs it.
 
 mod answer;
 mod assess;
+mod assessed;
+mod assessed_plan;
 mod assessment;
 mod causes;
 mod change;
@@ -10,8 +16,8 @@ mod conditions;
 pub mod dependents;
 pub mod destruction;
 mod drift;
+mod family;
 mod finding;
-mod functions;
 pub mod hcl;
 pub mod hidden;
 pub mod identity;
@@ -19,11 +25,10 @@ mod kind;
 mod matching;
 pub mod ordinary;
 mod place;
-mod played;
 pub mod ports;
 mod registry;
+mod relation;
 pub mod remedies;
-mod scope;
 mod subject;
 pub mod team;
 pub mod values;
@@ -31,14 +36,15 @@ pub mod words;
 mod workspaces;
 
 pub use answer::Answer;
-pub use assess::{AssessedPlan, Relation, assess};
-pub use assessment::{Assessed, Assessment};
-pub use change::ResourceChange;
-pub(crate) use functions::functions;
-pub use functions::{Function, Functions};
-pub use kind::{Family, Kind, SurgeEdit, paths};
+pub use assess::assess;
+pub use assessed::Assessed;
+pub use assessed_plan::AssessedPlan;
+pub use assessment::Assessment;
+pub(crate) use change::functions;
+pub use change::{BLOCK_STEPS, Function, Functions, Part, ResourceChange, Scope};
+pub use family::{Drains, Family};
+pub use kind::{Kind, SurgeEdit, paths};
 pub use matching::{Match, untold};
 pub use place::Place;
-pub use played::{Drains, Played};
 pub use registry::Registry;
-pub use scope::{BLOCK_STEPS, Part, Scope};
+pub use relation::{Played, Relation};

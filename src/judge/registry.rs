@@ -2,23 +2,27 @@
 
 use foldhash::HashMap;
 
-use super::{Family, Function, Kind};
-use crate::plan::Address;
+use super::change::FunctionsByName;
+use super::{Assessment, Family, Kind, ResourceChange, ordinary};
+use crate::plan::{Address, Resource};
+
+/// A type's descriptor, and the family that lists it.
+type Entry = (&'static Kind, &'static Family);
 
 /// For data sources, and for types that no descriptor names.
-static ORDINARY: Kind = Kind::ORDINARY;
+static ORDINARY: Entry = (&Kind::ORDINARY, &Family::EMPTY);
 
 pub struct Registry {
     pub families: &'static [&'static Family],
-    functions: HashMap<&'static str, Function>,
-    by_name: HashMap<&'static str, &'static Kind>,
+    pub functions: FunctionsByName,
+    by_name: HashMap<&'static str, Entry>,
     by_pattern: Vec<Pattern>,
 }
 
 struct Pattern {
     prefix: &'static str,
     suffix: &'static str,
-    kind: &'static Kind,
+    entry: Entry,
 }
 
 impl Registry {
@@ -26,32 +30,53 @@ impl Registry {
         let functions =
             families.iter().flat_map(|family| family.functions).copied().flatten().copied().collect();
         let mut registry = Self { families, functions, by_name: HashMap::default(), by_pattern: Vec::new() };
-        for &kind in families.iter().flat_map(|family| family.kinds) {
-            for &name in kind.types {
-                if let Some((prefix, suffix)) = name.split_once('*') {
-                    registry.by_pattern.push(Pattern { prefix, suffix, kind });
-                } else {
-                    registry.by_name.insert(name, kind);
-                }
+        for &family in families {
+            for &kind in family.kinds {
+                registry.add(kind, family);
             }
         }
         registry
     }
 
-    pub fn function(&self, name: &str) -> Option<Function> {
-        self.functions.get(name).copied()
+    fn add(&mut self, kind: &'static Kind, family: &'static Family) {
+        for &name in kind.types {
+            if let Some((prefix, suffix)) = name.split_once('*') {
+                self.by_pattern.push(Pattern { prefix, suffix, entry: (kind, family) });
+            } else {
+                self.by_name.insert(name, (kind, family));
+            }
+        }
+    }
+
+    pub fn kind_of(&self, address: &Address) -> &'static Kind {
+        let (kind, _) = self.entry(address);
+        kind
+    }
+
+    pub fn change<'a>(&'static self, index: usize, resource: &'a Resource) -> ResourceChange<'a> {
+        let kind = self.kind_of(&resource.address);
+        let mut change = ResourceChange::new(index, resource, kind, &self.functions);
+        if change.name.is_none() {
+            change.name = ordinary::name(&change);
+        }
+        change
+    }
+
+    pub fn assess(&self, change: &ResourceChange) -> Assessment {
+        let (_, family) = self.entry(&change.resource.address);
+        (family.assess)(change)
     }
 
     /// An exact name wins over a pattern.
-    pub fn kind_of(&self, address: &Address) -> &'static Kind {
+    fn entry(&self, address: &Address) -> Entry {
         if address.is_data() {
-            return &ORDINARY;
+            return ORDINARY;
         }
         let name = address.kind();
-        if let Some(kind) = self.by_name.get(name) {
-            return kind;
+        if let Some(&entry) = self.by_name.get(name) {
+            return entry;
         }
         let matches = |pattern: &&Pattern| name.starts_with(pattern.prefix) && name.ends_with(pattern.suffix);
-        self.by_pattern.iter().find(matches).map_or(&ORDINARY, |pattern| pattern.kind)
+        self.by_pattern.iter().find(matches).map_or(ORDINARY, |pattern| pattern.entry)
     }
 }

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{Answer, Match, Registry, ResourceChange, Scope, hidden, ordinary, words};
+use super::{Answer, Match, Registry, ResourceChange, Scope, hidden, ordinary};
 use crate::catalog::team::{LONGEST_TEXT, TeamRules};
 use crate::catalog::{Occasion, Rule};
 use crate::diff;
@@ -26,7 +26,7 @@ pub fn apply(rules: &TeamRules, plan: &mut Plan, registry: &'static Registry) {
         }
         let rules = rules.of_type(resource.address.kind());
         if !rules.is_empty() {
-            resource.team_findings = find(&rules, ResourceChange::new(index, resource, registry));
+            resource.team_findings = find(&rules, registry.change(index, resource));
         }
     }
 }
@@ -77,7 +77,7 @@ fn stored(scope: &Scope, found: &Match) -> TeamFinding {
     let mut finding = TeamFinding {
         rule: rule.id.clone(),
         summary: rule.summary.clone(),
-        title: words::title(scope, found, rule.effect(), Evidence::Documented),
+        title: found.title(scope, rule.effect(), Evidence::Documented),
         why: rule.explanation.clone(),
         paths: scope.change.pick(&lines).iter().map(|leaf| leaf.path.to_string()).unique().collect(),
         weight: if rule.severity == Some(Severity::Caution) { Weight::Caution } else { Weight::Danger },
@@ -91,7 +91,7 @@ fn stored(scope: &Scope, found: &Match) -> TeamFinding {
         finding.why = format!("{} {}", hidden::sentence(attribute), finding.why);
     }
     if !found.answer.holds() {
-        finding.title = format!("The plan does not show whether {}", words::claim(scope, found));
+        finding.title = format!("The plan does not show whether {}", found.claim(scope));
         finding.summary = format!("The plan does not show whether this holds: {}", rule.summary);
         finding.weight = Weight::Unclear;
         finding.harms.clear();

@@ -3,36 +3,12 @@
 use itertools::Itertools;
 
 use super::values::names_of;
-use super::{Function, Match, Scope};
+use super::{Function, Scope};
 use crate::catalog::{Effect, template};
 use crate::diff::Leaf;
 use crate::plan::Path;
 use crate::report::prose::{all_of, code, list};
 use crate::report::{AccessKind, AccessVerb, Evidence, Finding, Harm, Impact};
-
-/// The rule's own title if it can be filled, and otherwise the usual one of the effect.
-pub fn title(scope: &Scope, found: &Match, effect: Effect, evidence: Evidence) -> String {
-    let (rule, lines, attributes) = (found.rule, scope.change.pick(&found.lines), found.attributes(scope));
-    // A roll that does not take place is not what the rule's title is about.
-    let is_called_off = matches!(effect, Effect::TurnOver | Effect::RollOfNothing);
-    let own =
-        if is_called_off { None } else { first_filled(scope, &rule.title, &lines, &attributes, evidence) };
-    let usual = || usual_title(scope, effect, &attributes, evidence);
-    let title = own.or_else(usual).unwrap_or_else(|| format!("{} ({})", rule.summary, scope.name()));
-    if rule.irreversible { title + ", and cannot be undone" } else { title }
-}
-
-/// What may be so, to follow "The plan does not show whether".
-pub fn claim(scope: &Scope, found: &Match) -> String {
-    if found.rule.refused_by.is_some() {
-        return format!("the apply fails at {}", scope.name());
-    }
-    let mut about_the_name = found.rule.title.to_vec();
-    about_the_name.retain(|template| template.starts_with("{name}"));
-    let lines = scope.change.pick(&found.lines);
-    first_filled(scope, &about_the_name, &lines, &found.attributes(scope), Evidence::Documented)
-        .unwrap_or_else(|| format!("this holds for {}: {}", scope.name(), found.rule.summary))
-}
 
 /// `None` where a rule's own summary says more.
 pub fn usual_title(scope: &Scope, effect: Effect, attributes: &[Path], evidence: Evidence) -> Option<String> {
@@ -84,7 +60,7 @@ pub fn first_filled(
         "lost" => names_of(lines.iter().map(|line| &*line.before).filter(|old| !old.is_empty())),
         "nodes" => Some(all_of(scope.nodes, scope.node_noun())),
         "node" => Some(scope.node_noun().into()),
-        _ => match scope.change.registry.function(name)? {
+        _ => match scope.change.function(name)? {
             Function::Fact(fact) => fact(scope, lines),
             _ => None,
         },

@@ -94,7 +94,7 @@ impl<'a> Names<'a> {
         }
         let owners = self.owners(party);
         let name_of = |Owner { change, .. }: &Owner| {
-            let name = change.name().or(identity::display_name(change.resource));
+            let name = change.name.or(identity::display_name(change.resource));
             code(name.unwrap_or(change.resource.address.local()))
         };
         let shown = code(without_arn_start(party));

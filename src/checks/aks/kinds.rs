@@ -1,7 +1,7 @@
 //! What the interpreter is told of a pool and of a cluster.
 
-use super::{CLUSTER, PLACE_CONTEXT, PLATFORM, POOL, SETS, cluster, drains, fleet, needs, place, pool, roll};
-use crate::judge::{Kind, Scope, identity, paths};
+use super::{CLUSTER, PLACE_CONTEXT, PLATFORM, POOL, SETS, cluster, drains, needs, place, pool, roll};
+use crate::judge::{Kind, identity, paths};
 use crate::report::facts::Role;
 
 pub static POOLS: Kind = Kind {
@@ -9,12 +9,9 @@ pub static POOLS: Kind = Kind {
     platform: Some(&PLATFORM),
     role: Role::Pool,
     autoscales: |side| side.count("max_count") > Some(0),
-    assess: |change| pool::assess(Scope::of(change)),
-    reassess: Some(fleet::reassess_pools),
     context: |_| paths(&[PLACE_CONTEXT, pool::CONTEXT, &["timeouts.update"]].concat()),
     dependency_context: needs::context,
     is_read_when_unchanged: true,
-    drains: Some(&drains::DRAINS),
     snapshot_context: drains::context,
     sets: SETS,
     surge_remedy: Some(roll::surge_remedy),
@@ -29,10 +26,8 @@ pub static CLUSTERS: Kind = Kind {
     platform: Some(&PLATFORM),
     role: Role::Cluster,
     autoscales: |side| side.count("default_node_pool.max_count") > Some(0),
-    assess: cluster::assess,
     context: cluster::context,
     dependency_context: needs::context,
-    dependents: Some(needs::dependents),
     is_read_when_unchanged: true,
     snapshot_context: drains::context,
     sets: SETS,

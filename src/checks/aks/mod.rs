@@ -16,7 +16,7 @@ use crate::catalog::Named;
 use crate::diff::Sets;
 use crate::judge::Scope;
 use crate::judge::hcl::{added_to, in_resource};
-use crate::judge::{Family, Place, identity};
+use crate::judge::{Assessment, Family, Place, ResourceChange, identity};
 use crate::plan::Value;
 use crate::report::facts::Platform;
 
@@ -28,6 +28,10 @@ pub static FAMILY: Family = Family {
     kinds: &[&kinds::POOLS, &kinds::CLUSTERS],
     relations: &[capacity::relate, fleet::relate_timeouts],
     functions: &[cluster_settings::FUNCTIONS, pool_settings::FUNCTIONS],
+    assess,
+    reassess: Some(fleet::reassess_pools),
+    dependents: Some(needs::dependents),
+    drains: Some(&drains::DRAINS),
 };
 
 static PLATFORM: Platform = Platform {
@@ -69,4 +73,8 @@ fn in_pool(scope: &Scope, lines: &str) -> Option<String> {
         Some(block) => in_resource(scope.resource, &added_to(block, lines)),
         None => in_resource(scope.resource, lines),
     }
+}
+
+fn assess(change: &ResourceChange) -> Assessment {
+    if change.resource.is(POOL) { pool::assess(Scope::of(change)) } else { cluster::assess(change) }
 }

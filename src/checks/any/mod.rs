@@ -25,4 +25,6 @@ pub static FAMILY: Family = Family {
         undone::relate,
     ],
     functions: &[general::FUNCTIONS, undone::FUNCTIONS],
+    assess: state_only::assess,
+    ..Family::EMPTY
 };

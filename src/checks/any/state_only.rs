@@ -7,13 +7,12 @@ use crate::plan::{Action, Resource};
 
 pub static KIND: Kind = Kind {
     types: &["random_*", "null_*", "time_*", "terraform_data"],
-    assess,
     is_state_only: true,
     correct_forcing: blame_keepers,
     ..Kind::ORDINARY
 };
 
-fn assess(change: &ResourceChange) -> Assessment {
+pub fn assess(change: &ResourceChange) -> Assessment {
     if matches!(change.resource.action, Action::Unrecognised | Action::Invoke) {
         return ordinary::assess(change);
     }

@@ -8,7 +8,6 @@ mod tags;
 use crate::judge::Family;
 
 pub static FAMILY: Family = Family {
-    kinds: &[],
-    relations: &[],
     functions: &[buckets::FUNCTIONS, databases::FUNCTIONS, machines::FUNCTIONS, tags::FUNCTIONS],
+    ..Family::EMPTY
 };

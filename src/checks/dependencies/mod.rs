@@ -15,6 +15,7 @@ mod networks;
 mod registry;
 mod traffic;
 
+use crate::judge::ResourceChange;
 use crate::judge::identity;
 use crate::judge::ordinary;
 use crate::judge::{AssessedPlan, Assessment, Family, Kind, Relation, paths};
@@ -39,7 +40,8 @@ pub static FAMILY: Family = Family {
         &registry::KIND,
     ],
     relations: &[relate, iam::orphans::relate],
-    functions: &[],
+    assess,
+    ..Family::EMPTY
 };
 
 type Judge = fn(&mut Case);
@@ -62,9 +64,6 @@ static JUDGES: &[(&Kind, Judge)] = &[
 
 /// What the descriptors share. Their creations, updates and deletions are left to [`relate`].
 const SHARED: Kind = Kind {
-    assess: |change| {
-        if is_judged(change.resource) { Assessment::default() } else { ordinary::assess(change) }
-    },
     reads_values: |resource| resource.is_destroyed() || resource.action == Action::Update,
     name,
     ..Kind::ORDINARY
@@ -85,6 +84,11 @@ fn context(resource: &Resource, own: &[&str]) -> Vec<String> {
     context.extend(paths(&["id", "project", "region"]));
     context.extend(paths(own));
     context
+}
+
+/// What `relate` judges is left empty here.
+fn assess(change: &ResourceChange) -> Assessment {
+    if is_judged(change.resource) { Assessment::default() } else { ordinary::assess(change) }
 }
 
 fn relate(plan: &AssessedPlan) -> Vec<Relation> {

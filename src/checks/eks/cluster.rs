@@ -21,7 +21,6 @@ pub static KIND: Kind = Kind {
     types: &[CLUSTER],
     platform: Some(&PLATFORM),
     role: Role::Cluster,
-    assess,
     context: |resource| {
         let mut context = paths(&[PLACE_CONTEXT, CONTEXT].concat());
         if resource.before.get("vpc_config") != resource.after.get("vpc_config") {
@@ -31,7 +30,6 @@ pub static KIND: Kind = Kind {
     },
     sets: Sets(&["enabled_cluster_log_types", "node_pools", "public_access_cidrs", "security_group_ids"]),
     dependency_context: super::needs::context,
-    dependents: Some(super::needs::dependents),
     is_read_when_unchanged: true,
     name: identity::plain_name,
     place: |side| Some(super::place(side, identity::known(side, "name").cloned())),
@@ -67,7 +65,7 @@ static DELETION_REFUSED: Named = Named::new("eks-cluster-deletion-refused");
 static DESTRUCTION: Destruction =
     Destruction { rule: &DESTROYED, name_clash: &NAME_CLASH, identity: &["name", "region"] };
 
-fn assess(change: &ResourceChange) -> Assessment {
+pub fn assess(change: &ResourceChange) -> Assessment {
     let scope = Scope::of(change);
     match change.resource.action {
         Action::Update => {

@@ -1,15 +1,13 @@
 //! The groups that follow a launch template's versions.
 
-use super::template::{self, Templates, follows};
+use super::template::{Templates, follows};
 use super::{CLUSTER, GROUP, SCALING_GROUP, group, scaling_group};
 use crate::checks::managed::clusters::Clusters;
-use crate::judge::{AssessedPlan, Assessment, Kind, Relation, Scope};
+use crate::judge::{AssessedPlan, Assessment, Relation, Scope};
 use crate::plan::Action;
 
-pub static TEMPLATE_KIND: Kind = Kind { reassess: Some(reassess_groups), ..template::KIND };
-
 /// Judges each changed group again, with its template and its cluster in view.
-fn reassess_groups(plan: &AssessedPlan) -> Vec<Relation> {
+pub fn reassess_groups(plan: &AssessedPlan) -> Vec<Relation> {
     let templates = Templates::of(plan);
     let clusters = Clusters::of_type(plan, CLUSTER);
     let mut relations = Vec::new();

@@ -8,9 +8,8 @@ use crate::judge::{Assessment, Kind, ResourceChange, paths};
 use crate::plan::Action;
 
 pub static ADD_ON: Kind = Kind {
-    types: &["aws_eks_addon"],
+    types: &[super::ADD_ON],
     platform: Some(&PLATFORM),
-    assess: assess_add_on,
     context: |_| paths(&[PLACE_CONTEXT, &["addon_name", "preserve"]].concat()),
     name: |resource| super::name_of_member(resource, "addon_name"),
     place: super::place_of_member,
@@ -30,7 +29,7 @@ pub static FARGATE: Kind = Kind {
     ..Kind::ORDINARY
 };
 
-fn assess_add_on(change: &ResourceChange) -> Assessment {
+pub fn assess_add_on(change: &ResourceChange) -> Assessment {
     if change.resource.action != Action::Update {
         return ordinary::assess(change);
     }

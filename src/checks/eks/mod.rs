@@ -15,12 +15,13 @@ mod scaling_group;
 mod template;
 
 use crate::catalog::Named;
-use crate::judge::{Family, Place, identity};
+use crate::judge::{Assessment, Family, Place, ResourceChange, Scope, identity, ordinary};
 use crate::plan::{Resource, Value};
 use crate::report::facts::Platform;
 
 const CLUSTER: &str = "aws_eks_cluster";
 const GROUP: &str = "aws_eks_node_group";
+const ADD_ON: &str = "aws_eks_addon";
 const FARGATE_PROFILE: &str = "aws_eks_fargate_profile";
 const SCALING_GROUP: &str = "aws_autoscaling_group";
 const TEMPLATE: &str = "aws_launch_template";
@@ -31,7 +32,7 @@ const VERSIONS: &[&str] = &["version", "release_version", "launch_template"];
 pub static FAMILY: Family = Family {
     kinds: &[
         &group::KIND,
-        &followers::TEMPLATE_KIND,
+        &template::KIND,
         &cluster::KIND,
         &members::ADD_ON,
         &members::FARGATE,
@@ -39,6 +40,10 @@ pub static FAMILY: Family = Family {
     ],
     relations: &[cluster::relate, capacity::relate, group::relate_timeouts],
     functions: &[cluster_access::FUNCTIONS, group_settings::FUNCTIONS, template::FUNCTIONS],
+    assess,
+    reassess: Some(followers::reassess_groups),
+    dependents: Some(needs::dependents),
+    drains: Some(&drains::DRAINS),
 };
 
 static PLATFORM: Platform = Platform {
@@ -55,6 +60,17 @@ static NAME_CLASH: Named = Named::new("eks-name-clash");
 
 /// The attributes that [`place`] and the names of the resources are read from.
 const PLACE_CONTEXT: &[&str] = &["id", "arn", "region", "name", "cluster_name"];
+
+fn assess(change: &ResourceChange) -> Assessment {
+    match change.resource.address.kind() {
+        GROUP => group::assess(Scope::of(change)),
+        SCALING_GROUP => scaling_group::assess(Scope::of(change)),
+        TEMPLATE => template::assess(change),
+        CLUSTER => cluster::assess(change),
+        ADD_ON => members::assess_add_on(change),
+        _ => ordinary::assess(change),
+    }
+}
 
 /// An ARN is `arn:aws:SERVICE:REGION:ACCOUNT:...`. The account stands for the project.
 fn place(side: &Value, cluster: Option<Value>) -> Place {

@@ -25,7 +25,6 @@ pub static KIND: Kind = Kind {
     platform: Some(&AUTO_SCALING),
     role: Role::Pool,
     autoscales: |side| side.count("min_size") != side.count("max_size"),
-    assess: |change| assess(Scope::of(change)),
     context: |_| [paths(PLACE_CONTEXT), paths(CONTEXT), template::reference_context()].concat(),
     name: identity::plain_name,
     place,

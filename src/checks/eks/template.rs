@@ -16,9 +16,8 @@ use crate::report::facts::Mention;
 use crate::report::prose::{code, list};
 use crate::report::{Finding, Impact};
 
-pub const KIND: Kind = Kind {
+pub static KIND: Kind = Kind {
     types: &[TEMPLATE],
-    assess,
     reads_values: |resource| resource.action == Action::Update,
     context: |_| paths(&[CONTEXT, REFUSED_SETTINGS].concat()),
     is_read_when_unchanged: true,
@@ -58,7 +57,7 @@ const REFERENCES: &[Reference] = &[
 static NEW_VERSION: Named = Named::new("eks-template-version");
 static UNSHOWN_VERSION: Named = Named::new("eks-template-description");
 
-fn assess(change: &ResourceChange) -> Assessment {
+pub fn assess(change: &ResourceChange) -> Assessment {
     if change.resource.action != Action::Update {
         return ordinary::assess(change);
     }

@@ -17,7 +17,6 @@ pub static KIND: Kind = Kind {
     types: &["google_compute_instance_group_manager", "google_compute_region_instance_group_manager"],
     platform: Some(&PLATFORM),
     role: Role::Pool,
-    assess,
     context: |_| paths(CONTEXT),
     name: identity::plain_name,
     reads_values: |_| true,
@@ -39,7 +38,7 @@ static OPPORTUNISTIC: Named = Named::new("mig-opportunistic-update");
 static RESIZE: Named = Named::new("mig-resize");
 static DESTROYED: Named = Named::new("mig-destroyed");
 
-fn assess(change: &ResourceChange) -> Assessment {
+pub fn assess(change: &ResourceChange) -> Assessment {
     let resource = change.resource;
     let mut assessment = match resource.action {
         Action::Update => update(change),

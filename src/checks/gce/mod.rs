@@ -5,7 +5,8 @@ mod instance_group;
 use crate::judge::Family;
 use crate::report::facts::Platform;
 
-pub static FAMILY: Family = Family { kinds: &[&instance_group::KIND], relations: &[], functions: &[] };
+pub static FAMILY: Family =
+    Family { kinds: &[&instance_group::KIND], assess: instance_group::assess, ..Family::EMPTY };
 
 static PLATFORM: Platform = Platform {
     id: "gce",

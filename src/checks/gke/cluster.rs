@@ -9,7 +9,6 @@ use crate::report::facts::Role;
 pub static KIND: Kind = Kind {
     types: &[CLUSTER],
     role: Role::Cluster,
-    dependents: Some(super::needs::dependents),
     autoscales: |side| {
         side.list("node_pool").unwrap_or_default().iter().any(|it| super::pool::Pool(it).may_be_uneven())
     },

@@ -12,11 +12,10 @@ pub static KIND: Kind = Kind {
         "google_container_attached_*",
         "google_gkeonprem_*",
     ],
-    assess,
     ..Kind::ORDINARY
 };
 
-fn assess(change: &ResourceChange) -> Assessment {
+pub fn assess(change: &ResourceChange) -> Assessment {
     match change.resource.action {
         Action::Update => Assessment::at_least(Impact::Unknown),
         _ => ordinary::assess(change),

@@ -64,6 +64,10 @@ pub static FAMILY: Family = Family {
         settings::set_by_gke::FUNCTIONS,
         settings::size::FUNCTIONS,
     ],
+    assess,
+    dependents: Some(needs::dependents),
+    drains: Some(&drains::DRAINS),
+    ..Family::EMPTY
 };
 
 static PLATFORM: Platform = Platform {
@@ -78,7 +82,6 @@ static PLATFORM: Platform = Platform {
 /// What the descriptors of pools and clusters share.
 const SHARED: Kind = Kind {
     platform: Some(&PLATFORM),
-    assess,
     dependency_context: needs::context,
     snapshot_context: drains::context,
     is_read_when_unchanged: true,
@@ -105,11 +108,19 @@ const SHARED_CONTEXT: &[&str] =
 static ADDRESS_CHANGED: Named = Named::new("gke-address-changed");
 
 fn assess(change: &ResourceChange) -> Assessment {
-    match change.resource.action {
+    let resource = change.resource;
+    if !resource.is(POOL) && !resource.is(CLUSTER) {
+        return elsewhere::assess(change);
+    }
+    let mut assessment = match resource.action {
         Action::Update => update::assess(change),
         Action::Create | Action::Delete | Action::Replace => destroy::assess(change),
         _ => ordinary::assess(change),
+    };
+    if resource.is(POOL) {
+        assessment.nodes = pool::Pool(&resource.before).likely_size();
     }
+    assessment
 }
 
 /// Its name in the cloud, or else its address inside its module.

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::pool::{self, Pool};
+use super::pool::{self};
 use super::{POOL, SHARED, SHARED_CONTEXT, modules, place};
 use crate::catalog::{self, Effect, Rule};
 use crate::diff::Leaf;
-use crate::judge::{Assessment, Kind, ResourceChange, paths};
+use crate::judge::{Kind, paths};
 use crate::plan::{Action, Path, Resource, Step, Value};
 use crate::report::facts::Role;
 
@@ -14,18 +14,12 @@ pub static KIND: Kind = Kind {
     types: &[POOL],
     role: Role::Pool,
     autoscales: |side| super::pool::Pool(side).may_be_uneven(),
-    assess,
     context,
     place: |side| Some(place::of_pool(side)),
     correct_forcing: infer_forcing,
     recognise_module: Some(modules::recognise),
-    drains: Some(&super::drains::DRAINS),
     ..SHARED
 };
-
-fn assess(change: &ResourceChange) -> Assessment {
-    Assessment { nodes: Pool(&change.resource.before).likely_size(), ..super::assess(change) }
-}
 
 fn context(resource: &Resource) -> Vec<String> {
     let mut context = paths(&[SHARED_CONTEXT, pool::CONTEXT, &["version"]].concat());

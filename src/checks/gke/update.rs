@@ -106,7 +106,7 @@ fn sent_finding(scope: &Scope, found: &Match, attributes: &[Path]) -> (Finding, 
         )
     } else {
         let sized = Scope { nodes: calls::size_to_quote(scope, &leaves[0].path), ..scope.clone() };
-        words::title(&sized, found, effect, finding.evidence)
+        found.title(&sized, effect, finding.evidence)
     };
     if let Some(roll) = &roll {
         doubt_strategy(scope, roll, leaves[0], &mut finding);

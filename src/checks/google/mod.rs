@@ -10,7 +10,6 @@ mod tables;
 use crate::judge::Family;
 
 pub static FAMILY: Family = Family {
-    kinds: &[],
     relations: &[dns::relate],
     functions: &[
         buckets::FUNCTIONS,
@@ -19,4 +18,5 @@ pub static FAMILY: Family = Family {
         sql_flags::FUNCTIONS,
         tables::FUNCTIONS,
     ],
+    ..Family::EMPTY
 };

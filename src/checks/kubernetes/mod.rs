@@ -21,4 +21,5 @@ pub static FAMILY: Family = Family {
         objects::FUNCTIONS,
         workloads::FUNCTIONS,
     ],
+    ..Family::EMPTY
 };

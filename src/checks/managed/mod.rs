@@ -16,7 +16,7 @@ use crate::judge::Family;
 use crate::judge::values::{is_hidden, version_numbers};
 use crate::plan::Value;
 
-pub static FAMILY: Family = Family { kinds: &[], relations: &[needed::relate], functions: &[] };
+pub static FAMILY: Family = Family { relations: &[needed::relate], ..Family::EMPTY };
 
 /// By how many minor versions Kubernetes goes up, or down if it is negative.
 pub fn minor_steps(old: &Value, new: &Value) -> Option<i64> {

@@ -62,7 +62,7 @@ pub fn dependent(
     Dependent {
         resource: change.index,
         cluster,
-        name: change.name().unwrap_or(change.resource.address.local()).into(),
+        name: change.name.unwrap_or(change.resource.address.local()).into(),
         is_pool: change.kind.role != Role::Cluster,
         nodes: nodes.map(Range::exactly),
         needs,

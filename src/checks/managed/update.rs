@@ -139,7 +139,7 @@ fn by_match(scope: &Scope, found: Match) -> Judged {
     let effect = effect_in(scope, found.rule.effect());
     let mut finding = found.untitled(scope, effect.impact());
     add_doubts(scope, effect, &scope.change.pick(&found.lines), &mut finding);
-    finding.title = words::title(scope, &found, effect, finding.evidence);
+    finding.title = found.title(scope, effect, finding.evidence);
     if effect == Effect::Roll && !found.rule.is_perpetual() {
         finding.remedies.extend(ignore_changes(
             scope.resource,

@@ -21,7 +21,7 @@ use crate::sort;
 use doubts::Doubts;
 use troubles::Trouble;
 
-pub static FAMILY: Family = Family { kinds: &[], relations: &[relate], functions: &[] };
+pub static FAMILY: Family = Family { relations: &[relate], ..Family::EMPTY };
 
 /// A workload, and what the apply does to it.
 struct Subject<'a> {

@@ -1,8 +1,16 @@
-//! One entry of a plan, as the rules see it.
+//! One entry of a plan, as the rules see it. A change carries the named functions, and those look at it through
+//! a scope.
+
+mod functions;
+mod scope;
 
 use std::collections::HashSet;
 
-use super::{Kind, Place, Registry, ordinary};
+pub(crate) use functions::functions;
+pub use functions::{Function, Functions, FunctionsByName};
+pub use scope::{BLOCK_STEPS, Part, Scope};
+
+use super::{Kind, Place};
 use crate::catalog::{self, TypeRules};
 use crate::diff::{self, Leaf};
 use crate::plan::{Path, Resource};
@@ -15,7 +23,9 @@ pub struct ResourceChange<'a> {
     pub kind: &'static Kind,
     /// What the catalogue knows of its type.
     pub rules: &'static TypeRules,
-    pub registry: &'static Registry,
+    functions: &'static FunctionsByName,
+    /// Its name in the cloud.
+    pub name: Option<&'a str>,
     /// The changed lines.
     pub leaves: Vec<Leaf<'a>>,
     /// The paths of those that take back what something other than Terraform did.
@@ -25,8 +35,13 @@ pub struct ResourceChange<'a> {
 }
 
 impl<'a> ResourceChange<'a> {
-    pub fn new(index: usize, resource: &'a Resource, registry: &'static Registry) -> Self {
-        let (kind, type_name) = (registry.kind_of(&resource.address), resource.address.kind());
+    pub(super) fn new(
+        index: usize,
+        resource: &'a Resource,
+        kind: &'static Kind,
+        functions: &'static FunctionsByName,
+    ) -> Self {
+        let type_name = resource.address.kind();
         let rules = match (kind.variant)(resource) {
             _ if resource.address.is_data() => catalog::NO_RULES,
             Some(variant) => catalog::of_type(&format!("{type_name}/{variant}")),
@@ -34,7 +49,8 @@ impl<'a> ResourceChange<'a> {
         };
         let mut leaves = diff::leaves(resource, kind.sets);
         (kind.correct_forcing)(resource, &mut leaves);
-        Self { index, resource, kind, rules, registry, leaves, undone: HashSet::new(), cause: None }
+        let name = (kind.name)(resource);
+        Self { index, resource, kind, rules, functions, name, leaves, undone: HashSet::new(), cause: None }
     }
 
     /// The indexes of the leaves that `keep` accepts.
@@ -48,18 +64,17 @@ impl<'a> ResourceChange<'a> {
         (0..self.leaves.len()).filter(|&index| keep(&self.leaves[index])).collect()
     }
 
+    pub fn function(&self, name: &str) -> Option<Function> {
+        self.functions.get(name).copied()
+    }
+
     pub fn pick(&self, indexes: &[usize]) -> Vec<&Leaf<'a>> {
         indexes.iter().map(|&index| &self.leaves[index]).collect()
     }
 
-    /// Its name in the cloud.
-    pub fn name(&self) -> Option<&'a str> {
-        (self.kind.name)(self.resource).or_else(|| ordinary::name(self))
-    }
-
     /// Its name in the cloud, or else its address inside its module, ready for a sentence.
     pub fn display_name(&self) -> String {
-        code(self.name().unwrap_or(self.resource.address.local()))
+        code(self.name.unwrap_or(self.resource.address.local()))
     }
 
     /// Its cluster today, or the one in which it is created.

@@ -1,8 +1,11 @@
 //! What a rule file can ask of code, by name.
 
-use super::{Answer, Scope};
+use foldhash::HashMap;
+
+use super::Scope;
 use crate::catalog::Purpose;
 use crate::diff::Leaf;
+use crate::judge::Answer;
 use crate::plan::Value;
 use crate::report::Finding;
 
@@ -21,6 +24,7 @@ pub enum Function {
 }
 
 pub type Functions = &'static [(&'static str, Function)];
+pub type FunctionsByName = HashMap<&'static str, Function>;
 
 impl Function {
     pub fn purpose(self) -> Purpose {

@@ -1,8 +1,8 @@
 //! What a rule may look at: a resource, or a pool that is written inside one.
 
 use super::ResourceChange;
-use super::values::shown;
 use crate::catalog::TypeRules;
+use crate::judge::values::shown;
 use crate::plan::{Path, Resource, Value};
 use crate::report::Range;
 
