@@ -59,13 +59,6 @@ super::contract! {
     }
 }
 
-impl Apply {
-    pub(crate) fn went_well(&self) -> bool {
-        let is_quiet = |seen: &SeenWorkloads| seen.down.is_empty() && seen.not_recovered.is_empty();
-        self.ending == Ending::Complete && self.workloads.as_ref().is_none_or(is_quiet)
-    }
-}
-
 impl SeenNodes {
     pub(crate) fn gone(&self) -> u32 {
         self.gone_after.len() as u32

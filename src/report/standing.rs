@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Harm, Impact, PlanReport, Report, ResourceReport, Severity, Status, labels};
+use super::{
+    Applied, Apply, Ending, Finding, Harm, Impact, PlanReport, Report, ResourceReport, SeenWorkloads,
+    Severity, Status, labels,
+};
 
 /// A short label, and the severity that gives it its colour.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,8 +18,8 @@ pub struct Badge {
 /// What a badge tells of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Topic {
-    Caveat(Caveat),
-    Impact(Impact),
+    /// A plan or an apply fails, or an input is not whole.
+    Failure,
     Harm(Harm),
     #[default]
     Other,
@@ -28,7 +31,12 @@ impl Badge {
     }
 
     pub fn of_caveat(caveat: Caveat) -> Self {
-        Self::new(Topic::Caveat(caveat), caveat.text(), Severity::Danger)
+        Self::new(Topic::Failure, caveat.text(), Severity::Danger)
+    }
+
+    fn of_mishap(mishap: Mishap) -> Self {
+        let topic = if mishap == Mishap::NodesWent { Topic::Other } else { Topic::Failure };
+        Self::new(topic, mishap.text(), mishap.severity())
     }
 
     fn of_harm(harm: Harm, severity: Severity) -> Self {
@@ -36,12 +44,12 @@ impl Badge {
     }
 
     pub fn of_impact(impact: Impact) -> Self {
-        Self::new(Topic::Impact(impact), labels::impact(impact), Severity::of_impact(impact))
+        Self::new(Topic::Other, labels::impact(impact), Severity::of_impact(impact))
     }
 
     /// `disrupted` is also the impact of what a rule calls a risk without naming a harm, such as a new owner.
     fn of_risk(severity: Severity) -> Self {
-        Self::new(Topic::Impact(Impact::Disrupted), "Needs review", severity)
+        Self::new(Topic::Other, "Needs review", severity)
     }
 
     fn of_team_rule(severity: Severity) -> Self {
@@ -103,12 +111,55 @@ impl Caveat {
     }
 }
 
+/// How an apply went worse than its plan foretold. A greater value is worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Mishap {
+    NodesWent,
+    WorkloadsSuffered,
+    Unfinished,
+    TimedOut,
+    Failed,
+}
+
+impl Mishap {
+    fn of_resource(applied: &Applied) -> Option<Self> {
+        if applied.error.is_some() {
+            return Some(if applied.timed_out { Self::TimedOut } else { Self::Failed });
+        }
+        applied.nodes.as_ref()?.went_unforeseen().then_some(Self::NodesWent)
+    }
+
+    fn of_plan(apply: &Apply) -> Option<Self> {
+        let has_trouble = |seen: &SeenWorkloads| !seen.down.is_empty() || !seen.not_recovered.is_empty();
+        match apply.ending {
+            Ending::Failed => Some(Self::Failed),
+            Ending::Interrupted | Ending::Unfinished => Some(Self::Unfinished),
+            Ending::Complete => apply.workloads.iter().any(has_trouble).then_some(Self::WorkloadsSuffered),
+        }
+    }
+
+    fn text(self) -> &'static str {
+        match self {
+            Self::NodesWent => "Nodes went unforeseen",
+            Self::WorkloadsSuffered => "Workloads in trouble",
+            Self::Unfinished => "Apply not finished",
+            Self::TimedOut => "Apply timed out",
+            Self::Failed => "Apply failed",
+        }
+    }
+
+    fn severity(self) -> Severity {
+        if self == Self::NodesWent { Severity::Caution } else { Severity::Danger }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Standing {
     pub severity: Severity,
     /// The severity of what the changes do, leaving the caveat aside.
     pub effect_severity: Severity,
     pub caveat: Option<Caveat>,
+    pub mishap: Option<Mishap>,
     pub impact: Impact,
     pub harms: Vec<Harm>,
     pub is_only_a_cause: bool,
@@ -128,6 +179,7 @@ impl Standing {
         severity: Severity::Calm,
         effect_severity: Severity::Calm,
         caveat: None,
+        mishap: None,
         impact: Impact::None,
         harms: Vec::new(),
         is_only_a_cause: false,
@@ -135,13 +187,15 @@ impl Standing {
     };
 
     pub fn of_resource(resource: &ResourceReport) -> Self {
+        let mishap = resource.applied.as_ref().and_then(Mishap::of_resource);
         Self {
             severity: resource.severity,
+            mishap,
             effect_severity: resource.facts.effect_severity,
             caveat: resource.apply_fails.then_some(Caveat::ApplyFails),
             impact: resource.impact,
             harms: resource.harms.clone(),
-            is_only_a_cause: resource.facts.is_only_a_cause,
+            is_only_a_cause: resource.facts.is_only_a_cause && mishap.is_none(),
             team_rule: resource.findings.iter().filter(|it| it.is_of_a_team()).map(|it| it.severity).max(),
         }
     }
@@ -151,14 +205,7 @@ impl Standing {
         for resource in &plan.resources {
             standing.include(&Self::of_resource(resource));
         }
-        standing.include_status(plan.status);
-        let mut watched =
-            plan.resources.iter().filter_map(|resource| resource.applied.as_ref()?.nodes.as_ref());
-        if plan.apply.as_ref().is_some_and(|apply| !apply.went_well()) {
-            standing.severity = Severity::Danger;
-        } else if watched.any(|nodes| nodes.went_unforeseen()) {
-            standing.severity = standing.severity.max(Severity::Caution);
-        }
+        standing.include_plan(plan);
         // A plan also holds whatever its causes bring about.
         Self { is_only_a_cause: false, ..standing }
     }
@@ -179,17 +226,24 @@ impl Standing {
         self.severity = self.severity.max(other.severity);
         self.effect_severity = self.effect_severity.max(other.effect_severity);
         self.caveat = self.caveat.max(other.caveat);
+        self.mishap = self.mishap.max(other.mishap);
         self.impact = self.impact.max(other.impact);
         self.team_rule = self.team_rule.max(other.team_rule);
         if !other.harms.is_empty() {
             self.harms = Harm::sorted(self.harms.iter().chain(&other.harms));
         }
-        let does_nothing_itself = self.impact == Impact::None && self.caveat.is_none();
+        let does_nothing_itself = self.impact == Impact::None && !self.has_bad_news();
         self.is_only_a_cause = does_nothing_itself && (self.is_only_a_cause || other.is_only_a_cause);
     }
 
-    pub fn include_status(&mut self, status: Status) {
-        match status {
+    /// Adds what holds for a plan as a whole, and for none of its resources.
+    pub fn include_plan(&mut self, plan: &PlanReport) {
+        self.mishap = self.mishap.max(plan.apply.as_ref().and_then(Mishap::of_plan));
+        if let Some(mishap) = self.mishap {
+            self.severity = self.severity.max(mishap.severity());
+            self.is_only_a_cause = false;
+        }
+        match plan.status {
             Status::Complete => {}
             Status::Incomplete => self.include_caveat(Caveat::Incomplete),
             Status::Errored => self.include_caveat(Caveat::Errored),
@@ -200,6 +254,11 @@ impl Standing {
         self.caveat = self.caveat.max(Some(caveat));
         self.severity = Severity::Danger;
         self.is_only_a_cause = false;
+    }
+
+    /// Whether something must be said before the impact.
+    pub fn has_bad_news(&self) -> bool {
+        self.caveat.is_some() || self.mishap.is_some()
     }
 
     /// A greater value is listed first. Within a severity, real harm comes before a plan that is only not
@@ -217,20 +276,24 @@ impl Standing {
 
     /// The severity whose colour it is drawn in.
     pub fn colour(&self) -> Severity {
-        if self.is_only_a_cause { Badge::cause().severity } else { self.severity }
+        if self.is_only_a_cause {
+            return Badge::cause().severity;
+        }
+        self.mishap.map_or(self.severity, |mishap| mishap.severity().max(self.severity))
     }
 
     pub fn badges(&self) -> Vec<Badge> {
         if self.is_only_a_cause {
             return vec![Badge::cause()];
         }
-        let mut badges = Vec::new();
-        if let Some(caveat) = self.caveat {
-            badges.push(Badge::of_caveat(caveat));
+        let mut badges = Vec::from_iter(self.mishap.map(Badge::of_mishap));
+        let has_come_true = self.caveat == Some(Caveat::ApplyFails) && self.mishap >= Some(Mishap::TimedOut);
+        if !has_come_true {
+            badges.extend(self.caveat.map(Badge::of_caveat));
         }
-        // Beside a caveat, a calm impact could be taken for the answer. Harms and a team's rule say
+        // Beside bad news, a calm impact could be taken for the answer. Harms and a team's rule say
         // more than "disrupted", and harms say what a deletion does.
-        let would_mislead = self.caveat.is_some() && Severity::of_impact(self.impact) == Severity::Calm;
+        let would_mislead = self.has_bad_news() && Severity::of_impact(self.impact) == Severity::Calm;
         let is_told = match self.impact {
             Impact::Disrupted => !self.harms.is_empty() || self.team_rule.is_some(),
             Impact::ResourceDestroyed => !self.harms.is_empty(),

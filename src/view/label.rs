@@ -21,7 +21,6 @@ pub enum Tone {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
-    pub topic: Topic,
     pub tone: Tone,
     pub text: String,
 }
@@ -37,16 +36,6 @@ impl Tone {
         }
     }
 
-    pub(super) fn of_standing(standing: &Standing) -> Self {
-        // An apply can end worse than its plan foretold, and no badge says that.
-        let of_outcome = match standing.severity {
-            severity if severity <= standing.effect_severity => Self::Calm,
-            Severity::Danger => Self::Failure,
-            severity => Self::of(severity, standing.impact),
-        };
-        Label::worst_of(standing).tone.max(of_outcome)
-    }
-
     pub(super) fn of_finding(finding: &Finding) -> Self {
         if finding.apply_fails {
             return Self::Failure;
@@ -60,12 +49,12 @@ impl Tone {
 
 impl Label {
     pub fn new(tone: Tone, text: &str) -> Self {
-        Self { topic: Topic::Other, tone, text: text.into() }
+        Self { tone, text: text.into() }
     }
 
     pub(super) fn of_impact(impact: Impact) -> Self {
         let badge = Badge::of_impact(impact);
-        Self { topic: badge.topic, tone: Tone::of(badge.severity, impact), text: badge.text }
+        Self { tone: Tone::of(badge.severity, impact), text: badge.text }
     }
 
     /// A failure, then the effect on the nodes, then the harms.
@@ -74,12 +63,12 @@ impl Label {
         for badge in standing.badges() {
             let tone = if standing.is_only_a_cause {
                 Tone::Cause
-            } else if matches!(badge.topic, Topic::Caveat(_)) {
+            } else if badge.topic == Topic::Failure {
                 Tone::Failure
             } else {
                 Tone::of(badge.severity, standing.impact)
             };
-            labels.push(Self { topic: badge.topic, tone, text: badge.text });
+            labels.push(Self { tone, text: badge.text });
         }
         labels
     }

@@ -179,7 +179,7 @@ impl Outline {
         let mut sizes = vec![0; self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate().rev() {
             match node.subject {
-                Subject::Plan(plan) => standings[index].include_status(report.plans[plan].status),
+                Subject::Plan(plan) => standings[index].include_plan(&report.plans[plan]),
                 Subject::Section(section) => sections[index] = Some(section),
                 _ => {}
             }

@@ -3,10 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::fleet::{self, PlanClass};
-use super::label::Tone;
+use super::label::{Label, Tone};
 use crate::pack::Pack;
 use crate::report::prose::{count, shorten, visible};
-use crate::report::standing::Standing;
 use crate::report::{Report, Unread, labels};
 use crate::words::review::{Avoidable, Question, Review};
 use crate::words::{self, GateText, Snapshots};
@@ -55,7 +54,7 @@ impl Overview {
         let rolling = report.plans.iter().filter(|plan| PlanClass::of(plan) == PlanClass::Rolls);
         let roll_minutes = rolling.filter_map(|plan| words::review::roll_minutes(&fleet::rolling(plan)));
         Self {
-            tone: Tone::of_standing(&Standing::of_report(report)),
+            tone: Label::worst_of(&review.standing).tone,
             is_calm_after_fixes: is_avoidable && review.place.incomplete.is_none(),
             inputs,
             snapshots,

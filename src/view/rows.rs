@@ -189,15 +189,15 @@ impl Row {
                 self.action = Some(PlannedAction::new(first.action, first.order));
             }
         }
-        standing.include_status(plan.status);
+        standing.include_plan(plan);
 
         let heading = tree.outline.nodes[tree.outline.nodes[node].parent].subject;
         if heading == Subject::RollingPlans {
             self.roll = Some(RollSummary::of(plan));
             return;
         }
-        // No row beneath says that the plan is not whole, so that is said even while it is open.
-        let is_silent = self.is_open == Some(true) && standing.caveat.is_none();
+        // No row beneath need say that the plan is not whole or its apply failed, so that is said even while it is open.
+        let is_silent = self.is_open == Some(true) && !standing.has_bad_news();
         if !is_silent && heading != Subject::CalmPlans {
             self.labels = Label::all_of(&standing);
         }
@@ -207,7 +207,7 @@ impl Row {
             }
             self.labels.push(Label::new(Tone::Failure, "Check failed"));
         }
-        if !is_silent && standing.caveat.is_none() {
+        if !is_silent && !standing.has_bad_news() {
             self.note = match plan.resources.as_slice() {
                 [only] if only.severity > Severity::Calm => note(only),
                 all => count(all.len(), "change"),

@@ -4,7 +4,7 @@
 use nodequake::internal::follow::{Follower, Measured};
 use nodequake::internal::input::{Batch, Live};
 use nodequake::internal::pack::{self, LinkOptions, Pack};
-use nodequake::internal::view::{Session, Tone};
+use nodequake::internal::view::{Label, Session, Tone};
 use nodequake::internal::words::live::status;
 use nodequake::internal::words::review::Review;
 use nodequake::internal::{analysis, render};
@@ -183,14 +183,41 @@ fn a_roll_that_was_not_predicted_is_never_calm() {
     assert_has(&outcome(&report), "Every node of `general` was replaced or removed");
 }
 
+fn page_after(log: &str) -> Session {
+    let mut batch = Batch::default();
+    batch.add("plan.json", &fixture("surge", "plan.json"));
+    batch.add("apply.jsonl", recorded(log).as_bytes());
+    Session::new(batch.finish())
+}
+
 #[test]
 fn the_page_never_draws_an_apply_that_went_wrong_as_its_plan_foretold() {
     for (log, tone) in [("complete", Tone::Churn), ("failed", Tone::Failure), ("timed-out", Tone::Failure)] {
-        let mut batch = Batch::default();
-        batch.add("plan.json", &fixture("surge", "plan.json"));
-        batch.add("apply.jsonl", recorded(log).as_bytes());
-        assert_eq!(Session::new(batch.finish()).overview().tone, tone, "{log}");
+        assert_eq!(page_after(log).overview().tone, tone, "{log}");
     }
+}
+
+#[test]
+fn the_row_of_a_resource_that_failed_says_so_before_its_effect() {
+    for (log, first) in [("failed", "Apply failed"), ("timed-out", "Apply timed out")] {
+        let labels = page_after(log).start().frame.cursor.unwrap().labels;
+        assert_eq!(labels, [Label::new(Tone::Failure, first), Label::new(Tone::Churn, "Nodes recreated")]);
+        let folder = Folder::of("surge").with("apply.log", recorded(log));
+        for format in ["text", "markdown"] {
+            folder.run(&format!("explain . --format {format}")).says(&format!("{first} · Nodes recreated"));
+        }
+    }
+    assert_eq!(page_after("complete").start().frame.cursor.unwrap().labels.len(), 1);
+}
+
+#[test]
+fn a_change_that_goes_on_without_terraform_gets_no_advice_for_before_the_apply() {
+    let steps = |log| -> Vec<String> {
+        page_after(log).overview().review.problems.iter().map(|problem| problem.fix.title.clone()).collect()
+    };
+    assert_eq!(steps("timed-out"), ["Let it finish, then plan again"]);
+    assert_eq!(steps("interrupted"), ["Let it finish, then plan again"]);
+    assert_eq!(steps("failed"), ["Fix the error, then plan again", "Apply it when a roll is acceptable"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::report::standing::Standing;
 
 /// Each tone has a shape of its own, so that colour is never the only signal.
 pub fn mark(standing: &Standing) -> &'static str {
-    match standing.severity {
+    match standing.colour() {
         _ if standing.is_only_a_cause => "↳",
         Severity::Danger if standing.effect_severity < Severity::Danger => "❌",
         severity => severity_mark(severity),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::facts::{Fact, Question, figure};
 use super::problems::{Problem, plain_problem};
-use super::steps::Step;
+use super::steps::{Step, goes_on_unwatched};
 use crate::follow::is_carried_out;
 use crate::report::prose::{code, count, list, shorten, visible};
 use crate::report::standing::Badge;
@@ -185,8 +185,7 @@ impl<'a> Outcome<'a> {
     fn recovery(&self, located: &Located, applied: &Applied) -> Step {
         let resource = located.resource;
         let cloud = resource.facts.platform.map_or("The cloud", |platform| platform.name);
-        let has_stopped_waiting =
-            applied.timed_out || self.ending != Ending::Failed || applied.error.is_none();
+        let has_stopped_waiting = goes_on_unwatched(located, applied);
         let mut sentences = Vec::new();
         sentences.push(match (has_stopped_waiting, resource.facts.platform) {
             (true, Some(_)) => {

@@ -177,10 +177,11 @@ fn by_cause<'a>(report: &'a Report, spared: &Spared) -> Vec<Vec<Found<'a>>> {
     for (plan_index, plan) in report.plans.iter().enumerate() {
         for (resource_index, resource) in plan.resources.iter().enumerate() {
             for (finding_index, finding) in resource.findings.iter().enumerate() {
-                if is_still_a_problem(resource, finding) {
+                let located = Located { plan, resource };
+                if is_still_a_problem(&located, finding) {
                     let member =
                         Member { plan: plan_index, resource: resource_index, finding: finding_index };
-                    let found = Found { member, located: Located { plan, resource }, finding };
+                    let found = Found { member, located, finding };
                     causes.entry((plan_index, cause(&found, spared))).or_default().push(found);
                 }
             }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::avoidance::Spared;
 use crate::report::prose::{code, list};
 use crate::report::standing::Badge;
-use crate::report::{Finding, Impact, Remedy, ResourceReport, Severity};
+use crate::report::{Applied, Ending, Finding, Impact, Remedy, Severity};
 use crate::sort;
 use crate::words::{Located, short_name};
 
@@ -127,8 +127,7 @@ impl StepWriter {
 pub fn applies(resources: &[Located], spared: &Spared, names_plans: bool) -> Vec<String> {
     let mut firsts: IndexMap<&str, (Severity, Vec<&Located>)> = IndexMap::new();
     for located in resources.iter().filter(|located| !spared.has(located)) {
-        for finding in located.resource.findings.iter().filter(|it| is_still_a_problem(located.resource, it))
-        {
+        for finding in located.resource.findings.iter().filter(|it| is_still_a_problem(located, it)) {
             if let Some(first) = finding.remedies.iter().find_map(|remedy| remedy.first.as_deref()) {
                 firsts.entry(first).or_insert((finding.severity, Vec::new())).1.push(located);
             }
@@ -158,8 +157,19 @@ pub fn is_a_problem(finding: &Finding) -> bool {
         || finding.facts.mention.is_some()
 }
 
-/// Once its change is made, it is too late for a step, unless the diff comes back.
-pub fn is_still_a_problem(resource: &ResourceReport, finding: &Finding) -> bool {
-    let is_made = resource.applied.as_ref().is_some_and(|applied| applied.finished);
-    is_a_problem(finding) && (!is_made || finding.perpetual)
+/// Once its change is made or goes on by itself, it is too late for a step, unless the diff comes back.
+pub fn is_still_a_problem(located: &Located, finding: &Finding) -> bool {
+    let is_too_late = match &located.resource.applied {
+        None => false,
+        Some(applied) if applied.finished => true,
+        // A workload can still be helped while its nodes go.
+        Some(applied) => goes_on_unwatched(located, applied) && finding.facts.about_workloads.is_none(),
+    };
+    is_a_problem(finding) && (!is_too_late || finding.perpetual)
+}
+
+/// Whether Terraform only stopped waiting for an unfinished change, which the cloud did not refuse.
+pub fn goes_on_unwatched(located: &Located, applied: &Applied) -> bool {
+    let has_failed = located.plan.apply.as_ref().is_none_or(|apply| apply.ending == Ending::Failed);
+    applied.timed_out || applied.error.is_none() || !has_failed
 }
