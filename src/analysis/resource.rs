@@ -36,6 +36,7 @@ pub fn report(plan: &AssessedPlan, assessed: &Assessed, is_a_cause: bool) -> Res
     let effect_severity =
         findings.iter().map(Finding::effect_severity).fold(Severity::of_impact(impact), Ord::max);
     let facts = ResourceFacts {
+        position_in_plan: change.index,
         platform: kind.platform,
         role: kind.role,
         reason: resource.reason,

@@ -46,6 +46,8 @@ pub enum Reason {
 
 #[derive(Clone, Debug, Default)]
 pub struct ResourceFacts {
+    /// Its position among all the plan's entries, of which the report lists only some.
+    pub position_in_plan: usize,
     pub platform: Option<&'static Platform>,
     pub role: Role,
     pub reason: Option<Reason>,

@@ -12,7 +12,7 @@ use super::trial::Trial;
 use super::values::{self, Limits, ValueLine};
 use super::workloads::WorkloadsPanel;
 use crate::pack::{self, Pack};
-use crate::plan::{Notice, Resource};
+use crate::plan::Notice;
 use crate::report::diff::{DiffRow, Sign};
 use crate::report::prose::{code, count};
 use crate::report::standing::Standing;
@@ -187,10 +187,7 @@ impl Detail {
                 captions::PARTLY_ASSESSED
             });
         }
-        let is_source = |source: &&Resource| {
-            source.address.as_str() == resource.address && source.deposed == resource.deposed
-        };
-        let source = pack.plans[entry.plan].resources.iter().find(is_source);
+        let source = entry.source(pack, report);
         self.chain = Chain::of(resource, &plan.resources);
         self.capacity = CapacityChart::of(resource, &plan.resources);
         let workloads = if resource.facts.is_played { plan.workloads.as_deref() } else { None };
@@ -206,7 +203,6 @@ impl Detail {
         self.add_findings(resource, requests.finding, limits);
         self.add_related(plan, resource, limits);
 
-        let Some(source) = source else { return };
         if pack::has_no_values(source) && has_shed_values(pack, entry) {
             self.say(captions::VALUES_LEFT_OUT);
             return;

@@ -66,7 +66,7 @@ impl RolloutPanel {
     /// `None` if there is only one call and it recreates no nodes.
     pub(super) fn of(
         resource: &ResourceReport,
-        source: Option<&Resource>,
+        source: &Resource,
         trial: &Trial,
         play: Option<Play>,
     ) -> Option<Self> {
@@ -119,7 +119,6 @@ impl RolloutPanel {
         let timeout = if panel.is_trial { tried_timeout(&pool) } else { words::timeout(resource) };
         panel.caveats = drawn_roll::caveats(&pool, totals, timeout, may_block);
         if let Some(SurgeSettings { max_surge, max_unavailable }) = outcome.surge
-            && let Some(source) = source
             && let Some(write) = checks::kind_of(&source.address).surge_remedy
         {
             panel.trial_remedy =

@@ -1,7 +1,5 @@
 //! Finds the words of a search among names and values.
 
-use std::collections::HashMap;
-
 use super::subject::{Entry, Subject};
 use crate::pack::Pack;
 use crate::plan::Value;
@@ -18,7 +16,7 @@ const LONGEST_UNCHANGED: usize = 200;
 #[derive(Default)]
 pub struct Search {
     words: Vec<Word>,
-    /// For each plan, those of each resource. They are made for the first search.
+    /// For each plan, those of each resource. They must all be made before a search.
     texts: Vec<Vec<Texts>>,
 }
 
@@ -36,24 +34,19 @@ struct Texts {
 }
 
 impl Search {
-    pub fn prepare(&mut self, pack: &Pack, report: &Report) {
-        if !self.texts.is_empty() {
-            return;
-        }
-        for (plan, (lists, source)) in report.plans.iter().zip(&pack.plans).enumerate() {
-            let old_values: HashMap<_, _> =
-                source.resources.iter().map(|it| ((it.address.as_str(), &it.deposed), &it.before)).collect();
-            let mut all = Vec::new();
-            for (index, resource) in lists.resources.iter().enumerate() {
-                let names_and_values = text_of(report, Subject::Resource(Entry { plan, index }));
-                let mut texts = Texts { names_and_values, unchanged_keys: String::new() };
-                if let Some(value) = old_values.get(&(resource.address.as_str(), &resource.deposed)) {
-                    texts.add_unchanged(value);
+    /// Makes the texts of at most so many more resources. Returns whether all are made.
+    pub fn prepare(&mut self, pack: &Pack, report: &Report, mut most: usize) -> bool {
+        self.texts.resize_with(report.plans.len(), Vec::new);
+        for (plan, texts) in self.texts.iter_mut().enumerate() {
+            for index in texts.len()..report.plans[plan].resources.len() {
+                if most == 0 {
+                    return false;
                 }
-                all.push(texts.in_lower_case());
+                most -= 1;
+                texts.push(Texts::of(pack, report, Entry { plan, index }));
             }
-            self.texts.push(all);
         }
+        true
     }
 
     pub fn set(&mut self, query: &str) {
@@ -106,25 +99,24 @@ impl Search {
 }
 
 impl Texts {
-    fn in_lower_case(&self) -> Self {
-        Self {
-            names_and_values: self.names_and_values.to_lowercase(),
-            unchanged_keys: self.unchanged_keys.to_lowercase(),
-        }
-    }
-
-    fn add_unchanged(&mut self, value: &Value) {
-        let mut pending = vec![value];
+    fn of(pack: &Pack, report: &Report, entry: Entry) -> Self {
+        let mut names_and_values = text_of(report, Subject::Resource(entry));
+        let mut unchanged_keys = String::new();
+        let mut pending = vec![&entry.source(pack, report).before];
         while let Some(value) = pending.pop() {
             if let Some(text) = value.as_str_or_digits().filter(|text| text.len() <= LONGEST_UNCHANGED) {
-                self.names_and_values.extend([text, "\n"]);
+                add_part(&mut names_and_values, text);
             }
             if let Value::Object(object) = value {
                 for (key, _) in object.members().iter().filter(|(_, member)| !member.is_empty()) {
-                    self.unchanged_keys.extend([key, "\n"]);
+                    add_part(&mut unchanged_keys, key);
                 }
             }
             pending.extend(value.children());
+        }
+        Self {
+            names_and_values: names_and_values.to_lowercase(),
+            unchanged_keys: unchanged_keys.to_lowercase(),
         }
     }
 }
@@ -165,6 +157,11 @@ fn add_row(text: &mut String, row: &DiffRow) {
 
 fn add_parts<'a>(text: &mut String, parts: impl IntoIterator<Item = Option<&'a String>>) {
     for part in parts.into_iter().flatten() {
-        text.extend([part, "\n"]);
+        add_part(text, part);
     }
+}
+
+fn add_part(text: &mut String, part: &str) {
+    text.push_str(part);
+    text.push('\n');
 }

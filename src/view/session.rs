@@ -26,12 +26,16 @@ const MARGIN: usize = 6;
 const WINDOW: usize = ROWS_IN_SIGHT + 2 * MARGIN;
 /// Up to this many rows are all sent, so that each can be as tall as its text needs.
 const FEW_ROWS: usize = 100;
+/// Making this many resources searchable takes about a frame, so no other command waits for longer.
+const PREPARED_AT_ONCE: usize = 1000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
     /// The index of the first row in sight.
     Scroll(usize),
     Search(String),
+    /// Does some of the work that the first search would have to do. It changes nothing on screen.
+    PrepareSearch,
     ToggleEffect(Label),
     OnlyAction(Option<Action>),
     ClearFilter,
@@ -90,6 +94,8 @@ pub struct Update {
     /// `None` after a scroll, which cannot change it.
     pub detail: Option<Detail>,
     pub reveal: Reveal,
+    /// The first search would be slow, so `PrepareSearch` should follow once this is drawn.
+    pub should_prepare_search: bool,
 }
 
 pub struct Session {
@@ -109,6 +115,7 @@ impl Command {
     fn reveal(&self) -> Reveal {
         match self {
             Self::Scroll(_)
+            | Self::PrepareSearch
             | Self::ToggleUnchanged
             | Self::ToggleLiteral
             | Self::ShowMore
@@ -148,14 +155,17 @@ impl Session {
 
     /// The first screen, at the row that a link names or else at the worst resource.
     pub fn start(&mut self) -> Update {
+        let mut reveal = Reveal::InTree;
         if let Some((plan, address)) = &self.pack.focus
             && let Some(subject) = Subject::find(&self.report, *plan, address, &self.pack.focus_kind)
         {
             self.tree.show(&self.report, Some(subject));
-            return self.update(Reveal::WithLines);
+            reveal = Reveal::WithLines;
+        } else {
+            self.tree.show_worst(&self.report);
         }
-        self.tree.show_worst(&self.report);
-        self.update(Reveal::InTree)
+        let should_prepare_search = self.tree.applied.counts.all_resources > PREPARED_AT_ONCE;
+        Update { should_prepare_search, ..self.update(reveal) }
     }
 
     pub fn link(&mut self, viewer_url: &str, minimal: bool, to_selection: bool) -> Link {
@@ -186,10 +196,14 @@ impl Session {
         match command {
             Command::Scroll(row) => {
                 self.first_in_sight = row;
-                return Update { frame: self.frame(), detail: None, reveal };
+                return Update { frame: self.frame(), ..Update::default() };
+            }
+            Command::PrepareSearch => {
+                let is_done = self.tree.applied.search.prepare(&self.pack, &self.report, PREPARED_AT_ONCE);
+                return Update { frame: self.frame(), should_prepare_search: !is_done, ..Update::default() };
             }
             Command::Search(query) => {
-                self.tree.applied.search.prepare(&self.pack, &self.report);
+                self.tree.applied.search.prepare(&self.pack, &self.report, usize::MAX);
                 self.narrow(Filter { query, ..filter }, selected);
             }
             Command::ToggleEffect(effect) => {
@@ -276,7 +290,7 @@ impl Session {
                 self.first_in_sight.clamp((cursor + 1).saturating_sub(ROWS_IN_SIGHT), cursor);
         }
         let detail = Detail::of(&self.pack, &self.report, &self.tree, &self.requests);
-        Update { frame: self.frame(), detail: Some(detail), reveal }
+        Update { frame: self.frame(), detail: Some(detail), reveal, should_prepare_search: false }
     }
 
     fn frame(&self) -> Frame {

@@ -1,6 +1,7 @@
 //! What a node of the tree stands for.
 
-use crate::pack::FocusKind;
+use crate::pack::{FocusKind, Pack};
+use crate::plan::Resource;
 use crate::report::diff::{Diff, DiffRow, LazyDiff, Reading};
 use crate::report::{Change, Member, Report, ResourceReport};
 pub use crate::words::captions::Section;
@@ -10,6 +11,14 @@ pub use crate::words::captions::Section;
 pub struct Entry {
     pub plan: usize,
     pub index: usize,
+}
+
+impl Entry {
+    /// A resource as the plan has it, with all its values.
+    pub fn source<'a>(self, pack: &'a Pack, report: &Report) -> &'a Resource {
+        let position = report.plans[self.plan].resources[self.index].facts.position_in_plan;
+        &pack.plans[self.plan].resources[position]
+    }
 }
 
 impl From<Member> for Entry {

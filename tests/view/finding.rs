@@ -43,6 +43,26 @@ fn a_search_finds_unchanged_values_and_pasted_lines() {
     assert_eq!(found(&mut open_case("machine-type-v7"), "prod").len(), 1);
 }
 
+#[test]
+fn a_large_plan_gets_ready_for_a_search_a_little_at_a_time() {
+    assert!(!bindings().start().should_prepare_search);
+    let change = |number: usize| {
+        let values = |size: u32| json!({"owner": format!("Team-{number}."), "size": size});
+        update(&format!("a_widget.w{number}"), values(1), values(2))
+    };
+    let large = plan((0..2500).map(change).collect());
+    for steps in [1, 3] {
+        let mut session = open(&large);
+        let first = session.start();
+        assert!(first.should_prepare_search);
+        for step in 1..=steps {
+            let update = session.run(Command::PrepareSearch);
+            assert_eq!((update.should_prepare_search, &update.frame), (step < 3, &first.frame));
+        }
+        assert_eq!(found(&mut session, "team-2499."), ["a_widget.w2499"]);
+    }
+}
+
 fn deletion(address: &str, before: Value) -> Value {
     json!({"address": address, "change": {"actions": ["delete"], "before": before, "after": null}})
 }

@@ -4,6 +4,7 @@ use nodequake::internal::prose::{code, count};
 use nodequake::internal::view::{Command, Detail, Frame, Overview, Reveal, RowKind, Update};
 use nodequake::report::Unread;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
@@ -32,6 +33,8 @@ pub enum Message {
     Go(Command),
     FocusTree,
     Updated(Result<Updated, String>),
+    /// Has the idle worker get ready for a search, a little at a time.
+    PrepareSearch,
     RefusePaste(String),
     /// Stops reading, and goes back to the report that was set aside, or else to the start.
     Cancel,
@@ -110,7 +113,12 @@ impl Component for App {
             Message::Open(source) => self.load(context, &source, false),
             Message::Offer(source) => self.load(context, &source, true),
             Message::Progress(text) => self.stage = Stage::Loading(text),
-            Message::Opened(_, Ok(Opened::Report(first))) => self.show_report(host, *first),
+            Message::Opened(_, Ok(Opened::Report(first))) => {
+                if first.update.should_prepare_search {
+                    link.send_message(Message::PrepareSearch);
+                }
+                self.show_report(host, *first);
+            }
             Message::Opened(_, Ok(Opened::Kept(errors))) => self.take_back(&errors),
             Message::Opened(_, Ok(Opened::Refused(errors))) => self.fail(host, errors),
             Message::Opened(_, Err(message)) | Message::Updated(Err(message)) => {
@@ -139,6 +147,16 @@ impl Component for App {
                 }
             }
             Message::Updated(Ok(Updated(update))) => self.show_update(host, *update),
+            Message::PrepareSearch => {
+                let Ok(command) = to_js(&Command::PrepareSearch) else { return false };
+                let (updated, link) = (answer::<Updated>(host.run(&command)), link.clone());
+                spawn_local(async move {
+                    if updated.await.is_ok_and(|Updated(update)| update.should_prepare_search) {
+                        link.send_message(Message::PrepareSearch);
+                    }
+                });
+                return false;
+            }
             Message::RefusePaste(reason) => {
                 if let Stage::Shown(shown) = &mut self.stage {
                     shown.refusal = Some(Refusal { what: "The paste was not read", reason });
@@ -202,7 +220,7 @@ impl App {
         match message {
             Message::Opened(request, _) => !is_loading || *request != self.last_request,
             Message::Progress(_) => !is_loading,
-            Message::Updated(_) => !matches!(self.stage, Stage::Shown(_)),
+            Message::Updated(_) | Message::PrepareSearch => !matches!(self.stage, Stage::Shown(_)),
             _ => false,
         }
     }
