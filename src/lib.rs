@@ -63,8 +63,6 @@ pub fn analyze_all<N: AsRef<str>, B: AsRef<[u8]>>(inputs: impl IntoIterator<Item
 /// For the project's own binaries, tests and fuzz targets. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::report::standing::{Badge, Standing};
-
     pub mod accept {
         pub use crate::gate::accept::{Acceptance, read};
     }
@@ -90,8 +88,8 @@ pub mod internal {
 
     pub mod words {
         pub use crate::words::{
-            AccessRow, AccessTable, Chain, ChainLink, Effect, Figure, GateLine, GateText, Phase,
-            SnapshotLine, Snapshots, live, real_effect, review, rounded_duration,
+            AccessRow, AccessTable, Chain, ChainLink, Figure, GateLine, GateText, Phase, SnapshotLine,
+            Snapshots, live, real_effect, review,
         };
     }
 
@@ -147,12 +145,6 @@ pub mod internal {
     }
 
     pub mod view {
-        pub use crate::view::{
-            ActionCount, CallLine, CapacityChart, CapacityStep, Command, Detail, Drawing, EffectCount,
-            FindingCard, Fold, Frame, Grouping, Key, Label, Lane, Overview, ROWS_IN_SIGHT, RealRoll, Related,
-            Reveal, RollSummary, RolloutPanel, Row, RowId, RowKind, Session, Setting, Sides, Span, TimeAxis,
-            Timeout, Tone, TrialField, Update, ValueLine, WaveChart, WorkloadLine, WorkloadsPanel,
-            wave_chart,
-        };
+        pub use crate::view::*;
     }
 }

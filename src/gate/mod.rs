@@ -144,7 +144,13 @@ impl Guard<'_> {
             }
         }
         matched.extend(effects.iter().flat_map(|effect| self.flag.stopping(effect, kind)));
-        (first, matched.into_iter().unique().collect())
+        let mut distinct = Vec::new();
+        for selector in matched {
+            if !distinct.contains(&selector) {
+                distinct.push(selector);
+            }
+        }
+        (first, distinct)
     }
 }
 
@@ -166,8 +172,7 @@ fn approve(approvals: &[String], report: &Report, gate: &mut Gate) {
         gate.approved.extend(gate.blocked.extract_if(.., |entry| entry.fingerprint.is_some()));
     }
 
-    let resources = report.plans.iter().flat_map(|plan| &plan.resources);
-    let of_resources = resources.map(|resource| &resource.fingerprint);
+    let of_resources = report.resources().map(|resource| &resource.fingerprint);
     let present: HashSet<&String> = of_resources.chain(&of_all).chain(&gate.fingerprint).collect();
     gate.unused_approvals = approvals.iter().filter(|it| !present.contains(it)).unique().cloned().collect();
 }

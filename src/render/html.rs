@@ -53,8 +53,7 @@ fn preformatted(html: &mut String, lines: impl Iterator<Item = impl AsRef<str>>)
 fn summary(report: &Report) -> String {
     let (review, gate) = (Review::in_full(report), GateText::of(report));
     let resources = words::ranked_resources(report);
-    let (alarming, others) =
-        resources.split_at(resources.partition_point(|it| words::is_alarming(it.resource)));
+    let (alarming, others) = words::split_alarming(&resources);
 
     let mut html = String::from("<main>");
     write_verdict(&mut html, report, &review, gate.as_ref());
@@ -134,7 +133,7 @@ fn write_resource(html: &mut String, report: &Report, located: &Located) {
     let resource = located.resource;
     let effect = words::real_effect(resource);
     html.push_str(&format!("<code>{}</code>", escape(&resource.address)));
-    if report.plans.len() > 1 {
+    if report.is_fleet() {
         html.push_str(&format!(" in <code>{}</code>", escape(&located.plan.name)));
     }
     html.push_str(&format!(" ({}): <b>{}</b>", labels::planned(resource), located.standing().text()));
@@ -181,7 +180,7 @@ fn write_steps(html: &mut String, report: &Report, review: &Review) {
 }
 
 fn write_problem(html: &mut String, report: &Report, problem: &Problem) {
-    let subject = problem.subject(report.plans.len() > 1);
+    let subject = problem.subject(report.is_fleet());
     html.push_str(&format!("<li><b>{}</b> ({})", prose(&problem.fix.title), prose(&subject)));
     write_variants(html, &problem.fix);
     for claim in &problem.claims {

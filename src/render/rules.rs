@@ -1,6 +1,5 @@
 //! The rules themselves, written from the catalogue: a list, one explanation, and the reference.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::catalog::team::TeamRules;
@@ -96,16 +95,13 @@ pub fn reference() -> Vec<Page> {
     pages
 }
 
-fn folder_page(title: &str, listings: Vec<Listing>) -> String {
-    let mut by_file: IndexMap<&str, Vec<Listing>> = IndexMap::new();
-    for listing in listings {
-        by_file.entry(listing.file.unwrap_or_default()).or_default().push(listing);
-    }
-    by_file.sort_keys();
+fn folder_page(title: &str, mut listings: Vec<Listing>) -> String {
+    listings.sort_by_key(|listing| listing.file);
     let mut page = format!("# {title}\n\nPart of [the rules](../rules.md). This page is generated.\n");
-    for (file, listings) in by_file {
+    for listings in listings.chunk_by(|one, other| one.file == other.file) {
+        let file = listings[0].file.unwrap_or_default();
         page += &format!("\n## [{file}](../../rules/{file})\n\n| rule | says |\n| --- | --- |\n");
-        for Listing { rule, .. } in &listings {
+        for Listing { rule, .. } in listings {
             page += &format!("| [`{0}`](#{0}) | {1} |\n", rule.id, rule.summary);
         }
         page.extend(listings.iter().map(entry));

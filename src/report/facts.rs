@@ -177,3 +177,9 @@ pub struct Tally {
     /// Entries of a kind that an older link does not tell.
     pub others: u32,
 }
+
+impl Tally {
+    pub fn has_resources(self) -> bool {
+        Self { outputs: 0, drift: 0, ..self } != Self::default()
+    }
+}

@@ -15,6 +15,8 @@ mod severity;
 pub(crate) mod standing;
 pub(crate) mod workload;
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::measure::contract;
@@ -380,6 +382,21 @@ contract! {
 }
 
 impl Report {
+    /// Whether it has several plans, so that a resource must be named together with its own.
+    pub(crate) fn is_fleet(&self) -> bool {
+        self.plans.len() > 1
+    }
+
+    /// Those of every plan.
+    pub(crate) fn resources(&self) -> impl Iterator<Item = &ResourceReport> {
+        self.plans.iter().flat_map(|plan| &plan.resources)
+    }
+
+    /// Those of every plan.
+    pub(crate) fn workloads(&self) -> impl Iterator<Item = &Workload> {
+        self.plans.iter().flat_map(|plan| plan.workloads.iter().flatten())
+    }
+
     /// Terraform's counts, over all plans.
     pub(crate) fn total(&self) -> Summary {
         self.plans.iter().fold(Summary::default(), |sum, PlanReport { summary, .. }| Summary {
@@ -387,6 +404,13 @@ impl Report {
             change: sum.change.saturating_add(summary.change),
             destroy: sum.destroy.saturating_add(summary.destroy),
         })
+    }
+}
+
+/// `main.tf:12`.
+impl fmt::Display for Source {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}", self.file, self.line)
     }
 }
 
@@ -419,11 +443,15 @@ impl ResourceReport {
 
 impl Finding {
     pub(crate) fn is_of_a_team(&self) -> bool {
-        matches!(self.evidence, Evidence::Team | Evidence::LinkAuthor)
+        self.evidence.is_of_a_team()
     }
 }
 
 impl Evidence {
+    pub(crate) fn is_of_a_team(self) -> bool {
+        matches!(self, Self::Team | Self::LinkAuthor)
+    }
+
     /// For a team's finding, what follows "breaks".
     pub(crate) fn whose_rule(self) -> &'static str {
         if self == Self::LinkAuthor { "a rule of the link's author" } else { "a rule of the team" }

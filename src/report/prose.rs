@@ -22,6 +22,16 @@ fn between_backticks(text: &dyn Display) -> String {
     if text.is_empty() { "`\"\"`".into() } else { format!("`{}`", visible(&text).replace('`', "'")) }
 }
 
+/// "`web` in `prod`" where there are several plans, and else "`web`".
+pub fn located(name: &str, plan_name: &str, names_plans: bool) -> String {
+    if names_plans { format!("{} in {}", code(name), code(plan_name)) } else { code(name) }
+}
+
+/// How many characters of it are shown.
+pub fn width(prose: &str) -> usize {
+    prose.chars().filter(|&letter| letter != '`').count()
+}
+
 /// The parts of a sentence, each with whether it is code.
 pub fn spans(prose: &str) -> impl Iterator<Item = (bool, &str)> {
     prose

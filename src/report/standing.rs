@@ -57,7 +57,7 @@ impl Badge {
     }
 
     /// For a change that touches nothing by itself but brings another about. It must not look harmless.
-    pub fn cause() -> Self {
+    fn cause() -> Self {
         Self::new(Topic::Other, "Cause", Severity::Unassessed)
     }
 
@@ -262,10 +262,11 @@ impl Standing {
     }
 
     /// A greater value is listed first. Within a severity, real harm comes before a plan that is only not
-    /// whole.
-    pub fn rank(&self) -> impl Ord + Copy + use<> {
+    /// whole. Lost data ranks with a lost cluster, since neither comes back.
+    pub fn rank(&self) -> impl Ord + use<> {
         let does_harm = self.effect_severity == Severity::Danger;
-        (self.severity, does_harm, self.caveat, self.impact)
+        let is_for_good = self.impact == Impact::ClusterDestroyed || self.harms.contains(&Harm::DataLoss);
+        (self.severity, does_harm, is_for_good, self.caveat, self.impact)
     }
 
     /// What was not read could be anything.

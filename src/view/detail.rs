@@ -129,12 +129,9 @@ impl Detail {
                 detail.say(&format!("{}.", plan.headline));
                 detail.paragraphs.extend_from_slice(limits.first(&plan.warnings));
             }
-            Subject::SameChange => {
-                detail.say(captions::SAME_CHANGE);
-            }
+            Subject::SameChange => detail.say(captions::SAME_CHANGE),
             Subject::Module | Subject::RollingPlans | Subject::CalmPlans => {
-                let contents = &tree.contents[id.node];
-                detail.subtitle = count(contents.entries, "change");
+                detail.subtitle = count(tree.contents[id.node].entries, "change");
             }
         }
         detail.is_cut = limits.has_cut;
@@ -176,7 +173,13 @@ impl Detail {
         let resource = &plan.resources[entry.index];
         self.address = Some(resource.address.clone());
         self.subtitle = format!("Terraform says: {}", labels::planned(resource));
-        self.add_about(resource, report.plans.len() > 1);
+        self.about = Figure::those_known(vec![
+            ("Workspace", report.is_fleet().then(|| code(&plan.name))),
+            ("Moved from", resource.moved_from.as_ref().map(code)),
+            ("Deposed key", resource.deposed.as_ref().map(code)),
+            ("In the apply log", words::applied(resource)),
+            ("Accepted because", resource.accepted.as_ref().map(code)),
+        ]);
         if let Some(error) = resource.applied.as_ref().and_then(|applied| applied.error.as_ref()) {
             self.messages.push(limits.text(error));
         }
@@ -214,21 +217,6 @@ impl Detail {
             self.unchanged =
                 Some(limits.first(&unchanged).iter().map(|line| limits.value_line(line)).collect());
         }
-    }
-
-    fn add_about(&mut self, resource: &ResourceReport, is_in_fleet: bool) {
-        let mut add = |name: &str, value: Option<String>| {
-            if let Some(value) = value {
-                self.about.push(Figure { name: name.into(), value });
-            }
-        };
-        if is_in_fleet {
-            add("Workspace", self.plan.as_ref().map(code));
-        }
-        add("Moved from", resource.moved_from.as_ref().map(code));
-        add("Deposed key", resource.deposed.as_ref().map(code));
-        add("In the apply log", words::applied(resource));
-        add("Accepted because", resource.accepted.as_ref().map(code));
     }
 
     fn add_findings(&mut self, resource: &ResourceReport, wanted: Option<usize>, limits: &mut Limits) {

@@ -1,7 +1,5 @@
 //! Filters, and what they and the search let through.
 
-use std::collections::{BTreeMap, HashSet};
-
 use serde::{Deserialize, Serialize};
 
 use super::fleet::PlanClass;
@@ -11,7 +9,6 @@ use super::subject::{Entry, Subject};
 use crate::report::standing::Standing;
 use crate::report::{Action, Report};
 use crate::sort;
-use crate::words;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Filter {
@@ -70,6 +67,7 @@ pub struct ActionCount {
 }
 
 /// A filter, and what it lets through of one report.
+#[derive(Default)]
 pub struct AppliedFilter {
     pub filter: Filter,
     pub counts: Counts,
@@ -83,15 +81,8 @@ pub struct AppliedFilter {
 
 impl AppliedFilter {
     pub fn new(report: &Report) -> Self {
-        let mut applied = Self {
-            filter: Filter::default(),
-            counts: Counts::default(),
-            search: Search::default(),
-            resource_effects: Vec::new(),
-            plan_effects: Vec::new(),
-            passes: Vec::new(),
-        };
-        if report.plans.len() > 1 {
+        let mut applied = Self::default();
+        if report.is_fleet() {
             applied.classify_plans(report);
         } else {
             applied.classify_resources(report);
@@ -119,7 +110,7 @@ impl AppliedFilter {
             let standings: Vec<Standing> = plan.resources.iter().map(Standing::of_resource).collect();
             let mut worst_first: Vec<usize> = (0..standings.len()).collect();
             sort::by_key(&mut worst_first, |&index| {
-                std::cmp::Reverse((words::rank(&standings[index]), standings[index].is_only_a_cause))
+                std::cmp::Reverse((standings[index].rank(), standings[index].is_only_a_cause))
             });
             let mut effects = vec![Vec::new(); standings.len()];
             for index in worst_first {
@@ -130,21 +121,21 @@ impl AppliedFilter {
         }
     }
 
-    /// `members` are the resources of the filter's problem.
-    pub fn set(&mut self, report: &Report, filter: Filter, members: Option<&HashSet<Entry>>) {
+    /// `members` are the resources of the filter's problem, in order.
+    pub fn set(&mut self, report: &Report, filter: Filter, members: Option<&[Entry]>) {
         self.search.set(&filter.query);
         self.filter = filter;
         self.passes.clear();
         let mut effect_counts = vec![0; self.counts.effects.len()];
-        let mut action_counts = BTreeMap::new();
+        self.counts.actions.clear();
         for (plan, lists) in report.plans.iter().enumerate() {
             let mut passes = Vec::new();
             let mut is_plan_found = self.is_only_by_effect();
             for (index, resource) in lists.resources.iter().enumerate() {
                 let entry = Entry { plan, index };
                 let effects = &self.resource_effects[plan][index];
-                let is_found =
-                    self.search.finds_resource(entry) && members.is_none_or(|all| all.contains(&entry));
+                let is_found = self.search.finds_resource(entry)
+                    && members.is_none_or(|all| all.binary_search(&entry).is_ok());
                 let has_effect =
                     effects.iter().any(|&effect| self.filter.allows(&self.counts.effects[effect].label));
                 let has_action = self.filter.action.is_none_or(|action| action == resource.action);
@@ -154,7 +145,7 @@ impl AppliedFilter {
                         effect_counts[effect] += 1;
                     }
                 }
-                *action_counts.entry(resource.action).or_insert(0) += usize::from(is_found && has_effect);
+                self.counts.add_action(resource.action, usize::from(is_found && has_effect));
                 passes.push(is_found && has_effect && has_action);
             }
             if let Some(&effect) = self.plan_effects.get(plan) {
@@ -165,8 +156,6 @@ impl AppliedFilter {
         for (effect, count) in self.counts.effects.iter_mut().zip(effect_counts) {
             effect.count = count;
         }
-        self.counts.actions =
-            action_counts.into_iter().map(|(action, count)| ActionCount { action, count }).collect();
         self.counts.shown_resources = self.passes.iter().flatten().filter(|&&passes| passes).count();
         self.counts.all_resources = self.passes.iter().map(Vec::len).sum();
     }
@@ -199,6 +188,13 @@ impl AppliedFilter {
 }
 
 impl Counts {
+    fn add_action(&mut self, action: Action, count: usize) {
+        match self.actions.binary_search_by_key(&action, |entry| entry.action) {
+            Ok(position) => self.actions[position].count += count,
+            Err(position) => self.actions.insert(position, ActionCount { action, count }),
+        }
+    }
+
     /// Adds the effect if it is new. Labels with the same words are one filter, in the worst of their tones.
     fn index_of(&mut self, label: Label) -> usize {
         if let Some(index) = self.effects.iter().position(|effect| effect.label.text == label.text) {

@@ -26,14 +26,18 @@ pub struct Label {
 }
 
 impl Tone {
-    fn of(severity: Severity, impact: Impact) -> Self {
+    pub fn of_severity(severity: Severity) -> Self {
         match severity {
             Severity::Danger => Self::Harm,
-            Severity::Caution if impact == Impact::Unknown => Self::Unknown,
             Severity::Caution => Self::Churn,
             Severity::Unassessed => Self::Unassessed,
             Severity::Calm => Self::Calm,
         }
+    }
+
+    fn of(severity: Severity, impact: Impact) -> Self {
+        let is_unknown = severity == Severity::Caution && impact == Impact::Unknown;
+        if is_unknown { Self::Unknown } else { Self::of_severity(severity) }
     }
 
     pub(super) fn of_finding(finding: &Finding) -> Self {

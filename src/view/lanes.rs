@@ -3,8 +3,6 @@
 //! The order only places the marks. Whether a workload reaches zero comes from the report's answers,
 //! which hold for every order.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::waves::{Wave, WaveChart};
@@ -37,19 +35,19 @@ pub struct Span {
 impl Lane {
     /// `None` if it has no ready pod on the nodes that are drawn.
     pub(super) fn of(workload: &Workload, chart: &WaveChart) -> Option<Self> {
-        let mut pods_by_wave: BTreeMap<usize, u32> = BTreeMap::new();
+        let mut pods_by_wave = vec![0; chart.waves.len()];
         for seat in &workload.facts.seats {
-            *pods_by_wave.entry(chart.drawn_wave_of(seat)?).or_default() += 1;
+            pods_by_wave[chart.drawn_wave_of(seat)?] += 1;
         }
-        let (&last_index, _) = pods_by_wave.last_key_value()?;
+        let last_index = pods_by_wave.iter().rposition(|&pods| pods > 0)?;
         let today = workload.facts.ready;
         let down = workload.down.max(workload.lost);
         let at_the_end = ready_at_the_end(workload).max(u32::from(down != Answer::Yes));
 
         let mut lane = Self { levels: vec![Level { minute: 0, ready: today }], ..Self::default() };
-        let mut still_to_move: u32 = pods_by_wave.values().sum();
+        let mut still_to_move: u32 = pods_by_wave.iter().sum();
         let mut ready = today;
-        for (&index, &pods) in &pods_by_wave {
+        for (index, &pods) in pods_by_wave.iter().enumerate().filter(|(_, pods)| **pods > 0) {
             let wave = &chart.waves[index];
             still_to_move -= pods;
             // A pod that fits no new node can move to an old one, so only the last pods to move are lost.

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::fleet::{self, PlanClass};
@@ -37,8 +36,8 @@ pub struct Node {
 /// Every node comes after its parent.
 pub struct Outline {
     pub nodes: Vec<Node>,
-    /// The node of each section, by its parent.
-    sections: HashMap<(usize, Section), usize>,
+    /// The node of each section, by its parent and its title.
+    sections: HashMap<(usize, &'static str), usize>,
 }
 
 impl Outline {
@@ -47,7 +46,7 @@ impl Outline {
             Node { subject: Subject::Module, label: String::new(), parent: ROOT, children: Vec::new() };
         let mut outline = Self { nodes: vec![root], sections: HashMap::new() };
         match grouping {
-            Grouping::Module if report.plans.len() > 1 => outline.add_fleet(report),
+            Grouping::Module if report.is_fleet() => outline.add_fleet(report),
             Grouping::Module if report.plans.len() == 1 => outline.add_by_module(report, 0, ROOT),
             _ => outline.add_by_change(report),
         }
@@ -124,27 +123,24 @@ impl Outline {
     }
 
     fn add_by_change(&mut self, report: &Report) {
-        let mut groups: IndexMap<(SameChange, Impact), Vec<Subject>> = IndexMap::new();
+        let mut resources = Vec::new();
         for (plan, lists) in report.plans.iter().enumerate() {
             for (index, resource) in lists.resources.iter().enumerate() {
                 let subject = Subject::Resource(Entry { plan, index });
                 if is_permanent_diff(resource) {
                     self.add_to_section(ROOT, Section::PermanentDiffs, subject);
                 } else {
-                    let key = (SameChange::of_resource(resource), resource.impact);
-                    groups.entry(key).or_default().push(subject);
+                    resources.push((subject, resource));
                 }
             }
             self.add_other_lists(report, plan, ROOT);
         }
-        for members in groups.into_values() {
-            let parent = match members[0].resource(report) {
-                Some(first) if members.len() > 1 => {
-                    self.add(ROOT, Subject::SameChange, &describe_group(first, members.len()))
-                }
-                _ => ROOT,
-            };
-            for subject in members {
+        for members in words::groups(&resources, |(_, it)| (SameChange::of_resource(it), it.impact)) {
+            let mut parent = ROOT;
+            if let [(_, first), _, ..] = members[..] {
+                parent = self.add(ROOT, Subject::SameChange, &describe_group(first, members.len()));
+            }
+            for (subject, _) in members {
                 self.add(parent, subject, "");
             }
         }
@@ -164,11 +160,11 @@ impl Outline {
     }
 
     fn add_to_section(&mut self, top: usize, section: Section, subject: Subject) {
-        let parent = match self.sections.get(&(top, section)) {
+        let parent = match self.sections.get(&(top, section.title())) {
             Some(&node) => node,
             None => self.add(top, Subject::Section(section), section.title()),
         };
-        self.sections.insert((top, section), parent);
+        self.sections.insert((top, section.title()), parent);
         self.add(parent, subject, "");
     }
 
@@ -193,7 +189,7 @@ impl Outline {
         }
         for node in &mut self.nodes {
             sort::by_key(&mut node.children, |&child| {
-                (sections[child], Reverse((words::rank(&standings[child]), sizes[child])))
+                (sections[child], Reverse((standings[child].rank(), sizes[child])))
             });
         }
     }

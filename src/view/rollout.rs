@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::label::Label;
 use super::time_axis::Timeout;
-use super::trial::{SurgeSettings, Trial, TrialField};
+use super::trial::{Trial, TrialField};
 use super::waves::{Drawing, drawing};
 use super::workloads::{DrawnRoll, WorkloadsPanel};
 use crate::judge::SurgeEdit;
@@ -118,7 +118,7 @@ impl RolloutPanel {
         panel.is_trial = outcome.surge.is_some() || outcome.minutes_per_wave != planned.minutes_per_wave;
         let timeout = if panel.is_trial { tried_timeout(&pool) } else { words::timeout(resource) };
         panel.caveats = drawn_roll::caveats(&pool, totals, timeout, may_block);
-        if let Some(SurgeSettings { max_surge, max_unavailable }) = outcome.surge
+        if let Some((max_surge, max_unavailable)) = outcome.surge
             && let Some(write) = checks::kind_of(&source.address).surge_remedy
         {
             panel.trial_remedy =
@@ -165,8 +165,8 @@ impl RolloutPanel {
 fn tried_schedule(planned: &Schedule, trial: &Trial) -> Schedule {
     let mut schedule = planned.clone();
     for call in &mut schedule.calls {
-        if let Some(surge) = trial.outcome(planned, call).surge {
-            call.roll = call.roll.with_surge(surge.max_surge, surge.max_unavailable);
+        if let Some((max_surge, max_unavailable)) = trial.outcome(planned, call).surge {
+            call.roll = call.roll.with_surge(max_surge, max_unavailable);
         }
     }
     schedule

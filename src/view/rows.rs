@@ -155,7 +155,7 @@ impl Row {
         let is_under_its_plan =
             ancestors.iter().any(|&node| tree.outline.nodes[node].subject == Subject::Plan(entry.plan));
         let mut remarks = Vec::new();
-        if report.plans.len() > 1 && !is_under_its_plan {
+        if report.is_fleet() && !is_under_its_plan {
             remarks.push(plan.name.as_str());
         }
         if resource.deposed.is_some() {

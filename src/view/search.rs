@@ -130,7 +130,7 @@ fn text_of(report: &Report, subject: Subject) -> String {
         add_parts(&mut text, clusters.map(|cluster| cluster.name.as_ref()));
     }
     if let Some(plan) = subject.plan()
-        && report.plans.len() > 1
+        && report.is_fleet()
     {
         add_parts(&mut text, [Some(&report.plans[plan].name)]);
     }

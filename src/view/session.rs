@@ -1,7 +1,5 @@
 //! One open report: it takes the reader's commands, and answers with what is now on screen.
 
-use std::collections::{HashMap, HashSet};
-
 use serde::{Deserialize, Serialize};
 
 use super::detail::{Detail, Requests};
@@ -18,6 +16,7 @@ use super::trial::{Setting, Trial};
 use crate::analysis;
 use crate::pack::{self, DEFAULT_BUDGET, FocusKind, Link, LinkOptions, Pack};
 use crate::report::{Action, Report};
+use crate::sort;
 use crate::words::review::findings_behind;
 
 /// The tree is never taller than this, so a frame covers it and a margin on each side.
@@ -106,9 +105,9 @@ pub struct Session {
     first_in_sight: usize,
     requests: Requests,
     /// What the reader has tried on the resources that are not selected.
-    trials: HashMap<Entry, Trial>,
-    /// The resources of the problem that the filter names.
-    problem_members: HashSet<Entry>,
+    trials: Vec<(Entry, Trial)>,
+    /// The resources of the problem that the filter names, in order.
+    problem_members: Vec<Entry>,
 }
 
 impl Command {
@@ -140,8 +139,8 @@ impl Session {
             report,
             first_in_sight: 0,
             requests: Requests::default(),
-            trials: HashMap::new(),
-            problem_members: HashSet::new(),
+            trials: Vec::new(),
+            problem_members: Vec::new(),
         }
     }
 
@@ -229,11 +228,15 @@ impl Session {
         if self.tree.subject() != selected || finding.is_some() {
             let last =
                 std::mem::replace(&mut self.requests, Requests { finding, stop, ..Requests::default() });
-            if let Some(Subject::Resource(entry)) = selected {
-                self.trials.insert(entry, last.trial);
+            if let Some(Subject::Resource(entry)) = selected
+                && last.trial != Trial::default()
+            {
+                self.trials.push((entry, last.trial));
             }
-            if let Some(Subject::Resource(entry)) = self.tree.subject() {
-                self.requests.trial = self.trials.remove(&entry).unwrap_or_default();
+            let is_selected =
+                |(entry, _): &(Entry, Trial)| self.tree.subject() == Some(Subject::Resource(*entry));
+            if let Some(position) = self.trials.iter().position(is_selected) {
+                self.requests.trial = self.trials.swap_remove(position).1;
             }
         }
         self.update(reveal)
@@ -241,7 +244,7 @@ impl Session {
 
     fn narrow(&mut self, filter: Filter, subject: Option<Subject>) {
         if filter != self.tree.applied.filter {
-            let members = if filter.problem.is_some() { Some(&self.problem_members) } else { None };
+            let members = if filter.problem.is_some() { Some(&self.problem_members[..]) } else { None };
             self.tree.applied.set(&self.report, filter, members);
             self.tree.refilter(&self.report);
         }
@@ -252,6 +255,8 @@ impl Session {
     fn show_problem(&mut self, index: usize) -> Option<usize> {
         let worst = self.overview.review.problems.get(index)?.worst?;
         self.problem_members = findings_behind(&self.report, worst).into_iter().map(Entry::from).collect();
+        sort::by(&mut self.problem_members, Ord::cmp);
+        self.problem_members.dedup();
         let problem = if self.problem_members.len() > 1 { Some(index) } else { None };
         self.narrow(Filter { problem, ..Filter::default() }, Some(Subject::Resource(worst.into())));
         Some(worst.finding)

@@ -7,7 +7,7 @@ use crate::report::{Change, Member, Report, ResourceReport};
 pub use crate::words::captions::Section;
 
 /// An item in one of a plan's lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     pub plan: usize,
     pub index: usize,

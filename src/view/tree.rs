@@ -125,7 +125,7 @@ impl Tree {
             Subject::RollingPlans => true,
             Subject::CalmPlans => is_filtered,
             Subject::Section(section) => is_filtered || section == Section::Checks,
-            Subject::Module => is_filtered || shown <= SMALL_PLAN || report.plans.len() > 1,
+            Subject::Module => is_filtered || shown <= SMALL_PLAN || report.is_fleet(),
             Subject::Plan(_) => !self.applied.is_only_by_effect() || report.plans.len() <= SMALL_FLEET,
             Subject::SameChange => self.applied.is_searching(),
             _ if self.applied.is_searching() => {

@@ -8,6 +8,7 @@ use crate::words::captions;
 
 /// The fields have room for three digits.
 const GREATEST_NUMBER: u32 = 999;
+const AMOUNTS: &[Setting] = &[Setting::MaxSurge, Setting::MaxUnavailable];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Setting {
@@ -45,15 +46,9 @@ pub struct Outcome {
     pub fields: Vec<TrialField>,
     /// Why the fields cannot be used. The plan's own settings then stand.
     pub error: Option<String>,
-    /// Set if it differs from the plan.
-    pub surge: Option<SurgeSettings>,
+    /// `max_surge` and `max_unavailable`, if they differ from the plan's.
+    pub surge: Option<(u32, u32)>,
     pub minutes_per_wave: Range,
-}
-
-#[derive(Clone, Copy)]
-pub struct SurgeSettings {
-    pub max_surge: u32,
-    pub max_unavailable: u32,
 }
 
 impl Setting {
@@ -132,28 +127,23 @@ impl Trial {
         let is_tried = surge != call.roll.max_surge().zip(call.roll.max_unavailable());
         let pace = read(Setting::FastestWave).zip(read(Setting::SlowestWave));
         if surge == Some((0, 0)) {
-            let message = captions::NEEDS_AN_AMOUNT;
-            outcome.refuse(&[Setting::MaxSurge, Setting::MaxUnavailable], message);
+            outcome.refuse(AMOUNTS, captions::NEEDS_AN_AMOUNT);
         }
         let most = most_at_once(call);
         if is_tried && surge.is_some_and(|(extra, unavailable)| extra.saturating_add(unavailable) > most) {
-            let message = captions::too_many_at_once(most);
-            outcome.refuse(&[Setting::MaxSurge, Setting::MaxUnavailable], &message);
+            outcome.refuse(AMOUNTS, &captions::too_many_at_once(most));
         }
         if call.roll.settings == Settings::SurgeOrUnavailable && matches!(surge, Some((1.., 1..))) {
-            let message = captions::TAKES_ONE_AMOUNT;
-            outcome.refuse(&[Setting::MaxSurge, Setting::MaxUnavailable], message);
+            outcome.refuse(AMOUNTS, captions::TAKES_ONE_AMOUNT);
         }
         if pace.is_some_and(|(fastest, slowest)| fastest > slowest) {
-            let message = captions::MINUTES_OUT_OF_ORDER;
-            outcome.refuse(&[Setting::FastestWave, Setting::SlowestWave], message);
+            outcome.refuse(&[Setting::FastestWave, Setting::SlowestWave], captions::MINUTES_OUT_OF_ORDER);
         }
         if outcome.error.is_some() {
             return outcome;
         }
         if is_tried {
-            outcome.surge =
-                surge.map(|(max_surge, max_unavailable)| SurgeSettings { max_surge, max_unavailable });
+            outcome.surge = surge;
         }
         if let Some((fastest, slowest)) = pace {
             outcome.minutes_per_wave = Range::new(fastest, slowest);

@@ -104,11 +104,8 @@ impl WorkloadLine {
             name: workload.full_name(),
             about: format!("{}, {} ready", workload.kind, workload.facts.ready),
             tone: match workload.severity {
-                Severity::Danger => Tone::Harm,
                 Severity::Caution if surest == Some(Answer::Maybe) => Tone::Unknown,
-                Severity::Caution => Tone::Churn,
-                Severity::Unassessed => Tone::Unassessed,
-                Severity::Calm => Tone::Calm,
+                severity => Tone::of_severity(severity),
             },
             outcome: workload.outcome.clone(),
             explanation: workload.explanation.clone(),

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::groups::firsts;
 use crate::report::prose::code;
 use crate::report::{AccessChange, AccessKind, Report, Severity};
 use crate::sort;
@@ -37,14 +37,12 @@ pub fn access_tables(report: &Report, most_rows: usize) -> Vec<AccessTable> {
     for (kind, title, headings) in TABLES {
         let mut changes: Vec<(&str, &AccessChange)> = Vec::new();
         for plan in &report.plans {
-            let all = plan.resources.iter().flat_map(|resource| &resource.access);
-            changes.extend(
-                all.filter(|change| change.kind == kind).unique().map(|change| (&*plan.name, change)),
-            );
+            let mut all: Vec<_> = plan.resources.iter().flat_map(|resource| &resource.access).collect();
+            all.retain(|change| change.kind == kind);
+            changes.extend(firsts(&all, |change| change).into_iter().map(|change| (&*plan.name, change)));
         }
         sort::by_key(&mut changes, |(_, change)| Reverse(change.severity));
-        let workspace =
-            |name| if report.plans.len() > 1 { format!(" in {}", code(name)) } else { String::new() };
+        let workspace = |name| if report.is_fleet() { format!(" in {}", code(name)) } else { String::new() };
         let rows: Vec<AccessRow> =
             changes.iter().take(most_rows).map(|(plan, change)| row(change, &workspace(plan))).collect();
         if !rows.is_empty() {

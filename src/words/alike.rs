@@ -31,14 +31,13 @@ struct SameLine<'a> {
     forces_replacement: bool,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-enum SameEdit<'a> {
-    Rows(Severity, Vec<SameRow<'a>>),
-    /// The group at this index is like no other.
-    Alone(usize),
+#[derive(PartialEq)]
+struct SameEdit<'a> {
+    severity: Severity,
+    rows: Vec<SameRow<'a>>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq)]
 enum SameRow<'a> {
     /// Each type has its own place for labels.
     Label {
@@ -83,17 +82,23 @@ pub fn alike<'a>(resources: &[Located<'a>]) -> Vec<Vec<Located<'a>>> {
 }
 
 fn across_types(groups: Vec<Vec<Located>>) -> Vec<Vec<Located>> {
-    let mut merged: IndexMap<SameEdit, Vec<Located>> = IndexMap::new();
-    for (index, mut group) in groups.into_iter().enumerate() {
-        let key = same_edit(group[0].resource).unwrap_or(SameEdit::Alone(index));
-        let members = merged.entry(key).or_default();
+    let mut merged: Vec<Vec<Located>> = Vec::new();
+    let mut edits = Vec::new();
+    for mut group in groups {
+        let edit = same_edit(group[0].resource);
+        let Some(position) = edits.iter().position(|earlier| edit.is_some() && *earlier == edit) else {
+            merged.push(group);
+            edits.push(edit);
+            continue;
+        };
+        let members = &mut merged[position];
         // A note holds only for its own type, so a diff without one stands for the others.
-        if members.first().is_some_and(|first| has_note(first.resource) && !has_note(group[0].resource)) {
+        if has_note(members[0].resource) && !has_note(group[0].resource) {
             std::mem::swap(members, &mut group);
         }
         members.extend(group);
     }
-    merged.into_values().collect()
+    merged
 }
 
 fn has_note(resource: &ResourceReport) -> bool {
@@ -115,7 +120,7 @@ fn same_edit(resource: &ResourceReport) -> Option<SameEdit<'_>> {
             None => SameRow::Other(row),
         });
     }
-    (!rows.is_empty()).then_some(SameEdit::Rows(resource.severity, rows))
+    (!rows.is_empty()).then_some(SameEdit { severity: resource.severity, rows })
 }
 
 /// What the row is called, if it is one entry among labels or the like.

@@ -34,7 +34,7 @@ pub fn timeout_marker(overrun: Option<Overrun>) -> &'static str {
 }
 
 /// In the order in which they follow the resources.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Section {
     Checks,
     PermanentDiffs,

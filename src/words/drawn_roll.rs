@@ -20,6 +20,15 @@ pub struct Phase {
     pub note: String,
 }
 
+impl Figure {
+    pub(crate) fn those_known(figures: Vec<(&str, Option<String>)>) -> Vec<Self> {
+        figures
+            .into_iter()
+            .filter_map(|(name, value)| Some(Self { name: name.into(), value: value? }))
+            .collect()
+    }
+}
+
 pub fn subtitle(roll: &Roll, rolls: u32) -> String {
     let Some(window) = roll.window() else {
         return strategy(roll).map_or(String::new(), |strategy| format!("Strategy: {strategy}."));
@@ -35,25 +44,16 @@ pub fn subtitle(roll: &Roll, rolls: u32) -> String {
 }
 
 pub fn figures(roll: &Roll, totals: Totals) -> Vec<Figure> {
-    let mut figures = Vec::new();
-    let mut add = |name: &str, value: Option<String>| {
-        if let Some(value) = value {
-            figures.push(Figure { name: name.into(), value });
-        }
-    };
-    add("Nodes", roll.likely_nodes().map(range));
-    if totals.rolls > 1 {
-        add("Full rolls", Some(totals.rolls.to_string()));
-    }
-    add("Waves", totals.waves.map(range));
-    add("Time", totals.minutes.map(duration));
-    add("Of that, held by budgets", (totals.held_minutes.max > 0).then(|| duration(totals.held_minutes)));
-    add("Peak extra VMs", totals.peak_extra_vms.map(|vms| vms.to_string()));
-    if let Some(gpus @ 1..) = totals.peak_extra_gpus {
-        add("Peak extra GPUs", Some(gpus.to_string()));
-    }
-    add("Lowest capacity", totals.lowest_capacity.map(|nodes| count(nodes, "node")));
-    figures
+    Figure::those_known(vec![
+        ("Nodes", roll.likely_nodes().map(range)),
+        ("Full rolls", (totals.rolls > 1).then(|| totals.rolls.to_string())),
+        ("Waves", totals.waves.map(range)),
+        ("Time", totals.minutes.map(duration)),
+        ("Of that, held by budgets", (totals.held_minutes.max > 0).then(|| duration(totals.held_minutes))),
+        ("Peak extra VMs", totals.peak_extra_vms.map(|vms| vms.to_string())),
+        ("Peak extra GPUs", totals.peak_extra_gpus.filter(|&gpus| gpus > 0).map(|gpus| gpus.to_string())),
+        ("Lowest capacity", totals.lowest_capacity.map(|nodes| count(nodes, "node"))),
+    ])
 }
 
 /// `may_block` is false where a snapshot shows which budgets block, so that the figures include them.

@@ -1,25 +1,19 @@
 //! What really happens to one resource, in a few words.
 
-use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
-
-use super::rounded_duration;
+use super::{groups, rounded_duration};
 use crate::report::facts::Role;
 use crate::report::prose::{code, count, counted, duration};
-use crate::report::standing::{Badge, Standing};
 use crate::report::{Action, Finding, Impact, Range, ResourceReport};
-use crate::roll::{Overrun, Timeout};
+use crate::roll::{Call, Overrun, Timeout};
 
 const ACRONYMS: &str =
     "acl api db dns ebs ec2 ecr ecs efs http iam ip kms lb nat rds s3 sns sql sqs ssl ssm url vpc vpn";
 const LONGEST_WORD: usize = 24;
 const MOST_WORDS: usize = 8;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The prose that follows a resource's badges.
 pub struct Effect {
-    /// A failure, then the effect on the nodes, then the harms.
-    pub badges: Vec<Badge>,
-    /// Prose to follow the badges, such as "36 nodes, 2.5 to 6 h". It may be empty.
+    /// Such as "36 nodes, 2.5 to 6 h". It may be empty.
     pub detail: String,
     /// The warning that the apply may time out, with the fix.
     pub timeout: Option<String>,
@@ -29,7 +23,6 @@ pub struct Effect {
 
 pub fn real_effect(resource: &ResourceReport) -> Effect {
     Effect {
-        badges: Standing::of_resource(resource).badges(),
         detail: detail(resource),
         timeout: timeout(resource).map(timeout_warning),
         finding: telling_title(resource),
@@ -92,13 +85,16 @@ pub fn nodes_hit(resource: &ResourceReport, impact: Impact) -> Option<Range> {
     if calls.is_empty() {
         return resource.nodes;
     }
-    // A pool that is resized between two rolls counts at its larger size.
-    let mut by_pool: IndexMap<&Option<String>, Range> = IndexMap::new();
+    Range::sum(groups(&calls, |call| &call.pool).iter().map(|calls| largest_size(calls)))
+}
+
+/// A pool that is resized between two rolls counts at its larger size.
+fn largest_size(calls: &[&Call]) -> Option<Range> {
+    let mut largest = Range::default();
     for call in calls {
-        let nodes = by_pool.entry(&call.pool).or_default();
-        *nodes = nodes.longer(call.roll.likely_nodes()?);
+        largest = largest.longer(call.roll.likely_nodes()?);
     }
-    Range::sum(by_pool.into_values().map(Some))
+    Some(largest)
 }
 
 pub fn timeout(resource: &ResourceReport) -> Option<Timeout> {

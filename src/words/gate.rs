@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::report::gate::LABEL_PREFIX;
-use crate::report::prose::{code, count, list};
+use crate::report::prose::{code, count, list, located};
 use crate::report::{Gate, GateEntry, Report};
 
 /// Its text is prose.
@@ -44,7 +44,7 @@ impl GateText {
     /// Lists at most so many of the blocked changes, and of the approved ones.
     pub fn of_first(report: &Report, most: usize) -> Option<Self> {
         let gate = report.gate.as_ref()?;
-        let subject = |entry| subject(entry, report.plans.len() > 1);
+        let subject = |entry| subject(entry, report.is_fleet());
         // What no approval covers has to be mended first, so it is listed first.
         let (approvable, unapprovable): (Vec<_>, Vec<_>) =
             gate.blocked.iter().partition(|entry| entry.fingerprint.is_some());
@@ -129,7 +129,7 @@ fn partly_blocked(gate: &Gate, report: &Report) -> Option<String> {
 
 fn subject(entry: &GateEntry, names_plans: bool) -> String {
     match (&entry.address, &entry.plan) {
-        (Some(address), Some(plan)) if names_plans => format!("{} in {}", code(address), code(plan)),
+        (Some(address), Some(plan)) => located(address, plan, names_plans),
         (Some(name), _) | (None, Some(name)) => code(name),
         (None, None) => "This run".into(),
     }

@@ -7,6 +7,7 @@ mod chain;
 pub mod drawn_roll;
 mod effect;
 mod gate;
+mod groups;
 mod lines;
 pub mod live;
 mod ranking;
@@ -23,10 +24,13 @@ pub use access::{AccessRow, AccessTable, access_tables};
 pub use alike::alike;
 pub use chain::{Chain, ChainLink};
 pub use drawn_roll::{Figure, Phase};
-pub use effect::{Effect, detail, kind_and_name, node_noun, real_effect, short_name, timeout};
+pub use effect::{detail, kind_and_name, node_noun, real_effect, short_name, timeout};
 pub use gate::{GateLine, GateText};
+pub use groups::groups;
 pub use lines::{DiffLine, DiffStyle, Quotes, diff_lines, gist, line_counts};
-pub use ranking::{Located, is_alarming, rank, ranked_plans, ranked_resources, tally};
+pub use ranking::{
+    Located, PlanEntry, entries, is_alarming, ranked_plans, ranked_resources, split_alarming, tally,
+};
 pub use remarks::{Remark, remarks};
 pub use rollout::{RolloutText, applied, rollout, settings, size};
 pub use snapshots::{SnapshotLine, Snapshots};

@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
-
+use super::groups;
 use crate::report::standing::Standing;
-use crate::report::{Harm, Impact, PlanReport, Report, ResourceReport, Severity};
+use crate::report::{Entry, PlanReport, Report, ResourceReport, Severity};
 use crate::sort;
 
 /// A resource, and the plan that it is in.
@@ -13,6 +12,19 @@ use crate::sort;
 pub struct Located<'a> {
     pub plan: &'a PlanReport,
     pub resource: &'a ResourceReport,
+}
+
+/// A drifted resource or a changed output, and the plan that it is in.
+pub struct PlanEntry<'a> {
+    pub plan: &'a PlanReport,
+    pub entry: &'a Entry,
+}
+
+/// Whether it is the very same resource.
+impl PartialEq for Located<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.resource, other.resource)
+    }
 }
 
 impl Located<'_> {
@@ -26,33 +38,42 @@ pub fn is_alarming(resource: &ResourceReport) -> bool {
     resource.severity >= Severity::Caution || resource.facts.is_only_a_cause
 }
 
-/// A greater value is listed first. Lost data ranks with a lost cluster, since neither comes back.
-pub fn rank(standing: &Standing) -> impl Ord + use<> {
-    let is_for_good = standing.impact == Impact::ClusterDestroyed || standing.harms.contains(&Harm::DataLoss);
-    (standing.severity, standing.effect_severity == Severity::Danger, is_for_good, standing.rank())
-}
-
 /// Every resource of every plan, worst first. The alarming ones come before all others.
 pub fn ranked_resources(report: &Report) -> Vec<Located<'_>> {
     let mut all = Vec::new();
     for plan in &report.plans {
         all.extend(plan.resources.iter().map(|resource| Located { plan, resource }));
     }
-    sort::by_key(&mut all, |located| Reverse((is_alarming(located.resource), rank(&located.standing()))));
+    sort::by_key(&mut all, |located| Reverse((is_alarming(located.resource), located.standing().rank())));
     all
+}
+
+/// The alarming ones among resources that are ranked, and the others.
+pub fn split_alarming<'s, 'a>(ranked: &'s [Located<'a>]) -> (&'s [Located<'a>], &'s [Located<'a>]) {
+    ranked.split_at(ranked.partition_point(|located| is_alarming(located.resource)))
+}
+
+/// One of the lists of every plan.
+pub fn entries(report: &Report, list: fn(&PlanReport) -> &[Entry]) -> Vec<PlanEntry<'_>> {
+    let mut entries = Vec::new();
+    for plan in &report.plans {
+        entries.extend(list(plan).iter().map(|entry| PlanEntry { plan, entry }));
+    }
+    entries
 }
 
 pub fn ranked_plans(report: &Report) -> Vec<&PlanReport> {
     let mut plans: Vec<_> = report.plans.iter().collect();
-    sort::by_key(&mut plans, |plan| Reverse(rank(&Standing::of_plan(plan))));
+    sort::by_key(&mut plans, |plan| Reverse(Standing::of_plan(plan).rank()));
     plans
 }
 
 /// "not assessed (1), no disruption (2)".
 pub fn tally(resources: &[Located]) -> String {
-    let mut counts: IndexMap<String, usize> = IndexMap::new();
-    for located in resources {
-        *counts.entry(located.standing().text().to_lowercase()).or_default() += 1;
+    let effect = |located: Located| located.standing().text().to_lowercase();
+    let mut counts = Vec::new();
+    for alike in groups(resources, effect) {
+        counts.push(format!("{} ({})", effect(alike[0]), alike.len()));
     }
-    counts.iter().map(|(effect, number)| format!("{effect} ({number})")).collect::<Vec<_>>().join(", ")
+    counts.join(", ")
 }

@@ -36,12 +36,9 @@ pub fn size(resource: &ResourceReport) -> Option<Range> {
     resource.nodes.or_else(|| resource.facts.schedule.as_ref()?.nodes)
 }
 
-/// `None` where there is nothing to tell, because one call recreates nothing.
+/// `None` unless some call recreates nodes.
 pub fn rollout(resource: &ResourceReport) -> Option<RolloutText> {
-    let schedule = resource.facts.schedule.as_ref()?;
-    if !schedule.has_rolls() && schedule.calls.len() < 2 {
-        return None;
-    }
+    let schedule = resource.rolling_schedule()?;
     // One figure would not hold for a roll that follows a resize, so each roll then gives its own.
     let is_resized =
         resource.nodes.is_some() && schedule.rolls().any(|call| call.roll.nodes != schedule.nodes);
@@ -75,9 +72,6 @@ fn zones(schedule: &Schedule) -> Option<Vec<ZoneText>> {
 fn summary(schedule: &Schedule, size: Option<Range>) -> String {
     let calls = count(schedule.calls.len(), "call");
     let totals = schedule.totals();
-    if totals.rolls == 0 {
-        return format!("{calls}, one after another.");
-    }
     let zones = schedule.zones.map(|zones| format!(" in {}", count(zones, "zone"))).unwrap_or_default();
     let figures = commas([
         (schedule.calls.len() > 1).then_some(calls),

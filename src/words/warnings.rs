@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
-
+use super::groups;
 use crate::plan::{Notice, Plan};
 use crate::report::prose::{code, count, list, shorten};
 use crate::report::{Report, Status, labels};
@@ -117,18 +116,17 @@ fn failure(plan: &Plan) -> String {
 pub fn all_warnings(report: &Report) -> Vec<String> {
     let mut plans: Vec<_> = report.plans.iter().collect();
     sort::by_key(&mut plans, |plan| plan.status == Status::Complete);
-    let mut plans_by_warning: IndexMap<&str, Vec<&str>> = IndexMap::new();
+    let mut given: Vec<(&str, &str)> = Vec::new();
     for plan in plans {
-        for warning in &plan.warnings {
-            plans_by_warning.entry(warning).or_default().push(&plan.name);
-        }
+        given.extend(plan.warnings.iter().map(|warning| (warning.as_str(), plan.name.as_str())));
     }
     let mut warnings = Vec::new();
-    for (warning, names) in plans_by_warning {
-        if report.plans.len() == 1 {
-            warnings.push(warning.to_owned());
+    for alike in groups(&given, |(warning, _)| warning) {
+        let (warning, _) = alike[0];
+        if report.is_fleet() {
+            warnings.push(format!("{}: {warning}", list(alike.iter().map(|(_, plan)| code(plan)))));
         } else {
-            warnings.push(format!("{}: {warning}", list(names.into_iter().map(code))));
+            warnings.push(warning.to_owned());
         }
     }
     warnings.extend(report.warnings.iter().cloned());

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::report::prose::{code, count};
+use crate::report::prose::{count, located};
 use crate::report::{Answer, Impact, PlanReport, Report, ResourceReport, Severity, Workload};
 use crate::sort;
 
@@ -25,19 +25,16 @@ impl<'a> WorkloadsText<'a> {
         let summary = summary(report)?;
         let mut rows = Vec::new();
         for plan in &report.plans {
-            for workload in workloads_of(plan).filter(|workload| workload.severity >= Severity::Caution) {
-                let place =
-                    if report.plans.len() > 1 { format!(" in {}", code(&plan.name)) } else { String::new() };
-                rows.push(WorkloadRow { workload, name: code(workload.full_name()) + &place });
+            for workload in
+                plan.workloads.iter().flatten().filter(|workload| workload.severity >= Severity::Caution)
+            {
+                let name = located(&workload.full_name(), &plan.name, report.is_fleet());
+                rows.push(WorkloadRow { workload, name });
             }
         }
         sort::by_key(&mut rows, |row| Reverse(row.workload.severity));
         Some(Self { summary, rows })
     }
-}
-
-fn workloads_of(plan: &PlanReport) -> impl Iterator<Item = &Workload> {
-    plan.workloads.iter().flatten()
 }
 
 fn total(report: &Report) -> u32 {
@@ -73,13 +70,9 @@ pub fn all_keep_serving(report: &Report) -> Option<String> {
         resource.impact == Impact::NotAssessed
             || (!resource.facts.is_played && resource.impact >= Impact::Unknown)
     };
-    let has_other_trouble = report.severity == Severity::Danger
-        || !report.harms.is_empty()
-        || report.plans.iter().flat_map(|plan| &plan.resources).any(is_open);
-    if has_other_trouble
-        || !is_fully_checked(report)
-        || !report.plans.iter().flat_map(workloads_of).all(is_safe)
-    {
+    let has_other_trouble =
+        report.severity == Severity::Danger || !report.harms.is_empty() || report.resources().any(is_open);
+    if has_other_trouble || !is_fully_checked(report) || !report.workloads().all(is_safe) {
         return None;
     }
     match total(report) {
@@ -109,12 +102,12 @@ pub fn summary(report: &Report) -> Option<String> {
     if !is_fully_checked(report) {
         sentences.push("The check is not complete, so more may happen.".into());
     }
-    let findings = report.plans.iter().flat_map(|plan| &plan.resources).flat_map(|it| &it.findings);
+    let findings = report.resources().flat_map(|it| &it.findings);
     let stuck: u32 = findings.filter_map(|it| it.facts.about_workloads).map(|it| it.cannot_restart).sum();
     if stuck > 0 {
         sentences.push(format!("After the apply, {} could not start again.", count(stuck, "workload")));
     }
-    let folded = report.plans.iter().flat_map(workloads_of).filter(|workload| workload.folded).count();
+    let folded = report.workloads().filter(|workload| workload.folded).count();
     if folded > 0 {
         sentences
             .push(format!("Not listed: {} of the platform or on every node.", count(folded, "workload")));
@@ -123,7 +116,7 @@ pub fn summary(report: &Report) -> Option<String> {
 }
 
 fn moves(report: &Report) -> String {
-    let listed = || report.plans.iter().flat_map(workloads_of).filter(|workload| !workload.folded);
+    let listed = || report.workloads().filter(|workload| !workload.folded);
     let own = listed().filter(|workload| !workload.facts.is_background).count() as u32;
     let troubled = listed().filter(|workload| workload.severity >= Severity::Caution).count();
     let platforms = listed().count() as u32 - own;

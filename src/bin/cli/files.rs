@@ -1,5 +1,6 @@
 //! Reads files within the size limit, and writes them whole or not at all.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -26,9 +27,14 @@ pub fn code_name(path: &Path) -> String {
     code(name(path))
 }
 
+/// A message that starts with the file that it is about.
+pub fn about(path: &Path, message: impl Display) -> String {
+    format!("{}: {message}", name(path))
+}
+
 /// As `read`, with the file's name in the error.
 pub fn read_named(path: &Path) -> Outcome<Vec<u8>> {
-    read(path).map_err(|message| format!("{}: {message}", name(path)))
+    read(path).map_err(|message| about(path, message))
 }
 
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
@@ -71,8 +77,8 @@ pub fn refuse_overwrite(output: &Path, inputs: impl IntoIterator<Item = impl AsR
         if input.is_file() && same_file::is_same_file(input, output).unwrap_or(false) {
             return Err(format!(
                 "Writing {} would overwrite the input {}. Give another path.",
-                code(name(output)),
-                code(name(input))
+                code_name(output),
+                code_name(input)
             ));
         }
     }
@@ -104,7 +110,7 @@ pub fn checkout() -> PathBuf {
 
 pub fn write(path: &Path, bytes: &[u8], mode: u32) -> Outcome<()> {
     without_interruption(|| write_and_rename(path, bytes, mode))
-        .map_err(|error| format!("Cannot write {}: {error}.", code(name(path))))
+        .map_err(|error| format!("Cannot write {}: {error}.", code_name(path)))
 }
 
 #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has modes"))]

@@ -73,7 +73,7 @@ impl Criteria {
         bytes: &[u8],
         read: &dyn Fn(&Path) -> Outcome<Files>,
     ) -> Outcome<()> {
-        let in_file = |error| format!("{}: {error}", files::name(path));
+        let in_file = |error| files::about(path, error);
         let file = gate::read_policy(bytes).map_err(in_file)?;
         for named in &file.rules {
             let place = path.parent().unwrap_or(path).join(named);
@@ -87,11 +87,11 @@ impl Criteria {
     }
 
     pub fn accept(&mut self, path: &Path, bytes: &[u8]) -> Outcome<()> {
-        let in_file = |message: String| format!("{}: {message}", files::name(path));
-        for acceptance in accept::read(bytes).map_err(|error| in_file(error.to_string()))? {
+        for acceptance in accept::read(bytes).map_err(|error| files::about(path, error))? {
             if let Some(day) = &acceptance.expires {
-                let end = humantime::parse_rfc3339(&format!("{day}T23:59:59Z"))
-                    .map_err(|_| in_file(format!("{} is not a day such as `2027-01-31`.", code(day))))?;
+                let end = humantime::parse_rfc3339(&format!("{day}T23:59:59Z")).map_err(|_| {
+                    files::about(path, format!("{} is not a day such as `2027-01-31`.", code(day)))
+                })?;
                 if end < SystemTime::now() {
                     output::note(&format!(
                         "The acceptance of {} expired on {day}.",

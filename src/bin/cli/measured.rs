@@ -15,8 +15,8 @@ pub fn path(context: &Context) -> PathBuf {
 }
 
 pub fn parse(path: &Path, bytes: Option<Vec<u8>>) -> Outcome<Measured> {
-    let read = bytes.map(|bytes| Measured::read(&bytes)).transpose();
-    Ok(read.map_err(|message| format!("{}: {message}", files::name(path)))?.unwrap_or_default())
+    let Some(bytes) = bytes else { return Ok(Measured::default()) };
+    Measured::read(&bytes).map_err(|message| files::about(path, message))
 }
 
 /// It is empty until an apply has written it.

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use nodequake::internal::input::{self, Batch};
-use nodequake::internal::prose::{code, count, list, visible};
+use nodequake::internal::prose::{count, list, visible};
 use nodequake::internal::repair::{Decision, Repair, Repaired, Scope, is_state};
 
 use crate::args::RepairState;
+use crate::files::about;
 use crate::progress::Progress;
 use crate::reader::Reader;
 use crate::{Exit, Outcome, files, folder, output};
@@ -34,10 +35,6 @@ pub fn run(args: &RepairState) -> Outcome {
     }
 }
 
-fn about(path: &Path, message: impl ToString) -> String {
-    format!("{}: {}", files::name(path), message.to_string())
-}
-
 fn read_plan(path: &Path, args: &RepairState) -> Outcome<Repair> {
     let scope = if args.without_pools { Scope::WithoutPools } else { Scope::Pools };
     let bytes = Reader::default().read(path, &[]).map_err(|message| about(path, message))?;
@@ -45,8 +42,7 @@ fn read_plan(path: &Path, args: &RepairState) -> Outcome<Repair> {
 }
 
 fn apply(repair: &Repair, state: &Path) -> Outcome<Option<Repaired>> {
-    let bytes = files::read(state).map_err(|message| about(state, message))?;
-    repair.apply(&bytes).map_err(|error| about(state, error))
+    repair.apply(&files::read_named(state)?).map_err(|error| about(state, error))
 }
 
 fn repair_file(args: &RepairState) -> Outcome {
@@ -80,7 +76,7 @@ fn write_state(target: &Path, repaired: &Repaired) -> Outcome<Written> {
 /// Lets a script run again, write to a file from `mktemp`, or use one name for each workspace in
 /// turn, while a mistyped `-o` loses nothing.
 fn protect_existing(target: &Path, repaired: &Repaired) -> Outcome<()> {
-    let existing = files::read(target).map_err(|message| about(target, message))?;
+    let existing = files::read_named(target)?;
     if existing.is_empty() || existing == repaired.text.as_bytes() {
         return Ok(());
     }
@@ -94,7 +90,7 @@ fn protect_existing(target: &Path, repaired: &Repaired) -> Outcome<()> {
     files::write(&backup, &existing, files::OWNER_ONLY)?;
     output::note(&about(
         target,
-        format!("It held another state, which is kept as {}.", code(files::name(&backup))),
+        format!("It held another state, which is kept as {}.", files::code_name(&backup)),
     ));
     Ok(())
 }
@@ -211,7 +207,7 @@ impl Inputs {
             None => Err("No `.tfstate` file has the same place or name in the folder of states.".into()),
             Some([state]) => Ok(state),
             Some(several) => {
-                let names = list(several.iter().map(|path| code(files::name(path))));
+                let names = list(several.iter().map(|path| files::code_name(path)));
                 Err(format!("It is not clear which state goes with it: {names}."))
             }
         }

@@ -7,7 +7,7 @@ use super::layout::Frame;
 use super::marks::mark;
 use crate::report::diff::DiffRow;
 use crate::report::prose::{shorten, visible, visible_line};
-use crate::report::standing::{Badge, Standing};
+use crate::report::standing::Standing;
 use crate::report::{Action, Entry, PlanReport, Report, ResourceReport, Severity, labels};
 use crate::words::review::clusters_of;
 use crate::words::{self, DiffLine, DiffStyle, Located, Remark};
@@ -33,16 +33,15 @@ pub fn diff_block() -> Frame {
 }
 
 pub fn located_name(report: &Report, plan: &PlanReport, name: &str) -> String {
-    if report.plans.len() > 1 { format!("{} in {}", code(name), code(&plan.name)) } else { code(name) }
+    if report.is_fleet() { format!("{} in {}", code(name), code(&plan.name)) } else { code(name) }
 }
 
 pub fn workspace_row(plan: &PlanReport) -> String {
-    let standing = Standing::of_plan(plan);
     row([
         code(&plan.name),
         prose(&clusters_of(plan)),
         labels::summary(plan.summary),
-        badges(&standing, &standing.badges()),
+        badges(&Standing::of_plan(plan)),
     ])
 }
 
@@ -51,12 +50,10 @@ pub fn resource_row(report: &Report, located: &Located) -> String {
     let symbol = code(labels::symbol(resource.action, resource.order));
     let imported = if resource.imported { ", imported" } else { "" };
     let mut planned = format!("{symbol} {}{imported}", located_name(report, located.plan, &resource.address));
-    planned.extend(
-        resource.source.iter().map(|it| format!("<br>{}", code(&format!("{}:{}", it.file, it.line)))),
-    );
+    planned.extend(resource.source.iter().map(|source| format!("<br>{}", code(&source.to_string()))));
 
     let effect = words::real_effect(resource);
-    let mut lines = vec![badges(&located.standing(), &effect.badges)];
+    let mut lines = vec![badges(&located.standing())];
     if !effect.detail.is_empty() {
         lines[0] += &format!(": {}", prose(&effect.detail));
     }
@@ -66,10 +63,9 @@ pub fn resource_row(report: &Report, located: &Located) -> String {
     row([planned, lines.join("<br>")])
 }
 
-fn badges(standing: &Standing, badges: &[Badge]) -> String {
-    let text = badges.iter().map(|badge| badge.text.as_str()).collect::<Vec<_>>().join(" · ");
+fn badges(standing: &Standing) -> String {
     let emphasis = if standing.severity >= Severity::Caution { "**" } else { "" };
-    format!("{} {emphasis}{text}{emphasis}", mark(standing))
+    format!("{} {emphasis}{}{emphasis}", mark(standing), standing.text())
 }
 
 fn remark(remark: &Remark) -> String {
@@ -170,15 +166,15 @@ fn in_place_of_a_row(resource: &ResourceReport) -> String {
         let quoted = quoted.map(|quoted| shorten(quoted, STYLE.longest_value)).unwrap_or_default();
         notes.push([label, &text, &quoted].iter().filter(|part| !part.is_empty()).join(" "));
     }
-    if let Some(source) = &resource.source {
-        notes.push(format!("{}:{}", shorten(&source.file, STYLE.longest_value), source.line));
-    }
+    notes.extend(
+        resource.source.iter().map(|source| shorten(&source.to_string(), STYLE.longest_value).into()),
+    );
     if notes.is_empty() { action } else { format!("{action} · {}", visible(&notes.join(" · "))) }
 }
 
 fn heading(report: &Report, plan: &PlanReport, address: &str, ending: &str) -> String {
     let cut = |text| visible(&shorten(text, STYLE.longest_value)).into_owned();
-    let workspace = if report.plans.len() > 1 { format!(" in {}", cut(&plan.name)) } else { String::new() };
+    let workspace = if report.is_fleet() { format!(" in {}", cut(&plan.name)) } else { String::new() };
     format!("# {}{workspace}{ending}\n", cut(address))
 }
 

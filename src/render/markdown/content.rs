@@ -2,9 +2,9 @@
 
 use super::changes::MOST_HEADINGS;
 use super::verdict;
-use crate::report::{Entry, PlanReport, Report, Severity};
+use crate::report::{PlanReport, Report, Severity};
 use crate::words::review::Review;
-use crate::words::{self, GateText, Located, WorkloadRow, WorkloadsText};
+use crate::words::{self, GateText, Located, PlanEntry, WorkloadRow, WorkloadsText};
 
 /// How many resources are in view.
 pub const RESOURCES: usize = 10;
@@ -28,11 +28,6 @@ pub struct Content<'a> {
     pub outputs: Vec<PlanEntry<'a>>,
 }
 
-pub struct PlanEntry<'a> {
-    pub plan: &'a PlanReport,
-    pub entry: &'a Entry,
-}
-
 impl<'a> Content<'a> {
     pub fn workload_rows(&self) -> &[WorkloadRow<'a>] {
         self.workloads.as_ref().map_or(&[], |text| &text.rows)
@@ -50,7 +45,7 @@ impl<'a> Content<'a> {
     }
 
     pub fn of(report: &'a Report, most_problems: usize) -> Self {
-        let plans = if report.plans.len() > 1 { words::ranked_plans(report) } else { Vec::new() };
+        let plans = if report.is_fleet() { words::ranked_plans(report) } else { Vec::new() };
         let (calm_workspaces, workspaces) =
             plans.into_iter().partition(|plan| plan.severity == Severity::Calm);
         let mut review = Review::of_first(report, most_problems);
@@ -59,7 +54,7 @@ impl<'a> Content<'a> {
             review.access.clear();
         }
         let mut leading = words::ranked_resources(report);
-        let alarming = leading.iter().take_while(|located| words::is_alarming(located.resource)).count();
+        let alarming = words::split_alarming(&leading).0.len();
         // Where nothing is alarming, the changes are what the reviewer came for.
         let others = leading.split_off(match alarming {
             _ if review.is_routine() => leading.len(),
@@ -80,8 +75,8 @@ impl<'a> Content<'a> {
             rolling: leading.iter().copied().filter(|it| it.resource.rolling_schedule().is_some()).collect(),
             leading,
             others,
-            drift: entries(report, |plan| &plan.drift),
-            outputs: entries(report, |plan| &plan.outputs),
+            drift: words::entries(report, |plan| &plan.drift),
+            outputs: words::entries(report, |plan| &plan.outputs),
         }
     }
 }
@@ -91,12 +86,4 @@ fn diffs<'a>(resources: &[Located<'a>]) -> Vec<Vec<Located<'a>>> {
     let mut groups = words::alike(resources);
     groups.retain(|group| !group[0].resource.changes.is_empty() || !group[0].resource.diff().rows.is_empty());
     groups
-}
-
-fn entries(report: &Report, of: fn(&PlanReport) -> &[Entry]) -> Vec<PlanEntry<'_>> {
-    let mut entries = Vec::new();
-    for plan in &report.plans {
-        entries.extend(of(plan).iter().map(|entry| PlanEntry { plan, entry }));
-    }
-    entries
 }

@@ -15,10 +15,10 @@ mod workloads;
 use crate::pack::Link;
 use crate::report::prose::count;
 use crate::report::{Report, Severity};
-use crate::words::{GateText, Located};
+use crate::words::{GateText, Located, PlanEntry};
 use advice::Steps;
 use changes::Diff;
-use content::{Content, PlanEntry};
+use content::Content;
 use escape::{code, link, prose};
 use layout::{Layout, NOTE_SIZE};
 use outline::Outline;
@@ -137,7 +137,7 @@ fn urgent_lists<'a>(outline: &Outline, content: &'a Content) -> Vec<Queue<'a>> {
     let report = content.report;
     let steps = || Steps {
         problems: &content.review.problems,
-        names_plans: report.plans.len() > 1,
+        names_plans: report.is_fleet(),
         names_resources: content.leading.len() + content.others.len() > 1,
     };
     let gate_lines = content.gate.as_ref().map(GateText::lines).unwrap_or_default();

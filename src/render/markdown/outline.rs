@@ -58,6 +58,16 @@ fn folded(layout: &mut Layout, summary: &str, frame: Frame) -> Slot {
     layout.slot(frame)
 }
 
+/// The first items go into `frame`, and the rest into a fold beneath it.
+fn partly_folded(layout: &mut Layout, frame: Frame, in_view: usize, summary: &str) -> Destination {
+    Destination { first: layout.section(frame.clone()), in_view, rest: folded(layout, summary, frame) }
+}
+
+/// "3 more steps".
+fn more(length: usize, in_view: usize, noun: &str) -> String {
+    count(length.saturating_sub(in_view), &format!("more {noun}"))
+}
+
 fn list() -> Frame {
     Frame::new("", "\n")
 }
@@ -65,34 +75,21 @@ fn list() -> Frame {
 impl Outline {
     pub fn new(layout: &mut Layout, content: &Content) -> Self {
         let top = layout.section(Frame::default());
-        let first = layout.section(list());
-        let notices = Destination { first, in_view: NOTICES, rest: folded(layout, "More notes", list()) };
+        let notices = partly_folded(layout, list(), NOTICES, "More notes");
 
-        let first = layout.section(workspace_table());
-        let more = count(content.workspaces.len().saturating_sub(WORKSPACES), "more workspace");
-        let workspaces =
-            Destination { first, in_view: WORKSPACES, rest: folded(layout, &more, workspace_table()) };
+        let summary = more(content.workspaces.len(), WORKSPACES, "workspace");
+        let workspaces = partly_folded(layout, workspace_table(), WORKSPACES, &summary);
         let calm = format!("No disruption in {}", count(content.calm_workspaces.len(), "workspace"));
         let calm_workspaces = folded(layout, &calm, workspace_table());
 
         let mut access = Vec::new();
         for table in &content.review.access {
-            let first = layout.section(access::frame(table));
-            let more = count(table.rows.len().saturating_sub(ACCESS_ROWS), "more row");
-            access.push(Destination {
-                first,
-                in_view: ACCESS_ROWS,
-                rest: folded(layout, &more, access::frame(table)),
-            });
+            let summary = more(table.rows.len(), ACCESS_ROWS, "row");
+            access.push(partly_folded(layout, access::frame(table), ACCESS_ROWS, &summary));
         }
 
         let (rows, diffs) = if content.review.is_routine() {
-            let first = layout.section(diff_block());
-            let diffs = Destination {
-                first,
-                in_view: ROUTINE_DIFFS,
-                rest: folded(layout, "More diffs", diff_block()),
-            };
+            let diffs = partly_folded(layout, diff_block(), ROUTINE_DIFFS, "More diffs");
             let all = format!("All {}", count(content.leading.len(), "change"));
             (folded(layout, &all, resource_table()).into(), diffs)
         } else {
@@ -105,15 +102,13 @@ impl Outline {
             (Destination { first: first_rows, in_view: RESOURCES, rest }, diffs)
         };
 
-        let (workloads_summary, first) =
-            (layout.section(Frame::default()), layout.section(workloads::table()));
-        let more = count(content.workload_rows().len().saturating_sub(WORKLOADS), "more workload");
-        let workloads =
-            Destination { first, in_view: WORKLOADS, rest: folded(layout, &more, workloads::table()) };
+        let workloads_summary = layout.section(Frame::default());
+        let summary = more(content.workload_rows().len(), WORKLOADS, "workload");
+        let workloads = partly_folded(layout, workloads::table(), WORKLOADS, &summary);
 
         let first = layout.section(Frame::new(&format!("**{}**\n\n", content.review.advice_heading()), "\n"));
-        let more = count(content.review.problems.len().saturating_sub(STEPS), "more step");
-        let steps = Destination { first, in_view: STEPS, rest: folded(layout, &more, list()) };
+        let summary = more(content.review.problems.len(), STEPS, "step");
+        let steps = Destination { first, in_view: STEPS, rest: folded(layout, &summary, list()) };
         let then = layout.section(Frame::default());
 
         let first = layout.section(gate_frame(content.gate.as_ref()));

@@ -17,8 +17,7 @@ const STEP_INDENT: usize = 5;
 
 fn evidence(evidence: Evidence, rule: &str) -> String {
     // Only a built-in rule can be looked up by its id alone.
-    let command =
-        if matches!(evidence, Evidence::Team | Evidence::LinkAuthor) { "" } else { "nodequake rules " };
+    let command = if evidence.is_of_a_team() { "" } else { "nodequake rules " };
     format!("({}; `{command}{rule}`)", labels::evidence(evidence))
 }
 
@@ -49,7 +48,7 @@ impl Page<'_> {
     }
 
     fn problem(&mut self, number: usize, problem: &Problem) {
-        let subject = problem.subject(self.report.plans.len() > 1);
+        let subject = problem.subject(self.report.is_fleet());
         let parts = [(BOLD, problem.fix.title.as_str()), (PLAIN, &format!("({subject})"))];
         self.screen.wrap(1, (BOLD, &format!("{number:>2}. ")), &parts);
         self.variants(&problem.fix);

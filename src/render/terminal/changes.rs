@@ -3,8 +3,8 @@
 use super::Page;
 use super::screen::{BOLD, DIM, PLAIN, coloured};
 use crate::report::diff::Diff;
-use crate::report::{Action, Entry, PlanReport, ResourceReport, Severity, labels};
-use crate::words::{self, DiffLine, DiffStyle, Located};
+use crate::report::{Action, PlanReport, ResourceReport, Severity, labels};
+use crate::words::{self, DiffLine, DiffStyle, Located, PlanEntry};
 
 // How much is shown unless `all` is set.
 const DIFFS: usize = 24;
@@ -57,14 +57,14 @@ impl Page<'_> {
     }
 
     pub(super) fn workspace(&self, plan: &PlanReport) -> String {
-        if self.report.plans.len() > 1 { format!(" in {}", plan.name) } else { String::new() }
+        if self.report.is_fleet() { format!(" in {}", plan.name) } else { String::new() }
     }
 
     fn resource(&mut self, located: &Located) {
         let resource = located.resource;
         let symbol = format!("{:>3} ", labels::symbol(resource.action, resource.order));
         let mut planned = format!("{}  ({})", self.workspace(located.plan), labels::planned(resource));
-        planned.extend(resource.source.iter().map(|source| format!("  {}:{}", source.file, source.line)));
+        planned.extend(resource.source.iter().map(|source| format!("  {source}")));
         self.screen.line(0, &[(BOLD, &symbol), (BOLD, &resource.address), (DIM, &planned)]);
 
         let effect = words::real_effect(resource);
@@ -134,17 +134,13 @@ impl Page<'_> {
         }
     }
 
-    pub(super) fn entries(&mut self, title: &str, of: fn(&PlanReport) -> &[Entry]) {
-        let mut entries = Vec::new();
-        for plan in &self.report.plans {
-            entries.extend(of(plan).iter().map(|entry| (plan, entry)));
-        }
+    pub(super) fn entries(&mut self, title: &str, entries: &[PlanEntry]) {
         if entries.is_empty() {
             return;
         }
         self.heading(title);
-        let shown = self.first(&entries, ENTRIES);
-        for (plan, entry) in shown {
+        let shown = self.first(entries, ENTRIES);
+        for PlanEntry { plan, entry } in shown {
             let (symbol, workspace) =
                 (format!("{:>3} ", labels::symbol(entry.action, None)), self.workspace(plan));
             self.screen.line(0, &[(BOLD, &symbol), (BOLD, &entry.address), (DIM, &workspace)]);

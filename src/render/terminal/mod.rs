@@ -25,8 +25,7 @@ pub fn render(report: &Report, options: &Options) -> String {
     let review = if options.all { Review::in_full(report) } else { Review::of(report) };
     let gate = GateText::of(report);
     let resources = words::ranked_resources(report);
-    let (alarming, others) =
-        resources.split_at(resources.partition_point(|it| words::is_alarming(it.resource)));
+    let (alarming, others) = words::split_alarming(&resources);
 
     let mut page = Page::new(report, options);
     page.verdict(&review, gate.as_ref());
@@ -44,8 +43,8 @@ pub fn render(report: &Report, options: &Options) -> String {
     if !alarming.is_empty() {
         page.changes("Other changes", others);
     }
-    page.entries("Changed outside Terraform", |plan| &plan.drift);
-    page.entries("Outputs", |plan| &plan.outputs);
+    page.entries("Changed outside Terraform", &words::entries(report, |plan| &plan.drift));
+    page.entries("Outputs", &words::entries(report, |plan| &plan.outputs));
     if options.all || !review.is_routine() || report.skipped > 0 {
         page.basis(&review);
     }

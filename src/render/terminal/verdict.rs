@@ -68,7 +68,7 @@ impl Page<'_> {
     }
 
     pub(super) fn workspaces(&mut self) {
-        if self.report.plans.len() < 2 {
+        if !self.report.is_fleet() {
             return;
         }
         self.heading("Workspaces");

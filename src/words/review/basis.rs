@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::report::prose::{self, count, duration};
 use crate::report::{Finding, Impact, Report, labels};
 use crate::snapshot::COMMAND;
+use crate::words::groups::{firsts, groups};
 use crate::words::{Located, short_name, wants_a_snapshot};
 
 /// The sources of the worst findings come first, and each claim lists its own.
@@ -82,18 +83,17 @@ fn time(resources: &[Located]) -> Option<Basis> {
 }
 
 fn rules(resources: &[Located]) -> Basis {
-    let findings = resources.iter().flat_map(|located| &located.resource.findings);
-    let findings: Vec<&Finding> = findings.unique_by(|finding| (&finding.rule, finding.evidence)).collect();
+    let findings: Vec<&Finding> = resources.iter().flat_map(|located| &located.resource.findings).collect();
+    let findings = firsts(&findings, |finding| (&finding.rule, finding.evidence));
     if findings.is_empty() {
         return basis("Rules", "None has a finding here.".into());
     }
     let mut kinds = Vec::new();
-    for evidence in findings.iter().map(|finding| finding.evidence).unique() {
-        let rules = findings.iter().filter(|finding| finding.evidence == evidence).count();
-        kinds.push(format!("{rules} {}", labels::evidence(evidence)));
+    for alike in groups(&findings, |finding| finding.evidence) {
+        kinds.push(format!("{} {}", alike.len(), labels::evidence(alike[0].evidence)));
     }
     let mut sources = Vec::new();
-    for finding in findings.iter().unique_by(|finding| &finding.rule) {
+    for finding in firsts(&findings, |finding| &finding.rule) {
         if let Some(url) = finding.sources.first() {
             sources.push(Source { label: finding.rule.clone(), url: url.clone() });
         }

@@ -1,15 +1,15 @@
 //! Says what a plan changes, in the reader's terms. It needs no rule, and claims nothing of the effect.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::plan::UNKNOWN;
 use crate::report::diff::{DiffRow, Side, Sign};
 use crate::report::facts::Tally;
-use crate::report::prose::{code, count, list};
+use crate::report::prose::{code, count, list, width};
 use crate::report::{
     AccessChange, AccessKind, AccessVerb, Action, Report, ResourceReport, Severity, ValueKind,
 };
+use crate::sort;
 use crate::words::alike::{MOST_COMPARED, alike, label_noun};
 use crate::words::effect::kind;
 use crate::words::{Located, kind_and_name, short_name};
@@ -32,7 +32,7 @@ enum Detail {
 }
 
 /// What the resources of one clause have in common.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 enum Kind<'a> {
     /// The edit of the group at this index.
     Edit(usize),
@@ -46,7 +46,7 @@ enum Kind<'a> {
 /// A sentence without its capital and its full stop.
 pub fn what_changes(report: &Report, resources: &[Located]) -> String {
     let unlisted = report.plans.iter().map(|plan| &*plan.unlisted).collect_vec();
-    let is_whole = unlisted.iter().all(|tally| Tally { outputs: 0, drift: 0, ..**tally } == Tally::default());
+    let is_whole = !unlisted.iter().any(|tally| tally.has_resources());
     let clauses = if is_whole { gather(resources) } else { Vec::new() };
     if let [(Kind::Noise, members)] = clauses.as_slice() {
         let differ = if members.len() == 1 { "differs" } else { "differ" };
@@ -65,7 +65,7 @@ pub fn what_changes(report: &Report, resources: &[Located]) -> String {
     if (1..=MOST_KINDS).contains(&clauses.len()) {
         for details in wordings {
             let sentence = sentence(&clauses, details);
-            if fits(&sentence) {
+            if width(&sentence) <= LONGEST {
                 return sentence;
             }
         }
@@ -76,11 +76,7 @@ pub fn what_changes(report: &Report, resources: &[Located]) -> String {
 /// The clause for one resource that is updated or replaced.
 pub fn one_edit(located: &Located) -> String {
     let mut wordings = [Detail::Values, Detail::Keys].into_iter().map(|detail| edit(&[*located], detail));
-    wordings.find(|sentence| fits(sentence)).unwrap_or_else(|| edit(&[*located], Detail::Names))
-}
-
-fn fits(sentence: &str) -> bool {
-    sentence.chars().filter(|&letter| letter != '`').count() <= LONGEST
+    wordings.find(|sentence| width(sentence) <= LONGEST).unwrap_or_else(|| edit(&[*located], Detail::Names))
 }
 
 /// Empty if there are too many different changes to look at each.
@@ -89,7 +85,7 @@ fn gather<'a>(resources: &[Located<'a>]) -> Vec<(Kind<'a>, Vec<Located<'a>>)> {
     if groups.len() > MOST_COMPARED {
         return Vec::new();
     }
-    let mut clauses: IndexMap<Kind, Vec<Located>> = IndexMap::new();
+    let mut clauses: Vec<(Kind, Vec<Located>)> = Vec::new();
     for (index, group) in groups.into_iter().enumerate() {
         let resource = group[0].resource;
         let kind = match resource.action {
@@ -103,12 +99,15 @@ fn gather<'a>(resources: &[Located<'a>]) -> Vec<(Kind<'a>, Vec<Located<'a>>)> {
             _ if bookkeeping(&group, &[]).is_empty() => continue,
             _ => Kind::Bookkeeping,
         };
-        clauses.entry(kind).or_default().extend(group);
+        match clauses.iter_mut().find(|(earlier, _)| *earlier == kind) {
+            Some((_, members)) => members.extend(group),
+            None => clauses.push((kind, group)),
+        }
     }
-    let (minor, mut clauses): (Vec<_>, Vec<_>) = clauses.into_iter().partition(|(kind, members)| {
+    // The minor ones come last.
+    sort::by_key(&mut clauses, |(kind, members)| {
         matches!(kind, Kind::Noise | Kind::Bookkeeping) || only_follows(members[0].resource)
     });
-    clauses.extend(minor);
     clauses
 }
 

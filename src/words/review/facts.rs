@@ -1,6 +1,5 @@
 //! How long it takes, the two figures that matter most, and whether it can be avoided.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +12,7 @@ use crate::report::standing::Topic;
 use crate::report::{Action, Finding, Harm, Impact, Range, Report, Severity, ValueKind, labels};
 use crate::roll::{Method, Overrun, Schedule};
 use crate::words::effect::{self, timeout_warning, times_out};
-use crate::words::{Located, rounded_duration, short_name};
+use crate::words::{Located, groups, rounded_duration, short_name};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fact {
@@ -67,7 +66,8 @@ pub fn list_of(
     figures.extend(vcpus(resources));
     figures.extend(milder.into_iter().filter_map(|it| extent(it, resources)));
     figures.extend(quota(resources));
-    facts.extend(figures.into_iter().unique_by(|fact| fact.label.clone()).take(2));
+    figures.dedup_by(|later, earlier| later.label == earlier.label);
+    facts.extend(figures.into_iter().take(2));
     // What is not known cannot be said to be avoidable or not.
     let is_disruption = |it: &&Happening| it.severity >= Severity::Caution && !it.is(Impact::Unknown);
     if let Some(worst) = happenings.iter().find(is_disruption) {
@@ -137,13 +137,10 @@ fn time_note(rolls: &Happening) -> String {
 
 /// The time of the slowest cluster. `None` unless every roll has an estimate.
 pub(crate) fn roll_minutes(rolling: &[Located]) -> Option<Range> {
-    let mut by_cluster: IndexMap<_, Vec<&Schedule>> = IndexMap::new();
-    for located in rolling {
-        let cluster = (&located.plan.name, &located.resource.cluster);
-        by_cluster.entry(cluster).or_default().push(located.resource.rolling_schedule()?);
-    }
     let mut slowest = Range::default();
-    for schedules in by_cluster.values() {
+    for in_cluster in groups(rolling, |located| (&located.plan.name, &located.resource.cluster)) {
+        let schedules: Vec<&Schedule> =
+            in_cluster.iter().map(|located| located.resource.rolling_schedule()).collect::<Option<_>>()?;
         let times: Vec<Range> =
             schedules.iter().map(|schedule| schedule.totals().minutes).collect::<Option<_>>()?;
         let in_turn = Range::sum(times.iter().copied().map(Some))?;
@@ -173,7 +170,7 @@ fn failure(resources: &[Located]) -> Option<Fact> {
 fn timeout(report: &Report, resources: &[Located]) -> Option<Fact> {
     let slow: Vec<_> = resources.iter().filter(|located| times_out(located.resource)).collect();
     let timeout = effect::timeout(slow.first()?.resource)?;
-    let note = if report.plans.len() > 1 {
+    let note = if report.is_fleet() {
         format!("In {}", count(slow.iter().map(|located| &located.plan.name).unique().count(), "workspace"))
     } else {
         format!("At {}; allow it {} h", duration(timeout.allowed_minutes), timeout.hours_needed)
@@ -232,17 +229,21 @@ fn capacity(resources: &[Located]) -> Option<Fact> {
 fn vcpus(resources: &[Located]) -> Option<Fact> {
     let sized = resources.iter().filter(|located| !located.resource.facts.vcpus.is_empty());
     sized.clone().map(|located| &located.plan.name).all_equal_value().ok()?;
-    let mut by_family: IndexMap<&str, Vcpus> = IndexMap::new();
-    for vcpus in sized.flat_map(|located| &located.resource.facts.vcpus) {
-        let sum = by_family.entry(&vcpus.family).or_default();
-        sum.before = sum.before.saturating_add(vcpus.before);
-        sum.after = sum.after.saturating_add(vcpus.after);
+    let all: Vec<&Vcpus> = sized.flat_map(|located| &located.resource.facts.vcpus).collect();
+    let mut sums = Vec::new();
+    for of_family in groups(&all, |vcpus| &vcpus.family) {
+        let mut sum = of_family[0].clone();
+        for vcpus in &of_family[1..] {
+            sum.before = sum.before.saturating_add(vcpus.before);
+            sum.after = sum.after.saturating_add(vcpus.after);
+        }
+        sums.push(sum);
     }
-    let (family, sum) = by_family.into_iter().max_by_key(|(_, sum)| sum.after.saturating_sub(sum.before))?;
+    let sum = sums.iter().max_by_key(|sum| sum.after.saturating_sub(sum.before))?;
     if sum.after <= sum.before {
         return None;
     }
-    let note = format!("{}, in the pools that change", code(family));
+    let note = format!("{}, in the pools that change", code(&sum.family));
     Some(figure("Quota", format!("{} → {} vCPUs", sum.before, sum.after), note))
 }
 
@@ -278,7 +279,7 @@ fn what_brings_it(worst: &Happening) -> String {
         if resource.action == Action::Replace {
             // A value that is not known yet was not edited, but follows another change.
             let edits = resource.telling_changes().filter(|change| change.after_kind != ValueKind::Unknown);
-            attributes.extend(edits.map(|change| &change.facts.attribute));
+            attributes.extend(edits.map(|change| change.facts.attribute.as_str()));
         }
         if resource.action != Action::Update {
             continue;
@@ -290,7 +291,7 @@ fn what_brings_it(worst: &Happening) -> String {
             Kind::WorkloadsDown | Kind::WorkloadsAtRisk => finding.impact >= Impact::Live,
         };
         for finding in resource.findings.iter().filter(is_behind_it) {
-            attributes.extend(resource.changes_behind(finding).map(|change| &change.facts.attribute));
+            attributes.extend(resource.changes_behind(finding).map(|change| change.facts.attribute.as_str()));
         }
     }
     if attributes.is_empty() {

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::report::facts::{Capacity, PoolLoss, Role};
@@ -12,7 +11,7 @@ use crate::sort;
 use crate::words::Located;
 use crate::words::effect::{node_noun, nodes_hit};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Impact(Impact),
     Harm(Harm),
@@ -67,14 +66,16 @@ pub fn happenings_among<'a>(
 ) -> Vec<Happening<'a>> {
     let failing = resources.iter().filter(|located| stops_the_apply(located.resource));
     let failing: HashSet<_> =
-        failing.map(|located| (&located.plan.name, &located.resource.address)).collect();
-    let mut gathered = Gathered::default();
+        failing.map(|located| (located.plan.name.as_str(), located.resource.address.as_str())).collect();
+    let mut happenings = Vec::new();
     for &located in resources {
         let resource = located.resource;
         let goes_with_cluster =
             resource.findings.iter().any(|finding| finding.facts.pool_loss == Some(PoolLoss::WithCluster));
-        let cause_fails =
-            resource.caused_by.iter().any(|cause| failing.contains(&(&located.plan.name, cause)));
+        let cause_fails = resource
+            .caused_by
+            .iter()
+            .any(|cause| failing.contains(&(located.plan.name.as_str(), cause.as_str())));
         let is_held_back = stops_the_apply(resource) || (goes_with_cluster && cause_fails);
         for finding in resource.findings.iter().filter(|finding| keep(&located, finding)) {
             // A pool that is destroyed suffers nothing else.
@@ -86,18 +87,17 @@ pub fn happenings_among<'a>(
                 continue;
             }
             for (kind, severity) in kinds(finding) {
-                gathered.add(kind, severity, is_held_back, located).findings.push(finding);
+                add(&mut happenings, kind, severity, is_held_back, located).findings.push(finding);
             }
         }
         // No finding stands behind a change that no rule covers.
         if !resource.findings.iter().any(|finding| finding.impact == resource.impact) {
             let severity = Severity::of_impact(resource.impact);
             if severity > Severity::Calm {
-                gathered.add(Kind::Impact(resource.impact), severity, is_held_back, located);
+                add(&mut happenings, Kind::Impact(resource.impact), severity, is_held_back, located);
             }
         }
     }
-    let mut happenings: Vec<Happening> = gathered.0.into_values().collect();
     sort::by_key(&mut happenings, |happening| {
         let position = WORST_FIRST.iter().position(|kind| *kind == happening.kind);
         (Reverse(happening.severity), happening.is_held_back, position)
@@ -143,32 +143,34 @@ fn kinds(finding: &Finding) -> Vec<(Kind, Severity)> {
     kinds
 }
 
-#[derive(Default)]
-struct Gathered<'a>(IndexMap<(Kind, Severity, bool), Happening<'a>>);
-
-impl<'a> Gathered<'a> {
-    fn add(
-        &mut self,
-        kind: Kind,
-        severity: Severity,
-        is_held_back: bool,
-        located: Located<'a>,
-    ) -> &mut Happening<'a> {
-        // The workloads that go down are counted together, however long each is down.
-        let counted_as = if kind == Kind::WorkloadsDown { Severity::Danger } else { severity };
-        let happening = self.0.entry((kind, counted_as, is_held_back)).or_insert_with(|| Happening {
+/// Adds a resource to the happening of its kind, which it returns.
+fn add<'h, 'a>(
+    happenings: &'h mut Vec<Happening<'a>>,
+    kind: Kind,
+    severity: Severity,
+    is_held_back: bool,
+    located: Located<'a>,
+) -> &'h mut Happening<'a> {
+    // The workloads that go down are counted together, however long each is down.
+    let is_alike = |other: &Happening| {
+        (other.kind, other.is_held_back) == (kind, is_held_back)
+            && (other.severity == severity || kind == Kind::WorkloadsDown)
+    };
+    let happening = match happenings.iter().position(is_alike) {
+        Some(position) => &mut happenings[position],
+        None => happenings.push_mut(Happening {
             kind,
             severity,
             is_held_back,
             resources: Vec::new(),
             findings: Vec::new(),
-        });
-        happening.severity = happening.severity.max(severity);
-        if happening.resources.last().is_none_or(|last| !std::ptr::eq(last.resource, located.resource)) {
-            happening.resources.push(located);
-        }
-        happening
+        }),
+    };
+    happening.severity = happening.severity.max(severity);
+    if happening.resources.last() != Some(&located) {
+        happening.resources.push(located);
     }
+    happening
 }
 
 impl Happening<'_> {
@@ -181,11 +183,6 @@ impl Happening<'_> {
         let is_emptied = |capacity: Capacity| capacity.before > 0 && capacity.lowest == 0;
         self.kind == Kind::Harm(Harm::Downtime)
             && self.resources.iter().all(|located| located.resource.facts.capacity.is_some_and(is_emptied))
-    }
-
-    pub fn has_same_resources(&self, other: &Self) -> bool {
-        let identity = |located: &Located| std::ptr::from_ref(located.resource);
-        self.resources.iter().map(identity).eq(other.resources.iter().map(identity))
     }
 
     pub fn workspaces(&self) -> usize {

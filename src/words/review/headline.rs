@@ -8,9 +8,9 @@ use super::edits::{one_edit, what_changes};
 use super::happenings::{Happening, Kind, happenings};
 use super::outcome::Outcome;
 use super::place;
-use crate::report::facts::{Mention, Role, Tally};
-use crate::report::prose::{code, count, list};
-use crate::report::{Action, Evidence, Harm, Impact, PlanReport, Report, ResourceReport, Severity, labels};
+use crate::report::facts::{Mention, Role};
+use crate::report::prose::{code, count, list, width};
+use crate::report::{Action, Evidence, Harm, Impact, Report, ResourceReport, Severity, labels};
 use crate::words::{Located, all_keep_serving, ranked_resources, short_name, workspace_names};
 
 /// In characters. A longer headline takes a second line on the page, so names give way to counts.
@@ -19,7 +19,7 @@ const LONGEST: usize = 76;
 pub fn headline(report: &Report) -> String {
     let resources = ranked_resources(report);
     let (happenings, spared) = (&happenings(&resources), &Spared::of(report));
-    if let Some(sentence) = without_alarm(report, &resources, happenings) {
+    if let Some(sentence) = without_alarm(report, &resources, happenings, spared) {
         return capitalised(&sentence);
     }
     let wordings = [
@@ -40,7 +40,12 @@ pub fn headline(report: &Report) -> String {
 }
 
 /// `None` if something is disrupted that says more than the edit does.
-fn without_alarm(report: &Report, resources: &[Located], happenings: &[Happening]) -> Option<String> {
+fn without_alarm(
+    report: &Report,
+    resources: &[Located],
+    happenings: &[Happening],
+    spared: &Spared,
+) -> Option<String> {
     if report.severity == Severity::Danger || Outcome::of(report).is_some() {
         return None;
     }
@@ -49,12 +54,10 @@ fn without_alarm(report: &Report, resources: &[Located], happenings: &[Happening
         [] => Some(routine(report, resources)),
         [only] if only.is(Impact::ControlPlane) => surprise(resources),
         [only] if only.is(Impact::ResourceDestroyed) => {
-            let is_plain =
-                |it: &Located| it.resource.action == Action::Replace && it.resource.caused_by.is_empty();
             let [replaced] = only.resources.as_slice() else { return None };
-            let is_avoidable = Spared::of(report).has(replaced);
-            let sentence = (is_plain(replaced) && !is_avoidable).then(|| one_edit(replaced))?;
-            Some(sentence + &workspace(report, resources))
+            let is_edited =
+                replaced.resource.action == Action::Replace && replaced.resource.caused_by.is_empty();
+            (is_edited && !spared.has(replaced)).then(|| one_edit(replaced) + &workspace(report, resources))
         }
         _ => None,
     }
@@ -64,9 +67,7 @@ fn routine(report: &Report, resources: &[Located]) -> String {
     if report.plans.is_empty() {
         return "no plan was read".into();
     }
-    let has_unlisted_resources =
-        |plan: &PlanReport| Tally { outputs: 0, drift: 0, ..*plan.unlisted } != Tally::default();
-    if resources.is_empty() && !report.plans.iter().any(has_unlisted_resources) {
+    if resources.is_empty() && !report.plans.iter().any(|plan| plan.unlisted.has_resources()) {
         return labels::without_changes(&report.plans).into();
     }
     if let Some(surprise) = surprise(resources) {
@@ -106,7 +107,7 @@ fn workspace(report: &Report, resources: &[Located]) -> String {
     let place = alarming.map(|located| &located.plan.name).all_equal_value().ok();
     let index = report.plans.iter().position(|plan| Some(&plan.name) == place);
     match index {
-        Some(index) if report.plans.len() > 1 && place::gaps(report).is_empty() => {
+        Some(index) if report.is_fleet() && place::gaps(report).is_empty() => {
             format!(", in {}", code(&workspace_names(&report.plans)[index]))
         }
         _ => String::new(),
@@ -114,7 +115,7 @@ fn workspace(report: &Report, resources: &[Located]) -> String {
 }
 
 fn fits(sentence: &str) -> bool {
-    sentence.chars().filter(|&letter| letter != '`').count() <= LONGEST
+    width(sentence) <= LONGEST
 }
 
 struct Headline<'a> {
@@ -126,10 +127,6 @@ struct Headline<'a> {
 }
 
 impl Headline<'_> {
-    fn resources(&self) -> impl Iterator<Item = &ResourceReport> {
-        self.report.plans.iter().flat_map(|plan| &plan.resources)
-    }
-
     fn sentence(&self) -> String {
         let worst = self.happenings.first().filter(|worst| worst.severity >= Severity::Caution);
         let gaps = list(place::gaps(self.report));
@@ -157,11 +154,11 @@ impl Headline<'_> {
     fn failure(&self, worst: Option<&Happening>) -> Option<String> {
         let has_failed =
             |resource: &&ResourceReport| resource.applied.as_ref().is_some_and(|it| it.error.is_some());
-        let (failing, fails) = match self.resources().find(has_failed) {
+        let (failing, fails) = match self.report.resources().find(has_failed) {
             Some(resource) => (resource, "failed"),
-            None => (self.resources().find(|resource| resource.apply_fails)?, "fails"),
+            None => (self.report.resources().find(|resource| resource.apply_fails)?, "fails"),
         };
-        let apply = if self.report.plans.len() > 1 { "an apply" } else { "the apply" };
+        let apply = if self.report.is_fleet() { "an apply" } else { "the apply" };
         Some(match worst {
             Some(worst) if worst.is_held_back => format!("{}, but {apply} {fails}", worst.clause(self.first)),
             Some(worst) => format!("{}, and {apply} {fails}", worst.clause(self.first)),
@@ -182,12 +179,12 @@ impl Headline<'_> {
         if let Some(next) = self.happenings.iter().find(|other| adds_to(worst, other)) {
             // A resource is named once, in the clause that says what is done to it.
             let (first, second, naming) = match (worst.kind, next.kind) {
-                (Kind::Harm(_), Kind::Impact(_)) if worst.has_same_resources(next) => {
+                (Kind::Harm(_), Kind::Impact(_)) if worst.resources == next.resources => {
                     (next, worst, Naming::Bare)
                 }
                 (Kind::Impact(_), Kind::Harm(_) | Kind::WorkloadsAtRisk)
                 | (_, Kind::Harm(Harm::AccessLoss))
-                    if worst.has_same_resources(next) =>
+                    if worst.resources == next.resources =>
                 {
                     (worst, next, Naming::Bare)
                 }
@@ -221,7 +218,7 @@ fn adds_to(worst: &Happening, other: &Happening) -> bool {
     // The count of workloads says it better.
     if worst.kind == Kind::WorkloadsDown
         && other.kind == Kind::Harm(Harm::Downtime)
-        && worst.has_same_resources(other)
+        && worst.resources == other.resources
     {
         return other.empties_clusters();
     }

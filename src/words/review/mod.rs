@@ -115,7 +115,7 @@ impl Review {
             facts: facts::list_of(report, &resources, &happenings, &spared),
             access: access_tables(report, most_problems),
             is_outcome: false,
-            applies: steps::applies(&resources, &spared, report.plans.len() > 1),
+            applies: steps::applies(&resources, &spared, report.is_fleet()),
             problems_left_out: problems.left_out,
             problems: problems.shown,
             then: avoidance::what_remains(report, &resources, &spared),

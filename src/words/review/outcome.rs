@@ -114,7 +114,8 @@ impl<'a> Outcome<'a> {
             let down: Vec<&String> =
                 self.applies().flat_map(|it| &it.workloads).flat_map(|it| &it.down).collect();
             let predicted = |answer| {
-                self.workloads()
+                self.report
+                    .workloads()
                     .filter(|it| !it.facts.is_background && it.down.max(it.lost) == answer)
                     .count()
             };
@@ -139,10 +140,6 @@ impl<'a> Outcome<'a> {
             None => format!("For {}, the slowest", name(located)),
         };
         Some(Fact { question: Question::HowLong, ..figure("Time", labels::seconds(applied.seconds?), note) })
-    }
-
-    fn workloads(&self) -> impl Iterator<Item = &Workload> {
-        self.report.plans.iter().flat_map(|plan| plan.workloads.iter().flatten())
     }
 
     pub fn problems(&self) -> Vec<Problem> {
@@ -219,7 +216,7 @@ impl<'a> Outcome<'a> {
     fn surprises(&self) -> Vec<(String, &'static str)> {
         let mut surprises = Vec::new();
         let foreseen = |answer: fn(&Workload) -> Answer| -> HashSet<String> {
-            self.workloads().filter(|it| answer(it) != Answer::No).map(Workload::full_name).collect()
+            self.report.workloads().filter(|it| answer(it) != Answer::No).map(Workload::full_name).collect()
         };
         let may_go_down = foreseen(|it| it.down.max(it.lost));
         let down = self.applies().flat_map(|apply| &apply.workloads).flat_map(|seen| &seen.down);
@@ -233,7 +230,8 @@ impl<'a> Outcome<'a> {
             let title = format!("Terraform logged nothing for {}", names(&self.not_begun));
             surprises.push((title, "The log may be of another plan. Plan again to see what is left."));
         }
-        let may_hold: HashSet<&String> = self.workloads().flat_map(|workload| &workload.blocked_by).collect();
+        let may_hold: HashSet<&String> =
+            self.report.workloads().flat_map(|workload| &workload.blocked_by).collect();
         for (located, applied) in &self.begun {
             let (resource, name) = (located.resource, name(located));
             let predicted = resource.rolling_schedule().and_then(|schedule| schedule.totals().minutes);

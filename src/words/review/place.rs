@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::report::prose::{code, count, list, shorten};
 use crate::report::{Cluster, PlanReport, Report, ResourceReport, Status};
 use crate::words::Located;
+use crate::words::groups::firsts;
 
 /// Longer than any name that a cloud allows.
 const LONGEST_NAME: usize = 100;
@@ -49,9 +50,10 @@ impl Place {
             place.incomplete = Some(format!("Incomplete: {}", list(gaps)));
         }
         let clusters: Vec<&Cluster> =
-            resources.iter().flat_map(|located| clusters_touched(located.resource)).unique().collect();
+            resources.iter().flat_map(|located| clusters_touched(located.resource)).collect();
+        let clusters = firsts(&clusters, |cluster| cluster);
         place.clusters = count_clusters(&clusters);
-        if report.plans.len() > 1 {
+        if report.is_fleet() {
             return place;
         }
         let in_clusters = resources.iter().filter(|located| located.resource.cluster.is_some());
@@ -78,7 +80,7 @@ pub fn clusters_of(plan: &PlanReport) -> String {
 fn count_clusters(clusters: &[&Cluster]) -> usize {
     let named = clusters.iter().filter(|cluster| cluster.name.is_some());
     let whole = named.clone().filter(|cluster| cluster.project.is_some() && cluster.location.is_some());
-    whole.count().max(named.map(|cluster| &cluster.name).unique().count())
+    whole.count().max(named.filter_map(|cluster| cluster.name.as_ref()).unique().count())
 }
 
 fn only<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {

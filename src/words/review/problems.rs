@@ -10,12 +10,13 @@ use super::avoidance::{Avoidable, Spared, is_destroyed, is_needless};
 use super::clauses::{Naming, capitalised};
 use super::happenings::happenings_among;
 use super::steps::{Advised, Step, StepWriter, is_still_a_problem};
-use crate::report::prose::{self, code, shorten};
+use crate::report::prose::{self, code, located, shorten};
 use crate::report::standing::{Badge, Caveat};
 use crate::report::{
     Action, Change, Evidence, Finding, Harm, Impact, Member, Report, Severity, Status, ValueKind,
 };
 use crate::sort;
+use crate::words::groups::{firsts, groups};
 use crate::words::{Located, short_name};
 
 /// In bytes. It keeps a review small whatever a plan's names are.
@@ -137,7 +138,7 @@ pub fn list(report: &Report, spared: &Spared, most_problems: usize, most_items: 
     let left_out = (drafts.len() + gaps.len()).saturating_sub(most_problems);
     let mut shown: Vec<Problem> = Vec::new();
     for draft in drafts.iter().take(most_problems.saturating_sub(gaps.len())) {
-        shown.push(draft.problem(spared, report.plans.len() > 1, most_items));
+        shown.push(draft.problem(spared, report.is_fleet(), most_items));
     }
     // Real harm comes before an input that is only not whole. But a plan that failed cannot be applied at all.
     let has_all_failed = report.plans.iter().all(|plan| plan.status == Status::Errored);
@@ -173,7 +174,7 @@ fn fix_rank(Found { located, finding, .. }: &Found, spared: &Spared) -> impl Ord
 }
 
 fn by_cause<'a>(report: &'a Report, spared: &Spared) -> Vec<Vec<Found<'a>>> {
-    let mut causes: IndexMap<(usize, Cause), Vec<Found>> = IndexMap::new();
+    let mut all = Vec::new();
     for (plan_index, plan) in report.plans.iter().enumerate() {
         for (resource_index, resource) in plan.resources.iter().enumerate() {
             for (finding_index, finding) in resource.findings.iter().enumerate() {
@@ -181,13 +182,12 @@ fn by_cause<'a>(report: &'a Report, spared: &Spared) -> Vec<Vec<Found<'a>>> {
                 if is_still_a_problem(&located, finding) {
                     let member =
                         Member { plan: plan_index, resource: resource_index, finding: finding_index };
-                    let found = Found { member, located, finding };
-                    causes.entry((plan_index, cause(&found, spared))).or_default().push(found);
+                    all.push(Found { member, located, finding });
                 }
             }
         }
     }
-    causes.into_values().collect()
+    groups(&all, |found| (found.member.plan, cause(&found, spared)))
 }
 
 fn cause<'a>(found: &Found<'a>, spared: &Spared) -> Cause<'a> {
@@ -223,10 +223,7 @@ fn cause<'a>(found: &Found<'a>, spared: &Spared) -> Cause<'a> {
 impl Problem {
     /// The resources behind it, as prose: "`web` and `batch`".
     pub fn names(&self, names_plans: bool) -> String {
-        let name = |resource: &ResourceRef| {
-            let name = code(&resource.name);
-            if names_plans { format!("{name} in {}", code(&resource.plan_name)) } else { name }
-        };
+        let name = |resource: &ResourceRef| located(&resource.name, &resource.plan_name, names_plans);
         let unlisted = std::iter::repeat_n(String::new(), self.resources_left_out);
         prose::list(self.resources.iter().map(name).chain(unlisted))
     }
@@ -248,9 +245,8 @@ impl Problem {
 
 impl Draft<'_> {
     fn problem(&self, spared: &Spared, names_plans: bool, most: usize) -> Problem {
-        let resources: Vec<&Found> =
-            self.found.iter().unique_by(|it| (it.member.plan, it.member.resource)).collect();
-        let fixed = self.to_fix.iter().map(|it| (it.member.plan, it.member.resource)).unique().count();
+        let resources = one_for_each_resource(&self.found);
+        let fixed = one_for_each_resource(&self.to_fix).len();
         let writer = StepWriter { resources: fixed, names_plans, most_variants: most };
         let mut best = Vec::new();
         for found in &self.to_fix {
@@ -262,7 +258,7 @@ impl Draft<'_> {
 
         let writer = StepWriter { resources: resources.len(), ..writer };
         let other_ways = self.other_ways(&fix);
-        let claims = self.by_rule();
+        let claims = groups(&self.found, |found| (&found.finding.rule, found.finding.evidence));
         Problem {
             badge: Badge::of_finding(self.found[0].finding),
             title: self.title(&resources),
@@ -271,7 +267,7 @@ impl Draft<'_> {
             other_ways: other_ways.iter().take(most).map(|advised| writer.step(advised)).collect(),
             other_ways_left_out: other_ways.len().saturating_sub(most),
             worst: Some(self.found[0].member),
-            resources: resources.iter().take(most).map(|found| reference(found)).collect(),
+            resources: resources.iter().take(most).map(reference).collect(),
             resources_left_out: resources.len().saturating_sub(most),
             claims: claims.iter().take(most).map(|found| claim(found)).collect(),
             claims_left_out: claims.len().saturating_sub(most),
@@ -279,37 +275,29 @@ impl Draft<'_> {
     }
 
     fn other_ways(&self, fix: &Step) -> Vec<Vec<Advised<'_>>> {
-        let mut by_title: IndexMap<&str, Vec<Advised>> = IndexMap::new();
+        let mut ways = Vec::new();
         for Found { located, finding, .. } in &self.found {
             for (index, remedy) in finding.remedies.iter().enumerate() {
                 if index > 0 || remedy.title != fix.title {
-                    by_title.entry(&remedy.title).or_default().push(Advised { located: *located, remedy });
+                    ways.push(Advised { located: *located, remedy });
                 }
             }
         }
-        by_title.into_values().collect()
-    }
-
-    fn by_rule(&self) -> Vec<Vec<&Finding>> {
-        let mut by_rule: IndexMap<(&str, Evidence), Vec<&Finding>> = IndexMap::new();
-        for Found { finding, .. } in &self.found {
-            by_rule.entry((&finding.rule, finding.evidence)).or_default().push(finding);
-        }
-        by_rule.into_values().collect()
+        groups(&ways, |way| &way.remedy.title)
     }
 
     /// One finding's title names one resource and one edit, so it cannot stand for several.
-    fn title(&self, resources: &[&Found]) -> String {
+    fn title(&self, resources: &[Found]) -> String {
         let worst = self.found[0].finding;
         let peers: Vec<&Found> =
             self.found.iter().filter(|found| rank(found.finding) >= rank(worst)).collect();
         if peers.len() == 1 {
             return worst.title.clone();
         }
-        let located: Vec<Located> = resources.iter().map(|found| found.located).collect();
+        let resources: Vec<Located> = resources.iter().map(|found| found.located).collect();
         let is_alike = |finding: &Finding| finding.impact == worst.impact && finding.harms == worst.harms;
         if !peers.iter().all(|found| found.finding.rule == worst.rule)
-            && let Some(happening) = happenings_among(&located, &|_, finding| is_alike(finding)).first()
+            && let Some(happening) = happenings_among(&resources, &|_, finding| is_alike(finding)).first()
         {
             return capitalised(&happening.clause(Naming::Names));
         }
@@ -318,18 +306,22 @@ impl Draft<'_> {
     }
 }
 
+fn one_for_each_resource<'a>(found: &[Found<'a>]) -> Vec<Found<'a>> {
+    firsts(found, |found| (found.member.plan, found.member.resource))
+}
+
 fn reference(Found { located, .. }: &Found) -> ResourceRef {
     let cut = |text: &str| shorten(text, LONGEST_NAME).into_owned();
     ResourceRef { plan_name: cut(&located.plan.name), name: cut(short_name(located.resource)) }
 }
 
-fn claim(findings: &[&Finding]) -> Claim {
-    let first = findings[0];
+fn claim(of_one_rule: &[Found]) -> Claim {
+    let first = of_one_rule[0].finding;
     Claim {
         rule: first.rule.clone(),
         title: first.title.clone(),
         explanation: first.explanation.clone(),
-        others: findings.len() - 1,
+        others: of_one_rule.len() - 1,
         evidence: first.evidence,
         sources: first.sources.clone(),
     }

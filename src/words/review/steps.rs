@@ -1,16 +1,15 @@
 //! The remedies of a problem. Each resource may need its own names and figures, so no one resource's
 //! remedy stands for the others.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::avoidance::Spared;
-use crate::report::prose::{code, list};
+use crate::report::prose::{list, located};
 use crate::report::standing::Badge;
 use crate::report::{Applied, Ending, Finding, Impact, Remedy, Severity};
 use crate::sort;
-use crate::words::{Located, short_name};
+use crate::words::{Located, groups, short_name};
 
 /// One thing to do. It is done only when every variant is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,26 +46,20 @@ pub struct StepWriter {
     pub most_variants: usize,
 }
 
-impl Variant {
-    /// "For `web`: Set it to 12." It leaves out a text that the variant before it has just said.
-    fn sentence(&self, previous: Option<&Self>) -> String {
-        let is_repeated = self.code.is_some() && previous.is_some_and(|previous| previous.text == self.text);
-        let text = if is_repeated { "" } else { &self.text };
-        match &self.only_for {
-            Some(names) => format!("For {names}: {text}").trim_end().into(),
-            None => text.into(),
-        }
-    }
-}
-
 impl Step {
-    /// Each variant, with the sentence that leads to its code.
+    /// Each variant, with the sentence that leads to its code: "For `web`: Set it to 12."
     pub fn sentences(&self) -> Vec<(String, &Variant)> {
         let mut sentences = Vec::new();
-        let mut previous = None;
+        let mut previous_text = None;
         for variant in &self.variants {
-            sentences.push((variant.sentence(previous), variant));
-            previous = Some(variant);
+            let is_repeated = variant.code.is_some() && previous_text == Some(&variant.text);
+            let text = if is_repeated { "" } else { &variant.text };
+            let sentence = match &variant.only_for {
+                Some(names) => format!("For {names}: {text}").trim_end().into(),
+                None => text.into(),
+            };
+            sentences.push((sentence, variant));
+            previous_text = Some(&variant.text);
         }
         sentences
     }
@@ -87,58 +80,52 @@ impl Step {
 impl StepWriter {
     /// The remedies must have one title.
     pub fn step(&self, advised: &[Advised]) -> Step {
-        let mut by_remedy: IndexMap<&Remedy, Vec<Located>> = IndexMap::new();
-        for Advised { located, remedy } in advised {
-            let members = by_remedy.entry(remedy).or_default();
-            if members.last().is_none_or(|last| !std::ptr::eq(last.resource, located.resource)) {
-                members.push(*located);
-            }
-        }
-        let shown = by_remedy.iter().take(self.most_variants);
+        let by_remedy = groups(advised, |advised| advised.remedy);
         Step {
             title: advised.first().map(|first| first.remedy.title.clone()).unwrap_or_default(),
-            variants: shown.map(|(remedy, members)| self.variant(remedy, members)).collect(),
+            variants: by_remedy.iter().take(self.most_variants).map(|alike| self.variant(alike)).collect(),
             variants_left_out: by_remedy.len().saturating_sub(self.most_variants),
         }
     }
 
-    fn variant(&self, remedy: &Remedy, members: &[Located]) -> Variant {
-        let is_for_all = members.len() >= self.resources;
-        Variant {
-            only_for: if is_for_all {
-                None
-            } else {
-                Some(list(members.iter().map(|it| self.name(it)).unique()))
-            },
-            text: remedy.text.clone(),
-            code: remedy.code.clone(),
-            language: remedy.language.clone(),
-        }
+    fn variant(&self, alike: &[Advised]) -> Variant {
+        let mut members: Vec<Located> = alike.iter().map(|advised| advised.located).collect();
+        members.dedup();
+        let Remedy { text, code, language, .. } = alike[0].remedy.clone();
+        let only_for = (members.len() < self.resources).then(|| names(&members, self.names_plans));
+        Variant { only_for, text, code, language }
     }
+}
 
-    fn name(&self, located: &Located) -> String {
-        let name = code(short_name(located.resource));
-        if self.names_plans { format!("{name} in {}", code(&located.plan.name)) } else { name }
-    }
+fn names(resources: &[Located], names_plans: bool) -> String {
+    list(resources.iter().map(|it| located(short_name(it.resource), &it.plan.name, names_plans)).unique())
+}
+
+/// Something that a remedy wants done in an apply of its own.
+#[derive(Clone, Copy)]
+struct EarlierApply<'a> {
+    what: &'a str,
+    severity: Severity,
+    located: Located<'a>,
 }
 
 /// What each apply holds, where some remedies must be applied before the rest. The mildest come first, so
 /// that settings are in place before an upgrade, and a guard stays for as long as it can.
 pub fn applies(resources: &[Located], spared: &Spared, names_plans: bool) -> Vec<String> {
-    let mut firsts: IndexMap<&str, (Severity, Vec<&Located>)> = IndexMap::new();
-    for located in resources.iter().filter(|located| !spared.has(located)) {
-        for finding in located.resource.findings.iter().filter(|it| is_still_a_problem(located, it)) {
-            if let Some(first) = finding.remedies.iter().find_map(|remedy| remedy.first.as_deref()) {
-                firsts.entry(first).or_insert((finding.severity, Vec::new())).1.push(located);
+    let mut earlier = Vec::new();
+    for &located in resources.iter().filter(|located| !spared.has(located)) {
+        for finding in located.resource.findings.iter().filter(|it| is_still_a_problem(&located, it)) {
+            if let Some(what) = finding.remedies.iter().find_map(|remedy| remedy.first.as_deref()) {
+                earlier.push(EarlierApply { what, severity: finding.severity, located });
             }
         }
     }
-    let mut firsts = Vec::from_iter(firsts);
-    sort::by_key(&mut firsts, |(_, (severity, _))| *severity);
-    let writer = StepWriter { resources: 0, names_plans, most_variants: 0 };
+    let mut earlier = groups(&earlier, |apply| apply.what);
+    sort::by_key(&mut earlier, |alike| alike[0].severity);
     let mut applies = Vec::new();
-    for (first, (_, members)) in firsts {
-        applies.push(format!("{first} ({})", list(members.iter().map(|it| writer.name(it)).unique())));
+    for alike in earlier {
+        let members: Vec<Located> = alike.iter().map(|apply| apply.located).collect();
+        applies.push(format!("{} ({})", alike[0].what, names(&members, names_plans)));
     }
     if !applies.is_empty() {
         applies.push("The rest of the change".into());

@@ -56,7 +56,7 @@ impl Terraform<'_> {
             }
             format!(
                 "{message} The folder {} is not initialised: run `terraform init` there, or give the plan's JSON.",
-                code(files::name(folder))
+                files::code_name(folder)
             )
         })
     }
@@ -112,5 +112,5 @@ fn is_on_path(name: &str) -> bool {
 
 /// Terragrunt runs Terraform in another folder, where a relative path would mean another file.
 fn whole(path: &Path) -> Outcome<PathBuf> {
-    absolute(path).map_err(|error| format!("{}: {error}", files::name(path)))
+    absolute(path).map_err(|error| files::about(path, error))
 }

@@ -3,11 +3,10 @@
 use nodequake::internal::prose::count;
 use nodequake::internal::view::Tone;
 use nodequake::internal::words::{AccessRow, AccessTable};
-use nodequake::report::Severity;
 use yew::prelude::*;
 
 use super::icons;
-use super::parts::{folded, paragraph, prose};
+use super::parts::{folded, not_listed, prose};
 
 /// Any more rows are folded, so that they do not push the tree off the screen.
 const FIRST_ROWS: usize = 3;
@@ -26,19 +25,12 @@ pub fn table(table: &AccessTable) -> Html {
         }
     };
     let mut more = Vec::from_iter((!rest.is_empty()).then(|| draw(rest)));
-    if table.left_out > 0 {
-        more.push(paragraph("muted", &format!("Not listed: {}.", count(table.left_out, "more row"))));
-    }
+    more.extend(not_listed("muted", table.left_out, "row", ""));
     html! { <>{draw(first)}{folded(&count(rest.len() + table.left_out, "more row"), more)}</> }
 }
 
 fn row(row: &AccessRow) -> Html {
-    let tone = match row.severity {
-        Severity::Danger => Tone::Harm,
-        Severity::Caution => Tone::Churn,
-        Severity::Calm => Tone::Calm,
-        _ => Tone::Unassessed,
-    };
+    let tone = Tone::of_severity(row.severity);
     html! {
         <tr>
             <td class={icons::colour(tone)}>{icons::tone(tone)}{" "}{&row.verb}</td>

@@ -1,6 +1,6 @@
 //! Text and buttons, as every region draws them.
 
-use nodequake::internal::prose::spans;
+use nodequake::internal::prose::{count, spans};
 use yew::prelude::*;
 
 pub fn span(class: &'static str, text: impl Into<String>) -> Html {
@@ -28,6 +28,12 @@ pub fn paragraph(class: &'static str, text: &str) -> Html {
 /// Draws nothing for an empty text.
 pub fn small(text: &str) -> Html {
     html! { if !text.is_empty() { <small>{prose(text)}</small> } }
+}
+
+/// `None` if nothing is left out. `advice` says where to find the rest, and may be empty.
+pub fn not_listed(class: &'static str, number: usize, noun: &str, advice: &str) -> Option<Html> {
+    let text = format!("Not listed: {}. {advice}", count(number, &format!("more {noun}")));
+    (number > 0).then(|| paragraph(class, text.trim_end()))
 }
 
 pub fn heading(title: &str, subtitle: &str) -> Html {

@@ -8,7 +8,7 @@ use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::by_pointer::ByPointer;
-use super::parts::{external_link, folded, paragraph, prose, small, span};
+use super::parts::{external_link, folded, not_listed, paragraph, prose, small, span};
 use super::snippet::snippet;
 use super::{icons, inputs};
 use crate::host::Host;
@@ -57,7 +57,7 @@ fn what_to_do(overview: &Overview, host: &Host, go: &Callback<Command>) -> Html 
                 <details>
                     <summary>{more}</summary>
                     <ol class="steps" start={(FIRST_STEPS + 1).to_string()}>{for later_steps}</ol>
-                    {left_out(review.problems_left_out, "step")}
+                    {for left_out(review.problems_left_out, "step")}
                 </details>
             }
             if !review.applies.is_empty() {
@@ -104,9 +104,7 @@ fn other_ways(problem: &Problem, host: &Host) -> Html {
     let way =
         |way: &Step| html! { <div class="remedy"><h3>{prose(&way.title)}</h3>{variants(way, host)}</div> };
     let mut ways: Vec<Html> = problem.other_ways.iter().map(way).collect();
-    if problem.other_ways_left_out > 0 {
-        ways.push(left_out(problem.other_ways_left_out, "way"));
-    }
+    ways.extend(left_out(problem.other_ways_left_out, "way"));
     folded(&count(number, "other way"), ways)
 }
 
@@ -114,9 +112,7 @@ fn variants(step: &Step, host: &Host) -> Html {
     let mut variants: Vec<Html> = step.variants.iter().map(|entry| variant(entry, host)).collect();
     let mut later_variants = variants.split_off(variants.len().min(FIRST_VARIANTS));
     let more = count(later_variants.len() + step.variants_left_out, "more part");
-    if step.variants_left_out > 0 {
-        later_variants.push(left_out(step.variants_left_out, "part"));
-    }
+    later_variants.extend(left_out(step.variants_left_out, "part"));
     html! { <>{for variants}{folded(&format!("This step has {more}"), later_variants)}</> }
 }
 
@@ -130,12 +126,8 @@ fn variant(variant: &Variant, host: &Host) -> Html {
     }
 }
 
-fn left_out(number: usize, noun: &str) -> Html {
-    if number == 0 {
-        return Html::default();
-    }
-    let more = count(number, &format!("more {noun}"));
-    paragraph("", &format!("Not listed: {more}. Select a resource in the tree to read its own remedies."))
+fn left_out(number: usize, noun: &str) -> Option<Html> {
+    not_listed("", number, noun, "Select a resource in the tree to read its own remedies.")
 }
 
 fn gate(panel: &GateText, host: &Host) -> Html {

@@ -1,12 +1,11 @@
 //! A roll: its drawing, its figures, the calls of the update, and other settings to try.
 
-use nodequake::internal::prose::count;
 use nodequake::internal::view::{CallLine, Command, Drawing, RolloutPanel, Setting, TrialField};
 use nodequake::internal::words::Figure;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::parts::{heading, paragraph, prose, small, span};
+use super::parts::{heading, not_listed, paragraph, prose, small, span};
 use super::typing::use_text_unless_typing;
 use super::{chart, icons, snippet, workloads};
 use crate::host::Host;
@@ -60,9 +59,7 @@ fn calls(panel: &RolloutPanel, run: &Callback<Command>) -> Html {
     html! {
         if !panel.calls.is_empty() {
             <ol class="calls" aria-label="API calls, in order">{for panel.calls.iter().enumerate().map(item)}</ol>
-            if panel.calls_left_out > 0 {
-                {paragraph("muted", &format!("Not listed: {}.", count(panel.calls_left_out, "more call")))}
-            }
+            {for not_listed("muted", panel.calls_left_out, "call", "")}
         }
     }
 }

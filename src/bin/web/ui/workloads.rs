@@ -1,11 +1,11 @@
 //! The workloads that a change disturbs, each with its lane of ready replicas where there is a time axis.
 
-use nodequake::internal::prose::{count, visible};
+use nodequake::internal::prose::visible;
 use nodequake::internal::view::{Fold, Lane, Span, WorkloadLine, WorkloadsPanel};
 use yew::prelude::*;
 
 use super::chart::{percent, rectangle};
-use super::parts::{folded, heading, paragraph, prose, small};
+use super::parts::{folded, heading, not_listed, prose, small};
 use super::{icons, snippet};
 use crate::host::Host;
 
@@ -19,11 +19,12 @@ pub fn panel(panel: &WorkloadsPanel, length: u32, host: &Host) -> Html {
     };
     let fold = |Fold { title, lines, left_out }: &Fold| {
         let mut content = vec![list(lines)];
-        if *left_out > 0 {
-            let more = count(*left_out, "more workload");
-            let text = format!("Not listed: {more}. `nodequake explain --format json` lists them all.");
-            content.push(paragraph("muted", &text));
-        }
+        content.extend(not_listed(
+            "muted",
+            *left_out,
+            "workload",
+            "`nodequake explain --format json` lists them all.",
+        ));
         folded(title, content)
     };
     html! {
