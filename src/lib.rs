@@ -29,6 +29,7 @@ mod diff;
 mod drain;
 mod follow;
 mod gate;
+mod groups;
 mod input;
 mod judge;
 mod measure;

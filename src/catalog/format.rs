@@ -223,6 +223,10 @@ impl Rule {
         Some(VersionRange::from_constraint(self.in_place_from.as_ref()?).from)
     }
 
+    pub fn source_addresses(&self) -> Vec<String> {
+        self.sources.iter().map(|source| source.0.clone()).collect()
+    }
+
     pub fn is_perpetual(&self) -> bool {
         self.perpetual || self.set_by_platform
     }

@@ -1,26 +1,22 @@
 //! Finds the snapshots that may be of a plan's clusters, so that a fleet's plans do not each try them all.
 
-use std::collections::HashMap;
-
+use crate::groups::{Groups, distinct};
 use crate::plan::Plan;
 use crate::snapshot::Snapshot;
 
 #[derive(Default)]
 pub struct Snapshots<'a> {
     pub(super) all: &'a [Snapshot],
-    by_tie: HashMap<String, Vec<usize>>,
+    by_tie: Groups<String, usize>,
 }
 
 impl<'a> Snapshots<'a> {
     pub fn new(all: &'a [Snapshot]) -> Self {
-        let mut by_tie: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut by_tie = Groups::default();
         for (index, snapshot) in all.iter().enumerate() {
             for drains in super::drains() {
-                for tie in snapshot.nodes.iter().filter_map(drains.tie_of_node) {
-                    let tied = by_tie.entry(tie).or_default();
-                    if tied.last() != Some(&index) {
-                        tied.push(index);
-                    }
+                for tie in distinct(snapshot.nodes.iter().flat_map(drains.ties_of_node)) {
+                    by_tie.add(tie, index);
                 }
             }
         }
@@ -35,7 +31,7 @@ impl<'a> Snapshots<'a> {
         }
         for drains in super::drains() {
             for tie in plan.resources.iter().flat_map(drains.ties_of_resource) {
-                candidates.extend(self.by_tie.get(&tie).into_iter().flatten());
+                candidates.extend(self.by_tie.get(&tie));
             }
         }
         candidates.sort_unstable();

@@ -1,10 +1,10 @@
 //! A plan with what has been established about each of its resources.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use super::dependents::Dependents;
-use super::{Assessed, Place, Played, Relation, ResourceChange, causes, destruction, identity, ordinary};
+use super::{Assessed, Played, Relation, ResourceChange, causes, destruction, identity, ordinary};
+use crate::groups::Groups;
 use crate::plan::Value;
 use crate::report::facts::Role;
 use crate::report::{Impact, Range};
@@ -140,7 +140,7 @@ impl<'a> AssessedPlan<'a> {
     }
 
     fn count_rolling_pools(&mut self) {
-        let mut by_cluster: HashMap<Place, Vec<usize>> = HashMap::new();
+        let mut by_cluster = Groups::default();
         for assessed in &self.resources {
             let change = &assessed.change;
             if assessed.rolling_schedule().is_some()
@@ -148,11 +148,11 @@ impl<'a> AssessedPlan<'a> {
                 && let Some(place) = change.place()
                 && place.cluster.is_some()
             {
-                by_cluster.entry(place).or_default().push(change.index);
+                by_cluster.add(place, change.index);
             }
         }
-        for pools in by_cluster.values() {
-            for &pool in pools {
+        for pools in by_cluster.into_values() {
+            for &pool in &pools {
                 if let Some(schedule) = &mut self.resources[pool].assessment.schedule {
                     schedule.other_pools_rolling = pools.len() as u32 - 1;
                 }

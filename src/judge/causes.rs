@@ -3,9 +3,8 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
-
 use super::ResourceChange;
+use crate::groups::Groups;
 use crate::plan::{Action, Value};
 use crate::sort;
 
@@ -25,17 +24,17 @@ pub fn find(changes: &[ResourceChange]) -> Vec<Option<usize>> {
 /// The replaced resource to which each identifier belongs today.
 struct Owners<'a> {
     changes: &'a [ResourceChange<'a>],
-    in_module: HashMap<(&'a Value, &'a str), usize>,
-    anywhere: HashMap<&'a Value, usize>,
+    in_module: Groups<(&'a Value, &'a str), usize>,
+    anywhere: Groups<&'a Value, usize>,
 }
 
 impl<'a> Owners<'a> {
     fn of(changes: &'a [ResourceChange<'a>]) -> Self {
-        let mut owners = Self { changes, in_module: HashMap::default(), anywhere: HashMap::default() };
+        let mut owners = Self { changes, in_module: Groups::default(), anywhere: Groups::default() };
         for change in changes {
             for value in identifiers_lost(change) {
-                owners.anywhere.entry(value).or_insert(change.index);
-                owners.in_module.entry((value, change.resource.address.module())).or_insert(change.index);
+                owners.anywhere.add(value, change.index);
+                owners.in_module.add((value, change.resource.address.module()), change.index);
             }
         }
         owners
@@ -60,8 +59,8 @@ impl<'a> Owners<'a> {
 
     /// An owner in the user's own module wins, because short identifiers repeat across modules.
     fn owner(&self, value: &Value, user: &ResourceChange) -> Option<usize> {
-        let nearby = self.in_module.get(&(value, user.resource.address.module()));
-        nearby.or(self.anywhere.get(value)).copied().filter(|&owner| owner != user.index)
+        let nearby = self.in_module.get(&(value, user.resource.address.module())).first();
+        nearby.or(self.anywhere.get(value).first()).copied().filter(|&owner| owner != user.index)
     }
 
     /// The random resource from which a part of the name is made.
@@ -84,7 +83,7 @@ fn identifiers_lost<'a>(change: &ResourceChange<'a>) -> Vec<&'a Value> {
         return Vec::new();
     }
     // A name that is made from a random suffix is passed on by the suffix's resource, not by this one.
-    let name_is_borrowed = change.leaves.iter().any(|leaf| leaf.forces && leaf.path.is_under("name"));
+    let name_is_borrowed = change.is_forced_by("name");
     let mut lost = Vec::new();
     for &key in IDENTIFIERS {
         if resource.after.get(key) != Some(&Value::Unknown) || (key == "name" && name_is_borrowed) {

@@ -1,13 +1,10 @@
 //! The clusters and pools of a run, found by what they need. A platform says what its own need, and the
 //! rules for accounts, networks and keys look them up without knowing the platform.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use indexmap::IndexSet;
-use itertools::Itertools;
-
 use super::Place;
+use crate::groups::{Distinct, Groups, distinct};
 use crate::report::Range;
 use crate::report::prose::{self, code, list};
 
@@ -87,29 +84,32 @@ impl Entry {
 #[derive(Default)]
 struct Index {
     all: Vec<Rc<Entry>>,
-    by_need: HashMap<Need, Vec<usize>>,
+    by_need: Groups<Need, usize>,
 }
 
 impl Index {
     fn add(&mut self, entry: &Rc<Entry>) {
         for need in &entry.dependent.needs {
-            self.by_need.entry(need.clone()).or_default().push(self.all.len());
+            self.by_need.add(need.clone(), self.all.len());
         }
         self.all.push(Rc::clone(entry));
     }
 
     /// Stops after `most`, and says whether it had to.
     fn needing(&self, needs: &[Need], most: usize) -> (Vec<&Entry>, bool) {
-        let mut positions = IndexSet::new();
-        let mut is_cut = false;
-        for &position in needs.iter().filter_map(|need| self.by_need.get(need)).flatten() {
-            is_cut = positions.len() == most && !positions.contains(&position);
-            if is_cut {
-                break;
+        let (mut found, mut seen) = (Vec::new(), Distinct::default());
+        for need in needs {
+            for &position in self.by_need.get(need) {
+                if !seen.insert(position) {
+                    continue;
+                }
+                if found.len() == most {
+                    return (found, true);
+                }
+                found.push(&*self.all[position]);
             }
-            positions.insert(position);
         }
-        (positions.into_iter().map(|position| &*self.all[position]).collect(), is_cut)
+        (found, false)
     }
 }
 
@@ -117,7 +117,7 @@ impl Index {
 #[derive(Default)]
 pub struct Dependents {
     own: Index,
-    identities: HashSet<Identity>,
+    identities: Distinct<Identity>,
     /// Those of all plans, each once.
     of_run: Rc<Index>,
 }
@@ -135,7 +135,7 @@ impl Dependents {
     /// Takes the clusters and pools of each plan, with their places.
     pub fn of_run(plans: Vec<Vec<(Place, Dependent)>>) -> Vec<Self> {
         let is_alone = plans.len() == 1;
-        let (mut all, mut of_run, mut seen) = (Vec::new(), Index::default(), HashSet::new());
+        let (mut all, mut of_run, mut seen) = (Vec::new(), Index::default(), Distinct::default());
         for (plan, dependents) in plans.into_iter().enumerate() {
             let mut own = Self::default();
             for (place, dependent) in dependents {
@@ -156,10 +156,9 @@ impl Dependents {
     }
 
     /// Stops after `most`, so that many changes beside many pools do not cost their product.
-    pub fn needing(&self, needs: &mut dyn Iterator<Item = Need>, most: usize) -> Users<'_> {
-        let needs: Vec<Need> = needs.collect();
-        let (here, is_cut) = self.own.needing(&needs, most);
-        let (mut elsewhere, has_more) = self.of_run.needing(&needs, most.min(MOST_ELSEWHERE));
+    pub fn needing(&self, needs: &[Need], most: usize) -> Users<'_> {
+        let (here, is_cut) = self.own.needing(needs, most);
+        let (mut elsewhere, has_more) = self.of_run.needing(needs, most.min(MOST_ELSEWHERE));
         elsewhere.retain(|entry| !self.identities.contains(&entry.identity));
         Users { is_cut: is_cut || (has_more && !elsewhere.is_empty()), here, elsewhere }
     }
@@ -175,7 +174,7 @@ impl Users<'_> {
     }
 
     pub fn without(mut self, others: &Users) -> Self {
-        let others: HashSet<*const Entry> = others.all().map(std::ptr::from_ref).collect();
+        let others: Distinct<*const Entry> = others.all().map(std::ptr::from_ref).collect();
         for found in [&mut self.here, &mut self.elsewhere] {
             found.retain(|&user| !others.contains(&std::ptr::from_ref(user)));
         }
@@ -201,7 +200,7 @@ impl Users<'_> {
     pub fn names(&self) -> String {
         let pools: Vec<&Dependent> =
             self.all().map(|user| &user.dependent).filter(|user| user.is_pool).collect();
-        let clusters: Vec<&str> = self.all().filter_map(Entry::cluster_name).unique().collect();
+        let clusters = distinct(self.all().filter_map(Entry::cluster_name));
         if self.is_cut {
             return format!(
                 "{} and many more",

@@ -29,7 +29,7 @@ pub struct Loss {
     /// An attribute that the plan hides, and that could make the loss smaller.
     pub doubt: Option<Text>,
     /// An attribute that the plan hides, and that could make the loss greater.
-    unclear: Option<Text>,
+    pub unclear: Option<Text>,
     /// The attribute because of which the deletion is refused.
     pub refused_by: Option<&'static str>,
 }
@@ -108,7 +108,7 @@ impl Loss {
 
     fn add(&mut self, scope: &Scope, addition: &Addition) {
         // A replacement's lines are those that force it.
-        let forcing = scope.change.pick(&scope.change.select(|leaf| leaf.forces));
+        let forcing = scope.change.pick(&scope.change.forcing_lines());
         match scope.answer(addition.when.as_ref(), &forcing) {
             Answer::Yes | Answer::Likely(_) => {}
             Answer::Unclear(attribute) if !addition.harms.is_empty() => {
@@ -121,12 +121,6 @@ impl Loss {
             self.is_mild = severity == Severity::Caution;
         }
         self.notes.extend(words::first_filled(scope, &addition.say, &forcing, &[], Evidence::Documented));
-    }
-
-    /// Explains the loss by a rule of the type's own, with these harms and no others.
-    pub fn set(&mut self, rule: &'static Rule, harms: &[Harm]) {
-        self.rule = Some(rule);
-        self.harms = harms.to_vec();
     }
 
     pub fn note(&mut self, sentence: impl Into<String>) {
@@ -144,6 +138,11 @@ pub fn is_abandoned(resource: &Resource) -> bool {
         && resource.before.text("deletion_policy") == Some("ABANDON")
 }
 
+/// Whether the apply is meant to delete the real object.
+pub fn is_deleted(resource: &Resource) -> bool {
+    resource.is_destroyed() && !is_abandoned(resource)
+}
+
 /// Whether the findings of a type without rules rest on its values.
 pub fn reads_values(change: &ResourceChange) -> bool {
     let is_guarded = || met(&Scope::of(change), change.rules.all(|document| &document.guards)).by.is_some();
@@ -156,7 +155,7 @@ pub fn findings(change: &ResourceChange, loss: Loss) -> Vec<Finding> {
     let (scope, name) = (Scope::of(change), change.display_name());
     if is_abandoned(change.resource) {
         let title = format!("{name} leaves the state, but is not deleted");
-        let forcing = change.select(|leaf| leaf.forces);
+        let forcing = change.forcing_lines();
         let mut findings = vec![ABANDONED.finding(Impact::None, title).on(&forcing, FORCES_REPLACEMENT)];
         findings.extend(name_taken(change));
         return findings;
@@ -179,11 +178,6 @@ pub fn findings(change: &ResourceChange, loss: Loss) -> Vec<Finding> {
     }
     findings.push(lost);
     findings
-}
-
-/// A resource that is forgotten and created again meets its old self, which is still there.
-pub fn of_forgotten_predecessor(change: &ResourceChange) -> Option<Finding> {
-    if change.resource.forgets_old { name_taken(change) } else { None }
 }
 
 pub fn name_taken(change: &ResourceChange) -> Option<Finding> {
@@ -239,7 +233,7 @@ pub fn finding_by(rule: &Rule, impact: Impact, change: &ResourceChange) -> Findi
     if let Some(reason) = why(change.resource) {
         finding.say(reason);
     }
-    finding.on(&change.select(|leaf| leaf.forces), FORCES_REPLACEMENT)
+    finding.on(&change.forcing_lines(), FORCES_REPLACEMENT)
 }
 
 /// The end of a sentence that starts with the resource's name.

@@ -42,7 +42,7 @@ pub struct Drains {
     pub describe: fn(&AssessedPlan, &Snapshot) -> Option<ClusterApply>,
     /// `describe` is only asked if some node and some resource have the same tie. The rarer a tie is among
     /// clusters, the fewer pairs are tried.
-    pub tie_of_node: fn(&Node) -> Option<String>,
+    pub ties_of_node: fn(&Node) -> Vec<String>,
     pub ties_of_resource: fn(&Resource) -> Vec<String>,
     /// The labels of a node that `describe` reads, which a link must therefore carry.
     pub label_keys: &'static [&'static str],

@@ -17,7 +17,7 @@ impl Rule {
             explanation: self.explanation.clone(),
             impact,
             evidence: self.evidence,
-            sources: self.sources.iter().map(|source| source.0.clone()).collect(),
+            sources: self.source_addresses(),
             remedies,
             facts: Private(FindingFacts { summary: self.summary.clone(), ..FindingFacts::default() }),
             ..Finding::default()

@@ -8,7 +8,7 @@ pub fn block(opening: &str, body: &str) -> String {
     for line in body.lines() {
         if !line.is_empty() {
             text.push_str("  ");
-            text.push_str(&escape_invisible(line));
+            text.push_str(&visible(line));
         }
         text.push('\n');
     }
@@ -33,24 +33,4 @@ pub fn in_resource(resource: &Resource, body: &str) -> Option<String> {
 /// Both addresses are HCL source.
 pub fn moved(from: &str, to: &str) -> String {
     block("moved", &format!("from = {from}\nto   = {to}"))
-}
-
-/// The fronts spell an invisible character in a way that HCL cannot read, so it gets HCL's own escape first.
-fn escape_invisible(line: &str) -> String {
-    let mut escaped = String::new();
-    for character in line.chars() {
-        if matches!(character, ' '..='~') || is_visible(character) {
-            escaped.push(character);
-        } else if character <= '\u{ffff}' {
-            escaped += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            escaped += &format!("\\U{:08x}", u32::from(character));
-        }
-    }
-    escaped
-}
-
-fn is_visible(character: char) -> bool {
-    let text = character.to_string();
-    visible(&text) == text
 }

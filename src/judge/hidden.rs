@@ -6,6 +6,8 @@ use crate::report::prose::code;
 use crate::report::{Finding, Impact};
 
 pub const NOTE: &str = "may do harm";
+pub const MAY_STAY: &str =
+    "The new value is known only after apply. If it turns out the same, nothing happens.";
 
 static HIDDEN: Named = Named::new("effect-hidden");
 
@@ -20,7 +22,7 @@ pub fn condition(rule: &Rule, claim: &str, attribute: &str) -> Finding {
     let mut finding = HIDDEN.finding(Impact::Unknown, format!("The plan does not show whether {claim}"));
     finding.explanation = sentence(attribute);
     finding.say(&rule.explanation);
-    finding.sources = rule.sources.iter().map(|source| source.0.clone()).collect();
+    finding.sources = rule.source_addresses();
     finding
 }
 
@@ -28,6 +30,12 @@ pub fn condition(rule: &Rule, claim: &str, attribute: &str) -> Finding {
 pub fn blocks(change: &ResourceChange, lines: &[usize]) -> Finding {
     let title = format!("The plan does not show which settings of {} change", change.display_name());
     HIDDEN.finding(Impact::Unknown, title).on(lines, NOTE)
+}
+
+/// A platform's finding for an update of which the input shows no line.
+pub fn update(change: &ResourceChange, rule: &Rule) -> Option<Finding> {
+    let title = || format!("The plan does not show what changes on {}", change.display_name());
+    (change.leaves.is_empty() && change.resource.partial).then(|| rule.finding(Impact::Unknown, title()))
 }
 
 /// The finding for a grant or a rule for traffic of which the plan hides a part.

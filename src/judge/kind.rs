@@ -52,7 +52,7 @@ pub struct Kind {
 }
 
 /// Takes a call's source, which is `None` for a local path, its variables, and how many calls lie outside it.
-pub type ModuleTest = fn(Option<&str>, &[String], usize) -> Option<PublishedModule>;
+type ModuleTest = fn(Option<&str>, &[String], usize) -> Option<PublishedModule>;
 
 /// Other surge settings for one pool.
 #[derive(Clone, Copy)]

@@ -31,6 +31,11 @@ impl Scope<'_> {
         self.matches_among(&self.rules.rules, occasion, chosen)
     }
 
+    /// The findings of those rules.
+    pub fn findings(&self, occasion: Occasion, chosen: &[usize]) -> Vec<Finding> {
+        self.matches(occasion, chosen).iter().map(|found| found.finding(self)).collect()
+    }
+
     pub fn matches_among<'r>(
         &self,
         rules: &[&'r Rule],

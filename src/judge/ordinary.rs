@@ -5,6 +5,7 @@ use super::destruction::{self, Loss};
 use super::{Answer, Assessment, ResourceChange, Scope, hidden, identity};
 use crate::catalog::{Document, Lines, Named, Occasion, path_of};
 use crate::diff::Leaf;
+use crate::groups::Distinct;
 use crate::plan::{Action, Value};
 use crate::report::facts::{Mention, Role};
 use crate::report::prose::code;
@@ -42,7 +43,7 @@ pub fn assess(change: &ResourceChange) -> Assessment {
 pub fn update(change: &ResourceChange) -> Assessment {
     let scope = Scope::of(change);
     let (outputs, edits): (Vec<usize>, Vec<usize>) =
-        change.select(|_| true).into_iter().partition(|&line| is_output(&scope, &change.leaves[line]));
+        change.all_lines().into_iter().partition(|&line| is_output(&scope, &change.leaves[line]));
     let mut assessment = Assessment { harmless: outputs, ..Assessment::default() };
     // Outputs change because of some edit. If none is in sight, it could be any.
     if edits.is_empty() {
@@ -55,9 +56,7 @@ pub fn update(change: &ResourceChange) -> Assessment {
     assessment.harmless.extend(unset);
     assessment.harmless.extend(claimed(&scope, |document| &document.harmless, &edits));
 
-    for found in scope.matches(Occasion::Update, &edits) {
-        assessment.findings.push(found.finding(&scope));
-    }
+    assessment.findings.extend(scope.findings(Occasion::Update, &edits));
     let mut hidden_blocks = edits;
     hidden_blocks.retain(|&line| hides_a_rule(&scope, &change.leaves[line]));
     if !hidden_blocks.is_empty() {
@@ -68,19 +67,21 @@ pub fn update(change: &ResourceChange) -> Assessment {
     assessment
 }
 
-pub fn creation(change: &ResourceChange) -> Assessment {
+fn creation(change: &ResourceChange) -> Assessment {
     let scope = Scope::of(change);
-    let mut assessment = Assessment::default();
-    for found in scope.matches(Occasion::Create, &change.select(|_| true)) {
-        assessment.findings.push(found.finding(&scope));
-    }
-    if change.resource.after == Value::NotShown
-        && change.rules.rules.iter().any(|it| it.on.contains(&Occasion::Create))
-    {
+    let mut assessment = Assessment::of(scope.findings(Occasion::Create, &change.all_lines()));
+    if change.resource.after == Value::NotShown && has_rules_on_creation(change) {
         assessment.least_impact = Impact::NotAssessed;
     }
-    assessment.findings.extend(destruction::of_forgotten_predecessor(change));
+    // A resource that is forgotten and created again meets its old self, which is still there.
+    if change.resource.forgets_old {
+        assessment.findings.extend(destruction::name_taken(change));
+    }
     assessment
+}
+
+fn has_rules_on_creation(change: &ResourceChange) -> bool {
+    change.rules.rules.iter().any(|rule| rule.on.contains(&Occasion::Create))
 }
 
 /// Whether a creation is known to do no more than add something.
@@ -92,8 +93,8 @@ pub fn merely_adds(change: &ResourceChange, judged: &[usize]) -> bool {
 }
 
 fn sets_more_than_it_adds(change: &ResourceChange, judged: &[usize]) -> bool {
-    let (scope, mut all_lines) = (Scope::of(change), change.select(|_| true));
-    let judged: foldhash::HashSet<usize> = judged.iter().copied().collect();
+    let (scope, mut all_lines) = (Scope::of(change), change.all_lines());
+    let judged: Distinct<usize> = judged.iter().copied().collect();
     all_lines.retain(|line| !judged.contains(line));
     let mut claims = change.rules.all(|document| &document.adds_unless);
     claims.any(|claim| answered(&scope, claim, &all_lines).any(|(_, answer)| answer != Answer::No))
@@ -129,7 +130,7 @@ pub fn is_computed(scope: &Scope, leaf: &Leaf) -> bool {
     scope.rules.documents.iter().any(|document| scope.is_under_any(&leaf.path, &document.computed))
 }
 
-fn is_output(scope: &Scope, leaf: &Leaf) -> bool {
+pub fn is_output(scope: &Scope, leaf: &Leaf) -> bool {
     *leaf.after == Value::Unknown && is_computed(scope, leaf)
 }
 
@@ -159,8 +160,7 @@ pub fn reads_values(change: &ResourceChange) -> bool {
     match change.resource.action {
         _ if change.resource.address.is_data() => false,
         Action::Create => {
-            let has_rules = change.rules.rules.iter().any(|rule| rule.on.contains(&Occasion::Create));
-            has_rules
+            has_rules_on_creation(change)
                 || change.resource.forgets_old
                 || (change.rules.adds() && sets_more_than_it_adds(change, &[]))
         }
@@ -177,7 +177,7 @@ pub fn name<'a>(change: &ResourceChange<'a>) -> Option<&'a str> {
 
 /// The unchanged attributes that the catalogue reads of this change, which a link must therefore carry.
 pub fn context(change: &ResourceChange) -> Vec<String> {
-    let (scope, all_lines) = (Scope::of(change), change.select(|_| true));
+    let (scope, all_lines) = (Scope::of(change), change.all_lines());
     let covers_a_line = |attributes: &[String]| !scope.covered(attributes, &all_lines).is_empty();
     let mut conditions = Vec::new();
     for rule in
@@ -198,13 +198,14 @@ pub fn context(change: &ResourceChange) -> Vec<String> {
     let mut paths: Vec<String> = conditions.iter().flat_map(|it| it.attributes()).map(up_to_star).collect();
     paths.extend(change.rules.all(|document| &document.reads).cloned());
     paths.extend(change.rules.parent().into_iter().flat_map(|parent| parent.by.iter().cloned()));
-    let length = paths.len();
+    let before_relations = paths.len();
     for access in change.rules.all(|document| &document.access) {
         paths.extend(access.attributes().into_iter().chain(access.each.clone()));
     }
     paths.extend(change.rules.all(|document| &document.holds).map(|entry| path_of(entry).into()));
     paths.extend(change.rules.all(|document| &document.known_by).map(|entry| path_of(entry).into()));
-    if change.rules.is_described || reads_values(change) || paths.len() > length {
+    let is_related = paths.len() > before_relations;
+    if change.rules.is_described || reads_values(change) || is_related {
         paths.extend(identity::context(change.resource));
     }
     paths

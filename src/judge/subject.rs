@@ -1,13 +1,13 @@
 //! The tests of a condition that look at values.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use super::cidr::Ranges;
 use super::values::{is_hidden, is_lower_version, lists_all, loses_a_range, lost_blocks, number, values_at};
 use super::{Answer, Function, Scope};
 use crate::catalog::{Change, Condition, List};
 use crate::diff::Leaf;
+use crate::groups::Distinct;
 use crate::plan::Value;
 
 /// What is tested: a changed line, or an attribute.
@@ -107,7 +107,7 @@ impl<'a> Subject<'a> {
         if !matches!(self.old, Value::List(_)) && self.old_elements.len() == 1 && is_hidden(self.new) {
             return if matches(self.old, patterns) || self.stays() { Answer::No } else { self.unclear() };
         }
-        let old: HashSet<&Value> = self.old_elements.iter().map(|value| &**value).collect();
+        let old: Distinct<&Value> = self.old_elements.iter().map(|value| &**value).collect();
         let mut gained = self.new_elements.clone();
         gained.retain(|value| **value == Value::Unknown || !old.contains(&**value));
         self.any_matches(&gained, patterns)

@@ -3,15 +3,14 @@
 //! Their findings stay apart from a resource's assessment, so they explain no line and take none from a
 //! built-in rule.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 
 use super::{Answer, Match, Registry, ResourceChange, Scope, hidden, ordinary};
 use crate::catalog::team::{LONGEST_TEXT, TeamRules};
 use crate::catalog::{Occasion, Rule};
 use crate::diff;
-use crate::plan::{Action, Plan, Resource, TeamFinding, Value, Weight};
+use crate::groups::{Distinct, distinct};
+use crate::plan::{Action, Path, Plan, Resource, TeamFinding, Value, Weight};
 use crate::report::facts::{FindingFacts, Private};
 use crate::report::prose::{code, shorten, visible};
 use crate::report::{Evidence, Finding, Impact, Remedy, Severity};
@@ -50,7 +49,7 @@ fn find(rules: &[&Rule], mut change: ResourceChange) -> Vec<TeamFinding> {
         let all = diff::between(&resource.before, &resource.after, change.kind.sets);
         change.leaves.extend(all.into_iter().filter(|leaf| *leaf.after == Value::Unknown));
     }
-    let (scope, lines) = (Scope::of(&change), change.select(|_| true));
+    let (scope, lines) = (Scope::of(&change), change.all_lines());
     let mut findings = Vec::new();
     for &rule in rules {
         let Some(&occasion) = occasions(resource).iter().find(|it| rule.on.contains(it)) else { continue };
@@ -62,7 +61,7 @@ fn find(rules: &[&Rule], mut change: ResourceChange) -> Vec<TeamFinding> {
 
 fn behind_a_hidden_block<'r>(scope: &Scope, rule: &'r Rule) -> Option<Match<'r>> {
     let lines = scope.change.select(|leaf| ordinary::hides_attributes(leaf, &rule.changes));
-    let block = scope.change.leaves[*lines.first()?].path.keys().join(".");
+    let block = scope.change.leaves[*lines.first()?].path.dotted();
     Some(Match { rule, lines, answer: Answer::unclear(&block) })
 }
 
@@ -79,12 +78,12 @@ fn stored(scope: &Scope, found: &Match) -> TeamFinding {
         summary: rule.summary.clone(),
         title: found.title(scope, rule.effect(), Evidence::Documented),
         why: rule.explanation.clone(),
-        paths: scope.change.pick(&lines).iter().map(|leaf| leaf.path.to_string()).unique().collect(),
+        paths: distinct(scope.change.paths(&lines).iter().map(Path::to_string)),
         weight: if rule.severity == Some(Severity::Caution) { Weight::Caution } else { Weight::Danger },
         harms: rule.harms.clone(),
         remedy: advice.map(|advice| (advice.title.clone(), advice.text.clone())),
         run: advice.and_then(|advice| advice.run.clone()),
-        sources: rule.sources.iter().map(|source| source.0.clone()).collect(),
+        sources: rule.source_addresses(),
         is_quoted: false,
     };
     if let Answer::Unclear(attribute) | Answer::Likely(attribute) = &found.answer {
@@ -138,8 +137,8 @@ fn finding(stored: &TeamFinding, paths: &[String]) -> Finding {
     };
     finding.harm(&stored.harms);
     finding.rate(Some(if stored.weight == Weight::Danger { Severity::Danger } else { Severity::Caution }));
-    let behind: HashSet<&String> = stored.paths.iter().collect();
-    let lines: Vec<usize> = paths.iter().positions(|path| behind.contains(path)).collect();
+    let behind: Distinct<&str> = stored.paths.iter().map(String::as_str).collect();
+    let lines: Vec<usize> = paths.iter().positions(|path| behind.contains(path.as_str())).collect();
     let breaks = if stored.weight == Weight::Unclear { "may break" } else { "breaks" };
     let note = format!("{breaks} {}", finding.evidence.whose_rule());
     finding.on(&lines, &note)

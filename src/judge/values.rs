@@ -1,10 +1,9 @@
 //! Reads values for the rules, and keeps "not set" apart from "not shown".
 
-use std::collections::HashSet;
-
 use super::Answer;
 use super::cidr::Ranges;
 use super::identity::DISPLAY_NAMES;
+use crate::groups::Distinct;
 use crate::plan::{Action, Resource, Value};
 use crate::report::prose::{code, list};
 
@@ -17,6 +16,11 @@ pub fn shown<'a>(resource: &Resource, side: &'a Value, path: &str) -> Option<&'a
         None if lists_all(resource) && *side != Value::NotShown => Some(&Value::Null),
         None => None,
     }
+}
+
+/// The same for a flag, which is off unless it is set.
+pub fn shown_flag(resource: &Resource, side: &Value, path: &str) -> Option<bool> {
+    shown(resource, side, path).map(|flag| flag.reads("true"))
 }
 
 /// Whether an attribute that is missing is not set.
@@ -60,7 +64,7 @@ pub fn is_lower_version(old: &Value, new: &Value) -> bool {
 /// The old blocks with which no new one agrees in these keys. Providers reorder their sets, so a position
 /// says nothing.
 pub fn lost_blocks<'a>(old: &'a Value, new: &Value, keys: &[impl AsRef<str>]) -> Vec<&'a Value> {
-    let kept: HashSet<Vec<&Value>> = new.children().map(|block| values_at(block, keys)).collect();
+    let kept: Distinct<Vec<&Value>> = new.children().map(|block| values_at(block, keys)).collect();
     let is_lost = |block: &&Value| {
         let identity = values_at(block, keys);
         // The legacy SDK leaves an empty block where it removes one from a set.
@@ -77,7 +81,7 @@ pub fn values_at<'a>(block: &'a Value, keys: &[impl AsRef<str>]) -> Vec<&'a Valu
 
 /// The old values that are neither among the new ones nor ranges inside them.
 pub fn lost_ranges<'a>(old: &[&'a Value], new: &[&Value]) -> Vec<&'a Value> {
-    let same: HashSet<&Value> = new.iter().copied().collect();
+    let same: Distinct<&Value> = new.iter().copied().collect();
     let ranges = Ranges::of(new.iter().filter_map(|range| range.as_str()));
     let stays =
         |range: &Value| same.contains(range) || range.as_str().is_some_and(|text| ranges.covers(text));

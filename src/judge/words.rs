@@ -6,6 +6,7 @@ use super::values::names_of;
 use super::{Function, Scope};
 use crate::catalog::{Effect, template};
 use crate::diff::Leaf;
+use crate::groups::distinct;
 use crate::plan::Path;
 use crate::report::prose::{all_of, code, list};
 use crate::report::{AccessKind, AccessVerb, Evidence, Finding, Harm, Impact};
@@ -75,7 +76,7 @@ pub fn label(scope: &Scope, attributes: &[Path]) -> String {
         let keys = path.keys().skip_while(|key| wrappers.contains(key)).join(".");
         if keys.is_empty() { code(path.last_key()) } else { code(keys) }
     };
-    list(attributes.iter().map(short_name).unique())
+    list(distinct(attributes.iter().map(short_name)))
 }
 
 /// What is written on the lines behind a finding.
@@ -132,13 +133,19 @@ pub fn effect_note(effect: Effect, evidence: Evidence) -> String {
 }
 
 /// The note for a finding that code raises, whose effect follows from its impact.
-pub fn note_by_impact(finding: &Finding) -> String {
+fn note_by_impact(finding: &Finding) -> String {
     let effect = match finding.impact {
         Impact::None => Effect::Harmless,
         Impact::NotAssessed => Effect::NotAssessed,
         _ => Effect::Unknown,
     };
     note(finding, effect)
+}
+
+/// Puts such a finding on its lines, with that note.
+pub fn noted(finding: Finding, lines: &[usize]) -> Finding {
+    let note = note_by_impact(&finding);
+    finding.on(lines, &note)
 }
 
 /// The note on lines that change who can do or reach something.

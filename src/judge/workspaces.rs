@@ -1,9 +1,8 @@
 //! Tells a cluster that a change in another workspace of the same run harms it.
 
-use std::collections::BTreeMap;
-
 use super::{AssessedPlan, Relation};
 use crate::catalog::Named;
+use crate::groups::Groups;
 use crate::report::prose::{code, count};
 use crate::report::{Finding, Impact, Severity};
 
@@ -15,7 +14,7 @@ type Cause<'a> = (&'a str, &'a Finding);
 /// What to add to each plan, by its position.
 pub fn relate(plans: &[AssessedPlan]) -> Vec<(usize, Relation)> {
     let mut relations = Vec::new();
-    let mut causes: BTreeMap<(usize, usize), Vec<Cause>> = BTreeMap::new();
+    let mut causes: Groups<(usize, usize), Cause> = Groups::default();
     for plan in plans {
         for assessment in plan.resources.iter().map(|assessed| &assessed.assessment) {
             let findings = &assessment.findings;
@@ -29,9 +28,9 @@ pub fn relate(plans: &[AssessedPlan]) -> Vec<(usize, Relation)> {
                     Relation::Needed(user.cluster.into_iter().chain([user.resource]).collect()),
                 ));
                 let Some(worst) = worst else { continue };
-                let known = causes.entry((user.plan, user.cluster.unwrap_or(user.resource))).or_default();
-                if known.last().is_none_or(|(_, last)| !std::ptr::eq(*last, worst)) {
-                    known.push((plan.name, worst));
+                let cluster = (user.plan, user.cluster.unwrap_or(user.resource));
+                if causes.get(&cluster).last().is_none_or(|(_, last)| !std::ptr::eq(*last, worst)) {
+                    causes.add(cluster, (plan.name, worst));
                 }
             }
         }

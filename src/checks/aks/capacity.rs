@@ -1,33 +1,20 @@
 //! The nodes of a cluster's pools through the apply, and the vCPUs that those need.
 
-use indexmap::IndexMap;
-
 use super::{CLUSTER, DEFAULT_POOL, POOL};
-use crate::checks::managed::capacity::{self, Fleet, Machine};
+use crate::checks::managed::capacity::{self, Machine, Pools};
 use crate::checks::managed::clusters::Clusters;
 use crate::judge::{Assessed, AssessedPlan, Relation};
-use crate::plan::{Action, Value};
+use crate::plan::Value;
 
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
-    let clusters = Clusters::of_type(plan, CLUSTER);
-    let mut by_cluster: IndexMap<usize, Vec<&Assessed>> = IndexMap::new();
     let mut relations = Vec::new();
-    for pool in
-        plan.resources.iter().filter(|it| it.change.resource.is(POOL) || it.change.resource.is(CLUSTER))
-    {
-        if matches!(pool.change.resource.action, Action::Update | Action::Replace) {
-            relations.extend(quota(pool).unwrap_or_default());
-        }
-        if let Some(cluster) = clusters.candidates(&pool.change).next() {
-            by_cluster.entry(cluster.index).or_default().push(pool);
-        }
+    for pool in plan.resources.iter().filter(|it| it.change.is_any(&[POOL, CLUSTER])) {
+        relations.extend(quota(pool).unwrap_or_default());
     }
-    for (cluster, members) in by_cluster {
+    for (cluster, members) in Clusters::of_type(plan, CLUSTER).members(plan, &[POOL, CLUSTER]) {
         let cluster = &plan.resources[cluster].change;
-        let sized = |pool| Some((pool, capacity::of_pool(pool, sizes(pool).0, sizes(pool).1)?));
-        let is_shown = !cluster.resource.is_destroyed() && !cluster.resource.partial;
-        if let Some(pools) = members.into_iter().map(sized).collect::<Option<Vec<_>>>().filter(|_| is_shown) {
-            relations.extend(Fleet { cluster, pools, other_nodes: 0, is_whole: false }.relations(None));
+        if let Some(pools) = Pools::of(cluster, &members, |side| pool_of(side).count("node_count")) {
+            relations.extend(pools.relations(None));
         }
     }
     relations
@@ -36,11 +23,6 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 /// A cluster stands for its default pool.
 fn pool_of(side: &Value) -> &Value {
     side.list(DEFAULT_POOL).and_then(<[_]>::first).unwrap_or(side)
-}
-
-fn sizes(pool: &Assessed) -> (Option<u32>, Option<u32>) {
-    let size = |side| pool_of(side).count("node_count");
-    (size(&pool.change.resource.before), size(&pool.change.resource.after))
 }
 
 fn quota(pool: &Assessed) -> Option<Vec<Relation>> {

@@ -1,13 +1,10 @@
 //! `azurerm_kubernetes_cluster`, with the default pool that is written inside it.
 
-use super::UNKNOWN;
-use super::{DEFAULT_POOL, PLACE_CONTEXT, POOL, cluster_settings, destroy, pool, roll};
+use super::{DEFAULT_POOL, PLACE_CONTEXT, POOL, UNKNOWN, cluster_settings, destroy, pool, roll};
 use crate::catalog::{self, Effect, Occasion};
 use crate::checks::managed::{Update, timeouts};
 use crate::diff::Leaf;
-use crate::judge::Scope;
-use crate::judge::ordinary;
-use crate::judge::{Assessment, ResourceChange, paths};
+use crate::judge::{Assessment, BLOCK_STEPS, ResourceChange, Scope, ordinary, paths};
 use crate::plan::{Action, Resource, Value};
 use crate::report::prose::code;
 use crate::roll::{Call, Schedule};
@@ -71,7 +68,7 @@ pub fn default_pool<'a>(cluster: &Scope<'a>) -> Scope<'a> {
 }
 
 fn is_in_default_pool(leaf: &Leaf) -> bool {
-    leaf.path.is_under(DEFAULT_POOL) && leaf.path.0.len() > 2
+    leaf.path.is_under(DEFAULT_POOL) && leaf.path.0.len() > BLOCK_STEPS
 }
 
 fn update(scope: &Scope) -> Assessment {
@@ -80,14 +77,10 @@ fn update(scope: &Scope) -> Assessment {
     update.judge(scope, change.select(|leaf| !is_in_default_pool(leaf)));
     pool::judge(&mut update, &default_pool, change.select(is_in_default_pool));
 
-    let mut rolls_everything = Vec::new();
-    for judged in &update.judged {
-        if judged.effect == Effect::ClusterRoll {
-            rolls_everything.push(judged.lines[0]);
-        }
-    }
+    let cluster_rolls = update.judged.iter().filter(|judged| judged.effect == Effect::ClusterRoll);
+    let rolls_everything: Vec<usize> = cluster_rolls.map(|judged| judged.lines[0]).collect();
     let mut calls = Vec::new();
-    for call in update.calls(|leaf| position(scope, leaf)) {
+    for call in update.calls(&|leaf| position(scope, leaf)) {
         if is_in_default_pool(&change.leaves[call.changes[0]]) {
             calls.extend(pool::as_sent(&default_pool, call));
         } else if rolls_everything.iter().any(|line| call.changes.binary_search(line).is_ok()) {

@@ -1,19 +1,18 @@
 //! Matches a cluster snapshot to an AKS cluster of the plan, and describes what the apply does to its nodes.
 
-use std::collections::HashSet;
-
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{CLUSTER, DEFAULT_POOL, POOL, cluster, fleet, in_id, pool, pool_settings, roll};
-use crate::checks::managed::drains::{self, Claims, Sizes};
+use crate::checks::managed::clusters::Fleet;
+use crate::checks::managed::drains::{self, Claims};
+use crate::diff::Leaf;
 use crate::drain::{ClusterApply, DiskMove, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Size, Step};
-use crate::judge::Scope;
-use crate::judge::{AssessedPlan, Drains, ResourceChange};
-use crate::plan::{Action, Value, unix_time};
+use crate::groups::{Distinct, Groups};
+use crate::judge::{AssessedPlan, Drains, Scope};
+use crate::plan::{Action, Resource, Value, unix_time};
 use crate::report::{Answer, Impact};
 use crate::roll::{Call, Roll};
-use crate::snapshot::{PODS, Snapshot, ZONE};
+use crate::snapshot::{Node, PODS, Snapshot, ZONE};
 
 const POOL_LABEL: &str = "kubernetes.azure.com/agentpool";
 /// It holds the node resource group, cut to the length of a label.
@@ -23,9 +22,8 @@ const SPOT: &str = "kubernetes.azure.com/scalesetpriority";
 
 pub static DRAINS: Drains = Drains {
     describe,
-    // No one name is sure to be on both sides, so every cluster of the platform is tried.
-    tie_of_node: |node| node.label(POOL_LABEL).or(node.label(CLUSTER_LABEL)).map(|_| CLUSTER.into()),
-    ties_of_resource: |it| if it.is(CLUSTER) || it.is(POOL) { vec![CLUSTER.into()] } else { Vec::new() },
+    ties_of_node,
+    ties_of_resource,
     label_keys: &[POOL_LABEL, CLUSTER_LABEL, MACHINE_LABEL],
 };
 
@@ -99,20 +97,51 @@ pub fn context() -> Vec<String> {
     own.map(|&path| path.into()).chain(of_default_pool).collect()
 }
 
-/// A cluster, if the plan holds it, and the pools that are managed beside it.
-#[derive(Default)]
-struct Members<'a> {
-    cluster: Option<&'a ResourceChange<'a>>,
-    pools: Vec<&'a ResourceChange<'a>>,
+/// These and [`ties_of_resource`] follow each way in which [`owns`] or [`has_a_pool_in`] can hold.
+fn ties_of_node(node: &Node) -> Vec<String> {
+    let pool = node.label(POOL_LABEL).unwrap_or_default();
+    let Some(node_group) = node.label(CLUSTER_LABEL).map(group_tie) else { return vec![pool_tie(pool)] };
+    if !node_group.starts_with("mc_") {
+        return vec![node_group, pool_tie(pool)];
+    }
+    let mut ties = vec![node_group.clone()];
+    ties.extend(node_group.match_indices('_').map(|(end, _)| node_group[..=end].to_owned()));
+    ties
+}
+
+fn ties_of_resource(resource: &Resource) -> Vec<String> {
+    let mut ties = Vec::new();
+    if resource.is(CLUSTER) || resource.is(POOL) {
+        let pool = resource.before.text(if resource.is(POOL) { "name" } else { "default_node_pool.name" });
+        ties.extend(pool.map(pool_tie));
+        ties.extend(resource.before.text("node_resource_group").map(group_tie));
+        ties.extend(start_of_default_group(resource.first_side()).as_deref().map(group_tie));
+    }
+    ties
+}
+
+fn pool_tie(name: &str) -> String {
+    format!("{POOL_LABEL}={name}")
+}
+
+/// As much of a node resource group as a label is sure to hold.
+fn group_tie(name: &str) -> String {
+    let name = name.to_lowercase();
+    name[..name.floor_char_boundary(LONGEST_LABEL - 1)].into()
+}
+
+/// By default a node resource group is `MC_GROUP_CLUSTER_REGION`.
+fn start_of_default_group(side: &Value) -> Option<String> {
+    let (group, name) = (in_id(side, "resourceGroups")?, in_id(side, "managedClusters")?);
+    Some(format!("mc_{group}_{name}_").to_lowercase())
 }
 
 fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
-    let names: HashSet<&str> = snapshot.nodes.iter().filter_map(|node| node.label(POOL_LABEL)).collect();
+    let names: Distinct<&str> = snapshot.nodes.iter().filter_map(|node| node.label(POOL_LABEL)).collect();
     let node_group = snapshot.nodes.iter().find_map(|node| node.label(CLUSTER_LABEL)).map(str::to_lowercase);
-    let fits = |members: &Members| {
-        owns(members, node_group.as_deref()).unwrap_or_else(|| has_a_pool_in(members, &names))
-    };
-    let Members { cluster, pools } = all_members(plan).into_iter().filter(fits).exactly_one().ok()?;
+    let fits =
+        |fleet: &Fleet| owns(fleet, node_group.as_deref()).unwrap_or_else(|| has_a_pool_in(fleet, &names));
+    let Fleet { cluster, pools } = fleets(plan).into_iter().filter(fits).exactly_one().ok()?;
 
     let mut claims = Claims::new(snapshot, &NAMING);
     claims.apply.resources = cluster.iter().chain(&pools).map(|change| change.index).collect();
@@ -185,41 +214,38 @@ fn attaches(disk: &DiskMove) -> Answer {
     )
 }
 
-fn all_members<'a>(plan: &'a AssessedPlan<'a>) -> Vec<Members<'a>> {
-    let mut by_cluster: IndexMap<_, Members> = IndexMap::new();
-    for change in plan.changes().filter(|it| it.resource.is(CLUSTER) || it.resource.is(POOL)) {
+fn fleets<'a>(plan: &'a AssessedPlan<'a>) -> Vec<Fleet<'a>> {
+    let mut by_cluster = Groups::default();
+    for change in plan.changes().filter(|it| it.is_any(&[CLUSTER, POOL])) {
         let side = change.resource.first_side();
         let id = ["subscriptions", "resourceGroups", "managedClusters"].map(|label| in_id(side, label));
-        let members = by_cluster.entry(id.map(|part| part.map(str::to_lowercase))).or_default();
-        if change.resource.is(POOL) {
-            members.pools.push(change);
-        } else {
-            members.cluster = Some(change);
-        }
+        by_cluster.add(id.map(|part| part.map(str::to_lowercase)), change);
     }
-    by_cluster.into_values().collect()
+    let mut fleets = Vec::new();
+    for members in by_cluster.into_values() {
+        let (pools, mut clusters): (Vec<_>, Vec<_>) =
+            members.into_iter().partition(|it| it.resource.is(POOL));
+        fleets.push(Fleet { cluster: clusters.pop(), pools });
+    }
+    fleets
 }
 
-fn has_a_pool_in(members: &Members, names: &HashSet<&str>) -> bool {
-    let of_cluster = members.cluster.and_then(|it| it.resource.before.text("default_node_pool.name"));
-    let of_pools = members.pools.iter().filter_map(|it| it.resource.before.text("name"));
+fn has_a_pool_in(fleet: &Fleet, names: &Distinct<&str>) -> bool {
+    let of_cluster = fleet.cluster.and_then(|it| it.resource.before.text("default_node_pool.name"));
+    let of_pools = fleet.pools.iter().filter_map(|it| it.resource.before.text("name"));
     of_pools.chain(of_cluster).any(|name| names.contains(name))
 }
 
-/// Pool names recur in every cluster, but a node resource group does not. By default it is
-/// `MC_GROUP_CLUSTER_REGION`. `None` where it says nothing.
-fn owns(members: &Members, node_group: Option<&str>) -> Option<bool> {
+/// Pool names recur in every cluster, but a node resource group does not. `None` where it says nothing.
+fn owns(fleet: &Fleet, node_group: Option<&str>) -> Option<bool> {
     let seen = node_group?;
     // A label cannot end in a hyphen or an underscore, so one that is cut may be a little shorter.
     let is_cut = |whole: &str| seen.len() >= LONGEST_LABEL - 1 && whole.starts_with(seen);
-    if let Some(own) = members.cluster.and_then(|it| it.resource.before.text("node_resource_group")) {
+    if let Some(own) = fleet.cluster.and_then(|it| it.resource.before.text("node_resource_group")) {
         return Some(own.eq_ignore_ascii_case(seen) || is_cut(&own.to_lowercase()));
     }
-    let side = members.cluster.or(members.pools.first().copied())?.resource.first_side();
-    let Some((group, name)) = in_id(side, "resourceGroups").zip(in_id(side, "managedClusters")) else {
-        return Some(false);
-    };
-    let start = format!("mc_{group}_{name}_").to_lowercase();
+    let side = fleet.cluster.or(fleet.pools.first().copied())?.resource.first_side();
+    let Some(start) = start_of_default_group(side) else { return Some(false) };
     if !seen.starts_with("mc_") {
         return None;
     }
@@ -232,8 +258,8 @@ fn add_pool(claims: &mut Claims, scope: &Scope, calls: Vec<(usize, &Call)>) {
     let after = if resource.action == Action::Forget { before } else { scope.after };
     let Some(name) = before.text("name").or(after.text("name")) else { return };
     let may_scale = before.count("max_count").is_none_or(|most| most > 0);
-    let sizes = before.count("node_count").map(|today| Sizes { today, may_scale });
-    let mut pool = claims.claim(name, scope.change.index, sizes);
+    let mut pool = claims.claim(name, scope.change.index);
+    claims.compare_size(&pool, scope.nodes, may_scale);
     let zones = if scope.changes("zones") { drains::unknown_zones() } else { claims.zones_of(&pool.nodes) };
     pool.blocked_removal = Some(roll::blocked_removal(before));
     if *after != Value::Null {
@@ -241,9 +267,8 @@ fn add_pool(claims: &mut Claims, scope: &Scope, calls: Vec<(usize, &Call)>) {
         pool.growth = limit(scope).map(|limit| Growth { zones: zones.clone(), limit });
     }
     if resource.action != Action::Create {
-        let own = scope.change.leaves.iter().enumerate().filter(|(line, _)| is_own_line(scope, *line));
-        let skipped_steps = if scope.block.is_some() { 2 } else { 0 };
-        pool.unmodelled = drains::unmodelled(own.map(|(_, leaf)| leaf), skipped_steps, KNOWN_OF_POOLS);
+        let own = scope.change.leaves.iter().filter(|leaf| is_own_line(scope, leaf));
+        pool.unmodelled = drains::unmodelled(own, scope.skipped_steps(), KNOWN_OF_POOLS);
     }
     let edit = || NodeEdit::between(&blueprint(before), &blueprint(after));
     let create = || drains::create(zones.clone(), starting_size(scope), with_machine(scope, edit()));
@@ -254,7 +279,7 @@ fn add_pool(claims: &mut Claims, scope: &Scope, calls: Vec<(usize, &Call)>) {
     drains::add_deletion(&mut pool, resource, true);
     let is_cycled = calls.iter().any(|(_, call)| call.impact == Impact::PoolDestroyed);
     for (index, call) in calls {
-        let is_own = call.changes.iter().any(|&line| is_own_line(scope, line));
+        let is_own = call.changes.iter().any(|&line| is_own_line(scope, &scope.change.leaves[line]));
         if call.impact == Impact::PoolDestroyed {
             // The temporary pool stands for the new one. Whether the old one is drained is disputed.
             pool.steps.extend(create());
@@ -282,8 +307,8 @@ fn add_pool(claims: &mut Claims, scope: &Scope, calls: Vec<(usize, &Call)>) {
     claims.apply.pools.push(pool);
 }
 
-fn is_own_line(scope: &Scope, line: usize) -> bool {
-    scope.block.is_none_or(|block| scope.change.leaves[line].path.is_under(block))
+fn is_own_line(scope: &Scope, leaf: &Leaf) -> bool {
+    scope.block.is_none_or(|block| leaf.path.is_under(block))
 }
 
 /// `None` if the pool does not autoscale.

@@ -1,18 +1,16 @@
 //! What a cluster's change does to the pools that are managed beside it, and the timeouts of both.
 
-use std::collections::HashMap;
-
 use super::{CLUSTER, POOL, cluster, in_id, pool, roll};
 use crate::catalog::Named;
 use crate::checks::managed::clusters::Clusters;
+use crate::checks::managed::destroy::goes_with_cluster;
 use crate::checks::managed::timeouts::{self, Awaited};
-use crate::judge::Scope;
+use crate::groups::Groups;
 use crate::judge::hcl::{block, in_resource};
-use crate::judge::{Assessed, AssessedPlan, Assessment, Relation, ResourceChange};
+use crate::judge::{Assessed, AssessedPlan, Assessment, Relation, ResourceChange, Scope};
 use crate::plan::Action;
-use crate::report::facts::PoolLoss;
+use crate::report::Impact;
 use crate::report::prose::all_nodes;
-use crate::report::{Finding, Impact};
 use crate::roll::{Call, Wait};
 
 static ROLLED_BY_CLUSTER: Named = Named::new("aks-pool-reimaged-by-cluster");
@@ -21,7 +19,12 @@ static TIMEOUT: Named = Named::new("aks-roll-timeout");
 
 pub fn reassess_pools(plan: &AssessedPlan) -> Vec<Relation> {
     let clusters = Clusters::of_type(plan, CLUSTER);
-    let mut rolls_by_cluster: HashMap<usize, Vec<ClusterRoll>> = HashMap::new();
+    let mut rolls_by_cluster = Groups::default();
+    for cluster in plan.resources.iter().filter(|it| it.change.resource.is(CLUSTER)) {
+        for roll in cluster_rolls(cluster) {
+            rolls_by_cluster.add(cluster.change.index, roll);
+        }
+    }
     let mut relations = Vec::new();
     for pool in plan.changes().filter(|it| it.resource.is(POOL) && it.resource.action != Action::Create) {
         let Some(cluster) = clusters.candidates(pool).find(|cluster| shares_subscription(pool, cluster))
@@ -31,7 +34,8 @@ pub fn reassess_pools(plan: &AssessedPlan) -> Vec<Relation> {
         let cause = Relation::Cause { of: pool.index, cause: cluster.index };
         if cluster.resource.is_destroyed() {
             if !pool.resource.is_destroyed() {
-                relations.extend([cause, Relation::finding(pool.index, goes_with_cluster(pool, cluster))]);
+                let finding = goes_with_cluster(&GOES_WITH_CLUSTER, pool, cluster);
+                relations.extend([cause, Relation::finding(pool.index, finding)]);
             } else if pool.cause.is_none() {
                 relations.push(cause);
             }
@@ -40,8 +44,7 @@ pub fn reassess_pools(plan: &AssessedPlan) -> Vec<Relation> {
         if pool.resource.is_destroyed() {
             continue;
         }
-        let rolls = rolls_by_cluster.entry(cluster.index);
-        let rolls = rolls.or_insert_with(|| cluster_rolls(&plan.resources[cluster.index]));
+        let rolls = rolls_by_cluster.get(&cluster.index);
         let is_linux = pool.resource.before.text("os_type") == Some("Linux");
         let times = rolls.iter().filter(|roll| !(roll.is_only_for_windows && is_linux)).count();
         if times == 0 && pool.resource.action != Action::Update {
@@ -110,27 +113,18 @@ fn add_cluster_rolls(scope: &Scope, cluster: &ResourceChange, times: usize, asse
     schedule.calls.splice(0..0, vec![call; times]);
 }
 
-fn goes_with_cluster(pool: &ResourceChange, cluster: &ResourceChange) -> Finding {
-    let (pool, cluster) = (pool.display_name(), cluster.display_name());
-    let title = format!("Pool {pool} is deleted with cluster {cluster}, though the plan keeps it");
-    let mut finding = GOES_WITH_CLUSTER.finding(Impact::PoolDestroyed, title);
-    finding.facts.pool_loss = Some(PoolLoss::WithCluster);
-    finding
-}
-
 /// A call on a whole cluster lasts as long as its slowest pool, and counts against the cluster's timeout.
 pub fn relate_timeouts(plan: &AssessedPlan) -> Vec<Relation> {
-    let mut slowest_pools: HashMap<usize, Wait> = HashMap::new();
+    let mut waits_by_cluster = Groups::default();
     let mut all = timeouts::awaited(plan, &[POOL, CLUSTER]);
     for Awaited { change, schedule, .. } in &all {
         let Some(cluster) = change.cause else { continue };
         for call in schedule.rolls().filter(|call| call.changes.is_empty()) {
-            let slowest = slowest_pools.entry(cluster).or_default();
-            *slowest = slowest.longer(schedule.timeline(call).wait());
+            waits_by_cluster.add(cluster, schedule.timeline(call).wait());
         }
     }
     for Awaited { change, schedule, wait } in all.iter_mut().filter(|it| it.change.resource.is(CLUSTER)) {
-        let slowest = slowest_pools.get(&change.index).copied().unwrap_or_default();
+        let slowest = waits_by_cluster.take(&change.index).into_iter().fold(Wait::default(), Wait::longer);
         let wait_for = |call: &Call| {
             let own = schedule.timeline(call).wait();
             if is_about_whole_cluster(change, call) { own.longer(slowest) } else { own }

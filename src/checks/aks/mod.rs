@@ -14,9 +14,8 @@ mod roll;
 
 use crate::catalog::Named;
 use crate::diff::Sets;
-use crate::judge::Scope;
 use crate::judge::hcl::{added_to, in_resource};
-use crate::judge::{Assessment, Family, Place, ResourceChange, identity};
+use crate::judge::{Assessment, Family, Place, ResourceChange, Scope, identity};
 use crate::plan::Value;
 use crate::report::facts::Platform;
 

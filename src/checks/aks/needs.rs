@@ -25,12 +25,11 @@ pub fn context() -> Vec<String> {
 pub fn dependents(plan: &AssessedPlan) -> Vec<Dependent> {
     let clusters = Clusters::of_type(plan, CLUSTER);
     let mut dependents = Vec::new();
-    for change in plan.changes().filter(|it| stays(it) && (it.resource.is(CLUSTER) || it.resource.is(POOL))) {
-        let (resource, cluster) = (change.resource, clusters.candidates(change).next());
+    for change in plan.changes().filter(|it| stays(it) && it.is_any(&[CLUSTER, POOL])) {
+        let (resource, cluster) = (change.resource, clusters.of(change));
         let way_out = cluster.and_then(|cluster| cluster.resource.after.text(WAY_OUT));
         let needs = needs(resource, way_out.is_none_or(|way| way == "userAssignedNATGateway"));
         let side = resource.before.get(DEFAULT_POOL).unwrap_or(&resource.before);
-        let cluster = cluster.map(|it| it.index).filter(|&it| it != change.index);
         dependents.push(dependent(change, cluster, side.count("node_count"), needs));
     }
     dependents

@@ -1,12 +1,9 @@
 //! `azurerm_kubernetes_cluster_node_pool`, and what it shares with a cluster's default pool.
 
-use super::UNKNOWN;
-use super::{destroy, roll};
+use super::{UNKNOWN, destroy, roll};
 use crate::catalog::Effect;
 use crate::checks::managed::{Update, timeouts};
-use crate::judge::Assessment;
-use crate::judge::Scope;
-use crate::judge::ordinary;
+use crate::judge::{Assessment, Scope, ordinary};
 use crate::plan::Action;
 use crate::report::{Impact, Range};
 use crate::roll::{Call, Schedule};
@@ -38,8 +35,8 @@ pub fn assess(scope: Scope) -> Assessment {
     let assessment = match scope.resource.action {
         Action::Update => {
             let mut update = Update::of(scope.change, &UNKNOWN);
-            judge(&mut update, &scope, scope.change.select(|_| true));
-            let calls = update.calls(|_| 0).into_iter().flat_map(|call| as_sent(&scope, call)).collect();
+            judge(&mut update, &scope, scope.change.all_lines());
+            let calls = update.calls(&|_| 0).into_iter().flat_map(|call| as_sent(&scope, call)).collect();
             let timeout_minutes = timeouts::of_update(&scope, TIMEOUT_MINUTES);
             update.finish(Some(Schedule { calls, timeout_minutes, ..schedule(&scope) }))
         }

@@ -42,7 +42,7 @@ fn describe_cycle(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
     if let Some(nodes) = scope.nodes {
         finding.say(format!("The temporary pool needs quota for {}.", counted(nodes, "extra VM")));
     }
-    if scope.planned("temporary_name_for_rotation").is_none() {
+    if scope.planned(TEMPORARY_NAME).is_none() {
         finding.say("The plan does not show `temporary_name_for_rotation`, without which the apply fails.");
     }
     if scope.block.is_some() {

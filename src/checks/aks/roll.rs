@@ -1,9 +1,8 @@
 //! The arithmetic of a pool's roll. AKS counts over the whole pool, whatever its zones.
 
 use super::{CLUSTER, DEFAULT_POOL};
-use crate::judge::Scope;
-use crate::judge::SurgeEdit;
 use crate::judge::hcl::{added_to, in_resource};
+use crate::judge::{Scope, SurgeEdit};
 use crate::plan::{Resource, Value};
 use crate::report::prose::minutes;
 use crate::report::{Finding, Range, Remedy};

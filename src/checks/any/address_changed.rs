@@ -1,10 +1,7 @@
 //! A resource that is destroyed at one address and created again at another.
 
-use std::collections::{HashMap, HashSet};
-
-use indexmap::IndexMap;
-
 use crate::catalog::Named;
+use crate::groups::{Distinct, Groups};
 use crate::judge::hcl::moved;
 use crate::judge::identity::MOST_NAMESAKES;
 use crate::judge::{AssessedPlan, Relation, ResourceChange, identity};
@@ -13,7 +10,7 @@ use crate::report::Finding;
 use crate::report::facts::{Mention, Role};
 use crate::report::prose::code;
 
-pub static ADDRESS_CHANGED: Named = Named::new("address-changed");
+static ADDRESS_CHANGED: Named = Named::new("address-changed");
 
 /// Every finding of a set repeats the set's blocks, so the report would grow with the square of a larger one.
 const MOST_BLOCKS: usize = 50;
@@ -34,14 +31,14 @@ struct ModuleMove {
 
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let mut relations = Vec::new();
-    let mut by_module: IndexMap<ModuleMove, Vec<Move>> = IndexMap::new();
-    let mut by_block: IndexMap<&str, Vec<Move>> = IndexMap::new();
+    let mut by_module: Groups<ModuleMove, Move> = Groups::default();
+    let mut by_block: Groups<&str, Move> = Groups::default();
     for found in namesakes(plan) {
         let (old, new) = (&found.old.resource.address, &found.new.resource.address);
         if found.new.resource.action == Action::Replace {
-            by_block.entry(old.without_key()).or_default().push(found);
+            by_block.add(old.without_key(), found);
         } else if let Some(modules) = module_move(old, new) {
-            by_module.entry(modules).or_default().push(found);
+            by_module.add(modules, found);
         } else {
             relations.extend(relation(plan, found, &|finding| finding.paste("hcl", own_block(found))));
         }
@@ -49,7 +46,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     if !by_module.is_empty() {
         add_unnamed_twins(plan, &mut by_module);
     }
-    for (modules, moves) in &by_module {
+    for (modules, moves) in by_module.iter() {
         relations.extend(of_module(plan, modules, moves));
     }
     if !by_block.is_empty() {
@@ -60,23 +57,23 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 
 /// Pairs each destroyed resource with a new one of the same type and name.
 fn namesakes<'a>(plan: &'a AssessedPlan<'a>) -> Vec<Move<'a>> {
-    let mut created: HashMap<(&str, &str, &Value), Vec<&ResourceChange>> = HashMap::new();
+    let mut created: Groups<(&str, &str, &Value), &ResourceChange> = Groups::default();
     for change in plan.changes() {
         let resource = change.resource;
         if matches!(resource.action, Action::Create | Action::Replace)
             && let Some((key, name)) = identity::name(&resource.after)
             && resource.before.get(key) != Some(name)
         {
-            created.entry((resource.address.kind(), key, name)).or_default().push(change);
+            created.add((resource.address.kind(), key, name), change);
         }
     }
     let mut moves = Vec::new();
-    let mut taken = HashSet::new();
+    let mut taken = Distinct::default();
     for old in plan.changes().filter(|change| can_move(change)) {
         let resource = old.resource;
         let names =
             identity::NAMES.iter().filter_map(|&key| Some((key, identity::known(&resource.before, key)?)));
-        let lists = names.filter_map(|(key, name)| created.get(&(resource.address.kind(), key, name)));
+        let lists = names.map(|(key, name)| created.get(&(resource.address.kind(), key, name)));
         let candidates = lists.flatten().take(MOST_NAMESAKES);
         let fitting = candidates.filter(|new| !taken.contains(&new.index) && may_be_the_same(old, new));
         // Of several that fit, the one at the same address inside its module is the likeliest.
@@ -117,24 +114,24 @@ fn module_move(old: &Address, new: &Address) -> Option<ModuleMove> {
 
 /// A moved module also holds resources whose names are not known yet, such as a random suffix and what is
 /// named after it. They are paired by their address inside the module.
-fn add_unnamed_twins<'a>(plan: &'a AssessedPlan<'a>, by_module: &mut IndexMap<ModuleMove, Vec<Move<'a>>>) {
-    let mut paired: HashSet<usize> = HashSet::new();
-    for found in by_module.values().flatten() {
+fn add_unnamed_twins<'a>(plan: &'a AssessedPlan<'a>, by_module: &mut Groups<ModuleMove, Move<'a>>) {
+    let mut paired: Distinct<usize> = Distinct::default();
+    for found in by_module.iter().flat_map(|(_, moves)| moves) {
         paired.extend([found.old.index, found.new.index]);
     }
-    let mut created: HashMap<&str, Vec<&ResourceChange>> = HashMap::new();
+    let mut created: Groups<&str, &ResourceChange> = Groups::default();
     for change in plan.changes().filter(|change| change.resource.action == Action::Create) {
-        created.entry(change.resource.address.local()).or_default().push(change);
+        created.add(change.resource.address.local(), change);
     }
     for old in plan.changes().filter(|change| change.resource.action == Action::Delete && can_move(change)) {
-        for &new in created.get(old.resource.address.local()).into_iter().flatten().take(MOST_NAMESAKES) {
+        for &new in created.get(old.resource.address.local()).iter().take(MOST_NAMESAKES) {
             if paired.contains(&old.index) || paired.contains(&new.index) || !may_be_the_same(old, new) {
                 continue;
             }
             let modules = module_move(&old.resource.address, &new.resource.address);
-            if let Some(moves) = modules.and_then(|modules| by_module.get_mut(&modules)) {
+            if let Some(modules) = modules.filter(|modules| !by_module.get(modules).is_empty()) {
                 paired.extend([old.index, new.index]);
-                moves.push(Move { old, new });
+                by_module.add(modules, Move { old, new });
             }
         }
     }
@@ -174,7 +171,7 @@ fn is_whole_module(plan: &AssessedPlan, modules: &ModuleMove, moves: &[Move]) ->
         return false;
     }
     let (from, to) = (format!("{}.", modules.from), format!("{}.", modules.to));
-    let moving: HashSet<usize> = moves.iter().map(|found| found.old.index).collect();
+    let moving: Distinct<usize> = moves.iter().map(|found| found.old.index).collect();
     plan.changes().filter(|change| !change.resource.address.is_data()).all(|change| {
         let address = change.resource.address.to_hcl();
         if address.starts_with(&from) {
@@ -187,14 +184,14 @@ fn is_whole_module(plan: &AssessedPlan, modules: &ModuleMove, moves: &[Move]) ->
 
 /// With `count`, removing one item moves every later one down. The new index is still taken, and `moved`
 /// cannot overwrite it, so the instances must be keyed by name.
-fn of_shifted_indexes(plan: &AssessedPlan, by_block: &IndexMap<&str, Vec<Move>>) -> Vec<Relation> {
-    let mut instances: HashMap<&str, Vec<&ResourceChange>> = HashMap::new();
+fn of_shifted_indexes(plan: &AssessedPlan, by_block: &Groups<&str, Move>) -> Vec<Relation> {
+    let mut instances: Groups<&str, &ResourceChange> = Groups::default();
     for change in plan.changes().filter(|change| change.resource.deposed.is_none()) {
-        instances.entry(change.resource.address.without_key()).or_default().push(change);
+        instances.add(change.resource.address.without_key(), change);
     }
     let mut relations = Vec::new();
-    for (block, moves) in by_block {
-        let code = instances.get(block).and_then(|instances| keyed_by_name(instances));
+    for (block, moves) in by_block.iter() {
+        let code = keyed_by_name(instances.get(block));
         for &found in moves {
             relations.extend(relation(plan, found, &|finding| {
                 let remedy = &mut finding.remedies[0];
@@ -220,7 +217,7 @@ fn keyed_by_name(instances: &[&ResourceChange]) -> Option<String> {
         return None;
     }
     let name = |side| identity::name(side).map(|(_, name)| name);
-    let staying: HashSet<&Value> =
+    let staying: Distinct<&Value> =
         instances.iter().filter_map(|change| name(&change.resource.after)).collect();
     let mut blocks = Vec::new();
     for change in instances {

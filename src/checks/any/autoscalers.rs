@@ -1,10 +1,9 @@
 //! A size that the apply sets below the minimum of an autoscaler in the same plan.
 
-use std::collections::HashMap;
-
 use crate::catalog::Named;
+use crate::groups::Groups;
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{AssessedPlan, Relation, ResourceChange};
+use crate::judge::{AssessedPlan, Relation};
 use crate::plan::{Action, Resource, Value};
 use crate::report::prose::count;
 use crate::report::{Harm, Impact, Severity};
@@ -16,12 +15,12 @@ static SET_BACK: Named = Named::new("autoscaled-size-set-back");
 type Target<'a> = [&'a str; 3];
 
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
-    let mut autoscalers: HashMap<Target, (&ResourceChange, u32)> = HashMap::new();
+    let mut autoscalers = Groups::default();
     for change in
         plan.changes().filter(|it| it.resource.action != Action::Delete && !it.resource.address.is_data())
     {
         if let Some((target, minimum)) = autoscaler(change.resource) {
-            autoscalers.insert(target, (change, minimum));
+            autoscalers.add(target, (change, minimum));
         }
     }
     if autoscalers.is_empty() {
@@ -31,11 +30,11 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     for change in plan.changes().filter(|change| change.resource.action == Action::Update) {
         let resource = change.resource;
         let Some((target, attribute, noun)) = scaled(resource) else { continue };
-        let Some(&(autoscaler, minimum)) = autoscalers.get(&target) else { continue };
+        let Some(&(autoscaler, minimum)) = autoscalers.get(&target).last() else { continue };
         let Some((old, new)) = resource.before.count(attribute).zip(resource.after.count(attribute)) else {
             continue;
         };
-        let lines = change.select(|leaf| leaf.path.is_under(attribute));
+        let lines = change.lines_under(&[attribute]);
         // Zero has a rule of its own.
         if new == 0 || new >= minimum.min(old) || lines.is_empty() {
             continue;

@@ -1,8 +1,7 @@
 //! The named functions that suit any type.
 
-use std::collections::HashSet;
-
 use crate::diff::Leaf;
+use crate::groups::Distinct;
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::{Order, Path, Value};
 
@@ -11,12 +10,9 @@ pub static FUNCTIONS: Functions =
 
 /// Whether some line of a text is gone.
 fn loses_a_line(old: &Value, new: &Value) -> bool {
-    let kept: HashSet<&str> = new.as_str().unwrap_or_default().lines().map(str::trim).collect();
-    old.as_str()
-        .unwrap_or_default()
-        .lines()
-        .map(str::trim)
-        .any(|line| !line.is_empty() && !kept.contains(line))
+    let (old, new) = (old.as_str().unwrap_or_default(), new.as_str().unwrap_or_default());
+    let kept: Distinct<&str> = new.lines().map(str::trim).collect();
+    old.lines().map(str::trim).any(|line| !line.is_empty() && !kept.contains(line))
 }
 
 fn becomes_unknown(_: &Scope, leaf: &Leaf) -> bool {

@@ -1,8 +1,7 @@
 //! Deletions and replacements that another object stands in the way of: a user of the old one, or the old one itself.
 
-use foldhash::HashMap;
-
 use crate::catalog::{Named, label_of, path_of, pattern};
+use crate::groups::{Distinct, Groups};
 use crate::judge::{AssessedPlan, Relation, ResourceChange, destruction, identity};
 use crate::plan::{Action, Order, Path, Value};
 use crate::report::Finding;
@@ -16,27 +15,26 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let has_no_failure =
         |index: usize| plan.resources[index].assessment.findings.iter().all(|it| !it.apply_fails);
     let mut relations = Vec::new();
-    let mut going_first: HashMap<&str, Vec<&ResourceChange>> = HashMap::default();
+    let mut going_first = Groups::default();
     for change in plan.changes().filter(|it| it.resource.is_destroyed() && has_no_failure(it.index)) {
         let resource = change.resource;
         if resource.order == Some(Order::CreateFirst) {
             relations.extend(name_clash(change).map(|finding| Relation::finding(change.index, finding)));
         } else if resource.deposed.is_none() && !destruction::is_abandoned(resource) {
             for identifier in IDENTIFIERS.iter().filter_map(|key| resource.before.text(key)) {
-                going_first.entry(without_host(identifier)).or_default().push(change);
+                going_first.add(without_host(identifier), change);
             }
         }
     }
 
     // A user that is destroyed too goes before what it uses. One that is updated goes after.
-    let mut refused = foldhash::HashSet::default();
+    let mut refused = Distinct::default();
     for user in plan.changes().filter(|it| matches!(it.resource.action, Action::Update | Action::NoOp)) {
         for entry in user.rules.all(|document| &document.holds) {
             let types = label_of(entry);
             let keys: Vec<&str> = path_of(entry).split('.').collect();
             for reference in texts_at(&user.resource.before, &keys) {
-                let namesakes = going_first.get(without_host(reference)).into_iter().flatten();
-                let mut held = namesakes.take(identity::MOST_NAMESAKES);
+                let mut held = going_first.get(without_host(reference)).iter().take(identity::MOST_NAMESAKES);
                 if let Some(held) = held.find(|it| pattern::matches(types, it.resource.address.kind()))
                     && refused.insert(held.index)
                 {

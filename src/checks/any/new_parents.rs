@@ -1,7 +1,6 @@
 //! A policy that is created together with what it governs overwrites nothing and cuts nobody off.
 
-use std::collections::HashMap;
-
+use crate::groups::Groups;
 use crate::judge::{AssessedPlan, Assessment, Relation, Scope, identity};
 use crate::plan::{Action, Value};
 
@@ -11,11 +10,11 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         return Vec::new();
     }
     // The position of each new resource, by its type and its name, and by its type alone.
-    let mut by_name: HashMap<(&str, Option<&str>), usize> = HashMap::new();
+    let mut by_name: Groups<(&str, Option<&str>), usize> = Groups::default();
     for change in created() {
         let kind = change.resource.address.kind().trim_end_matches("_v1");
-        by_name.entry((kind, None)).or_insert(change.index);
-        by_name.entry((kind, identity::display_name(change.resource))).or_insert(change.index);
+        by_name.add((kind, None), change.index);
+        by_name.add((kind, identity::display_name(change.resource)), change.index);
     }
 
     let mut relations = Vec::new();
@@ -26,7 +25,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
             Some(Value::Unknown) => None,
             _ => continue,
         };
-        if let Some(&position) = by_name.get(&(parent.r#type.as_str(), name)) {
+        if let Some(&position) = by_name.get(&(parent.r#type.as_str(), name)).first() {
             let assessment =
                 Assessment { rests_on: vec![position], merely_adds: parent.adds, ..Assessment::default() };
             relations.push(Relation::Assessment { of: child.index, assessment: Box::new(assessment) });

@@ -1,8 +1,7 @@
 //! Types that exist only in the state, so that changing them touches nothing by itself.
 
 use crate::diff::{self, Leaf};
-use crate::judge::ordinary;
-use crate::judge::{Assessment, Kind, ResourceChange};
+use crate::judge::{Assessment, Kind, ResourceChange, ordinary};
 use crate::plan::{Action, Resource};
 
 pub static KIND: Kind = Kind {

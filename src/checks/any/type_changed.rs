@@ -1,9 +1,8 @@
 //! A Kubernetes object that is deleted under one type and created again under another, such as its `_v1`.
 //! The provider refuses a `moved` block between two types.
 
-use std::collections::HashMap;
-
 use crate::catalog::Named;
+use crate::groups::Groups;
 use crate::judge::hcl::block;
 use crate::judge::{AssessedPlan, Relation, ResourceChange};
 use crate::plan::{Action, Value, hcl_string};
@@ -23,11 +22,15 @@ fn object<'a>(change: &ResourceChange<'a>) -> Option<(String, Option<&'a str>, &
 
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let with_action = |action| plan.changes().filter(move |change| change.resource.action == action);
-    let created: HashMap<_, _> =
-        with_action(Action::Create).filter_map(|new| Some((object(new)?, new))).collect();
+    let mut created = Groups::default();
+    for new in with_action(Action::Create) {
+        if let Some(object) = object(new) {
+            created.add(object, new);
+        }
+    }
     let mut relations = Vec::new();
     for old in with_action(Action::Delete).filter(|old| old.resource.deposed.is_none()) {
-        let Some(new) = object(old).and_then(|object| created.get(&object)) else { continue };
+        let Some(new) = object(old).and_then(|object| created.get(&object).last()) else { continue };
         let new_type = new.resource.address.kind();
         if new_type == old.resource.address.kind() {
             continue;

@@ -1,11 +1,10 @@
 //! An apply that takes back what something else did, where no rule knows who did it.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 
 use crate::catalog::Named;
 use crate::diff::Leaf;
+use crate::groups::{Distinct, distinct};
 use crate::judge::remedies::ignore_changes;
 use crate::judge::{Assessed, AssessedPlan, Functions, Relation, ResourceChange, Scope, functions, ordinary};
 use crate::plan::{Path, Step, Value};
@@ -33,10 +32,10 @@ fn what_happens(leaves: &[&Leaf]) -> String {
     let element = |leaf: &&Leaf| Some(Path(leaf.path.0[..leaf.whole_element_at?].to_vec()));
     let attribute = |leaf: &&Leaf| element(leaf).unwrap_or_else(|| leaf.path.clone());
     let name = |path: Path| code(path.keys().skip_while(|key| LISTS.contains(key)).join("."));
-    let names = list(leaves.iter().map(attribute).map(name).unique());
+    let names = list(distinct(leaves.iter().map(attribute).map(name)));
     let elements: Option<Vec<Path>> = leaves.iter().map(element).collect();
     let what = match elements {
-        Some(elements) => format!("{} of {names}", count(elements.iter().unique().count(), "element")),
+        Some(elements) => format!("{} of {names}", count(distinct(elements).len(), "element")),
         None => names,
     };
     if leaves.iter().all(|leaf| leaf.is_removal()) {
@@ -56,10 +55,10 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 
 fn of_resource(assessed: &Assessed) -> Vec<Relation> {
     let (change, notes) = (&assessed.change, assessed.notes());
-    let known_harmless: HashSet<&usize> = assessed.assessment.harmless.iter().collect();
+    let known_harmless: Distinct<usize> = assessed.assessment.harmless.iter().copied().collect();
     // A rule that calls a line a permanent diff knows who writes its value.
     let perpetual = assessed.assessment.findings.iter().filter(|finding| finding.perpetual);
-    let with_writer: HashSet<usize> =
+    let with_writer: Distinct<usize> =
         perpetual.flat_map(|it| &it.facts.lines).map(|line| line.change).collect();
     let (mut alarming, mut harmless, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for line in change.select(|leaf| change.undone.contains(&leaf.path)) {

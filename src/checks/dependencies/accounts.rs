@@ -1,15 +1,13 @@
 //! Service accounts, their keys, and custom roles.
 
-use std::collections::HashSet;
-
 use super::case::Case;
 use super::links::{last_part, project_of};
 use super::{SHARED, context};
 use crate::catalog::Named;
-use crate::judge::Kind;
+use crate::groups::Distinct;
 use crate::judge::dependents::{Need, Users};
-use crate::judge::hidden;
 use crate::judge::values::is_hidden;
+use crate::judge::{Kind, hidden};
 use crate::plan::{Action, Value};
 use crate::report::Harm;
 use crate::report::prose::{code, list};
@@ -110,22 +108,16 @@ pub fn judge_role(case: &mut Case) {
     if resource.action == Action::Create {
         return;
     }
-    let kept: HashSet<&Value> = resource.after.list("permissions").unwrap_or_default().iter().collect();
+    let kept: Distinct<&Value> = resource.after.list("permissions").unwrap_or_default().iter().collect();
     let old = resource.before.list("permissions");
-    let lost: Vec<&Value> = old.unwrap_or_default().iter().filter(|old| !kept.contains(old)).collect();
+    let lost: Vec<&Value> = old.unwrap_or_default().iter().filter(|old| !kept.contains(*old)).collect();
     let is_disabled = may_become(case, "stage", "DISABLED");
     let hides_old = old.is_none() && case.changes(&["permissions"]);
     if !resource.is_destroyed() && lost.is_empty() && !is_disabled && !hides_old {
         return;
     }
     let role = resource.before.text("name").or(resource.before.text("id")).unwrap_or_default();
-    let holders = case.around.holdings().of_role(role);
-    let users = case.users(holders.iter().filter_map(|held| held.grant.as_node_account()));
-    if !users.is_empty() {
-        for held in holders {
-            case.rest_on(held.resource);
-        }
-    }
+    let users = case.users_holding(&case.around.holdings().of_role(role));
     let effect = "those nodes run as an account that holds the role.";
     if resource.is_destroyed() {
         let mut loss = case.loss(&ROLE_SHRINKS, &[Harm::AccessLoss]);

@@ -6,7 +6,7 @@ use super::{SHARED, context};
 use crate::catalog::Named;
 use crate::judge::Kind;
 use crate::judge::dependents::{Need, Users};
-use crate::judge::values::shown;
+use crate::judge::values::shown_flag;
 use crate::report::Harm::{AccessLoss, DataLoss, Downtime};
 use crate::report::{Harm, Impact};
 
@@ -70,7 +70,7 @@ pub fn judge(case: &mut Case) {
     if !resource.is_destroyed() {
         return;
     }
-    let disables = shown(resource, &resource.before, "disable_on_destroy").map(|flag| flag.reads("true"));
+    let disables = shown_flag(resource, &resource.before, "disable_on_destroy");
     if disables == Some(false) {
         if case.loss(&KEPT, &[]).refused_by.is_some() {
             return case.destroy_plainly();

@@ -1,19 +1,16 @@
 //! One change while it is judged, and the rest of the plan around it.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
 use super::gateways::Gateways;
-use super::iam::Holdings;
+use super::iam::{Held, Holdings};
 use super::links::last_part;
 use super::traffic::Firewalls;
 use crate::catalog::Rule;
+use crate::groups::Groups;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::destruction::{self, Loss};
-use crate::judge::hidden;
-use crate::judge::ordinary;
-use crate::judge::words;
-use crate::judge::{AssessedPlan, Assessment, ResourceChange, identity};
+use crate::judge::{AssessedPlan, Assessment, ResourceChange, hidden, identity, ordinary, words};
 use crate::plan::{Action, Resource, Value};
 use crate::report::{Finding, Harm, Impact};
 
@@ -36,7 +33,7 @@ pub struct Surroundings<'a> {
 }
 
 /// The position of a created resource, by its type and each of its names, and by its type alone.
-type Created<'a> = HashMap<(&'a str, Option<&'a str>), usize>;
+type Created<'a> = Groups<(&'a str, Option<&'a str>), usize>;
 
 impl<'a> Surroundings<'a> {
     pub fn of(plan: &'a AssessedPlan<'a>) -> Self {
@@ -65,21 +62,21 @@ impl<'a> Surroundings<'a> {
 
     /// A resource of this type that the plan creates. Without a name, any such resource.
     pub fn created(&self, kind: &str, name: Option<&str>) -> Option<usize> {
-        self.created.get_or_init(|| self.find_created()).get(&(kind, name)).copied()
+        self.created.get_or_init(|| self.find_created()).get(&(kind, name)).first().copied()
     }
 
     fn find_created(&self) -> Created<'a> {
-        let mut created = Created::new();
+        let mut created = Created::default();
         for change in self.plan.changes() {
             let resource = change.resource;
             if !matches!(resource.action, Action::Create | Action::Replace) || resource.imported {
                 continue;
             }
             let kind = resource.address.kind();
-            created.entry((kind, None)).or_insert(change.index);
+            created.add((kind, None), change.index);
             for key in identity::NAMES.iter().chain(&["email", "project_id"]) {
                 if let Some(name) = resource.after.text(key) {
-                    created.entry((kind, Some(last_part(name)))).or_insert(change.index);
+                    created.add((kind, Some(last_part(name))), change.index);
                 }
             }
         }
@@ -112,7 +109,16 @@ impl<'a> Case<'a> {
     }
 
     pub fn users(&self, needs: impl IntoIterator<Item = Need>) -> Users<'a> {
-        self.around.plan.dependents.needing(&mut needs.into_iter(), self.around.most_users)
+        self.around.plan.dependents.needing(&Vec::from_iter(needs), self.around.most_users)
+    }
+
+    /// The pools whose account has one of the grants. If there are any, the answer rests on those grants.
+    pub fn users_holding(&mut self, grants: &[&Held]) -> Users<'a> {
+        let users = self.users(grants.iter().filter_map(|held| held.grant.as_node_account()));
+        if !users.is_empty() {
+            self.assessment.rests_on.extend(grants.iter().map(|held| held.resource));
+        }
+        users
     }
 
     /// Records the users, and says what happens to them: "This reaches `web` (6 nodes): {effect}".
@@ -147,23 +153,18 @@ impl<'a> Case<'a> {
         finding
     }
 
-    fn lines(&self, paths: &[&str]) -> Vec<usize> {
-        self.change.select(|leaf| leaf.is_under_any(paths))
-    }
-
     pub fn changes(&self, paths: &[&str]) -> bool {
-        !self.lines(paths).is_empty()
+        self.change.edits(paths)
     }
 
     /// Adds a finding about the changed lines under these paths.
     pub fn add(&mut self, finding: Finding, paths: &[&str]) {
         if self.resource.action == Action::Replace {
-            let forcing = self.change.select(|leaf| leaf.forces);
+            let forcing = self.change.forcing_lines();
             return self.assessment.findings.push(finding.on(&forcing, destruction::FORCES_REPLACEMENT));
         }
-        let note = words::note_by_impact(&finding);
-        let lines = self.lines(paths);
-        self.assessment.findings.push(finding.on(&lines, &note));
+        let lines = self.change.lines_under(paths);
+        self.assessment.findings.push(words::noted(finding, &lines));
     }
 
     /// Says that `rule` may hold, and that the attribute which would tell is hidden.
@@ -173,13 +174,12 @@ impl<'a> Case<'a> {
 
     /// The lines under these paths need no finding beyond those that they have.
     pub fn explain(&mut self, paths: &[&str]) {
-        let lines = self.lines(paths);
+        let lines = self.change.lines_under(paths);
         self.assessment.harmless.extend(lines);
     }
 
-    /// Whether the apply is meant to delete the real object.
     pub fn is_deleted(&self) -> bool {
-        self.resource.is_destroyed() && !destruction::is_abandoned(self.resource)
+        destruction::is_deleted(self.resource)
     }
 
     /// Adds the findings of a deletion or replacement, with its guards.
@@ -200,10 +200,9 @@ impl<'a> Case<'a> {
         self.assessment.findings.extend(destruction::findings(self.change, Loss::of(self.change)));
     }
 
+    /// The loss by a rule of the type's own, with these harms and no others.
     pub fn loss(&self, rule: &'static Rule, harms: &[Harm]) -> Loss {
-        let mut loss = Loss::of(self.change);
-        loss.set(rule, harms);
-        loss
+        Loss { rule: Some(rule), harms: harms.to_vec(), ..Loss::of(self.change) }
     }
 
     /// Whether a link left out every value.

@@ -1,8 +1,7 @@
 //! Finds a plan's NAT gateways by their routers and their addresses.
 
-use std::collections::HashMap;
-
 use super::links::{last_part, project_of, region_of};
+use crate::groups::Groups;
 use crate::judge::values::is_hidden;
 use crate::judge::{AssessedPlan, ResourceChange};
 use crate::plan::{Action, Value};
@@ -15,10 +14,10 @@ type Key<'a> = [&'a str; 3];
 
 #[derive(Default)]
 pub struct Gateways<'a> {
-    pub routers: HashMap<Key<'a>, &'a ResourceChange<'a>>,
-    pub by_router: HashMap<Key<'a>, Vec<&'a ResourceChange<'a>>>,
+    pub routers: Groups<Key<'a>, &'a ResourceChange<'a>>,
+    pub by_router: Groups<Key<'a>, &'a ResourceChange<'a>>,
     /// The gateways that use an address before and after the apply.
-    by_address: HashMap<Key<'a>, &'a ResourceChange<'a>>,
+    by_address: Groups<Key<'a>, &'a ResourceChange<'a>>,
 }
 
 pub fn key<'a>(side: &'a Value, attribute: &str) -> Key<'a> {
@@ -31,9 +30,9 @@ impl<'a> Gateways<'a> {
         for change in plan.changes().filter(|change| change.resource.action != Action::Create) {
             let resource = change.resource;
             if resource.is(ROUTER) {
-                gateways.routers.insert(key(&resource.before, "name"), change);
+                gateways.routers.add(key(&resource.before, "name"), change);
             } else if resource.is(NAT) {
-                gateways.by_router.entry(key(&resource.before, "router")).or_default().push(change);
+                gateways.by_router.add(key(&resource.before, "router"), change);
                 gateways.add_addresses(change);
             }
         }
@@ -49,11 +48,11 @@ impl<'a> Gateways<'a> {
         let is_waiting = resource.after.get("nat_ips").is_some_and(is_hidden);
         let side = if is_waiting { &resource.before } else { &resource.after };
         for link in side.texts("nat_ips").chain(side.texts("drain_nat_ips")) {
-            self.by_address.insert([project_of(side), region_of(side), last_part(link)], nat);
+            self.by_address.add([project_of(side), region_of(side), last_part(link)], nat);
         }
     }
 
     pub fn using_address(&self, address: &'a Value) -> Option<&'a ResourceChange<'a>> {
-        self.by_address.get(&key(address, "name")).copied()
+        self.by_address.get(&key(address, "name")).last().copied()
     }
 }

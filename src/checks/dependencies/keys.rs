@@ -4,9 +4,8 @@ use super::case::Case;
 use super::links::from_projects;
 use super::{SHARED, context};
 use crate::catalog::Named;
-use crate::judge::Kind;
 use crate::judge::dependents::Need;
-use crate::judge::{destruction, hidden};
+use crate::judge::{Kind, destruction, hidden};
 use crate::plan::{Action, Resource};
 use crate::report::Harm;
 
@@ -44,7 +43,7 @@ pub fn judge(case: &mut Case) {
         let loss = case.loss(&DESTROYED, &harms);
         let gets_that_far = loss.refused_by.is_none() && case.is_deleted();
         case.destroy(loss, &users, CLUSTERS_STOP);
-        let moves = case.change.leaves.iter().any(|leaf| leaf.forces && leaf.path.is_under("key_ring"));
+        let moves = case.change.is_forced_by("key_ring");
         if gets_that_far && resource.is(KEY) && destruction::keeps_its_name(resource) && !moves {
             let title = format!("The apply likely fails, because the name {} is never freed", case.name());
             let mut failure = NAME_KEPT.failure(title);

@@ -15,10 +15,9 @@ mod networks;
 mod registry;
 mod traffic;
 
-use crate::judge::ResourceChange;
-use crate::judge::identity;
-use crate::judge::ordinary;
-use crate::judge::{AssessedPlan, Assessment, Family, Kind, Relation, paths};
+use crate::judge::{
+    AssessedPlan, Assessment, Family, Kind, Relation, ResourceChange, identity, ordinary, paths,
+};
 use crate::plan::{Action, Resource};
 use case::{Case, Surroundings};
 pub use iam::{GRANTS as GRANT_ATTRIBUTES, Parent, grants};

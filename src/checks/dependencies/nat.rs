@@ -1,16 +1,14 @@
 //! Cloud NAT gateways, and the routers that hold them.
 
-use std::collections::{HashMap, HashSet};
-
 use super::case::Case;
 use super::gateways::{NAT, ROUTER, key};
 use super::links::{self, last_part, project_of, region_of};
 use super::{SHARED, context};
 use crate::catalog::Named;
-use crate::judge::Kind;
+use crate::groups::{Distinct, Groups};
 use crate::judge::dependents::Need;
-use crate::judge::hidden;
-use crate::judge::values::shown;
+use crate::judge::values::{shown, shown_flag};
+use crate::judge::{Kind, hidden};
 use crate::plan::{Action, Resource, Value};
 use crate::report::Harm;
 
@@ -67,7 +65,7 @@ fn served(case: &mut Case, nat: &Resource) -> Vec<Need> {
         return blocks.filter_map(|block| subnetwork_of(block, side)).map(Need::PrivateIn).collect();
     }
     let mut owner = project_of(side).to_owned();
-    if let Some(router) = case.around.gateways().routers.get(&key(side, "router")) {
+    if let Some(router) = case.around.gateways().routers.get(&key(side, "router")).last() {
         case.rest_on(router.index);
         owner = links::network_of(&router.resource.before).unwrap_or(owner);
     }
@@ -79,13 +77,14 @@ pub fn judge_router(case: &mut Case) {
         return;
     }
     let around = case.around;
-    let Some(gateways) = around.gateways().by_router.get(&key(&case.resource.before, "name")) else {
+    let gateways = around.gateways().by_router.get(&key(&case.resource.before, "name"));
+    if gateways.is_empty() {
         case.destroy_plainly();
         if case.is_deleted() && case.hides_users() {
             case.add_unclear(&LOST, "holds a NAT gateway", "router", &[]);
         }
         return;
-    };
+    }
     let mut needs = Vec::new();
     for gateway in gateways.iter().take(MOST_GATEWAYS) {
         case.rest_on(gateway.index);
@@ -142,14 +141,19 @@ fn judge_coverage(case: &mut Case) {
     if covers_all(after) {
         return;
     }
-    let kept: HashMap<String, &Value> =
-        blocks(after).iter().filter_map(|block| Some((subnetwork_of(block, after)?, block))).collect();
+    let mut kept = Groups::default();
+    for block in blocks(after) {
+        if let Some(name) = subnetwork_of(block, after) {
+            kept.add(name, block);
+        }
+    }
     let users = if lists_subnetworks(before) {
-        let is_kept = |block: &&Value| match subnetwork_of(block, before).and_then(|name| kept.get(&name)) {
-            Some(new) => keeps_ranges(block, new),
-            None if lists_subnetworks(after) => false,
-            None => block.texts("source_ip_ranges_to_nat").eq(["PRIMARY_IP_RANGE"]),
-        };
+        let is_kept =
+            |block: &&Value| match subnetwork_of(block, before).and_then(|name| kept.get(&name).last()) {
+                Some(new) => keeps_ranges(block, new),
+                None if lists_subnetworks(after) => false,
+                None => block.texts("source_ip_ranges_to_nat").eq(["PRIMARY_IP_RANGE"]),
+            };
         let lost: Vec<&Value> = blocks(before).iter().filter(|block| !is_kept(block)).collect();
         if lost.is_empty() && !before.get("subnetwork").is_some_and(Value::is_masked) {
             return;
@@ -157,9 +161,8 @@ fn judge_coverage(case: &mut Case) {
         case.users(lost.into_iter().filter_map(|block| subnetwork_of(block, before)).map(Need::PrivateIn))
     } else {
         let needs = served(case, case.resource);
-        let is_whole =
-            |block: &Value| block.texts("source_ip_ranges_to_nat").any(|ranges| ranges == "ALL_IP_RANGES");
-        let still_served = kept.iter().filter(|(_, block)| is_whole(block));
+        let still_served =
+            kept.iter().filter(|(_, blocks)| blocks.last().is_some_and(|block| has_all_ranges(block)));
         let still_served = case.users(still_served.map(|(name, _)| Need::PrivateIn(name.clone())));
         case.users(needs).without(&still_served)
     };
@@ -168,19 +171,22 @@ fn judge_coverage(case: &mut Case) {
     case.add(finding, COVERAGE);
 }
 
+fn has_all_ranges(block: &Value) -> bool {
+    block.texts("source_ip_ranges_to_nat").any(|ranges| ranges == "ALL_IP_RANGES")
+}
+
 fn keeps_ranges(old: &Value, new: &Value) -> bool {
     let keeps = |attribute: &str| {
-        let kept: HashSet<&str> = new.texts(attribute).collect();
+        let kept: Distinct<&str> = new.texts(attribute).collect();
         old.texts(attribute).all(|range| kept.contains(range))
     };
-    new.texts("source_ip_ranges_to_nat").any(|ranges| ranges == "ALL_IP_RANGES")
-        || (keeps("source_ip_ranges_to_nat") && keeps("secondary_ip_range_names"))
+    has_all_ranges(new) || (keeps("source_ip_ranges_to_nat") && keeps("secondary_ip_range_names"))
 }
 
 /// An address that is being drained keeps its connections.
 fn loses_address(resource: &Resource) -> bool {
     let (before, after) = (&resource.before, &resource.after);
-    let kept: HashSet<&str> =
+    let kept: Distinct<&str> =
         after.texts("nat_ips").chain(after.texts("drain_nat_ips")).map(last_part).collect();
     before.get("nat_ip_allocate_option") != after.get("nat_ip_allocate_option")
         || before.get("nat_ips").is_some_and(Value::is_masked)
@@ -191,7 +197,7 @@ fn loses_address(resource: &Resource) -> bool {
 fn loses_ports(case: &Case) -> Option<bool> {
     let resource = case.resource;
     let (before, after) = (&resource.before, &resource.after);
-    let is_dynamic = |side| shown(resource, side, DYNAMIC).map(|flag| flag.reads("true"));
+    let is_dynamic = |side| shown_flag(resource, side, DYNAMIC);
     // An unset limit is Google's default.
     let ports = |side, attribute: &str, default: u32| {
         let value = shown(resource, side, attribute)?;

@@ -10,9 +10,8 @@ use crate::judge::Kind;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::values::is_hidden;
 use crate::plan::{Action, Value};
-use crate::report::Harm;
-use crate::report::Impact;
 use crate::report::prose::{code, list};
+use crate::report::{Harm, Impact};
 
 const NETWORK: &str = "google_compute_network";
 const RANGES: &str = "secondary_ip_range";

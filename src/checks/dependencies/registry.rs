@@ -4,11 +4,10 @@ use super::case::Case;
 use super::links::last_part;
 use super::{SHARED, context};
 use crate::catalog::Named;
-use crate::judge::Kind;
 use crate::judge::dependents::Users;
 use crate::judge::destruction::Loss;
-use crate::judge::hidden;
-use crate::judge::values::{is_hidden, shown};
+use crate::judge::values::{is_hidden, shown, shown_flag};
+use crate::judge::{Kind, hidden};
 use crate::plan::{Action, Value};
 use crate::report::Harm;
 
@@ -43,7 +42,7 @@ pub fn judge(case: &mut Case) {
     if resource.action != Action::Update || !case.changes(&[POLICIES, DRY_RUN]) {
         return;
     }
-    let is_dry = |side| shown(resource, side, DRY_RUN).map(|flag| flag.reads("true"));
+    let is_dry = |side| shown_flag(resource, side, DRY_RUN);
     if is_dry(&resource.after) == Some(true) {
         return;
     }
@@ -73,13 +72,7 @@ fn readers<'a>(case: &mut Case<'a>) -> Users<'a> {
     let before = &case.resource.before;
     let name = before.text("repository_id").or(before.text("name")).map_or("", last_part);
     let grants = case.around.holdings().on_parent(case.resource.address.kind(), name);
-    let users = case.users(grants.iter().filter_map(|held| held.grant.as_node_account()));
-    if !users.is_empty() {
-        for held in grants {
-            case.rest_on(held.resource);
-        }
-    }
-    users
+    case.users_holding(&grants)
 }
 
 fn policies<'a>(case: &Case, side: &'a Value) -> Option<&'a [Value]> {

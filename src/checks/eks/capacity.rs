@@ -1,15 +1,14 @@
 //! The nodes of a cluster's managed groups through the apply, and the vCPUs that those need.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::group_settings::DESIRED_SIZE;
 use super::{CLUSTER, FARGATE_PROFILE, GROUP};
 use crate::catalog::Named;
-use crate::checks::managed::capacity::{self, Fleet, Machine};
+use crate::checks::managed::capacity::{self, Machine, Pools};
 use crate::checks::managed::clusters::Clusters;
-use crate::judge::{Assessed, AssessedPlan, Relation, ResourceChange};
-use crate::plan::{Action, Value};
+use crate::judge::{Assessed, AssessedPlan, Relation};
+use crate::plan::Value;
 
 static NO_NODES: Named = Named::new("eks-no-nodes-left");
 
@@ -26,43 +25,20 @@ const QUOTAS: &[(&str, &[&str])] = &[
 ];
 
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
-    let clusters = Clusters::of_type(plan, CLUSTER);
-    let mut members: IndexMap<usize, Vec<&Assessed>> = IndexMap::new();
     let mut relations = Vec::new();
-    for member in &plan.resources {
-        let resource = member.change.resource;
-        if resource.is(GROUP) && matches!(resource.action, Action::Update | Action::Replace) {
-            relations.extend(quota(member).unwrap_or_default());
-        }
-        if (resource.is(GROUP) || resource.is(FARGATE_PROFILE))
-            && let Some(cluster) = clusters.candidates(&member.change).next()
-        {
-            members.entry(cluster.index).or_default().push(member);
-        }
+    for group in plan.resources.iter().filter(|it| it.change.resource.is(GROUP)) {
+        relations.extend(quota(group).unwrap_or_default());
     }
-    for (cluster, members) in members {
-        if let Some(fleet) = fleet(&plan.resources[cluster].change, &members) {
-            relations.extend(fleet.relations(Some(&NO_NODES)));
+    // Pods have another place to run with Auto Mode, and with a Fargate profile, which has no size.
+    for (cluster, members) in Clusters::of_type(plan, CLUSTER).members(plan, &[GROUP, FARGATE_PROFILE]) {
+        let cluster = &plan.resources[cluster].change;
+        if cluster.resource.after.flag("compute_config.enabled") != Some(true)
+            && let Some(pools) = Pools::of(cluster, &members, |side| side.count(DESIRED_SIZE))
+        {
+            relations.extend(pools.relations(Some(&NO_NODES)));
         }
     }
     relations
-}
-
-/// `None` where pods have another place to run, as with Auto Mode or a Fargate profile, which has no size.
-fn fleet<'a>(cluster: &'a ResourceChange<'a>, members: &[&'a Assessed<'a>]) -> Option<Fleet<'a>> {
-    let resource = cluster.resource;
-    if resource.is_destroyed()
-        || resource.partial
-        || resource.after.flag("compute_config.enabled") == Some(true)
-    {
-        return None;
-    }
-    let mut pools = Vec::new();
-    for &group in members {
-        let (old, new) = (&group.change.resource.before, &group.change.resource.after);
-        pools.push((group, capacity::of_pool(group, old.count(DESIRED_SIZE), new.count(DESIRED_SIZE))?));
-    }
-    Some(Fleet { cluster, pools, other_nodes: 0, is_whole: false })
 }
 
 fn quota(group: &Assessed) -> Option<Vec<Relation>> {

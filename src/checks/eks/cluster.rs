@@ -1,17 +1,14 @@
 //! `aws_eks_cluster`: its calls, and what stops its deletion.
 
-use std::collections::BTreeMap;
-
-use super::UNKNOWN;
-use super::{CLUSTER, FARGATE_PROFILE, GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM, cluster_access};
+use super::{CLUSTER, FARGATE_PROFILE, GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM, UNKNOWN, cluster_access};
 use crate::catalog::Named;
 use crate::checks::managed::clusters::Clusters;
 use crate::checks::managed::destroy::Destruction;
 use crate::checks::managed::{Update, timeouts};
 use crate::diff::{Leaf, Sets};
-use crate::judge::Scope;
-use crate::judge::ordinary;
-use crate::judge::{AssessedPlan, Assessment, Kind, Relation, ResourceChange, identity, paths};
+use crate::judge::{
+    AssessedPlan, Assessment, Kind, Relation, ResourceChange, Scope, identity, ordinary, paths,
+};
 use crate::plan::Action;
 use crate::report::facts::Role;
 use crate::report::prose::list;
@@ -70,7 +67,7 @@ pub fn assess(change: &ResourceChange) -> Assessment {
     match change.resource.action {
         Action::Update => {
             let update = Update::of_all(&scope, &UNKNOWN);
-            let calls = update.calls(position);
+            let calls = update.calls(&position);
             let timeout_minutes = timeouts::of_update(&scope, TIMEOUT_MINUTES);
             update.finish(Some(Schedule { calls, timeout_minutes, ..Schedule::default() }))
         }
@@ -96,29 +93,27 @@ fn is_protected(cluster: &ResourceChange) -> bool {
 
 /// Finds the node groups and Fargate profiles that the plan keeps in a cluster which it destroys.
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
-    let clusters = Clusters::of_type(plan, CLUSTER);
     let mut relations = Vec::new();
-    let mut kept: BTreeMap<usize, Vec<&ResourceChange>> = BTreeMap::new();
-    for member in plan.changes().filter(|it| it.resource.is(GROUP) || it.resource.is(FARGATE_PROFILE)) {
-        let Some(cluster) = clusters.candidates(member).next() else { continue };
-        if !cluster.resource.is_destroyed() || member.resource.action == Action::Create {
-            continue;
-        }
-        if !member.resource.is_destroyed() {
-            kept.entry(cluster.index).or_default().push(member);
-        } else if member.cause.is_none() {
-            relations.push(Relation::Cause { of: member.index, cause: cluster.index });
-        }
-    }
-    for (index, members) in kept {
+    for (index, members) in Clusters::of_type(plan, CLUSTER).members(plan, &[GROUP, FARGATE_PROFILE]) {
         let cluster = &plan.resources[index].change;
-        if is_protected(cluster) {
+        if !cluster.resource.is_destroyed() {
             continue;
         }
-        let names = list(members.iter().map(|member| member.display_name()));
+        let mut kept = Vec::new();
+        for member in members.iter().map(|member| &member.change) {
+            if !member.resource.is_destroyed() && member.resource.action != Action::Create {
+                kept.push(member);
+            } else if member.resource.is_destroyed() && member.cause.is_none() {
+                relations.push(Relation::Cause { of: member.index, cause: index });
+            }
+        }
+        if kept.is_empty() || is_protected(cluster) {
+            continue;
+        }
+        let names = list(kept.iter().map(|member| member.display_name()));
         let title = format!("The apply fails: {} still has {names}", cluster.display_name());
         let mut finding = DELETION_REFUSED.failure(title);
-        finding.facts.rests_on.extend(members.iter().map(|member| member.index));
+        finding.facts.rests_on.extend(kept.iter().map(|member| member.index));
         relations.push(Relation::finding(index, finding));
     }
     relations

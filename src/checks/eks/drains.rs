@@ -1,17 +1,16 @@
 //! Matches a cluster snapshot to an EKS cluster of the plan, and describes what the apply does to its nodes.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::group_settings::DESIRED_SIZE;
-use super::{CLUSTER, GROUP, SCALING_GROUP, template};
-use crate::checks::kind_of;
+use super::{CLUSTER, GROUP, SCALING_GROUP, group, template};
 use crate::checks::managed::clusters::Clusters;
-use crate::checks::managed::drains::{self, Claims, Sizes};
+use crate::checks::managed::drains::{self, Claims};
 use crate::drain::{ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Step};
+use crate::groups::Groups;
 use crate::judge::{Assessed, AssessedPlan, Drains, Place, ResourceChange, paths};
 use crate::plan::{Action, Resource, Value};
-use crate::report::{Answer, Impact};
+use crate::report::{Answer, Impact, Range};
 use crate::snapshot::{Node, Snapshot, ZONE};
 
 const POOL_LABEL: &str = "eks.amazonaws.com/nodegroup";
@@ -22,7 +21,7 @@ const KARPENTER_LABEL: &str = "karpenter.sh/nodepool";
 
 pub static DRAINS: Drains = Drains {
     describe,
-    tie_of_node: |node| node.label(POOL_LABEL).map(Into::into),
+    ties_of_node,
     ties_of_resource,
     label_keys: &[POOL_LABEL, TEMPLATE_LABEL, CLUSTER_LABEL, KARPENTER_LABEL, MACHINE_LABEL],
 };
@@ -91,9 +90,21 @@ pub fn context() -> Vec<String> {
     paths(&["capacity_type", "instance_types", "labels", "taint"])
 }
 
+/// Names recur in every cluster, so a tie also holds the template, which is empty on a node that names none.
+fn ties_of_node(node: &Node) -> Vec<String> {
+    let Some(name) = node.label(POOL_LABEL) else { return Vec::new() };
+    vec![name.into(), format!("{name}/{}", node.label(TEMPLATE_LABEL).unwrap_or_default())]
+}
+
 fn ties_of_resource(resource: &Resource) -> Vec<String> {
-    let name = if resource.is(GROUP) { (kind_of(&resource.address).name)(resource) } else { None };
-    name.into_iter().map(Into::into).collect()
+    if !resource.is(GROUP) {
+        return Vec::new();
+    }
+    let Some(name) = group::name(resource) else { return Vec::new() };
+    match resource.before.text("launch_template.id") {
+        Some(template) => vec![format!("{name}/{template}"), format!("{name}/")],
+        None => vec![name.into()],
+    }
 }
 
 fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
@@ -112,7 +123,7 @@ fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
             claims.apply.not_played.push(other.change.index);
         }
     }
-    let Some(cluster) = Clusters::of_type(plan, CLUSTER).candidates(&groups[0].change).next() else {
+    let Some(cluster) = Clusters::of_type(plan, CLUSTER).of(&groups[0].change) else {
         return Some(claims.finish(None));
     };
     claims.apply.resources.push(cluster.index);
@@ -125,26 +136,25 @@ fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
 /// No label has to name the cluster, so it is the one that has the most of the snapshot's groups. Where two
 /// have as many, it is not known.
 fn groups_of_its_cluster<'a>(plan: &'a AssessedPlan, snapshot: &Snapshot) -> Option<Vec<&'a Assessed<'a>>> {
-    let mut samples: IndexMap<&str, &Node> = IndexMap::new();
+    let mut samples = Groups::default();
     for node in &snapshot.nodes {
-        samples.extend(node.label(POOL_LABEL).map(|name| (name, node)));
+        if let Some(name) = node.label(POOL_LABEL) {
+            samples.add(name, node);
+        }
     }
-    let mut by_cluster: IndexMap<Place, Vec<&Assessed>> = IndexMap::new();
+    let mut by_cluster = Groups::default();
     let groups = || plan.resources.iter().filter(|it| it.change.resource.is(GROUP));
     for group in groups().filter(|it| it.change.resource.action != Action::Create) {
-        by_cluster.entry(group.change.place()?).or_default().push(group);
+        by_cluster.add(group.change.place()?, group);
     }
     let runs_there = |group: &&&Assessed| {
-        let sample = name(&group.change).and_then(|name| samples.get(name));
+        let sample = group::name(group.change.resource).and_then(|name| samples.get(name).last());
         sample.is_some_and(|node| may_be_in(node, &group.change))
     };
-    let scores: Vec<usize> =
-        by_cluster.values().map(|groups| groups.iter().filter(runs_there).count()).collect();
-    let best = scores.iter().copied().max().filter(|&best| best > 0)?;
-    if scores.iter().filter(|&&score| score == best).count() > 1 {
-        return None;
-    }
-    let (place, mut found) = by_cluster.swap_remove_index(scores.iter().position(|&score| score == best)?)?;
+    let score = |groups: &[&Assessed]| groups.iter().filter(runs_there).count();
+    let best = by_cluster.iter().map(|(_, groups)| score(groups)).max().filter(|&best| best > 0)?;
+    let leaders = by_cluster.into_iter().filter(|(_, groups)| score(groups) == best);
+    let (place, mut found) = leaders.exactly_one().ok()?;
     for group in groups() {
         if group.change.resource.action == Action::Create && is_in(&group.change, &place) {
             found.push(group);
@@ -155,10 +165,6 @@ fn groups_of_its_cluster<'a>(plan: &'a AssessedPlan, snapshot: &Snapshot) -> Opt
 
 fn is_in(member: &ResourceChange, cluster: &Place) -> bool {
     member.place().is_some_and(|own| own.cluster == cluster.cluster && own.may_share_location(cluster))
-}
-
-fn name<'a>(group: &ResourceChange<'a>) -> Option<&'a str> {
-    (group.kind.name)(group.resource)
 }
 
 /// Whether nothing on a node of the group's name says that it is of another cluster.
@@ -180,8 +186,8 @@ fn add_group(claims: &mut Claims, plan: &AssessedPlan, group: &Assessed) {
         let limits = side.count("scaling_config.min_size").zip(side.count("scaling_config.max_size"));
         limits.is_none_or(|(least, most)| least < most)
     };
-    let sizes = before.count(DESIRED_SIZE).map(|today| Sizes { today, may_scale: may_scale(before) });
-    let mut pool = claims.claim(name(change).unwrap_or_default(), change.index, sizes);
+    let mut pool = claims.claim(group::name(resource).unwrap_or_default(), change.index);
+    claims.compare_size(&pool, before.count(DESIRED_SIZE).map(Range::exactly), may_scale(before));
     let keeps_subnets = before.get("subnet_ids") == after.get("subnet_ids");
     let zones = if keeps_subnets { claims.zones_of(&pool.nodes) } else { drains::unknown_zones() };
     if *after != Value::Null {
@@ -229,7 +235,7 @@ fn add_group(claims: &mut Claims, plan: &AssessedPlan, group: &Assessed) {
 /// A template version that this plan does not make could hold anything.
 fn unmodelled(plan: &AssessedPlan, group: &ResourceChange) -> Option<String> {
     let own = drains::unmodelled(&group.leaves, 0, KNOWN_OF_GROUPS);
-    if own.is_some() || !group.leaves.iter().any(|leaf| leaf.path.is_under("launch_template")) {
+    if own.is_some() || !group.edits(&["launch_template"]) {
         return own;
     }
     match group.cause.map(|cause| &plan.resources[cause].change) {
@@ -247,16 +253,14 @@ fn mixes_sizes(side: &Value) -> bool {
 }
 
 fn may_change_machine(plan: &AssessedPlan, group: &ResourceChange) -> bool {
-    let edits =
-        |change: &ResourceChange, paths: &[&str]| change.leaves.iter().any(|it| it.is_under_any(paths));
-    if edits(group, MACHINE) || mixes_sizes(&group.resource.after) {
+    if group.edits(MACHINE) || mixes_sizes(&group.resource.after) {
         return true;
     }
-    if !edits(group, &["launch_template"]) {
+    if !group.edits(&["launch_template"]) {
         return false;
     }
     match group.cause.map(|cause| &plan.resources[cause].change) {
-        Some(cause) if template::shows_new_version(cause) => edits(cause, MACHINE),
+        Some(cause) if template::shows_new_version(cause) => cause.edits(MACHINE),
         _ => true,
     }
 }
@@ -274,17 +278,6 @@ fn blueprint(side: &Value) -> NodeEdit {
     let mut edit = drains::labels(side.get("labels"));
     edit.set_label(POOL_LABEL, side.text("node_group_name"));
     edit.set_label("eks.amazonaws.com/capacityType", side.text("capacity_type"));
-    let Some(taints) = side.list("taint") else { return NodeEdit { hides_taints: true, ..edit } };
-    for taint in taints {
-        let value = match taint.get("value") {
-            None | Some(Value::Null) => Some(""),
-            Some(value) => value.as_str(),
-        };
-        match (taint.text("key"), value, taint.text("effect")) {
-            (_, _, Some("PREFER_NO_SCHEDULE")) => {}
-            (Some(key), Some(value), Some(effect)) => edit.add_taint(key, value, effect == "NO_EXECUTE"),
-            _ => edit.hides_taints = true,
-        }
-    }
+    drains::add_taints(&mut edit, side.list("taint"), Some(""));
     edit
 }

@@ -11,10 +11,10 @@ pub fn reassess_groups(plan: &AssessedPlan) -> Vec<Relation> {
     let templates = Templates::of(plan);
     let clusters = Clusters::of_type(plan, CLUSTER);
     let mut relations = Vec::new();
-    for group in plan.changes().filter(|it| it.resource.is(GROUP) || it.resource.is(SCALING_GROUP)) {
+    for group in plan.changes().filter(|it| it.is_any(&[GROUP, SCALING_GROUP])) {
         let mut scope = Scope { template: templates.used_by(group), ..Scope::of(group) };
-        if group.leaves.iter().any(|leaf| leaf.path.is_under("version")) {
-            scope.cluster = clusters.candidates(group).next();
+        if group.edits(&["version"]) {
+            scope.cluster = clusters.of(group);
         }
         if let Some(template) = scope.template.filter(|template| follows(&scope, template)) {
             relations.push(Relation::Cause { of: group.index, cause: template.index });

@@ -1,18 +1,13 @@
 //! `aws_eks_node_group`: its calls, and the arithmetic of its roll.
 
-use super::UNKNOWN;
 use super::group_settings::DESIRED_SIZE;
 use super::module::{self, Edit};
-use super::{GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM, VERSIONS, drains};
-use crate::catalog::Effect;
-use crate::catalog::Named;
-use crate::checks::managed::Update;
+use super::{GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM, UNKNOWN, VERSIONS, drains};
+use crate::catalog::{Effect, Named};
 use crate::checks::managed::destroy::Destruction;
-use crate::checks::managed::timeouts;
+use crate::checks::managed::{Update, timeouts};
 use crate::diff::Leaf;
-use crate::judge::Scope;
-use crate::judge::ordinary;
-use crate::judge::{AssessedPlan, Assessment, Kind, Relation, SurgeEdit, paths};
+use crate::judge::{AssessedPlan, Assessment, Kind, Relation, Scope, SurgeEdit, ordinary, paths};
 use crate::plan::{Action, Resource, Value};
 use crate::report::facts::Role;
 use crate::report::prose::count;
@@ -27,7 +22,7 @@ pub static KIND: Kind = Kind {
     context: |_| paths(&[PLACE_CONTEXT, CONTEXT].concat()),
     dependency_context: super::needs::context,
     is_read_when_unchanged: true,
-    name: |resource| super::name_of_member(resource, "node_group_name"),
+    name,
     place: super::place_of_member,
     snapshot_context: drains::context,
     surge_remedy: Some(surge_remedy),
@@ -62,6 +57,10 @@ static DESTRUCTION: Destruction = Destruction {
     identity: &["node_group_name", "cluster_name", "region"],
 };
 
+pub fn name(resource: &Resource) -> Option<&str> {
+    super::name_of_member(resource, "node_group_name")
+}
+
 pub fn assess(mut scope: Scope) -> Assessment {
     scope.nodes = scope.before.count(DESIRED_SIZE).map(Range::exactly);
     let assessment = match scope.resource.action {
@@ -80,8 +79,7 @@ fn create_or_destroy(scope: &Scope) -> Assessment {
     {
         main.say(format!("The new group starts with {start} of today's {}.", count(today, "node")));
     }
-    let changes_template =
-        scope.change.leaves.iter().any(|it| it.forces && it.path.is_under("launch_template"));
+    let changes_template = scope.change.is_forced_by("launch_template");
     if changes_template
         && scope.before.list("launch_template") != Some(&[])
         && let Some(main) = assessment.findings.first_mut()
@@ -99,7 +97,7 @@ fn update(scope: &Scope) -> Assessment {
     for finding in update.findings_with(Effect::Roll) {
         describe_roll(scope, finding);
     }
-    let mut calls = update.calls(position);
+    let mut calls = update.calls(&position);
     for call in &mut calls {
         call.roll = roll(scope);
     }

@@ -2,9 +2,7 @@
 
 use super::{FARGATE_PROFILE, PLACE_CONTEXT, PLATFORM, UNKNOWN};
 use crate::checks::managed::Update;
-use crate::judge::Scope;
-use crate::judge::ordinary;
-use crate::judge::{Assessment, Kind, ResourceChange, paths};
+use crate::judge::{Assessment, Kind, ResourceChange, Scope, ordinary, paths};
 use crate::plan::Action;
 
 pub static ADD_ON: Kind = Kind {

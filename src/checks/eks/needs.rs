@@ -4,8 +4,8 @@ use super::group_settings::DESIRED_SIZE;
 use super::{CLUSTER, FARGATE_PROFILE, GROUP};
 use crate::checks::managed::clusters::Clusters;
 use crate::checks::managed::needed::{dependent, id, kept, stays};
+use crate::judge::AssessedPlan;
 use crate::judge::dependents::{Dependent, Need};
-use crate::judge::{AssessedPlan, paths};
 
 type AsNeed = fn(String) -> Need;
 
@@ -25,23 +25,19 @@ const NEEDS: &[(&str, AsNeed)] = &[
 ];
 
 pub fn context() -> Vec<String> {
-    paths(&NEEDS.iter().map(|(path, _)| *path).collect::<Vec<_>>())
+    NEEDS.iter().map(|&(path, _)| path.into()).collect()
 }
 
 pub fn dependents(plan: &AssessedPlan) -> Vec<Dependent> {
     let clusters = Clusters::of_type(plan, CLUSTER);
     let mut dependents = Vec::new();
-    for change in plan.changes().filter(|change| stays(change)) {
+    for change in plan.changes().filter(|it| stays(it) && it.is_any(&[CLUSTER, GROUP, FARGATE_PROFILE])) {
         let resource = change.resource;
-        if ![CLUSTER, GROUP, FARGATE_PROFILE].iter().any(|kind| resource.is(kind)) {
-            continue;
-        }
         let mut needs = Vec::new();
         for (path, need) in NEEDS {
             needs.extend(kept(resource, path).into_iter().map(id).map(need));
         }
-        let cluster = clusters.candidates(change).next().map(|it| it.index).filter(|&it| it != change.index);
-        dependents.push(dependent(change, cluster, resource.before.count(DESIRED_SIZE), needs));
+        dependents.push(dependent(change, clusters.of(change), resource.before.count(DESIRED_SIZE), needs));
     }
     dependents
 }

@@ -1,19 +1,13 @@
 //! `aws_autoscaling_group`, whose `instance_refresh` decides what an edit does to running instances. A plan
 //! does not prove that a group holds nodes, so its sentences speak of instances.
 
-use std::collections::BTreeMap;
-
-use super::UNKNOWN;
-use super::{NAME_CLASH, PLACE_CONTEXT, PLATFORM, SCALING_GROUP, template};
-use crate::catalog::Effect;
-use crate::catalog::Named;
+use super::{NAME_CLASH, PLACE_CONTEXT, PLATFORM, SCALING_GROUP, UNKNOWN, template};
+use crate::catalog::{Effect, Named};
 use crate::checks::managed::Update;
 use crate::checks::managed::destroy::Destruction;
 use crate::diff::{Leaf, Sets};
-use crate::judge::Scope;
-use crate::judge::ordinary;
 use crate::judge::values::is_hidden;
-use crate::judge::{Assessment, Kind, Place, identity, paths};
+use crate::judge::{Assessment, Kind, Place, Scope, identity, ordinary, paths};
 use crate::plan::{Action, Value};
 use crate::report::facts::{Platform, Role};
 use crate::report::prose::all_of;
@@ -169,9 +163,9 @@ fn update(scope: &Scope) -> Assessment {
             roll: refresh(scope),
             ..Call::default()
         };
-        calls.insert(REFRESH_POSITION, call);
+        calls[REFRESH_POSITION] = call;
     }
-    let calls = calls.into_values().collect();
+    calls.retain(|call| !call.changes.is_empty() || call.purpose.is_some());
     update.finish(Some(Schedule { calls, pools_roll_together: Some(true), ..Schedule::default() }))
 }
 
@@ -180,22 +174,24 @@ fn position(leaf: &Leaf) -> usize {
     OWN_CALLS.iter().position(|paths| leaf.is_under_any(paths)).map_or(0, |own| own + 1)
 }
 
-/// The calls besides the refresh, by position. The provider updates the group whatever has changed.
-fn plain_calls(scope: &Scope, update: &Update, triggers: &[usize]) -> BTreeMap<usize, Call> {
+/// A call for each position, which is empty where none is made. The provider updates the group whatever has
+/// changed.
+fn plain_calls(scope: &Scope, update: &Update, triggers: &[usize]) -> Vec<Call> {
     let position_of = |line: usize| position(&scope.change.leaves[line]);
-    let mut calls: BTreeMap<usize, Call> = BTreeMap::new();
-    for call in update.calls(position) {
-        calls.insert(position_of(call.changes[0]), call);
+    let mut calls = vec![Call::default(); OWN_CALLS.len() + 1];
+    for call in update.calls(&position) {
+        let position = position_of(call.changes[0]);
+        calls[position] = call;
     }
     for &line in triggers {
-        calls.entry(position_of(line)).or_default().changes.push(line);
+        calls[position_of(line)].changes.push(line);
     }
-    for call in calls.values_mut() {
+    for call in &mut calls {
         call.changes.sort_unstable();
         call.changes.dedup();
     }
-    if !calls.is_empty() {
-        calls.entry(0).or_insert(Call { purpose: Some("update the group"), ..Call::default() });
+    if calls[0].changes.is_empty() && calls.iter().any(|call| !call.changes.is_empty()) {
+        calls[0].purpose = Some("update the group");
     }
     calls
 }

@@ -1,16 +1,12 @@
 //! `aws_launch_template`, which touches nothing by itself, and the groups that follow its versions.
 
-use std::collections::HashMap;
-
-use itertools::Itertools;
-
 use super::{TEMPLATE, VERSIONS};
 use crate::catalog::Named;
 use crate::diff::Leaf;
-use crate::judge::Scope;
-use crate::judge::ordinary;
-use crate::judge::{AssessedPlan, Assessment, Kind, ResourceChange, identity, paths};
-use crate::judge::{Functions, functions};
+use crate::groups::{Groups, distinct};
+use crate::judge::{
+    AssessedPlan, Assessment, Functions, Kind, ResourceChange, Scope, functions, identity, ordinary, paths,
+};
 use crate::plan::{Action, Value};
 use crate::report::facts::Mention;
 use crate::report::prose::{code, list};
@@ -62,7 +58,7 @@ pub fn assess(change: &ResourceChange) -> Assessment {
         return ordinary::assess(change);
     }
     let mut assessment = ordinary::update(change);
-    assessment.harmless.extend(change.select(|leaf| leaf.is_under_any(OWN)));
+    assessment.harmless.extend(change.lines_under(OWN));
     let (name, lines) = (change.display_name(), edits(change));
     if lines.is_empty() {
         return assessment;
@@ -158,21 +154,17 @@ pub fn has_own_image(scope: &Scope) -> bool {
 }
 
 /// The template's edited attributes, ready for a sentence, if the group follows them.
-fn followed_edits(scope: &Scope) -> Option<String> {
+pub fn template_edits(scope: &Scope, _: &[&Leaf]) -> Option<String> {
     let template = scope.template.filter(|template| template.resource.action == Action::Update)?;
     let lines = template.pick(&edits(template));
     if lines.is_empty() || !version_lines(scope.change).any(|leaf| takes_new_version(scope, leaf)) {
         return None;
     }
-    Some(list(lines.iter().filter_map(|leaf| leaf.path.keys().next()).unique().map(code)))
+    Some(list(distinct(lines.iter().filter_map(|leaf| leaf.path.keys().next()).map(code))))
 }
 
 fn has_only_unknown_edits(template: &ResourceChange) -> bool {
     template.pick(&edits(template)).iter().all(|leaf| *leaf.after == Value::Unknown)
-}
-
-pub fn template_edits(scope: &Scope, _: &[&Leaf]) -> Option<String> {
-    followed_edits(scope)
 }
 
 fn takes_another_version(scope: &Scope, leaf: &Leaf) -> bool {
@@ -184,13 +176,13 @@ pub fn explain(scope: &Scope, finding: &mut Finding) {
     if scope.template.is_some() && version_lines(scope.change).any(|leaf| moves(scope, leaf).is_none()) {
         finding.doubt("The plan does not show which version of the template that is.");
     }
-    let (Some(template), Some(edits)) = (scope.template, followed_edits(scope)) else { return };
+    let (Some(template), Some(edits)) = (scope.template, template_edits(scope, &[])) else { return };
     finding.facts.rests_on.push(template.index);
     finding.say(format!("The new version of {} changes {edits}.", template.display_name()));
     if has_only_unknown_edits(template) {
         finding.doubt("The new values are known only after apply. If they stay the same, nothing happens.");
     }
-    let tags_instances = template.leaves.iter().any(|leaf| leaf.path.is_under("tag_specifications"));
+    let tags_instances = template.edits(&["tag_specifications"]);
     if tags_instances && template.resource.published_module.is_some() {
         finding.say("The module copies its `tags` into `tag_specifications`.");
     }
@@ -213,42 +205,37 @@ pub fn follows(scope: &Scope, template: &ResourceChange) -> bool {
     };
     match template.resource.action {
         Action::Update => version_lines(scope.change).any(takes_it),
-        Action::Replace => scope.change.leaves.iter().any(|leaf| leaf.path.is_under("launch_template")),
+        Action::Replace => scope.change.edits(&["launch_template"]),
         _ => false,
     }
 }
 
-#[derive(Default)]
-pub struct Templates<'a> {
-    by_id: HashMap<&'a Value, &'a ResourceChange<'a>>,
-    by_name: HashMap<&'a Value, &'a ResourceChange<'a>>,
-}
+/// Each template under its id and under its name.
+pub struct Templates<'a>(Groups<(&'static str, &'a Value), &'a ResourceChange<'a>>);
 
 impl<'a> Templates<'a> {
     pub fn of(plan: &'a AssessedPlan<'a>) -> Self {
-        let mut templates = Self::default();
+        let mut templates = Groups::default();
         for template in plan.changes().filter(|change| change.resource.is(TEMPLATE)) {
-            let before = &template.resource.before;
-            templates.by_id.extend(identity::known(before, "id").map(|id| (id, template)));
-            templates.by_name.extend(identity::known(before, "name").map(|name| (name, template)));
+            for key in ["id", "name"] {
+                if let Some(value) = identity::known(&template.resource.before, key) {
+                    templates.add((key, value), template);
+                }
+            }
         }
-        templates
+        Self(templates)
     }
 
     /// Names repeat across regions and accounts, so a name counts only where the id is not shown.
-    pub fn used_by(&self, group: &ResourceChange) -> Option<&'a ResourceChange<'a>> {
+    pub fn used_by(&self, group: &ResourceChange<'a>) -> Option<&'a ResourceChange<'a>> {
         let (before, after) = (&group.resource.before, &group.resource.after);
-        let reads_it =
-            |leaf: &Leaf| leaf.is_under_any(VERSIONS) || leaf.path.is_under("mixed_instances_policy");
-        if !group.leaves.iter().any(reads_it) {
+        if !group.edits(VERSIONS) && !group.edits(&["mixed_instances_policy"]) {
             return None;
         }
         for reference in REFERENCES {
-            let found = match identity::known(before, reference.id) {
-                Some(id) => self.by_id.get(id),
-                None => identity::known(before, reference.name).and_then(|name| self.by_name.get(name)),
-            };
-            let Some(&template) = found else { continue };
+            let by_id = identity::known(before, reference.id).map(|id| ("id", id));
+            let by_name = identity::known(before, reference.name).map(|name| ("name", name));
+            let Some(&template) = by_id.or(by_name).and_then(|key| self.0.get(&key).last()) else { continue };
             let keeps_it = [reference.id, reference.name].iter().all(|key| before.get(key) == after.get(key));
             if keeps_it || template.resource.action == Action::Replace {
                 return Some(template);

@@ -3,11 +3,8 @@
 use super::PLATFORM;
 use crate::catalog::Named;
 use crate::diff::Leaf;
-use crate::judge::destruction;
 use crate::judge::hcl::{block, in_resource};
-use crate::judge::hidden;
-use crate::judge::ordinary;
-use crate::judge::{Assessment, Kind, ResourceChange, identity, paths};
+use crate::judge::{Assessment, Kind, ResourceChange, destruction, hidden, identity, ordinary, paths};
 use crate::plan::{Action, Value};
 use crate::report::facts::Role;
 use crate::report::prose::count;
@@ -56,7 +53,7 @@ fn update(change: &ResourceChange) -> Assessment {
         return Assessment::at_least(Impact::NotAssessed);
     }
     if matches!(change.resource.after, Value::Secret(_)) {
-        return Assessment::of(vec![hidden::blocks(change, &change.select(|_| true))]);
+        return Assessment::of(vec![hidden::blocks(change, &change.all_lines())]);
     }
     let findings = [new_version(change), resize(change)].into_iter().flatten().collect();
     let harmless = change.select(|leaf| {
@@ -112,7 +109,7 @@ fn resize(change: &ResourceChange) -> Option<Finding> {
     }
     let impact = if new < old { Impact::NodesRemoved } else { Impact::NodesAdded };
     let title = format!("{} goes from {old} to {}", change.display_name(), count(new, "VM"));
-    let lines = change.select(|leaf| leaf.path.is_under("target_size"));
+    let lines = change.lines_under(&["target_size"]);
     Some(RESIZE.finding(impact, title).on(&lines, "resizes the group"))
 }
 

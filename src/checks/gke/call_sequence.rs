@@ -1,7 +1,5 @@
 //! What follows from the calls of one update taken together.
 
-use indexmap::IndexMap;
-
 use super::call_order::of_pool_group;
 use super::calls::OrderedCall;
 use super::modules::{self, Edit};
@@ -9,8 +7,8 @@ use super::pool::Pool;
 use super::remedies::provider_at_least;
 use super::version::GkeVersion;
 use crate::catalog::Named;
-use crate::judge::ResourceChange;
-use crate::judge::{Part, Scope};
+use crate::groups::Groups;
+use crate::judge::{Part, ResourceChange, Scope};
 use crate::plan::{Version, VersionRange};
 use crate::report::facts::Mention;
 use crate::report::prose::{all_nodes, code, times};
@@ -29,12 +27,12 @@ const DATED_NEAR_DISCARDS: Version = Version::minor(6, 3);
 const SENDS_FALSE_QUOTA: VersionRange = VersionRange::before(Version::minor(7, 6));
 
 pub fn findings(change: &ResourceChange, calls: &[OrderedCall]) -> Vec<Finding> {
-    let mut by_pool: IndexMap<Part, Vec<&OrderedCall>> = IndexMap::new();
+    let mut by_pool = Groups::default();
     for call in calls.iter().filter(|call| call.part != Part::Cluster) {
-        by_pool.entry(call.part).or_default().push(call);
+        by_pool.add(call.part, call);
     }
     let mut findings = Vec::new();
-    for (part, calls) in &by_pool {
+    for (part, calls) in by_pool.iter() {
         let scope = Scope::of_part(change, *part);
         findings.extend(several_rolls(&scope, calls));
         findings.extend(surge_too_late(&scope, calls));

@@ -1,16 +1,16 @@
 //! Turns the changed lines of a pool or cluster into the calls that the provider makes.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use super::call_order::{in_cluster, in_pool, of_pool_group};
 use super::pool::{Pool, size};
 use super::{POOL, strategy, timeouts};
+use crate::groups::{Groups, distinct};
 use crate::judge::{Part, ResourceChange, Scope};
 use crate::plan::{Path, Resource, Value, Version, VersionRange};
 use crate::report::{Impact, Range};
 use crate::roll::{Call, Roll, Schedule};
+use crate::sort;
 
 /// From this version each pool has its own lock, so the pools of one cluster are updated together.
 const LOCK_PER_POOL: VersionRange = VersionRange::since(Version::minor(4, 46));
@@ -34,7 +34,7 @@ pub struct OrderedCall {
 }
 
 /// The fields are in the order in which calls compare.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Turn {
     in_cluster: usize,
     inline_pool: usize,
@@ -45,10 +45,12 @@ pub fn in_order(change: &ResourceChange, sent: &[SentLine]) -> Vec<OrderedCall> 
     let path = |line: &SentLine| &change.leaves[line.leaf].path;
     let joins_images = change.resource.provider.from >= IMAGES_TOGETHER
         && sent.iter().any(|line| path(line).is_under("node_config.node_image_config"));
-    let mut by_turn: BTreeMap<Turn, Vec<&SentLine>> = BTreeMap::new();
+    let mut by_turn = Groups::default();
     for line in sent {
-        by_turn.entry(turn(change, line.part, path(line), joins_images)).or_default().push(line);
+        by_turn.add(turn(change, line.part, path(line), joins_images), line);
     }
+    let mut by_turn = Vec::from_iter(by_turn);
+    sort::by_key(&mut by_turn, |(turn, _)| *turn);
 
     let mut calls = Vec::new();
     for (turn, lines) in by_turn {
@@ -159,7 +161,7 @@ pub fn schedule(change: &ResourceChange, calls: Vec<OrderedCall>) -> Schedule {
 /// Sets the nodes that a cluster's calls recreate, and their zones if every such pool has as many.
 fn add_recreated_pools(cluster: &ResourceChange, calls: &[OrderedCall], schedule: &mut Schedule) {
     let recreating = calls.iter().filter(|ordered| recreates_now_or_later(ordered.call.impact));
-    let parts: Vec<Part> = recreating.map(|ordered| ordered.part).unique().collect();
+    let parts = distinct(recreating.map(|ordered| ordered.part));
     if parts.contains(&Part::Cluster) {
         let mut on_cluster = calls.iter().filter(|ordered| ordered.part == Part::Cluster);
         schedule.nodes = on_cluster.find_map(|ordered| ordered.call.roll.nodes);

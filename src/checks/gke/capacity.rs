@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
-
-use super::fleet::{self, Fleet};
-use super::guards::{self, protection};
+use super::fleet;
+use super::guards::protection;
 use super::pool::Pool;
 use crate::catalog::Named;
 use crate::checks::managed::capacity;
+use crate::checks::managed::clusters::Fleet;
+use crate::groups::Groups;
+use crate::judge::destruction::is_deleted;
 use crate::judge::{Assessed, AssessedPlan, Relation, ResourceChange};
 use crate::plan::{Action, Resource};
 use crate::report::facts::{Capacity, Mention};
@@ -36,7 +37,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 
 /// Whether the pool is deleted, and no guard stops that.
 fn really_goes(pool: &Resource) -> bool {
-    guards::is_deleted(pool) && protection(pool).is_none()
+    is_deleted(pool) && protection(pool).is_none()
 }
 
 /// `None` unless the plan shows the size of every pool.
@@ -47,14 +48,13 @@ fn of_fleet(plan: &AssessedPlan, fleet: &Fleet) -> Option<Vec<Relation>> {
     for pool in fleet.pools.iter().map(|pool| &plan.resources[pool.index]) {
         pools.push((pool, of_pool(pool, Pool(&cluster.resource.before).zones())?));
     }
-    Some(capacity::Fleet { cluster, pools, other_nodes, is_whole: true }.relations(Some(&NO_NODES)))
+    Some(capacity::Pools { cluster, pools, other_nodes, is_whole: true }.relations(Some(&NO_NODES)))
 }
 
 /// The nodes of the pools that have no resource of their own. A cluster's `node_pool` list holds every pool,
 /// so a list that lacks one which exists is out of date.
 fn nodes_of_other_pools(cluster: &ResourceChange, pools: &[&ResourceChange]) -> Option<u32> {
-    let changes_own_pools = cluster.leaves.iter().any(|leaf| leaf.is_under_any(OF_OWN_POOLS));
-    if cluster.resource.partial || changes_own_pools {
+    if cluster.resource.partial || cluster.edits(OF_OWN_POOLS) {
         return None;
     }
     let mut managed = HashSet::new();
@@ -88,7 +88,7 @@ fn of_pool(assessed: &Assessed, cluster_zones: Option<u32>) -> Option<Capacity> 
 
 /// Pairs a deleted pool with a created one where they are the only two of their machine type.
 fn renames(fleet: &Fleet) -> Vec<Relation> {
-    let mut by_machine: IndexMap<&str, Vec<&ResourceChange>> = IndexMap::new();
+    let mut by_machine = Groups::default();
     for &pool in &fleet.pools {
         let side = match pool.resource.action {
             Action::Create => &pool.resource.after,
@@ -96,7 +96,7 @@ fn renames(fleet: &Fleet) -> Vec<Relation> {
             _ => continue,
         };
         if let Some(machine) = Pool(side).machine_type() {
-            by_machine.entry(machine).or_default().push(pool);
+            by_machine.add(machine, pool);
         }
     }
     let mut relations = Vec::new();

@@ -1,10 +1,11 @@
 //! What destroying a cluster does to the pools that are managed beside it.
 
-use std::collections::HashMap;
-
-use super::guards::{is_deleted, protection};
+use super::guards::protection;
 use super::{CLUSTER, POOL, place};
 use crate::catalog::Named;
+use crate::checks::managed::destroy;
+use crate::groups::Groups;
+use crate::judge::destruction::is_deleted;
 use crate::judge::hcl::in_resource;
 use crate::judge::identity::MOST_NAMESAKES;
 use crate::judge::{AssessedPlan, Place, Relation, ResourceChange};
@@ -38,8 +39,8 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 
 #[derive(Default)]
 struct DestroyedClusters<'a> {
-    by_place: HashMap<Place, &'a ResourceChange<'a>>,
-    by_name_or_id: HashMap<&'a Value, Vec<&'a ResourceChange<'a>>>,
+    by_place: Groups<Place, &'a ResourceChange<'a>>,
+    by_name_or_id: Groups<&'a Value, &'a ResourceChange<'a>>,
 }
 
 impl<'a> DestroyedClusters<'a> {
@@ -49,10 +50,10 @@ impl<'a> DestroyedClusters<'a> {
             plan.changes().filter(|change| change.resource.is(CLUSTER) && is_deleted(change.resource))
         {
             let before = &cluster.resource.before;
-            clusters.by_place.entry(place::of_cluster(before)).or_insert(cluster);
+            clusters.by_place.add(place::of_cluster(before), cluster);
             // A masked `id` cannot be taken apart, but it still equals the pool's masked `cluster`.
             for name in ["name", "id"].into_iter().filter_map(|key| before.get(key)) {
-                clusters.by_name_or_id.entry(name).or_default().push(cluster);
+                clusters.by_name_or_id.add(name, cluster);
             }
         }
         clusters
@@ -60,10 +61,10 @@ impl<'a> DestroyedClusters<'a> {
 
     fn cluster_of(&self, pool: &ResourceChange) -> Option<&'a ResourceChange<'a>> {
         let place = place::of_pool(&pool.resource.before);
-        if let Some(cluster) = self.by_place.get(&place) {
+        if let Some(cluster) = self.by_place.get(&place).first() {
             return Some(cluster);
         }
-        let namesakes = self.by_name_or_id.get(place.cluster.as_ref()?)?;
+        let namesakes = self.by_name_or_id.get(place.cluster.as_ref()?);
         let is_there = |cluster: &&ResourceChange| {
             place::of_cluster(&cluster.resource.before).may_share_location(&place)
         };
@@ -87,13 +88,7 @@ fn lost_before_failure(pool: &ResourceChange, cluster: &ResourceChange) -> Optio
 }
 
 fn goes_with_cluster(pool: &ResourceChange, cluster: &ResourceChange) -> Finding {
-    let title = format!(
-        "Pool {} is deleted with cluster {}, though the plan keeps it",
-        pool.display_name(),
-        cluster.display_name()
-    );
-    let mut finding = GOES_WITH_CLUSTER.finding(Impact::PoolDestroyed, title);
-    finding.facts.pool_loss = Some(PoolLoss::WithCluster);
+    let mut finding = destroy::goes_with_cluster(&GOES_WITH_CLUSTER, pool, cluster);
     let address = &cluster.resource.address;
     if pool.resource.address.module() == address.module() && address.key().is_empty() {
         finding.paste("hcl", in_resource(pool.resource, &format!("cluster = {}.id", address.local())));

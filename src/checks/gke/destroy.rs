@@ -1,18 +1,14 @@
 //! A pool or cluster that is created, deleted or replaced.
 
-use std::collections::HashSet;
-
 use super::call_order::MACHINE;
 use super::pool::Pool;
 use super::remedies::provider_at_least;
-use super::scope;
-use super::{CLUSTER, POOL, guards, initial_size, strategy};
-use crate::catalog::Named;
-use crate::catalog::{Effect, Occasion};
+use super::{CLUSTER, POOL, guards, initial_size, scope, strategy};
+use crate::catalog::{Effect, Named, Occasion};
+use crate::groups::Distinct;
 use crate::judge::destruction::{self, FORCES_REPLACEMENT};
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Assessment, ResourceChange};
-use crate::judge::{Match, Part, Scope, words};
+use crate::judge::{Assessment, Match, Part, ResourceChange, Scope, words};
 use crate::plan::{Action, Order, Path, Value, Version};
 use crate::report::facts::{LineNote, Mention};
 use crate::report::prose::{self, code, list};
@@ -25,7 +21,7 @@ static INLINE_POOL: Named = Named::new("gke-inline-pool-replaces-cluster");
 pub fn assess(change: &ResourceChange) -> Assessment {
     let resource = change.resource;
     let mut findings = Vec::new();
-    if guards::is_deleted(resource) {
+    if destruction::is_deleted(resource) {
         findings = Destruction::new(change).explain();
     }
     findings.extend(guards::findings(change));
@@ -82,7 +78,7 @@ struct Destruction<'a> {
     main: Finding,
     /// Findings on values that GKE set by itself.
     causes: Vec<Finding>,
-    explained_rules: HashSet<&'static str>,
+    explained_rules: Distinct<&'static str>,
     /// Attributes for which `ignore_changes` would avoid the replacement.
     ignorable: Vec<Path>,
 }
@@ -90,12 +86,12 @@ struct Destruction<'a> {
 impl<'a> Destruction<'a> {
     fn new(change: &'a ResourceChange<'a>) -> Self {
         let main = if change.resource.is(POOL) { pool_destroyed(change) } else { cluster_destroyed(change) };
-        Self { change, main, causes: Vec::new(), explained_rules: HashSet::new(), ignorable: Vec::new() }
+        Self { change, main, causes: Vec::new(), explained_rules: Distinct::default(), ignorable: Vec::new() }
     }
 
     fn explain(mut self) -> Vec<Finding> {
         let change = self.change;
-        let forcing = change.select(|leaf| leaf.forces);
+        let forcing = change.forcing_lines();
         self.say_why(&forcing);
         self.main = self.main.on(&forcing, FORCES_REPLACEMENT);
 

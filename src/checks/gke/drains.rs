@@ -1,31 +1,26 @@
 //! Matches a cluster snapshot to a GKE cluster of the plan, and describes what the apply does to its nodes.
 
-use std::collections::HashSet;
-
-use itertools::Itertools;
-
 use super::call_order::MACHINE;
-use super::fleet::{self, Fleet};
-use super::guards::{is_abandoned, is_deleted};
 use super::instance_groups::Group;
 use super::node_shape::{self, GPU_LABEL, POOL_LABEL};
 use super::pool::Pool;
-use super::scope;
 use super::version::GkeVersion;
-use super::{POOL, allocatable, disks, known_edits, place, strategy};
+use super::{POOL, allocatable, disks, fleet, known_edits, place, scope, strategy};
+use crate::checks::managed::clusters::Fleet;
 use crate::checks::managed::drains::{Claims, add_deletion};
 use crate::drain::{self, ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Step};
-use crate::judge::Scope;
-use crate::judge::{Assessed, AssessedPlan, Drains, ResourceChange, paths};
+use crate::groups::{Distinct, distinct};
+use crate::judge::destruction::{is_abandoned, is_deleted};
+use crate::judge::{Assessed, AssessedPlan, Drains, ResourceChange, Scope, paths};
 use crate::plan::{Action, Resource, Value};
-use crate::report::prose::{code, count, range};
-use crate::report::{Impact, Range};
+use crate::report::Impact;
+use crate::report::prose::code;
 use crate::roll::{Call, Roll};
 use crate::snapshot::{Snapshot, ZONE};
 
 pub static DRAINS: Drains = Drains {
     describe,
-    tie_of_node: |node| Group::of_node(node).map(Group::tie),
+    ties_of_node: |node| Vec::from_iter(Group::of_node(node).map(Group::tie)),
     ties_of_resource,
     label_keys: &[POOL_LABEL, MACHINE_LABEL, GPU_LABEL],
 };
@@ -103,7 +98,7 @@ fn ties_of_resource(resource: &Resource) -> Vec<String> {
 }
 
 fn describe(plan: &AssessedPlan, snapshot: &Snapshot) -> Option<ClusterApply> {
-    let groups: HashSet<Group> = snapshot.nodes.iter().filter_map(Group::of_node).collect();
+    let groups: Distinct<Group> = snapshot.nodes.iter().filter_map(Group::of_node).collect();
     let is_in_snapshot = |pool: &Value| Group::all_of(pool).any(|group| groups.contains(&group));
     let mut fleet = fleet::all(plan).into_iter().find(|fleet| pool_sides(fleet).any(is_in_snapshot))?;
     // A pool that is left over from a failed replacement still has its nodes.
@@ -148,10 +143,6 @@ impl Matched<'_> {
         self.fleet.pools.iter().any(|pool| pool.resource.before.get("name") == listed.get("name"))
     }
 
-    fn zones_of(&self, nodes: &[usize]) -> Vec<String> {
-        nodes.iter().map(|&node| self.snapshot.nodes[node].zone().into()).unique().collect()
-    }
-
     /// The newest version that a new node may get.
     fn version(&self, side: &Value) -> Option<GkeVersion> {
         let clusters =
@@ -180,7 +171,7 @@ impl Matched<'_> {
         let mut pool = if *before == Value::Null {
             drain::Pool { name: name.into(), resource, ..drain::Pool::default() }
         } else {
-            self.claims.claim(name, resource, None)
+            self.claims.claim(name, resource)
         };
         if !groups.is_empty() && !pool.nodes.iter().all(|&node| is_in_groups(node)) {
             self.claims
@@ -188,7 +179,7 @@ impl Matched<'_> {
                 .differences
                 .push(format!("some nodes of {} are in other instance groups", code(name)));
         }
-        self.compare(name, Pool(before), &pool.nodes);
+        self.compare(&pool, Pool(before));
         if *after != Value::Null {
             pool.blueprint = self.blueprint(after);
             pool.growth = growth(after, self.zones_after(&pool, after));
@@ -196,31 +187,18 @@ impl Matched<'_> {
         pool
     }
 
-    fn compare(&mut self, name: &str, today: Pool, nodes: &[usize]) {
-        let found = nodes.len() as u32;
-        // An autoscaler changes a pool's size all the time, but hardly from some nodes to none.
-        let is_expected = |size: &Range| match today.autoscales() {
-            Some(false) => (size.min..=size.max).contains(&found),
-            _ => found > 0 || size.min == 0,
-        };
-        if let Some(size) = today.size().filter(|size| !is_expected(size)) {
-            let planned = range(size.likely(today.may_be_uneven()));
-            self.claims.apply.differences.push(format!(
-                "{} has {} there and {planned} in the plan",
-                code(name),
-                count(found, "node")
-            ));
-        }
-        let mut machines = nodes.iter().filter_map(|&node| self.snapshot.nodes[node].label(MACHINE_LABEL));
+    fn compare(&mut self, pool: &drain::Pool, today: Pool) {
+        self.claims.compare_size(pool, today.size(), today.may_be_uneven());
+        let mut machines =
+            pool.nodes.iter().filter_map(|&node| self.snapshot.nodes[node].label(MACHINE_LABEL));
         if let Some(planned) = today.machine_type()
             && let Some(other) = machines.find(|machine| *machine != planned)
         {
-            self.claims.apply.differences.push(format!(
-                "{} has {} nodes there and {} in the plan",
-                code(name),
-                code(other),
-                code(planned)
-            ));
+            let (name, other, planned) = (code(&pool.name), code(other), code(planned));
+            self.claims
+                .apply
+                .differences
+                .push(format!("{name} has {other} nodes there and {planned} in the plan"));
         }
     }
 
@@ -228,7 +206,7 @@ impl Matched<'_> {
     fn zones_after(&self, pool: &drain::Pool, after: &Value) -> Vec<String> {
         let of_cluster = || cluster_zones(&self.fleet.cluster?.resource.after);
         let all_nodes: Vec<usize> = (0..self.snapshot.nodes.len()).collect();
-        let seen = self.zones_of(if pool.nodes.is_empty() { &all_nodes } else { &pool.nodes });
+        let seen = self.claims.zones_seen(if pool.nodes.is_empty() { &all_nodes } else { &pool.nodes });
         Pool(after).zone_names().or_else(of_cluster).unwrap_or(seen)
     }
 
@@ -301,7 +279,7 @@ impl Matched<'_> {
                 && let Some(per_zone) = Pool(scope.after).per_zone()
             {
                 pool.steps.push(Step::Resize {
-                    zones: scope.pool().zone_names().unwrap_or_else(|| self.zones_of(&pool.nodes)),
+                    zones: scope.pool().zone_names().unwrap_or_else(|| self.claims.zones_seen(&pool.nodes)),
                     per_zone: Some(per_zone),
                 });
             } else if touches(&["node_locations"])
@@ -388,7 +366,7 @@ fn cluster_zones(side: &Value) -> Option<Vec<String>> {
     if place::is_zonal(side)? {
         zones.push(side.text("location").or(side.text("zone"))?.into());
     }
-    if zones.is_empty() { None } else { Some(zones.into_iter().unique().collect()) }
+    if zones.is_empty() { None } else { Some(distinct(zones)) }
 }
 
 fn growth(after: &Value, zones: Vec<String>) -> Option<Growth> {

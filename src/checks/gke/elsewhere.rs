@@ -1,7 +1,6 @@
 //! GKE on other clouds and on premises. No rule covers it, but an update there may well recreate nodes.
 
-use crate::judge::ordinary;
-use crate::judge::{Assessment, Kind, ResourceChange};
+use crate::judge::{Assessment, Kind, ResourceChange, ordinary};
 use crate::plan::Action;
 use crate::report::Impact;
 

@@ -2,6 +2,7 @@
 
 use crate::catalog::Named;
 use crate::judge::ResourceChange;
+use crate::judge::destruction::{is_abandoned, is_deleted};
 use crate::plan::{Action, Order, Resource, Value};
 use crate::report::prose::code;
 use crate::report::{Finding, Impact};
@@ -24,15 +25,6 @@ pub fn findings(change: &ResourceChange) -> Vec<Finding> {
         findings.push(NAME_CLASH.failure(title));
     }
     findings
-}
-
-pub fn is_abandoned(resource: &Resource) -> bool {
-    resource.before.text("deletion_policy") == Some("ABANDON")
-}
-
-/// Whether the apply asks GKE to delete it.
-pub fn is_deleted(resource: &Resource) -> bool {
-    resource.is_destroyed() && !is_abandoned(resource)
 }
 
 /// The attribute that makes the provider refuse to destroy the resource.

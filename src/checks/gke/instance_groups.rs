@@ -30,9 +30,6 @@ impl<'a> Group<'a> {
     }
 
     pub fn all_of(pool: &'a Value) -> impl Iterator<Item = Self> {
-        pool.list("instance_group_urls")
-            .unwrap_or_default()
-            .iter()
-            .filter_map(|url| Self::of_url(url.as_str()?))
+        pool.texts("instance_group_urls").filter_map(Self::of_url)
     }
 }

@@ -5,8 +5,7 @@ use super::allocatable::{HUGE_PAGES, THREADS};
 use super::pool::Pool;
 use crate::checks::managed::drains::unmodelled;
 use crate::diff::{self, Leaf};
-use crate::judge::ResourceChange;
-use crate::judge::Scope;
+use crate::judge::{ResourceChange, Scope};
 use crate::plan::{Action, Value};
 
 const OF_POOLS: &[&str] = &[

@@ -1,11 +1,11 @@
 //! Reads machine types, and says what a new one means for quota and for the pods' images.
 
+use super::POOL;
 use super::pool::Pool;
-use super::{POOL, guards};
 use crate::catalog::Named;
 use crate::checks::managed::capacity;
 pub use crate::checks::managed::capacity::Machine;
-use crate::judge::{Assessed, AssessedPlan, Relation, ResourceChange};
+use crate::judge::{Assessed, AssessedPlan, Relation, ResourceChange, destruction};
 use crate::plan::Action;
 use crate::report::prose::code;
 use crate::report::{Finding, Harm, Impact};
@@ -30,7 +30,7 @@ const LONGEST_SERIES: usize = 4;
 
 impl Machine {
     pub fn of(pool: Pool) -> Option<Self> {
-        let name = pool.0.text("node_config.machine_type")?;
+        let name = pool.machine_type()?;
         let parts: Vec<&str> = name.split('-').collect();
         let (series, vcpus) = match parts[..] {
             ["custom", vcpus, ..] => ("n1", vcpus.parse().ok()?),
@@ -58,7 +58,8 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     for assessed in &plan.resources {
         let (index, resource) = (assessed.change.index, assessed.change.resource);
         let is_kept = matches!(resource.action, Action::Update | Action::Replace);
-        if !resource.is(POOL) || !is_kept || (guards::is_abandoned(resource) && resource.is_destroyed()) {
+        if !resource.is(POOL) || !is_kept || (destruction::is_abandoned(resource) && resource.is_destroyed())
+        {
             continue;
         }
         relations.extend(quota(assessed).unwrap_or_default());

@@ -38,9 +38,8 @@ mod version;
 
 use crate::catalog::Named;
 use crate::diff::Sets;
-use crate::judge::ordinary;
-use crate::judge::{Assessment, Family, Kind, ResourceChange, identity};
-use crate::plan::{Action, Resource};
+use crate::judge::{Assessment, Family, Kind, ResourceChange, identity, ordinary};
+use crate::plan::Action;
 use crate::report::facts::Platform;
 
 const CLUSTER: &str = "google_container_cluster";
@@ -121,9 +120,4 @@ fn assess(change: &ResourceChange) -> Assessment {
         assessment.nodes = pool::Pool(&resource.before).likely_size();
     }
     assessment
-}
-
-/// Its name in the cloud, or else its address inside its module.
-fn short_name(resource: &Resource) -> &str {
-    identity::plain_name(resource).unwrap_or(resource.address.local())
 }

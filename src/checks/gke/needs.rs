@@ -1,12 +1,11 @@
 //! What clusters and pools depend on, in the terms by which other folders' rules look them up.
 
-use std::collections::HashSet;
-
-use super::fleet::{self, Fleet};
-use super::place;
 use super::pool::Pool;
 use super::scope::DEFAULT_POOL;
+use super::{fleet, place};
 use crate::checks::dependencies::links;
+use crate::checks::managed::clusters::Fleet;
+use crate::groups::Distinct;
 use crate::judge::dependents::{Dependent, Need};
 use crate::judge::{AssessedPlan, ResourceChange, identity, paths};
 use crate::plan::{Action, Resource, Value};
@@ -71,7 +70,7 @@ fn of_fleet(fleet: &Fleet) -> Vec<Dependent> {
             return dependents;
         }
         dependents.push(of_cluster(change, cluster));
-        let managed: HashSet<&str> =
+        let managed: Distinct<&str> =
             fleet.pools.iter().filter_map(|pool| identity::plain_name(pool.resource)).collect();
         for pool in cluster.list("node_pool").unwrap_or_default() {
             let name = pool.text("name").unwrap_or(DEFAULT_POOL);
@@ -84,7 +83,7 @@ fn of_fleet(fleet: &Fleet) -> Vec<Dependent> {
     for change in &fleet.pools {
         let Some(pool) = running(change.resource) else { continue };
         let site = Site::new(cluster, pool, stays(change) && fleet.cluster.is_none_or(stays));
-        let name = super::short_name(change.resource);
+        let name = change.short_name();
         dependents.push(site.pool(pool, name, change.index, cluster_index));
     }
     dependents
@@ -107,7 +106,7 @@ fn of_cluster(change: &ResourceChange, cluster: &Value) -> Dependent {
         let config = cluster.get("node_config").filter(|config| !config.is_empty());
         needs.extend(site.node_needs(config, cluster.texts("node_config.tags").collect()));
     }
-    let name = super::short_name(change.resource);
+    let name = change.short_name();
     Dependent { resource: change.index, cluster: None, name: name.into(), is_pool: false, nodes: None, needs }
 }
 

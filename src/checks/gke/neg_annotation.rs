@@ -17,7 +17,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 
 fn finding(change: &ResourceChange) -> Option<Finding> {
     let resource = change.resource;
-    let is_service = resource.is("kubernetes_service") || resource.is("kubernetes_service_v1");
+    let is_service = change.is_any(&["kubernetes_service", "kubernetes_service_v1"]);
     if !is_service || resource.action != Action::Update {
         return None;
     }
@@ -31,8 +31,11 @@ fn finding(change: &ResourceChange) -> Option<Finding> {
     finding.perpetual = true;
     let ignore = "# ...\nignore_annotations = [\"^cloud\\\\.google\\\\.com/neg\"]";
     finding.paste("hcl", block("provider \"kubernetes\"", ignore));
-    let paths: Vec<_> = lines.iter().map(|&index| change.leaves[index].path.clone()).collect();
-    finding.remedies.extend(ignore_changes(resource, "Ignore it on this Service alone", &paths));
+    finding.remedies.extend(ignore_changes(
+        resource,
+        "Ignore it on this Service alone",
+        &change.paths(&lines),
+    ));
     Some(finding.on(&lines, "GKE adds this by itself; a permanent diff"))
 }
 

@@ -18,14 +18,7 @@ pub fn user_labels(side: &Value) -> NodeEdit {
 
 pub fn user_taints(side: &Value) -> NodeEdit {
     let mut edit = NodeEdit::default();
-    let Some(taints) = side.list("node_config.taint") else { return NodeEdit { hides_taints: true, ..edit } };
-    for taint in taints {
-        match (taint.text("key"), taint.get("value").and_then(Value::as_str), taint.text("effect")) {
-            (_, _, Some("PREFER_NO_SCHEDULE")) => {}
-            (Some(key), Some(value), Some(effect)) => edit.add_taint(key, value, effect == "NO_EXECUTE"),
-            _ => edit.hides_taints = true,
-        }
-    }
+    drains::add_taints(&mut edit, side.list("node_config.taint"), None);
     edit
 }
 

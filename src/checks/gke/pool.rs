@@ -1,5 +1,6 @@
 //! What a plan says about a node pool. `None` always means that it does not say.
 
+use crate::checks::dependencies::links;
 use crate::plan::Value;
 use crate::report::Range;
 
@@ -47,8 +48,7 @@ impl<'a> Pool<'a> {
         // Providers before 3.21 have no `node_locations`, but one instance group for each zone.
         let groups @ [_, ..] = self.0.list("instance_group_urls")? else { return None };
         let zone_of = |group: &Value| {
-            let mut parts = group.as_str().unwrap_or_default().split('/').skip_while(|part| *part != "zones");
-            parts.nth(1).unwrap_or_default().into()
+            links::part(group.as_str().unwrap_or_default(), "zones").unwrap_or_default().into()
         };
         Some(groups.iter().map(zone_of).collect())
     }

@@ -1,8 +1,8 @@
 //! What GKE refuses of a pool, given its cluster and its other settings.
 
-use super::fleet::{self, Fleet};
-use super::scope;
+use super::{fleet, scope};
 use crate::catalog::{Named, Rule};
+use crate::checks::managed::clusters::Fleet;
 use crate::checks::managed::minor_steps;
 use crate::judge::values::is_lower_version;
 use crate::judge::{AssessedPlan, Part, Relation, ResourceChange, Scope, words};
@@ -35,7 +35,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
             if !matches!(change.resource.action, Action::Create | Action::Replace | Action::Update) {
                 continue;
             }
-            for (scope, lines) in scope::split(change, &change.select(|_| true)) {
+            for (scope, lines) in scope::split(change, &change.all_lines()) {
                 if scope.part != Part::Cluster {
                     relations.extend(of_pool(&Scope { cluster: fleet.cluster, ..scope }, &lines));
                 }
@@ -48,7 +48,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 /// A pool follows its cluster in the apply, so only the version that it has today counts.
 fn leaves_pools_behind(fleet: &Fleet) -> Option<Relation> {
     let cluster = fleet.cluster.filter(|cluster| cluster.resource.action == Action::Update)?;
-    let lines = cluster.select(|leaf| leaf.path.is_under("min_master_version"));
+    let lines = cluster.lines_under(&["min_master_version"]);
     let wanted = cluster.resource.after.get("min_master_version")?;
     if lines.is_empty() || minor_steps(cluster.resource.before.get("master_version")?, wanted)? < 1 {
         return None;
@@ -65,8 +65,7 @@ fn leaves_pools_behind(fleet: &Fleet) -> Option<Relation> {
     let mut finding = BEHIND
         .failure(format!("The apply likely fails: the control plane would be too far ahead of {pools}"));
     finding.facts.rests_on.extend(behind.iter().map(|pool| pool.index));
-    let note = words::note_by_impact(&finding);
-    Some(Relation::finding(cluster.index, finding.on(&lines, &note)))
+    Some(Relation::finding(cluster.index, words::noted(finding, &lines)))
 }
 
 fn of_pool(scope: &Scope, lines: &[usize]) -> Vec<Relation> {
@@ -81,8 +80,7 @@ fn of_pool(scope: &Scope, lines: &[usize]) -> Vec<Relation> {
             refusal.rule.failure(format!("The apply fails: {} {}", scope.name(), refusal.reason));
         finding.facts.rests_on.extend(scope.cluster.map(|cluster| cluster.index));
         finding.facts.fails_after_deleting = scope.resource.order == Some(Order::DestroyFirst);
-        let note = words::note_by_impact(&finding);
-        relations.push(Relation::finding(scope.change.index, finding.on(&own, &note)));
+        relations.push(Relation::finding(scope.change.index, words::noted(finding, &own)));
     }
     relations
 }

@@ -1,12 +1,11 @@
 //! A cluster resource holds settings of the cluster and of pools. This sorts changed lines by what they are
 //! about.
 
-use indexmap::IndexMap;
-
 use super::pool::Pool;
 use super::{CLUSTER, POOL};
 use crate::catalog;
 use crate::diff::Leaf;
+use crate::groups::Groups;
 use crate::judge::{BLOCK_STEPS, Part, ResourceChange, Scope};
 use crate::plan::{Resource, Step, Value};
 use crate::report::prose::code;
@@ -29,9 +28,9 @@ fn part_of(resource: &Resource, leaf: &Leaf) -> Part {
 
 /// The chosen lines by their scopes, in the order in which those first appear.
 pub fn split<'a>(change: &'a ResourceChange<'a>, chosen: &[usize]) -> Vec<(Scope<'a>, Vec<usize>)> {
-    let mut by_part: IndexMap<Part, Vec<usize>> = IndexMap::new();
+    let mut by_part = Groups::default();
     for &index in chosen {
-        by_part.entry(part_of(change.resource, &change.leaves[index])).or_default().push(index);
+        by_part.add(part_of(change.resource, &change.leaves[index]), index);
     }
     by_part.into_iter().map(|(part, lines)| (Scope::of_part(change, part), lines)).collect()
 }

@@ -77,16 +77,13 @@ fn millionths(digits: &str) -> Option<u32> {
 pub fn blocked_drain(pool: Pool) -> BlockedDrain {
     let own = pool.0.text("node_drain_config.pdb_timeout_duration").and_then(seconds);
     let own = own.map_or(BUDGET_WAIT_MINUTES, |seconds| seconds / 60);
-    BlockedDrain::Evicts {
-        after_minutes: Range::new(own.min(BUDGET_WAIT_MINUTES), own.max(BUDGET_WAIT_MINUTES)),
-    }
+    let after_minutes = Range::new(own.min(BUDGET_WAIT_MINUTES), own.max(BUDGET_WAIT_MINUTES));
+    BlockedDrain::Evicts { after_minutes }
 }
 
 /// The sentence on a pool's own timeout for disruption budgets, if it has one.
 pub fn own_drain_timeout(blocked_drain: BlockedDrain) -> Option<String> {
-    let (BlockedDrain::Evicts { after_minutes }
-    | BlockedDrain::Fails { after_minutes }
-    | BlockedDrain::Skips { after_minutes }) = blocked_drain;
+    let BlockedDrain::Evicts { after_minutes } = blocked_drain else { return None };
     let own = [after_minutes.min, after_minutes.max].into_iter().find(|&wait| wait != BUDGET_WAIT_MINUTES)?;
     Some(format!(
         "The pool's `node_drain_config` sets that wait to {}; which drains it governs is not established.",

@@ -41,7 +41,7 @@ fn is_inline_machine_change(scope: &Scope, attributes: &[Path]) -> bool {
     matches!(scope.part, Part::InlinePool(_))
         && scope.resource.provider.from < FIRST_UNREAD
         && touches(scope, attributes, MACHINE)
-        && !scope.change.leaves.iter().any(|leaf| leaf.is_under_any(MACHINE))
+        && !scope.change.edits(MACHINE)
 }
 
 /// `None` unless every provider version that could have made the plan is too old.

@@ -7,7 +7,7 @@ use super::{call_sequence, place, strategy, unsent};
 use crate::catalog::{Effect, Named, Occasion, Rule};
 use crate::diff::Leaf;
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Assessment, Match, Part, ResourceChange, Scope, ordinary, untold, words};
+use crate::judge::{Assessment, Match, Part, ResourceChange, Scope, hidden, ordinary, untold, words};
 use crate::plan::{Path, Value};
 use crate::report::{Evidence, Finding, Impact};
 use crate::roll::{Method, Roll};
@@ -26,13 +26,9 @@ struct Judged {
 }
 
 pub fn assess(change: &ResourceChange) -> Assessment {
-    let mut findings = Vec::new();
-    if change.leaves.is_empty() && change.resource.partial {
-        let title = format!("The plan does not show what changes on {}", change.display_name());
-        findings.push(UNKNOWN.finding(Impact::Unknown, title));
-    }
+    let mut findings = Vec::from_iter(hidden::update(change, &UNKNOWN));
     let mut sent = Vec::new();
-    for (scope, lines) in scope::split(change, &change.select(|_| true)) {
+    for (scope, lines) in scope::split(change, &change.all_lines()) {
         let (lines, of_defaults) = ordinary::without_new_defaults(&scope, lines);
         findings.extend(of_defaults);
         let mut matches = scope.matches(Occasion::Update, &lines);
@@ -119,7 +115,7 @@ fn sent_finding(scope: &Scope, found: &Match, attributes: &[Path]) -> (Finding, 
 
 /// `None` if there are no such lines.
 fn unknown(scope: &Scope, lines: Vec<usize>) -> Option<Judged> {
-    let attributes: Vec<Path> = lines.iter().map(|&line| scope.change.leaves[line].path.clone()).collect();
+    let attributes = scope.change.paths(&lines);
     if attributes.is_empty() {
         return None;
     }
@@ -184,7 +180,7 @@ fn describe_effect(scope: &Scope, rule: &Rule, effect: Effect, finding: &mut Fin
 
 fn doubt_whether_anything_changes(leaves: &[&Leaf], finding: &mut Finding) {
     if leaves.iter().all(|leaf| *leaf.after == Value::Unknown) {
-        finding.doubt("The new value is known only after apply. If it turns out the same, nothing happens.");
+        finding.doubt(hidden::MAY_STAY);
     }
     let stays_off = |leaf: &&Leaf| leaf.path.last_key() == "enabled" && leaf.is_still_unset();
     if leaves.iter().all(stays_off) {

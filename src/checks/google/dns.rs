@@ -1,7 +1,6 @@
 //! A DNS record set that is deleted while another takes its name and type.
 
-use std::collections::HashMap;
-
+use crate::groups::Groups;
 use crate::judge::{AssessedPlan, Assessment, Relation};
 use crate::plan::{Action, Value};
 
@@ -11,17 +10,17 @@ const IDENTITY: &[&str] = &["managed_zone", "name", "type"];
 /// A deleted set whose name and type a new one takes is gone for moments, if the order is right.
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let sets = || plan.resources.iter().filter(|set| set.change.resource.is(TYPE));
-    let mut created = HashMap::new();
+    let mut created = Groups::default();
     for set in sets().filter(|set| set.change.resource.action == Action::Create) {
         if let Some(identity) = identity(&set.change.resource.after) {
-            created.insert(identity, set.change.index);
+            created.add(identity, set.change.index);
         }
     }
 
     let mut relations = Vec::new();
     for set in sets().filter(|set| set.change.resource.action == Action::Delete) {
         let Some(own) = identity(&set.change.resource.before) else { continue };
-        let Some(&heir) = created.get(&own) else { continue };
+        let Some(&heir) = created.get(&own).last() else { continue };
         let mut findings = set.assessment.findings.clone();
         for finding in findings.iter_mut().filter(|finding| !finding.harms.is_empty()) {
             finding.facts.is_mild = true;

@@ -1,13 +1,15 @@
 //! Database flags, some of which restart the instance. `sql_flags.tsv` says which.
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
+use crate::checks::kubernetes::settings::{self, Settings};
 use crate::diff::Leaf;
+use crate::groups::Groups;
 use crate::judge::values::{is_hidden, is_lower_version};
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
 use crate::report::prose::{code, list};
+use crate::sort;
 
 pub static FUNCTIONS: Functions = functions![
     Whole(has_fixed_flag),
@@ -34,11 +36,11 @@ enum Outcome {
 }
 
 /// The last column of the table, by engine and flag.
-static TABLE: LazyLock<HashMap<(&str, &str), &str>> = LazyLock::new(|| {
-    let mut table = HashMap::new();
+static TABLE: LazyLock<Groups<(&str, &str), &str>> = LazyLock::new(|| {
+    let mut table = Groups::default();
     for line in include_str!("sql_flags.tsv").lines() {
         if let [engine, flag, restarts] = line.split('\t').collect::<Vec<_>>()[..] {
-            table.insert((engine, flag), restarts);
+            table.add((engine, flag), restarts);
         }
     }
     table
@@ -46,12 +48,12 @@ static TABLE: LazyLock<HashMap<(&str, &str), &str>> = LazyLock::new(|| {
 
 /// An exact name wins over a pattern.
 fn look_up(engine: &str, flag: &str) -> Option<&'static str> {
-    if let Some(restarts) = TABLE.get(&(engine, flag)) {
+    if let Some(restarts) = TABLE.get(&(engine, flag)).last() {
         return Some(restarts);
     }
     for (&(own_engine, name), restarts) in TABLE.iter() {
         if own_engine == engine && name.strip_suffix('*').is_some_and(|start| flag.starts_with(start)) {
-            return Some(restarts);
+            return restarts.last().copied();
         }
     }
     None
@@ -94,27 +96,28 @@ fn is_on(value: &Value) -> bool {
 }
 
 /// One side's values by the name of the flag, or `None` if the plan hides a name.
-fn by_name(flags: &Value) -> Option<BTreeMap<String, &Value>> {
-    let mut values = BTreeMap::new();
+fn by_name(flags: &Value) -> Option<Settings> {
+    let mut values = Settings::new();
     for flag in flags.children() {
         if flag.get("name").is_some_and(is_hidden) {
             return None;
         }
         if let Some(name) = flag.text("name") {
-            values.insert(name.to_ascii_lowercase(), flag.get("value").unwrap_or(&Value::Null));
+            values.insert(name.to_ascii_lowercase(), flag.get("value").cloned().unwrap_or_default());
         }
     }
     Some(values)
 }
 
 /// The effect of each flag that is added, changed or removed.
-fn changed(scope: &Scope) -> Option<BTreeMap<String, Outcome>> {
+fn changed(scope: &Scope) -> Option<Vec<(String, Outcome)>> {
     let (old, new) = (by_name(scope.old(FLAGS)?)?, by_name(scope.planned(FLAGS)?)?);
-    let mut effects = BTreeMap::new();
-    for flag in old.keys().chain(new.keys()).filter(|flag| old.get(*flag) != new.get(*flag)) {
-        let new_value = new.get(flag).copied().unwrap_or(&Value::Null);
-        effects.insert(flag.clone(), effect(flag, new_value, scope.planned(VERSION)));
+    let mut effects = Vec::new();
+    for flag in settings::changed(&old, &new) {
+        let new_value = new.get(flag).unwrap_or(&Value::Null);
+        effects.push((flag.to_owned(), effect(flag, new_value, scope.planned(VERSION))));
     }
+    sort::by(&mut effects, |a, b| a.0.cmp(&b.0));
     // Older providers hold the flags in a list, whose text can show a new value without its name.
     let hides_name = |flag: &Value| flag.get("name").is_none() && flag.get("value").is_some();
     if scope.planned(FLAGS)?.children().any(hides_name) { None } else { Some(effects) }
@@ -139,11 +142,11 @@ fn named(scope: &Scope, wanted: Outcome) -> Option<String> {
 }
 
 fn has(scope: &Scope, wanted: Outcome) -> bool {
-    changed(scope).is_some_and(|effects| effects.values().any(|effect| *effect == wanted))
+    changed(scope).is_some_and(|effects| effects.iter().any(|(_, effect)| *effect == wanted))
 }
 
 fn has_only_live_flags(scope: &Scope) -> Answer {
-    changed(scope).is_some_and(|flags| flags.values().all(|outcome| *outcome == Outcome::Live)).into()
+    changed(scope).is_some_and(|flags| flags.iter().all(|(_, outcome)| *outcome == Outcome::Live)).into()
 }
 
 fn has_unlisted_flag(scope: &Scope) -> Answer {

@@ -1,8 +1,7 @@
 //! Finds the columns, families and rows that an edit to a table's schema drops.
 
-use std::collections::HashSet;
-
 use crate::diff::Leaf;
+use crate::groups::Distinct;
 use crate::judge::values::{lost_blocks, names_of};
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
@@ -37,7 +36,7 @@ fn lost_columns(scope: &Scope) -> Option<Vec<Value>> {
         return Some(dropped);
     }
     let folded = |name: &Value| name.as_str().map(str::to_ascii_lowercase);
-    let kept: HashSet<_> = column_names(scope.resource.after.get(SCHEMA)?)?.iter().map(folded).collect();
+    let kept: Distinct<_> = column_names(scope.resource.after.get(SCHEMA)?)?.iter().map(folded).collect();
     dropped.retain(|name| !kept.contains(&folded(name)));
     Some(dropped)
 }

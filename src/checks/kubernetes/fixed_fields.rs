@@ -1,12 +1,9 @@
 //! The edits that Kubernetes refuses although a provider plans them in place.
 
-use std::collections::HashMap;
-
-use itertools::Itertools;
-
 use super::settings::{self, Settings};
 use crate::catalog::Named;
 use crate::diff::Leaf;
+use crate::groups::{Groups, distinct};
 use crate::judge::{AssessedPlan, Functions, Kind, Relation, Scope, functions, paths, words};
 use crate::plan::{Action, Value};
 use crate::report::prose::{code, list};
@@ -82,30 +79,30 @@ fn changes_a_fixed_field(scope: &Scope, leaf: &Leaf) -> bool {
 }
 
 fn fixed_fields(scope: &Scope, leaves: &[&Leaf]) -> Option<String> {
-    Some(list(leaves.iter().filter_map(|leaf| fixed_field(scope, leaf)).unique().map(code)))
+    Some(list(distinct(leaves.iter().filter_map(|leaf| fixed_field(scope, leaf)).map(code))))
 }
 
 /// A claim that is resized beside a class that does not allow it.
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
-    let mut fixed_classes = HashMap::new();
+    let mut fixed_classes = Groups::default();
     for class in plan.changes().filter(|change| std::ptr::eq(change.kind, &CLASS_KIND)) {
         let after = &class.resource.after;
-        if after.flag(EXPANSION) == Some(false) {
-            fixed_classes.extend(after.text("metadata.name").map(|name| (name, class.index)));
+        if let (Some(false), Some(name)) = (after.flag(EXPANSION), after.text("metadata.name")) {
+            fixed_classes.add(name, class.index);
         }
     }
     let mut relations = Vec::new();
     for claim in plan.changes().filter(|change| change.resource.action == Action::Update) {
         let resource = claim.resource;
-        let class = resource.before.text("spec.storage_class_name").and_then(|name| fixed_classes.get(name));
-        let lines = claim.select(|leaf| leaf.path.is_under("spec.resources.requests.storage"));
+        let class =
+            resource.before.text("spec.storage_class_name").and_then(|name| fixed_classes.get(name).last());
+        let lines = claim.lines_under(&["spec.resources.requests.storage"]);
         if let Some(&class) = class.filter(|_| !lines.is_empty()) {
             let title =
                 format!("The class of {} does not let it grow, so the apply fails", claim.display_name());
             let mut finding = CANNOT_GROW.failure(title);
             finding.facts.rests_on.push(class);
-            let note = words::note_by_impact(&finding);
-            relations.push(Relation::finding(claim.index, finding.on(&lines, &note)));
+            relations.push(Relation::finding(claim.index, words::noted(finding, &lines)));
         }
     }
     relations

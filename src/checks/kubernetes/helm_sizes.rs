@@ -20,9 +20,8 @@ const AUTOSCALES: &str = "autoscaling.enabled";
 const MINIMUM: &str = "autoscaling.minReplicas";
 
 fn changes_no_input(scope: &Scope) -> Answer {
-    let is_output = |leaf: &Leaf| *leaf.after == Value::Unknown && ordinary::is_computed(scope, leaf);
-    let leaves = &scope.change.leaves;
-    (leaves.iter().any(|leaf| leaf.path.is_under("metadata")) && leaves.iter().all(is_output)).into()
+    let is_output = |leaf: &Leaf| ordinary::is_output(scope, leaf);
+    (scope.change.edits(&["metadata"]) && scope.change.leaves.iter().all(is_output)).into()
 }
 
 struct Values(Settings);

@@ -5,7 +5,7 @@ mod helm;
 mod helm_sizes;
 mod manifest;
 mod objects;
-mod settings;
+pub mod settings;
 mod workloads;
 
 use crate::judge::Family;

@@ -1,8 +1,7 @@
 //! Tests of Services and claims.
 
-use std::collections::HashSet;
-
 use crate::diff::Leaf;
+use crate::groups::Distinct;
 use crate::judge::values::{is_hidden, lost_ranges, names_of};
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
@@ -33,11 +32,11 @@ fn loses_a_port(scope: &Scope) -> Answer {
     }
     let path = scope.spelling(&["spec.port", "manifest.spec.ports"]);
     let (Some(old), Some(new)) = (scope.old(path), scope.planned(path)) else { return Answer::unclear(path) };
-    let kept: HashSet<_> = new.children().map(port).collect();
+    let kept: Distinct<_> = new.children().map(port).collect();
     if old.children().map(port).all(|port| port.0.is_none() || kept.contains(&port)) {
         return Answer::No;
     }
-    let may_stay = kept.iter().any(|(number, _)| number.is_some_and(is_hidden));
+    let may_stay = new.children().map(port).any(|(number, _)| number.is_some_and(is_hidden));
     if may_stay { Answer::likely(Answer::NEW_VALUE) } else { Answer::Yes }
 }
 

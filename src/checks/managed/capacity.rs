@@ -2,7 +2,7 @@
 
 use crate::catalog::Rule;
 use crate::judge::{Assessed, Relation, ResourceChange};
-use crate::plan::{Action, Order};
+use crate::plan::{Action, Order, Value};
 use crate::report::facts::{Capacity, Vcpus};
 use crate::report::prose::count;
 use crate::report::{Finding, Harm, Impact};
@@ -38,8 +38,8 @@ pub fn of_pool(pool: &Assessed, old: Option<u32>, new: Option<u32>) -> Option<Ca
     Some(Capacity { before, lowest, after })
 }
 
-/// A whole cluster.
-pub struct Fleet<'a> {
+/// The pools of one cluster.
+pub struct Pools<'a> {
     pub cluster: &'a ResourceChange<'a>,
     pub pools: Vec<(&'a Assessed<'a>, Capacity)>,
     /// The nodes of the pools that have no resource in the plan.
@@ -48,7 +48,24 @@ pub struct Fleet<'a> {
     pub is_whole: bool,
 }
 
-impl Fleet<'_> {
+impl<'a> Pools<'a> {
+    /// `size` reads one side of a pool. `None` unless the cluster stays and the plan shows every size.
+    pub fn of(
+        cluster: &'a ResourceChange<'a>,
+        members: &[&'a Assessed<'a>],
+        size: fn(&Value) -> Option<u32>,
+    ) -> Option<Self> {
+        if cluster.resource.is_destroyed() || cluster.resource.partial {
+            return None;
+        }
+        let mut pools = Vec::new();
+        for &pool in members {
+            let resource = pool.change.resource;
+            pools.push((pool, of_pool(pool, size(&resource.before), size(&resource.after))?));
+        }
+        Some(Self { cluster, pools, other_nodes: 0, is_whole: false })
+    }
+
     /// `no_nodes` is the platform's rule for a cluster that is left without any, if that can happen.
     pub fn relations(&self, no_nodes: Option<&Rule>) -> Vec<Relation> {
         let mut total =
@@ -94,6 +111,9 @@ fn figures(Capacity { before, lowest, after }: Capacity) -> String {
 
 /// The vCPUs of a pool that is updated or replaced. Each side is a machine type and a number of nodes.
 pub fn quota(pool: &Assessed, old: (Machine, u32), new: (Machine, u32), changes_type: bool) -> Vec<Relation> {
+    if !matches!(pool.change.resource.action, Action::Update | Action::Replace) {
+        return Vec::new();
+    }
     let (index, vcpus) = (pool.change.index, vcpus(pool, old, new));
     let remark = changes_type.then(|| Relation::Remark { on: index, sentence: describe(&vcpus) });
     remark.into_iter().chain([Relation::Vcpus { of: index, vcpus }]).collect()

@@ -1,11 +1,10 @@
 //! A pool or cluster that is created, deleted or replaced.
 
-use crate::catalog::{Effect, Named, Occasion};
-use crate::judge::Assessment;
+use crate::catalog::{Effect, Named, Occasion, Rule};
 use crate::judge::destruction::{self, FORCES_REPLACEMENT};
-use crate::judge::{Scope, untold};
+use crate::judge::{Assessment, ResourceChange, Scope, untold};
 use crate::plan::{Action, Order, Resource};
-use crate::report::facts::{Mention, Role};
+use crate::report::facts::{Mention, PoolLoss, Role};
 use crate::report::prose::{code, counted};
 use crate::report::{Finding, Harm, Impact};
 
@@ -30,9 +29,7 @@ impl Destruction {
             assessment.findings.push(main);
             assessment.findings.extend(self.causes(scope, impact));
         }
-        for found in scope.matches(Occasion::Create, &scope.change.select(|_| true)) {
-            assessment.findings.push(found.finding(scope));
-        }
+        assessment.findings.extend(scope.findings(Occasion::Create, &scope.change.all_lines()));
         if self.has_name_clash(resource) {
             let title =
                 format!("The apply fails: {} still exists when its replacement is created", scope.name());
@@ -64,7 +61,7 @@ impl Destruction {
     /// A cause is needless only if nothing else forces the replacement.
     fn causes(&self, scope: &Scope, impact: Impact) -> Vec<Finding> {
         let change = scope.change;
-        let forcing = change.select(|leaf| leaf.forces);
+        let forcing = change.forcing_lines();
         let mut needless = scope.matches(Occasion::Update, &forcing);
         needless.retain(|found| found.rule.effect() == Effect::Replace);
         let is_all = untold(&forcing, &needless).is_empty();
@@ -91,4 +88,13 @@ impl Destruction {
         let is_shown = ["id", "name"].iter().any(|key| resource.before.get(key).is_some());
         resource.order == Some(Order::CreateFirst) && is_shown && self.identity.iter().all(stays)
     }
+}
+
+/// The finding on a pool that the plan keeps although it destroys its cluster.
+pub fn goes_with_cluster(rule: &Rule, pool: &ResourceChange, cluster: &ResourceChange) -> Finding {
+    let (pool, cluster) = (pool.display_name(), cluster.display_name());
+    let title = format!("Pool {pool} is deleted with cluster {cluster}, though the plan keeps it");
+    let mut finding = rule.finding(Impact::PoolDestroyed, title);
+    finding.facts.pool_loss = Some(PoolLoss::WithCluster);
+    finding
 }

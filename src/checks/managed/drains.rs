@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use crate::diff::Leaf;
 use crate::drain::{self, ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Size, Step};
+use crate::groups::distinct;
 use crate::plan::{Order, Resource, Value};
-use crate::report::Impact;
-use crate::report::prose::{code, count};
+use crate::report::prose::{code, count, range};
+use crate::report::{Impact, Range};
 use crate::roll::Call;
 use crate::snapshot::{CPU, GPU, MEMORY, PODS, STORAGE, Snapshot};
 
@@ -41,26 +42,33 @@ impl<'a> Claims<'a> {
         None
     }
 
-    /// The pool as it runs today. It is compared with `sizes`, where the plan shows them.
-    pub fn claim(&mut self, name: &str, resource: usize, sizes: Option<Sizes>) -> drain::Pool {
+    /// The pool as it runs today.
+    pub fn claim(&mut self, name: &str, resource: usize) -> drain::Pool {
         let nodes = self.unclaimed.remove(name).unwrap_or_default();
-        let found = nodes.len() as u32;
-        if let Some(Sizes { today, may_scale }) = sizes {
-            // An autoscaler changes a pool's size all the time, but hardly from some nodes to none.
-            let is_expected = if may_scale { found > 0 || today == 0 } else { found == today };
-            if !is_expected {
-                let clause =
-                    format!("{} has {} there and {today} in the plan", code(name), count(found, "node"));
-                self.apply.differences.push(clause);
-            }
-        }
         drain::Pool { name: name.into(), resource, nodes, ..drain::Pool::default() }
     }
 
-    /// The zones of the pool's nodes. One without a name stands for zones that are not known.
+    /// Notes a pool whose size in the snapshot is not what the plan has for today.
+    pub fn compare_size(&mut self, pool: &drain::Pool, today: Option<Range>, may_scale: bool) {
+        let Some(today) = today else { return };
+        let found = pool.nodes.len() as u32;
+        // An autoscaler changes a pool's size all the time, but hardly from some nodes to none.
+        let is_expected =
+            if may_scale { found > 0 || today.min == 0 } else { (today.min..=today.max).contains(&found) };
+        if !is_expected {
+            let (name, found, planned) =
+                (code(&pool.name), count(found, "node"), range(today.likely(may_scale)));
+            self.apply.differences.push(format!("{name} has {found} there and {planned} in the plan"));
+        }
+    }
+
+    pub fn zones_seen(&self, nodes: &[usize]) -> Vec<String> {
+        distinct(nodes.iter().map(|&node| self.snapshot.nodes[node].zone().to_owned()))
+    }
+
+    /// The same, where one without a name stands for zones that are not known.
     pub fn zones_of(&self, nodes: &[usize]) -> Vec<String> {
-        let zones = nodes.iter().map(|&node| self.snapshot.nodes[node].zone().into());
-        if nodes.is_empty() { unknown_zones() } else { zones.unique().collect() }
+        if nodes.is_empty() { unknown_zones() } else { self.zones_seen(nodes) }
     }
 
     /// A call that is no step of its own may still touch nodes.
@@ -82,12 +90,6 @@ impl<'a> Claims<'a> {
         }
         self.apply
     }
-}
-
-#[derive(Clone, Copy)]
-pub struct Sizes {
-    pub today: u32,
-    pub may_scale: bool,
 }
 
 pub fn unknown_zones() -> Vec<String> {
@@ -148,6 +150,22 @@ pub fn labels(map: Option<&Value>) -> NodeEdit {
         _ => edit.hides_labels = true,
     }
     edit
+}
+
+/// Adds blocks of `key`, `value` and `effect`. `unset_value` is what a missing value stands for, if that is known.
+pub fn add_taints(edit: &mut NodeEdit, taints: Option<&[Value]>, unset_value: Option<&str>) {
+    edit.hides_taints = taints.is_none();
+    for taint in taints.unwrap_or_default() {
+        let value = match taint.get("value") {
+            None | Some(Value::Null) => unset_value,
+            Some(value) => value.as_str(),
+        };
+        match (taint.text("key"), value, taint.text("effect")) {
+            (_, _, Some("PREFER_NO_SCHEDULE")) => {}
+            (Some(key), Some(value), Some(effect)) => edit.add_taint(key, value, effect == "NO_EXECUTE"),
+            _ => edit.hides_taints = true,
+        }
+    }
 }
 
 /// No table gives the sizes of these machines, so what fits on another type is not known.

@@ -1,9 +1,8 @@
 //! The loss of something that a cluster on AWS or Azure depends on. There every object has one id, by which the
 //! cluster refers to it.
 
-use std::collections::{HashMap, HashSet};
-
 use crate::catalog::Named;
+use crate::groups::{Distinct, Groups};
 use crate::judge::dependents::{Dependent, Need, Users};
 use crate::judge::values::is_hidden;
 use crate::judge::{AssessedPlan, Assessment, Relation, ResourceChange, Scope, destruction};
@@ -32,20 +31,15 @@ pub fn key_id(text: &str) -> String {
 /// The ids at a path that the resource holds today, and does not give up in this apply.
 pub fn kept<'a>(resource: &'a Resource, path: &str) -> Vec<&'a str> {
     let texts = |side: &'a Value| -> Vec<&str> {
-        let value = side.get(path);
-        value
-            .into_iter()
-            .chain(value.into_iter().flat_map(Value::children))
-            .filter_map(Value::as_str)
-            .collect()
+        let value = side.get(path).unwrap_or(&Value::Null);
+        value.as_str().into_iter().chain(value.children().filter_map(Value::as_str)).collect()
     };
     // An id that turns unknown belongs to something that is replaced, and that is deleted first.
     let is_waiting = resource.after.get(path).is_some_and(is_hidden);
-    let planned: HashSet<&str> = texts(&resource.after).into_iter().collect();
-    texts(&resource.before)
-        .into_iter()
-        .filter(|id| !id.is_empty() && (is_waiting || planned.contains(id)))
-        .collect()
+    let planned: Distinct<&str> = texts(&resource.after).into_iter().collect();
+    let mut ids = texts(&resource.before);
+    ids.retain(|id| !id.is_empty() && (is_waiting || planned.contains(id)));
+    ids
 }
 
 /// Whether it is there before, during and after the apply.
@@ -55,14 +49,14 @@ pub fn stays(change: &ResourceChange) -> bool {
 
 pub fn dependent(
     change: &ResourceChange,
-    cluster: Option<usize>,
+    cluster: Option<&ResourceChange>,
     nodes: Option<u32>,
     needs: Vec<Need>,
 ) -> Dependent {
     Dependent {
         resource: change.index,
-        cluster,
-        name: change.name.unwrap_or(change.resource.address.local()).into(),
+        cluster: cluster.map(|cluster| cluster.index).filter(|&cluster| cluster != change.index),
+        name: change.short_name().into(),
         is_pool: change.kind.role != Role::Cluster,
         nodes: nodes.map(Range::exactly),
         needs,
@@ -74,51 +68,41 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let mut relations = Vec::new();
     for change in plan.changes().filter(|change| is_lost(change)) {
         let resource = change.resource;
-        let own = |attribute: &str| resource.before.text(attribute).map(id);
-        let needing = |needs: &mut dyn Iterator<Item = Need>| plan.dependents.needing(needs, MOST_USERS);
+        let own = |attribute: &str, need: fn(String) -> Need| {
+            Vec::from_iter(resource.before.text(attribute).map(id).map(need))
+        };
         let mut rests_on = Vec::new();
-        let (rule, users) = match resource.address.kind() {
+        let (rule, needs) = match resource.address.kind() {
             // With the new one first, Terraform moves the cluster over before it deletes the old one.
             _ if resource.order == Some(Order::CreateFirst) && !resource.is("aws_kms_key") => continue,
-            "aws_security_group"
-            | "aws_subnet"
-            | "aws_vpc"
-            | "azurerm_subnet"
-            | "azurerm_virtual_network" => (&IN_USE, needing(&mut own("id").map(Need::Occupies).into_iter())),
-            "aws_iam_role" => (&IDENTITY_LOST, needing(&mut own("arn").map(Need::Account).into_iter())),
-            "azurerm_user_assigned_identity" => {
-                (&IDENTITY_LOST, needing(&mut own("id").map(Need::Account).into_iter()))
-            }
-            "aws_kms_key" => (&KEY_LOST, needing(&mut own("arn").map(Need::Key).into_iter())),
-            "azurerm_key_vault" => (&KEY_LOST, needing(&mut own("vault_uri").map(Need::Key).into_iter())),
-            "azurerm_key_vault_key" => {
-                (&KEY_LOST, needing(&mut own("id").iter().map(|id| Need::Key(key_id(id)))))
-            }
-            "azurerm_subnet_nat_gateway_association" => {
-                (&WAY_OUT_LOST, needing(&mut own("subnet_id").map(Need::PrivateIn).into_iter()))
-            }
+            "aws_security_group" | "aws_subnet" | "aws_vpc" => (&IN_USE, own("id", Need::Occupies)),
+            "azurerm_subnet" | "azurerm_virtual_network" => (&IN_USE, own("id", Need::Occupies)),
+            "aws_iam_role" => (&IDENTITY_LOST, own("arn", Need::Account)),
+            "azurerm_user_assigned_identity" => (&IDENTITY_LOST, own("id", Need::Account)),
+            "aws_kms_key" => (&KEY_LOST, own("arn", Need::Key)),
+            "azurerm_key_vault" => (&KEY_LOST, own("vault_uri", Need::Key)),
+            "azurerm_key_vault_key" => (&KEY_LOST, own("id", |id| Need::Key(key_id(&id)))),
+            "azurerm_subnet_nat_gateway_association" => (&WAY_OUT_LOST, own("subnet_id", Need::PrivateIn)),
             "aws_nat_gateway" | "azurerm_nat_gateway" => {
                 let ways_out = ways_out.get_or_insert_with(|| WaysOut::of(plan));
-                let subnets = ways_out.subnets(&own("id").unwrap_or_default(), &mut rests_on);
-                (&WAY_OUT_LOST, needing(&mut subnets.into_iter().map(Need::PrivateIn)))
+                let gateway = id(resource.before.text("id").unwrap_or_default());
+                (&WAY_OUT_LOST, ways_out.needs_behind(gateway, &mut rests_on))
             }
             _ => continue,
         };
-        if !users.is_empty() {
-            let finding = finding(rule, change, &users);
-            let tells_the_deletion = !finding.apply_fails;
-            let added = Assessment {
-                affects: users.resources().collect(),
-                affects_elsewhere: users.elsewhere().collect(),
-                rests_on,
-                ..Assessment::of(vec![finding])
-            };
-            relations.push(Relation::Addition {
-                to: change.index,
-                added: Box::new(added),
-                tells_the_deletion,
-            });
+        let users = plan.dependents.needing(&needs, MOST_USERS);
+        if users.is_empty() {
+            continue;
         }
+        let finding = finding(rule, change, &users);
+        let tells_the_deletion = !finding.apply_fails;
+        let added = Box::new(Assessment {
+            affects: users.resources().collect(),
+            affects_elsewhere: users.elsewhere().collect(),
+            rests_on,
+            ..Assessment::of(vec![finding])
+        });
+        relations.push(Relation::Addition { to: change.index, added, tells_the_deletion });
     }
     relations
 }
@@ -140,7 +124,7 @@ fn finding(rule: &'static Named, change: &ResourceChange, users: &Users) -> Find
     let mut finding = if change.resource.is_destroyed() {
         destruction::finding_by(rule, Impact::ResourceDestroyed, change)
     } else {
-        let switch = change.select(|leaf| leaf.path.is_under("is_enabled"));
+        let switch = change.lines_under(&["is_enabled"]);
         rule.finding(Impact::Disrupted, format!("{name} is disabled")).on(&switch, "cuts off a cluster")
     };
     finding.title += &format!(", which reaches {}", users.names());
@@ -151,9 +135,9 @@ fn finding(rule: &'static Named, change: &ResourceChange, users: &Users) -> Find
 /// What leads from a NAT gateway to the subnets behind it. Each step has the position of the resource that says so.
 #[derive(Default)]
 struct WaysOut {
-    tables_by_gateway: HashMap<String, Vec<(String, usize)>>,
+    tables_by_gateway: Groups<String, (String, usize)>,
     /// On Azure a gateway serves its subnets without a table.
-    subnets_by_table_or_gateway: HashMap<String, Vec<(String, usize)>>,
+    subnets_by_table_or_gateway: Groups<String, (String, usize)>,
 }
 
 impl WaysOut {
@@ -161,9 +145,9 @@ impl WaysOut {
         let mut ways = Self::default();
         for change in plan.changes().filter(|change| !change.resource.address.is_data()) {
             let side = &change.resource.before;
-            let step = |steps: &mut HashMap<String, Vec<_>>, from: Option<&str>, to: &str| {
+            let step = |steps: &mut Groups<String, _>, from: Option<&str>, to: &str| {
                 if let Some((from, to)) = from.zip(side.text(to)) {
-                    steps.entry(id(from)).or_default().push((id(to), change.index));
+                    steps.add(id(from), (id(to), change.index));
                 }
             };
             let (tables, subnets) = (&mut ways.tables_by_gateway, &mut ways.subnets_by_table_or_gateway);
@@ -186,18 +170,20 @@ impl WaysOut {
     }
 
     /// Each step is taken out as it is used, so that the work stays in proportion to the plan.
-    fn subnets(&mut self, gateway: &str, rests_on: &mut Vec<usize>) -> Vec<String> {
-        let (mut starts, positions): (Vec<String>, Vec<usize>) =
-            self.tables_by_gateway.remove(gateway).unwrap_or_default().into_iter().unzip();
-        rests_on.extend(positions);
-        starts.push(gateway.into());
-        let mut subnets = Vec::new();
-        for (subnet, position) in
-            starts.iter().filter_map(|it| self.subnets_by_table_or_gateway.remove(it)).flatten()
-        {
-            subnets.push(subnet);
+    fn needs_behind(&mut self, gateway: String, rests_on: &mut Vec<usize>) -> Vec<Need> {
+        let mut starts = Vec::new();
+        for (table, position) in self.tables_by_gateway.take(&gateway) {
+            starts.push(table);
             rests_on.push(position);
         }
-        subnets
+        starts.push(gateway);
+        let mut needs = Vec::new();
+        for start in &starts {
+            for (subnet, position) in self.subnets_by_table_or_gateway.take(start) {
+                needs.push(Need::PrivateIn(subnet));
+                rests_on.push(position);
+            }
+        }
+        needs
     }
 }

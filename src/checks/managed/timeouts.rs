@@ -1,10 +1,8 @@
 //! Terraform's timeout for an update, and rolls that outlast it.
 
-use std::collections::HashMap;
-
 use crate::catalog::Rule;
-use crate::judge::Scope;
-use crate::judge::{AssessedPlan, Relation, ResourceChange};
+use crate::groups::Groups;
+use crate::judge::{AssessedPlan, Relation, ResourceChange, Scope};
 use crate::plan::{Resource, Value, seconds};
 use crate::report::prose::{duration, minutes};
 use crate::report::{Finding, Impact, Range};
@@ -30,7 +28,7 @@ pub fn awaited<'a>(plan: &'a AssessedPlan, types: &[&str]) -> Vec<Awaited<'a>> {
     let mut all = Vec::new();
     for assessed in &plan.resources {
         if let Some(schedule) = assessed.rolling_schedule()
-            && types.iter().any(|kind| assessed.change.resource.is(kind))
+            && assessed.change.is_any(types)
         {
             all.push(Awaited { change: &assessed.change, schedule, wait: schedule.wait() });
         }
@@ -40,20 +38,21 @@ pub fn awaited<'a>(plan: &'a AssessedPlan, types: &[&str]) -> Vec<Awaited<'a>> {
 
 /// `prescribe` completes the remedy with a timeout of so many hours.
 pub fn relate(all: &[Awaited], rule: &Rule, prescribe: fn(&mut Finding, &Awaited, u32)) -> Vec<Relation> {
-    // Every instance of a block gets the block's timeout, so it must be long enough for the slowest.
-    let mut hours_by_block: HashMap<Vec<&str>, u32> = HashMap::new();
+    let mut by_block = Groups::default();
     for awaited in all {
-        let hours = hours_by_block.entry(block_of(awaited.change.resource)).or_default();
-        *hours = awaited.wait.hours_needed().max(*hours);
+        by_block.add(block_of(awaited.change.resource), awaited);
     }
     let mut relations = Vec::new();
-    for awaited in all {
-        let Some(allowed_minutes) = awaited.schedule.timeout_minutes else { continue };
-        let Some(overrun) = awaited.wait.overrun(allowed_minutes) else { continue };
-        let hours_needed = hours_by_block[&block_of(awaited.change.resource)];
-        let mut finding = finding(rule, awaited, Timeout { overrun, allowed_minutes, hours_needed });
-        prescribe(&mut finding, awaited, hours_needed);
-        relations.push(Relation::finding(awaited.change.index, finding));
+    for instances in by_block.into_values() {
+        // Every instance of a block gets the block's timeout, so it must be long enough for the slowest.
+        let hours_needed = instances.iter().map(|awaited| awaited.wait.hours_needed()).max().unwrap_or(0);
+        for awaited in instances {
+            let Some(allowed_minutes) = awaited.schedule.timeout_minutes else { continue };
+            let Some(overrun) = awaited.wait.overrun(allowed_minutes) else { continue };
+            let mut finding = finding(rule, awaited, Timeout { overrun, allowed_minutes, hours_needed });
+            prescribe(&mut finding, awaited, hours_needed);
+            relations.push(Relation::finding(awaited.change.index, finding));
+        }
     }
     relations
 }

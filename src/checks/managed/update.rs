@@ -1,14 +1,13 @@
 //! Judges the lines of an update by the catalogue, and sorts them into calls.
 
-use std::collections::BTreeMap;
-
 use crate::catalog::{Effect, Occasion, Refuser, Rule};
 use crate::diff::Leaf;
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Assessment, Match, ResourceChange, Scope, ordinary, untold, words};
-use crate::plan::{Path, Value};
+use crate::judge::{Assessment, Match, ResourceChange, Scope, hidden, ordinary, untold, words};
+use crate::plan::Value;
 use crate::report::{Finding, Impact};
 use crate::roll::{Call, Schedule};
+use crate::sort;
 
 pub struct Judged {
     pub finding: Finding,
@@ -25,32 +24,18 @@ pub struct Update<'a> {
     harmless: Vec<usize>,
 }
 
-/// The lines of one call, while they are gathered.
-#[derive(Default)]
-struct Request {
-    call: Call,
-    refusal: Option<Refuser>,
-}
-
 impl<'a> Update<'a> {
     pub fn of(change: &'a ResourceChange<'a>, unknown: &'static Rule) -> Self {
-        let mut update = Self { change, unknown, judged: Vec::new(), harmless: Vec::new() };
-        if change.leaves.is_empty() && change.resource.partial {
-            let title = format!("The plan does not show what changes on {}", change.display_name());
-            let finding = unknown.finding(Impact::Unknown, title);
-            update.judged.push(Judged {
-                finding,
-                effect: Effect::Unknown,
-                lines: Vec::new(),
-                refused_by: None,
-            });
+        let mut judged = Vec::new();
+        if let Some(finding) = hidden::update(change, unknown) {
+            judged.push(Judged { finding, effect: Effect::Unknown, lines: Vec::new(), refused_by: None });
         }
-        update
+        Self { change, unknown, judged, harmless: Vec::new() }
     }
 
     pub fn of_all(scope: &Scope<'a>, unknown: &'static Rule) -> Self {
         let mut update = Self::of(scope.change, unknown);
-        update.judge(scope, scope.change.select(|_| true));
+        update.judge(scope, scope.change.all_lines());
         update
     }
 
@@ -64,7 +49,7 @@ impl<'a> Update<'a> {
         self.harmless.extend(noise);
         let mut matches = scope.matches(Occasion::Update, &edits);
         // The last finding on a line is the one that annotates it.
-        crate::sort::by_key(&mut matches, |found| {
+        sort::by_key(&mut matches, |found| {
             (found.rule.refused_by.is_some(), found.rule.effect() == Effect::Unknown)
         });
         let untold = untold(&edits, &matches);
@@ -90,26 +75,25 @@ impl<'a> Update<'a> {
     }
 
     /// One call for each position that a line has, in order, as far as the first that is refused.
-    pub fn calls(&self, position: impl Fn(&Leaf) -> usize) -> Vec<Call> {
-        let mut requests: BTreeMap<usize, Request> = BTreeMap::new();
+    pub fn calls(&self, position: &dyn Fn(&Leaf) -> usize) -> Vec<Call> {
+        let mut sent = Vec::new();
         for judged in self.judged.iter().filter(|judged| judged.effect.is_sent()) {
-            for &line in &judged.lines {
-                let request = requests.entry(position(&self.change.leaves[line])).or_default();
-                request.call.changes.push(line);
-                request.call.impact = request.call.impact.max(judged.finding.impact);
-                if request.refusal != Some(Refuser::Provider) {
-                    request.refusal = judged.refused_by.or(request.refusal);
-                }
-            }
+            sent.extend(judged.lines.iter().map(|&line| (position(&self.change.leaves[line]), line, judged)));
         }
+        sort::by_key(&mut sent, |&(position, line, _)| (position, line));
         let mut calls = Vec::new();
-        for Request { mut call, refusal } in requests.into_values() {
-            call.changes.sort_unstable();
+        for request in sent.chunk_by(|a, b| a.0 == b.0) {
+            let (mut call, mut refusals) = (Call::default(), Vec::new());
+            for &(_, line, judged) in request {
+                call.changes.push(line);
+                call.impact = call.impact.max(judged.finding.impact);
+                refusals.extend(judged.refused_by);
+            }
             call.changes.dedup();
-            if refusal != Some(Refuser::Provider) {
+            if !refusals.contains(&Refuser::Provider) {
                 calls.push(call);
             }
-            if refusal.is_some() {
+            if !refusals.is_empty() {
                 break;
             }
         }
@@ -155,7 +139,7 @@ fn by_rule(scope: &Scope, rule: &Rule, effect: Effect, lines: Vec<usize>) -> Jud
     let effect = effect_in(scope, effect);
     let mut finding = rule.finding(effect.impact(), String::new());
     add_doubts(scope, effect, &leaves, &mut finding);
-    let paths: Vec<Path> = leaves.iter().map(|leaf| leaf.path.clone()).collect();
+    let paths = scope.change.paths(&lines);
     finding.title =
         words::usual_title(scope, effect, &paths, finding.evidence).unwrap_or_else(|| rule.summary.clone());
     Judged { finding, effect, lines, refused_by: None }
@@ -171,6 +155,6 @@ fn add_doubts(scope: &Scope, effect: Effect, leaves: &[&Leaf], finding: &mut Fin
     };
     let may_stay = leaves.iter().all(|leaf| *leaf.after == Value::Unknown && !is_of_template(leaf));
     if may_stay && finding.impact >= Impact::ControlPlane && effect != Effect::Unknown {
-        finding.doubt("The new value is known only after apply. If it turns out the same, nothing happens.");
+        finding.doubt(hidden::MAY_STAY);
     }
 }

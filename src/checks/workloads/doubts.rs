@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use itertools::Itertools;
-
 use super::Subject;
 use super::rules::NOT_CHECKED;
 use crate::drain::ClusterApply;
+use crate::groups::distinct;
 use crate::judge::{AssessedPlan, Relation};
 use crate::report::facts::Role;
 use crate::report::prose::{code, count, list};
@@ -40,8 +39,9 @@ impl<'a> Doubts<'a> {
         if snapshot.lacks_some_nodes {
             staleness.push("lacks some of the nodes on which its pods run".into());
         }
-        let names =
-            apply.not_played.iter().unique().map(|&index| plan.resources[index].change.display_name());
+        let names = distinct(apply.not_played.clone())
+            .into_iter()
+            .map(|index| plan.resources[index].change.display_name());
         Self { snapshot, age_minutes, staleness, not_played: list(names) }
     }
 
@@ -77,7 +77,7 @@ impl<'a> Doubts<'a> {
         }
         let changed = apply.pools.iter().filter(|pool| !pool.steps.is_empty());
         let mut relations = Vec::new();
-        for on in changed.map(|pool| pool.resource).unique() {
+        for on in distinct(changed.map(|pool| pool.resource)) {
             relations.push(Relation::finding(on, not_checked(plan, on, &faults.join(" "))));
         }
         relations

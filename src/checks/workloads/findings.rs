@@ -1,15 +1,15 @@
 //! Gathers the workloads' troubles into findings on the resources that bring them about.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Subject;
 use super::rules::{ALL, BLOCKED, CANNOT_RESTART, SCRATCH};
 use super::troubles::Trouble;
+use crate::groups::{Groups, distinct};
 use crate::judge::{AssessedPlan, Relation};
 use crate::report::prose::{count, duration, list};
 use crate::report::workload::AboutWorkloads;
-use crate::report::{Evidence, Finding, Harm, Impact, Remedy, Severity};
+use crate::report::{Evidence, Finding, Harm, Impact, Severity};
 use crate::roll::BlockedDrain;
 use crate::sort;
 
@@ -30,7 +30,7 @@ struct SameTrouble<'a> {
 }
 
 pub fn of(plan: &AssessedPlan, subjects: &[Subject], troubles: &[Vec<Trouble>]) -> Vec<Relation> {
-    let mut alike: IndexMap<SameTrouble, Vec<Troubled>> = IndexMap::new();
+    let mut alike: Groups<SameTrouble, Troubled> = Groups::default();
     for (subject, troubles) in subjects.iter().zip(troubles) {
         for trouble in troubles {
             let key = SameTrouble {
@@ -38,7 +38,7 @@ pub fn of(plan: &AssessedPlan, subjects: &[Subject], troubles: &[Vec<Trouble>]) 
                 rule: &trouble.rule.id,
                 outcome: trouble.outcome,
             };
-            alike.entry(key).or_default().push(Troubled { subject, trouble });
+            alike.add(key, Troubled { subject, trouble });
         }
     }
     let mut alike: Vec<_> = alike.into_iter().collect();
@@ -47,7 +47,7 @@ pub fn of(plan: &AssessedPlan, subjects: &[Subject], troubles: &[Vec<Trouble>]) 
     for (key, mut group) in alike {
         // A list names only its first few, and those should be the user's own.
         sort::by_key(&mut group, |it| it.subject.is_background);
-        let has_own_fixes = group.iter().map(|it| &it.trouble.fix).all_unique();
+        let has_own_fixes = distinct(group.iter().map(|it| &it.trouble.fix)).len() == group.len();
         let is_pressing =
             group[0].trouble.is_certain && !is_mild_outage(group[0].trouble) && key.rule != SCRATCH.id;
         let size =
@@ -135,7 +135,7 @@ fn advise(group: &[Troubled], finding: &mut Finding) {
         finding.facts.is_avoidable = true;
         return;
     }
-    let fixes: Vec<&Remedy> = group.iter().filter_map(|it| it.trouble.fix.as_ref()).unique().collect();
+    let fixes = distinct(group.iter().filter_map(|it| it.trouble.fix.as_ref()));
     finding.remedies.extend(fixes.iter().take(MOST_TOLD_ALONE).copied().cloned());
     if !fixes.is_empty() {
         finding.add_to_remedy("The list of workloads has each one's own fix.");

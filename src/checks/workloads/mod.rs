@@ -36,8 +36,7 @@ struct Subject<'a> {
 impl<'a> Subject<'a> {
     fn new(snapshot: &'a Snapshot, apply: &'a ClusterApply, fate: &'a Fate) -> Self {
         let workload = &snapshot.workloads[fate.workload];
-        let is_background = workload.keeper.is_resident() || apply.naming.owns_namespace(&workload.namespace);
-        Self { snapshot, apply, fate, workload, is_background }
+        Self { snapshot, apply, fate, workload, is_background: is_background(workload, apply) }
     }
 
     /// `shop/cart`, ready for a sentence.
@@ -133,13 +132,13 @@ fn allow_for_a_failed_roll(fates: &mut [Fate]) {
     }
 }
 
+fn is_background(workload: &snapshot::Workload, apply: &ClusterApply) -> bool {
+    workload.keeper.is_resident() || apply.naming.owns_namespace(&workload.namespace)
+}
+
 /// The workloads that are the user's own. A link keeps others without a name, and counts them apart.
 fn own_workloads(snapshot: &Snapshot, apply: &ClusterApply) -> HashSet<usize> {
-    let is_own = |workload: &snapshot::Workload| {
-        !workload.name.is_empty()
-            && !workload.keeper.is_resident()
-            && !apply.naming.owns_namespace(&workload.namespace)
-    };
+    let is_own = |workload: &snapshot::Workload| !workload.name.is_empty() && !is_background(workload, apply);
     snapshot.workloads.iter().positions(is_own).collect()
 }
 

@@ -4,8 +4,6 @@
 mod functions;
 mod scope;
 
-use std::collections::HashSet;
-
 pub(crate) use functions::functions;
 pub use functions::{Function, Functions, FunctionsByName};
 pub use scope::{BLOCK_STEPS, Part, Scope};
@@ -13,6 +11,7 @@ pub use scope::{BLOCK_STEPS, Part, Scope};
 use super::{Kind, Place};
 use crate::catalog::{self, TypeRules};
 use crate::diff::{self, Leaf};
+use crate::groups::Distinct;
 use crate::plan::{Path, Resource};
 use crate::report::prose::code;
 
@@ -29,7 +28,7 @@ pub struct ResourceChange<'a> {
     /// The changed lines.
     pub leaves: Vec<Leaf<'a>>,
     /// The paths of those that take back what something other than Terraform did.
-    pub undone: HashSet<Path>,
+    pub undone: Distinct<Path>,
     /// The index of the resource whose change brings this one about.
     pub cause: Option<usize>,
 }
@@ -50,12 +49,49 @@ impl<'a> ResourceChange<'a> {
         let mut leaves = diff::leaves(resource, kind.sets);
         (kind.correct_forcing)(resource, &mut leaves);
         let name = (kind.name)(resource);
-        Self { index, resource, kind, rules, functions, name, leaves, undone: HashSet::new(), cause: None }
+        Self {
+            index,
+            resource,
+            kind,
+            rules,
+            functions,
+            name,
+            leaves,
+            undone: Distinct::default(),
+            cause: None,
+        }
+    }
+
+    pub fn is_any(&self, types: &[&str]) -> bool {
+        types.iter().any(|name| self.resource.is(name))
     }
 
     /// The indexes of the leaves that `keep` accepts.
     pub fn select(&self, keep: impl Fn(&Leaf) -> bool) -> Vec<usize> {
         self.positions(&keep)
+    }
+
+    pub fn all_lines(&self) -> Vec<usize> {
+        (0..self.leaves.len()).collect()
+    }
+
+    pub fn lines_under(&self, attributes: &[&str]) -> Vec<usize> {
+        self.select(|leaf| leaf.is_under_any(attributes))
+    }
+
+    /// The lines that force a replacement.
+    pub fn forcing_lines(&self) -> Vec<usize> {
+        self.select(|leaf| leaf.forces)
+    }
+
+    /// Whether some line lies under one of the attributes.
+    pub fn edits(&self, attributes: &[&str]) -> bool {
+        self.leaves.iter().any(|leaf| leaf.is_under_any(attributes))
+    }
+
+    /// Whether some line under the attribute forces a replacement.
+    pub fn is_forced_by(&self, attribute: &str) -> bool {
+        self.leaves.iter().any(|leaf| leaf.forces && leaf.path.is_under(attribute))
     }
 
     /// The loop is compiled once for all callers, which keeps the page small.
@@ -72,9 +108,18 @@ impl<'a> ResourceChange<'a> {
         indexes.iter().map(|&index| &self.leaves[index]).collect()
     }
 
-    /// Its name in the cloud, or else its address inside its module, ready for a sentence.
+    pub fn paths(&self, lines: &[usize]) -> Vec<Path> {
+        lines.iter().map(|&line| self.leaves[line].path.clone()).collect()
+    }
+
+    /// Its name in the cloud, or else its address inside its module.
+    pub fn short_name(&self) -> &'a str {
+        self.name.unwrap_or(self.resource.address.local())
+    }
+
+    /// The same, ready for a sentence.
     pub fn display_name(&self) -> String {
-        code(self.name.unwrap_or(self.resource.address.local()))
+        code(self.short_name())
     }
 
     /// Its cluster today, or the one in which it is created.

@@ -1,8 +1,7 @@
 //! Reads who holds which role on what, from a member, a binding or a policy.
 
-use std::collections::HashMap;
-
 use crate::checks::dependencies::links::{last_part, part};
+use crate::groups::Groups;
 use crate::judge::AssessedPlan;
 use crate::judge::dependents::Need;
 use crate::judge::values::is_hidden;
@@ -200,9 +199,9 @@ pub struct Held {
 #[derive(Default)]
 pub struct Holdings {
     all: Vec<Held>,
-    by_member: HashMap<Value, Vec<usize>>,
-    by_role: HashMap<String, Vec<usize>>,
-    by_parent: HashMap<String, Vec<usize>>,
+    by_member: Groups<Value, usize>,
+    by_role: Groups<String, usize>,
+    by_parent: Groups<String, usize>,
 }
 
 impl Holdings {
@@ -217,14 +216,14 @@ impl Holdings {
                     continue;
                 }
                 let position = holdings.all.len();
-                holdings.by_member.entry(grant.member.clone()).or_default().push(position);
+                holdings.by_member.add(grant.member.clone(), position);
                 // These two serve only to find node accounts behind a custom role or a parent of their own.
                 if grant.account().is_some() && !grant.role.starts_with("roles/") {
-                    holdings.by_role.entry(grant.role.clone()).or_default().push(position);
+                    holdings.by_role.add(grant.role.clone(), position);
                 }
                 if grant.account().is_some() && !parent.is_hierarchy() {
                     let key = format!("{}/{}", parent.kind, parent.name());
-                    holdings.by_parent.entry(key).or_default().push(position);
+                    holdings.by_parent.add(key, position);
                 }
                 holdings.all.push(Held { resource: change.index, parent: parent.clone(), grant });
             }
@@ -232,8 +231,8 @@ impl Holdings {
         holdings
     }
 
-    fn at(&self, positions: Option<&Vec<usize>>) -> Vec<&Held> {
-        positions.into_iter().flatten().take(MOST_GRANTS).map(|&position| &self.all[position]).collect()
+    fn at(&self, positions: &[usize]) -> Vec<&Held> {
+        positions.iter().take(MOST_GRANTS).map(|&position| &self.all[position]).collect()
     }
 
     pub fn of_member(&self, member: &Value) -> Vec<&Held> {

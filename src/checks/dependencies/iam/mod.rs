@@ -5,14 +5,13 @@ pub mod orphans;
 mod revokes;
 mod roles;
 
-use std::collections::HashSet;
-
-pub use grants::{Holdings, Parent, grants};
+pub use grants::{Held, Holdings, Parent, grants};
 
 use super::case::Case;
 use super::links::last_part;
 use super::{SHARED, context};
 use crate::catalog::Named;
+use crate::groups::Distinct;
 use crate::judge::Kind;
 use crate::judge::dependents::{Need, Users};
 use crate::plan::{Action, Resource, Value};
@@ -54,7 +53,7 @@ pub fn judge(case: &mut Case) {
     } else if resource.is_destroyed() {
         revokes::judge(case, &old_parent, old.iter().collect(), &new);
     } else if case.changes(GRANTS) {
-        let kept: HashSet<&Grant> = new.iter().collect();
+        let kept: Distinct<&Grant> = new.iter().collect();
         revokes::judge(case, &old_parent, old.iter().filter(|grant| !kept.contains(grant)).collect(), &new);
     }
 

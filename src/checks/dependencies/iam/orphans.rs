@@ -1,9 +1,8 @@
 //! Grants that name their object, and so do not change in the plan although that object is replaced.
 
-use foldhash::HashMap;
-
 use super::grants::Parent;
 use crate::catalog::Named;
+use crate::groups::Groups;
 use crate::judge::{AssessedPlan, Relation, destruction, identity};
 use crate::plan::Action;
 use crate::report::{Harm, Impact};
@@ -11,12 +10,12 @@ use crate::report::{Harm, Impact};
 static GO_WITH_OBJECT: Named = Named::new("iam-grants-go-with-object");
 
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
-    let mut replaced = HashMap::default();
+    let mut replaced = Groups::default();
     for change in plan.changes().filter(|change| change.resource.action == Action::Replace) {
         let resource = change.resource;
         if destruction::keeps_its_name(resource) && !destruction::is_abandoned(resource) {
             let name = identity::display_name(resource).unwrap_or_default();
-            replaced.insert((resource.address.kind().to_owned(), name.to_owned()), change);
+            replaced.add((resource.address.kind().to_owned(), name.to_owned()), change);
         }
     }
     let mut relations = Vec::new();
@@ -25,7 +24,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
             continue;
         }
         let parent = Parent::of(grant.resource, &grant.resource.before);
-        if let Some(object) = replaced.remove(&(parent.kind.clone(), parent.name().to_owned())) {
+        if let Some(object) = replaced.take(&(parent.kind.clone(), parent.name().to_owned())).pop() {
             let title =
                 format!("The grants on {} are likely gone until the next apply", object.display_name());
             let mut finding = GO_WITH_OBJECT.finding(Impact::None, title);

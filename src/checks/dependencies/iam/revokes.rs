@@ -1,17 +1,16 @@
 //! What it costs when a member loses a role.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::grants::{Grant, Held, Parent};
 use super::roles::{self, CLUSTER_AGENT, COMPUTE_AGENT, GROUPS_AGENT};
 use super::{GRANTS, parent_name};
-use crate::catalog::Named;
-use crate::catalog::Rule;
+use crate::catalog::{Named, Rule};
 use crate::checks::access::{GRANT_STAYS, SAME_TWICE};
 use crate::checks::dependencies::case::Case;
 use crate::checks::dependencies::keys::CLUSTERS_STOP;
 use crate::checks::dependencies::links;
+use crate::groups::distinct;
 use crate::judge::dependents::Need;
 use crate::judge::destruction;
 use crate::judge::values::is_hidden;
@@ -59,27 +58,24 @@ struct Revocation<'a> {
 /// `lost` are the grants that the resource takes away, and `new` those that it gives afterwards.
 pub fn judge(case: &mut Case, parent: &Parent, lost: Vec<&Grant>, new: &[Grant]) {
     let hides_new = new.iter().any(|grant| grant.member == Value::Unknown) && !case.resource.is_destroyed();
-    let mut by_rule: IndexMap<&str, Revocation> = IndexMap::new();
+    let mut revocations: Vec<Revocation> = Vec::new();
     for grant in lost {
         let Some(cost) = cost_of(case, parent, grant) else { continue };
-        match by_rule.get_mut(cost.rule.id.as_str()) {
+        match revocations.iter_mut().find(|known| known.cost.rule.id == cost.rule.id) {
             Some(known) => {
                 known.grants.push(grant);
                 known.cost.is_mild &= cost.is_mild;
                 known.cost.causes_downtime |= cost.causes_downtime;
                 known.cost.needs.extend(cost.needs);
             }
-            None => {
-                by_rule.insert(&cost.rule.id, Revocation { grants: vec![grant], cost });
-            }
+            None => revocations.push(Revocation { grants: vec![grant], cost }),
         }
     }
-    if by_rule.is_empty() && case.resource.is_destroyed() {
+    if revocations.is_empty() && case.resource.is_destroyed() {
         let title = format!("{} goes, and nobody loses access", case.name());
         case.add(GRANT_STAYS.finding(Impact::None, title), &[]);
     }
     // The last finding on a line is the one that annotates it.
-    let mut revocations: Vec<_> = by_rule.into_values().collect();
     sort::by_key(&mut revocations, |revocation| !revocation.cost.is_mild);
     for revocation in revocations {
         report(case, parent, revocation, hides_new);
@@ -88,7 +84,7 @@ pub fn judge(case: &mut Case, parent: &Parent, lost: Vec<&Grant>, new: &[Grant])
 
 fn report(case: &mut Case, parent: &Parent, Revocation { grants, cost }: Revocation, hides_new: bool) {
     let named = |texts: Vec<&str>, otherwise: &str| {
-        let names = list(texts.into_iter().filter(|text| !text.is_empty()).unique().map(code));
+        let names = list(distinct(texts).into_iter().filter(|text| !text.is_empty()).map(code));
         if names.is_empty() { otherwise.into() } else { names }
     };
     let members =

@@ -2,10 +2,9 @@
 //!
 //! It goes by the shape of the change, not by a list of module versions.
 
-use std::collections::HashSet;
-
 use super::{is_keeper, is_name};
 use crate::diff::Leaf;
+use crate::groups::Distinct;
 use crate::plan::{Action, Resource, Value};
 
 /// The pool attribute behind a module input, where its name does not end in the attribute's own.
@@ -78,8 +77,8 @@ fn is_replaced_only_for_readable_keepers(id: &Resource, leaves: &[Leaf]) -> bool
 /// The keys that a plan sets on the pool, and those that it unsets.
 #[derive(Default)]
 struct PoolEdits<'a> {
-    set: HashSet<&'a str>,
-    unset: HashSet<&'a str>,
+    set: Distinct<&'a str>,
+    unset: Distinct<&'a str>,
     sets_more_than_the_name: bool,
 }
 

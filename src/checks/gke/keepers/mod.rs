@@ -2,19 +2,18 @@
 
 mod judge;
 
-use std::collections::BTreeMap;
-
 pub use judge::{Judgement, judge};
 
 use super::POOL;
-use crate::catalog::Named;
-use crate::catalog::Rule;
+use crate::catalog::{Named, Rule};
 use crate::diff::Leaf;
+use crate::groups::Groups;
 use crate::judge::{AssessedPlan, Relation, ResourceChange};
 use crate::plan::Value;
 use crate::report::facts::Mention;
 use crate::report::prose::{code, list};
 use crate::report::{Finding, Impact};
+use crate::sort;
 
 static MODULE_ONLY: Named = Named::new("gke-keepers-module-only");
 static REAL: Named = Named::new("gke-keepers-real-change");
@@ -34,20 +33,25 @@ pub struct Renaming {
 }
 
 pub fn renamings(plan: &AssessedPlan) -> Vec<Renaming> {
-    let mut by_id: BTreeMap<usize, Renaming> = BTreeMap::new();
+    let mut by_id = Groups::default();
     for pool in plan.changes().filter(|change| change.resource.is(POOL)) {
         let Some(cause) = pool.cause else { continue };
-        let id = &plan.resources[cause].change;
         let is_renamed = pool.leaves.iter().any(|leaf| leaf.forces && is_name(leaf));
-        if !is_renamed || !id.resource.address.kind().starts_with("random_") {
-            continue;
+        if is_renamed && plan.resources[cause].change.resource.address.kind().starts_with("random_") {
+            by_id.add(cause, pool.index);
         }
-        let judgement = judge(id.resource, &id.leaves, pool.resource, &pool.leaves);
-        let renaming = by_id.entry(cause).or_insert(Renaming { id: cause, pools: Vec::new(), judgement });
-        renaming.pools.push(pool.index);
-        renaming.judgement = renaming.judgement.max(judgement);
     }
-    by_id.into_values().collect()
+    let mut renamings = Vec::new();
+    for (id, pools) in by_id {
+        let mut judgement = Judgement::ModuleOnly;
+        for &pool in &pools {
+            let (id, pool) = (&plan.resources[id].change, &plan.resources[pool].change);
+            judgement = judgement.max(judge(id.resource, &id.leaves, pool.resource, &pool.leaves));
+        }
+        renamings.push(Renaming { id, pools, judgement });
+    }
+    sort::by_key(&mut renamings, |renaming| renaming.id);
+    renamings
 }
 
 fn is_name(leaf: &Leaf) -> bool {
