@@ -114,7 +114,9 @@ pub mod internal {
     }
 
     pub mod pack {
-        pub use crate::pack::{DEFAULT_BUDGET, Link, LinkOptions, Pack, SAVED_OPENING, link, saved};
+        pub use crate::pack::{
+            DEFAULT_BUDGET, Link, LinkOptions, Pack, SAVED_OPENING, link, link_for_comment, saved,
+        };
     }
 
     pub mod plan {

@@ -21,8 +21,12 @@ pub fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     rearrange(order, &mut |a, b| items.swap(a, b));
 }
 
+/// Empty if the items are in order already, as most are.
 #[inline(never)]
 fn sorted_positions(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    if (1..length).all(|next| compare(next - 1, next).is_le()) {
+        return Vec::new();
+    }
     let mut positions: Vec<usize> = (0..length).collect();
     positions.sort_by(|&a, &b| compare(a, b));
     positions

@@ -22,6 +22,15 @@ use crate::words::{self, warnings};
 use crate::{checks, gate};
 
 pub fn report(pack: &Pack) -> Report {
+    assemble(pack, true)
+}
+
+/// The page shows fingerprints only beside a gate, and they take a twentieth of its time.
+pub fn report_for_page(pack: &Pack) -> Report {
+    assemble(pack, pack.gate.is_some())
+}
+
+fn assemble(pack: &Pack, has_fingerprints: bool) -> Report {
     let minutes_per_wave = pack.minutes_per_wave.unwrap_or(MINUTES_PER_WAVE);
     let mut plans = Vec::new();
     let mut used_snapshots = HashSet::new();
@@ -31,7 +40,7 @@ pub fn report(pack: &Pack) -> Report {
         pack.plans.iter().zip(checks::assess_all(&pack.plans, &snapshots, minutes_per_wave))
     {
         used_snapshots.extend(assessed.played.iter().map(|played| played.snapshot));
-        plans.push(plan_report(plan, numbered(&plan.name, &mut namesakes), assessed));
+        plans.push(plan_report(plan, numbered(&plan.name, &mut namesakes), assessed, has_fingerprints));
     }
     let mut report = Report {
         report_version: 1,
@@ -62,7 +71,7 @@ fn numbered<'a>(name: &'a str, namesakes: &mut HashMap<&'a str, usize>) -> Strin
     if *copies > 1 { format!("{name} ({copies})") } else { name.into() }
 }
 
-fn plan_report(plan: &Plan, name: String, assessed: AssessedPlan) -> PlanReport {
+fn plan_report(plan: &Plan, name: String, assessed: AssessedPlan, has_fingerprints: bool) -> PlanReport {
     let causes: HashSet<usize> = assessed.changes().filter_map(|change| change.cause).collect();
     let mut disturbed: HashMap<&str, Vec<&Workload>> = HashMap::new();
     for workload in assessed.played.iter().flat_map(|played| &played.workloads) {
@@ -73,8 +82,11 @@ fn plan_report(plan: &Plan, name: String, assessed: AssessedPlan) -> PlanReport 
         let change = &entry.change;
         if change.resource.is_listed() || !entry.assessment.findings.is_empty() {
             let mut shown = resource::report(&assessed, entry, causes.contains(&change.index));
-            let workloads = disturbed.get(shown.address.as_str()).map_or(&[][..], Vec::as_slice);
-            shown.fingerprint = gate::fingerprint(&name, change.resource, &change.leaves, &shown, workloads);
+            if has_fingerprints {
+                let workloads = disturbed.get(shown.address.as_str()).map_or(&[][..], Vec::as_slice);
+                shown.fingerprint =
+                    gate::fingerprint(&name, change.resource, &change.leaves, &shown, workloads);
+            }
             resources.push(shown);
         }
     }

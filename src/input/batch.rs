@@ -338,9 +338,7 @@ fn renumber_secrets(plan: &mut Plan, vault: &mut Vault) {
     while let Some(value) = pending.pop() {
         match value {
             Value::Secret(old) => *value = renumbered.entry(*old).or_insert_with(|| vault.unseen()).clone(),
-            Value::List(items) => pending.extend(items),
-            Value::Object(object) => pending.extend(object.iter_mut().map(|(_, member)| member)),
-            _ => {}
+            _ => pending.extend(value.children_mut()),
         }
     }
 }

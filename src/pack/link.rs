@@ -10,12 +10,14 @@ use crate::diff::reader::Comparison;
 use crate::diff::{self, Leaf, telling};
 use crate::judge::AssessedPlan;
 use crate::plan::{Action, Notice, Output, Plan, Resource, Tally, Value};
-use crate::report::Impact;
+use crate::report::{Impact, Report};
 use crate::roll::MINUTES_PER_WAVE;
 use crate::snapshot::Snapshot;
 
 /// What chat tools and mail reliably keep whole.
 pub const DEFAULT_BUDGET: usize = 4000;
+/// In characters. Even entries that differ only in their index take more.
+const SHORTEST_ENTRY: usize = 3;
 
 pub struct LinkOptions<'a> {
     pub viewer_url: &'a str,
@@ -70,6 +72,16 @@ impl Focus<'_> {
     fn is(self, kind: &FocusKind, address: &str) -> bool {
         self.kind == kind && self.address == address
     }
+}
+
+/// A comment has no use for a link that does not fit, so one that cannot is not made.
+pub fn link_for_comment(pack: &Pack, report: &Report, viewer_url: &str) -> Link {
+    let resources = report.plans.iter().flat_map(|plan| &plan.resources);
+    let never_shed = resources.filter(|resource| resource.impact != Impact::None).count();
+    if never_shed * SHORTEST_ENTRY > DEFAULT_BUDGET {
+        return Link { url: String::new(), fits: false, shed: false };
+    }
+    link(pack, &LinkOptions { viewer_url, budget: DEFAULT_BUDGET, minimal: false })
 }
 
 pub fn link(pack: &Pack, options: &LinkOptions) -> Link {

@@ -10,7 +10,7 @@ mod wire;
 
 pub use codec::{PackError, saved};
 pub use find::{SAVED_OPENING, find};
-pub use link::{DEFAULT_BUDGET, Link, LinkOptions, link};
+pub use link::{DEFAULT_BUDGET, Link, LinkOptions, link, link_for_comment};
 pub use prune::has_no_values;
 
 use crate::gate::Terms;

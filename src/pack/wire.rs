@@ -173,26 +173,16 @@ impl<'de> Deserialize<'de> for WireValue {
 
 /// Turns the strings that start with `~` back into what they stand for.
 fn restore(value: &mut Value) -> Result<(), ParseIntError> {
-    match value {
-        Value::List(items) => {
-            for item in items {
-                restore(item)?;
-            }
-        }
-        Value::Object(object) => {
-            for (_, member) in object.iter_mut() {
-                restore(member)?;
-            }
-        }
-        Value::String(text) if text.starts_with('~') => {
-            *value = match &text[1..] {
-                "?" => Value::Unknown,
-                "." => Value::NotShown,
-                escaped if escaped.starts_with('~') => escaped.into(),
-                number => Value::Secret(number.parse()?),
-            }
-        }
-        _ => {}
+    for child in value.children_mut() {
+        restore(child)?;
+    }
+    if let Some(mark) = value.as_str().and_then(|text| text.strip_prefix('~')) {
+        *value = match mark {
+            "?" => Value::Unknown,
+            "." => Value::NotShown,
+            escaped if escaped.starts_with('~') => escaped.into(),
+            number => Value::Secret(number.parse()?),
+        };
     }
     Ok(())
 }

@@ -79,7 +79,7 @@ fn directive(text: &str) -> Vec<&str> {
 }
 
 pub fn json(text: &str) -> Option<Value> {
-    if !text.trim_start().starts_with(['{', '[']) {
+    if !matches!(text.as_bytes().trim_ascii_start(), [b'{' | b'[', ..]) {
         return None;
     }
     // Callers recurse into JSON inside this JSON, so the layers must be few. Each layer doubles the

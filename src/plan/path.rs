@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use super::value::keys_of;
 use super::{MAX_DEPTH, Text, Value, hcl_string};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +35,7 @@ impl Path {
     /// Whether, indexes aside, this path is `a.b` or lies beneath it.
     pub fn is_under(&self, dotted: &str) -> bool {
         let mut keys = self.keys();
-        dotted.split('.').all(|key| keys.next() == Some(key))
+        keys_of(dotted).all(|key| keys.next() == Some(key))
     }
 
     /// Its keys with dots between them.

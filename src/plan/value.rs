@@ -1,6 +1,7 @@
 //! Attribute values, with "not known" folded in.
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub type Text = compact_str::CompactString;
@@ -41,8 +42,21 @@ pub enum Value {
 /// Members sorted by key. A missing key is not shown by the input, which is not the same as null.
 ///
 /// A copy shares the members, so a report can keep the values from which it makes its diffs.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Object(Arc<[(Text, Value)]>);
+
+impl PartialEq for Object {
+    /// The sides of a resource that does not change are copies, which `Arc` would compare member by member.
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+impl Hash for Object {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 impl Object {
     fn position(&self, key: &str) -> Option<usize> {
@@ -93,6 +107,14 @@ impl Object {
             }
         })
     }
+
+    /// Takes the members from `start` on. If they are sorted, as Terraform writes them, they move only once.
+    pub(super) fn split_from(members: &mut Vec<(Text, Value)>, start: usize) -> Self {
+        if members[start..].is_sorted_by(|a, b| a.0 < b.0) {
+            return Self(members.drain(start..).collect());
+        }
+        members.split_off(start).into()
+    }
 }
 
 impl From<Vec<(Text, Value)>> for Object {
@@ -104,16 +126,6 @@ impl From<Vec<(Text, Value)>> for Object {
             members.dedup_by(|later, earlier| later.0 == earlier.0);
         }
         Self(members.into())
-    }
-}
-
-impl Object {
-    /// Takes the members from `start` on. If they are sorted, as Terraform writes them, they move only once.
-    pub(super) fn split_from(members: &mut Vec<(Text, Value)>, start: usize) -> Self {
-        if members[start..].is_sorted_by(|a, b| a.0 < b.0) {
-            return Self(members.drain(start..).collect());
-        }
-        members.split_off(start).into()
     }
 }
 
@@ -131,7 +143,7 @@ impl Value {
     /// Looks up `a.b.c`, stepping into the first element of each block on the way.
     pub fn get(&self, dotted: &str) -> Option<&Self> {
         let mut value = self;
-        for key in dotted.split('.') {
+        for key in keys_of(dotted) {
             value = match value {
                 Self::Object(object) => object.get(key)?,
                 Self::List(blocks) if blocks.is_empty() => &Self::Null,
@@ -242,12 +254,43 @@ impl Value {
         }
     }
 
-    pub fn children(&self) -> impl Iterator<Item = &Self> {
-        let (items, members): (&[Self], &[(Text, Self)]) = match self {
-            Self::List(items) => (items, &[]),
-            Self::Object(object) => (&[], &object.0),
-            _ => (&[], &[]),
-        };
-        items.iter().chain(members.iter().map(|member| &member.1))
+    /// The elements of a list. Any other value has none.
+    pub fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
     }
+
+    /// The members of an object. Any other value has none.
+    pub fn members(&self) -> &[(Text, Self)] {
+        if let Self::Object(object) = self { object.members() } else { &[] }
+    }
+
+    /// One member of an object, or null. Unlike in [`Self::get`], the key may hold dots.
+    pub fn member(&self, key: &str) -> &Self {
+        let Self::Object(object) = self else { return &Self::Null };
+        object.get(key).unwrap_or(&Self::Null)
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.items().iter().chain(self.members().iter().map(|member| &member.1))
+    }
+
+    pub fn children_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let (items, members): (&mut [Self], &mut [(Text, Self)]) = match self {
+            Self::List(items) => (items, &mut []),
+            Self::Object(object) => (&mut [], Arc::make_mut(&mut object.0)),
+            _ => (&mut [], &mut []),
+        };
+        items.iter_mut().chain(members.iter_mut().map(|member| &mut member.1))
+    }
+}
+
+/// The keys of `a.b.c`. Rules ask for these all the time, and `str::split` is made for longer texts.
+pub(super) fn keys_of(dotted: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(dotted);
+    std::iter::from_fn(move || {
+        let keys = rest.take()?;
+        let Some(dot) = keys.bytes().position(|byte| byte == b'.') else { return Some(keys) };
+        rest = Some(&keys[dot + 1..]);
+        Some(&keys[..dot])
+    })
 }

@@ -131,7 +131,7 @@ impl Command {
 
 impl Session {
     pub fn new(pack: Pack) -> Self {
-        let report = analysis::report(&pack);
+        let report = analysis::report_for_page(&pack);
         Self {
             overview: Overview::of(&pack, &report),
             tree: Tree::new(&report),
@@ -144,8 +144,14 @@ impl Session {
         }
     }
 
+    /// What the page draws, which may lack fingerprints.
     pub fn report(&self) -> &Report {
         &self.report
+    }
+
+    /// The report as the command line and `analyze()` give it.
+    pub fn public_report(&self) -> Report {
+        analysis::report(&self.pack)
     }
 
     pub fn overview(&self) -> &Overview {

@@ -4,7 +4,7 @@ use std::io::{BufWriter, IsTerminal, Write, stdout};
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-use nodequake::internal::pack::{self, DEFAULT_BUDGET, LinkOptions, Pack};
+use nodequake::internal::pack::{self, LinkOptions, Pack};
 use nodequake::internal::prose::code;
 use nodequake::internal::render::{html, markdown, terminal};
 use nodequake::internal::{analysis, diff};
@@ -80,9 +80,7 @@ pub fn terminal_options(all: bool) -> terminal::Options {
 
 pub fn markdown(pack: &Pack, report: &Report, links: &Links, max_size: usize) -> String {
     let viewer_url = if pack.plans.is_empty() { None } else { links.viewer_url.as_deref() };
-    let link = viewer_url.map(|viewer_url| {
-        pack::link(pack, &LinkOptions { viewer_url, budget: DEFAULT_BUDGET, minimal: false })
-    });
+    let link = viewer_url.map(|viewer_url| pack::link_for_comment(pack, report, viewer_url));
     markdown::render(
         report,
         &markdown::Options { max_size, link: link.as_ref(), report_url: links.report_url.as_deref() },

@@ -141,7 +141,7 @@ impl Engine {
 
     pub fn report(&mut self) -> Result<JsValue, JsError> {
         match &self.session {
-            Some(session) => to_js(session.report()),
+            Some(session) => to_js(&session.public_report()),
             None => to_js(&analysis::report(&std::mem::take(&mut self.batch).finish())),
         }
     }

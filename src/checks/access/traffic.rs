@@ -37,28 +37,41 @@ struct Rule {
 struct End {
     parties: Vec<Party>,
     ranges: Ranges,
-    has_wildcard: bool,
+    takes_any: bool,
+    takes_any_but_v6: bool,
+    takes_the_internet: bool,
 }
 
 impl End {
     fn of(parties: Vec<Party>) -> Self {
-        let has_wildcard = parties.iter().any(|party| matches!(party.text(), "*" | "0.0.0.0/0" | "Internet"));
-        Self { ranges: Ranges::of(parties.iter().map(Party::text)), parties, has_wildcard }
+        let lists = |name: &str| parties.iter().any(|party| party.text() == name);
+        Self {
+            ranges: Ranges::of(parties.iter().map(Party::text)),
+            takes_any: lists("*"),
+            takes_any_but_v6: lists("0.0.0.0/0"),
+            takes_the_internet: lists("Internet"),
+            parties,
+        }
     }
 
     /// `range` is the party's own, if it is one.
     fn has(&self, party: &Party, range: Option<&Range>) -> bool {
-        let takes_it_in = |own: &Party| match own.text() {
-            "*" => true,
-            "0.0.0.0/0" => !party.text().contains(':'),
-            "Internet" => party.noun == "internet",
-            _ => false,
-        };
         let is_listed = match range {
             Some(range) => self.ranges.contain(range),
             None => self.parties.contains(party),
         };
-        is_listed || (self.has_wildcard && self.parties.iter().any(takes_it_in))
+        is_listed
+            || self.takes_any
+            || (self.takes_any_but_v6 && !party.text().contains(':'))
+            || (self.takes_the_internet && party.noun == "internet")
+    }
+
+    /// Whether it has only the tags and groups that it lists.
+    fn is_only_names(&self) -> bool {
+        !self.parties.is_empty()
+            && self.ranges == Ranges::default()
+            && !self.takes_any
+            && !self.takes_the_internet
     }
 }
 
@@ -72,7 +85,43 @@ struct Sides<'a> {
     is_read: bool,
 }
 
-type Groups<'a> = HashMap<(&'a str, &'a str), Vec<&'a Rule>>;
+/// The rules of one security group, network or list.
+#[derive(Default)]
+struct Group<'a> {
+    rules: Vec<&'a Rule>,
+    /// The positions of the rules for each tag, and under `None` of those that may be for any machine.
+    by_target: HashMap<Option<&'a Party>, Vec<usize>>,
+}
+
+impl<'a> Group<'a> {
+    fn add(&mut self, rules: &'a [Rule]) {
+        for rule in rules {
+            if rule.targets.is_only_names() {
+                for target in &rule.targets.parties {
+                    self.by_target.entry(Some(target)).or_default().push(self.rules.len());
+                }
+            } else {
+                self.by_target.entry(None).or_default().push(self.rules.len());
+            }
+            self.rules.push(rule);
+        }
+    }
+
+    /// The rules that may be for the same machines as these. A denial for all machines meets every rule.
+    fn beside(&self, own: &[&'a Rule]) -> Vec<&'a Rule> {
+        if own.iter().any(|rule| rule.denies) {
+            return self.rules.iter().take(MOST_RULES).copied().collect();
+        }
+        let with_target = |target| self.by_target.get(&target).into_iter().flatten().copied();
+        let targets = own.iter().flat_map(|rule| &rule.targets.parties);
+        let mut positions: Vec<usize> = with_target(None).take(MOST_RULES).collect();
+        positions.extend(targets.flat_map(|target| with_target(Some(target))).take(MOST_RULES));
+        sort::by(&mut positions, Ord::cmp);
+        positions.into_iter().dedup().map(|position| self.rules[position]).collect()
+    }
+}
+
+type Groups<'a> = HashMap<(&'a str, &'a str), Group<'a>>;
 
 pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
     let sources = sources.iter().filter(|source| source.access.kind == AccessKind::Traffic);
@@ -84,8 +133,8 @@ pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
     let all: Vec<Sides> = sources.map(|&source| Sides::of(source)).collect();
     let (mut before, mut after) = (Groups::default(), Groups::default());
     for sides in &all {
-        before.entry(key(&sides.old_group)).or_default().extend(&sides.old);
-        after.entry(key(&sides.new_group)).or_default().extend(&sides.new);
+        before.entry(key(&sides.old_group)).or_default().add(&sides.old);
+        after.entry(key(&sides.new_group)).or_default().add(&sides.new);
     }
     let mut outcomes = Vec::new();
     for sides in all.iter().filter(|sides| sides.source.changes()) {
@@ -106,9 +155,9 @@ pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
             let ports = ports_of_all(&own);
             let comparison = Comparison {
                 group,
+                before: in_order(old, &others(&before, group, &own), &ports, position),
+                after: in_order(new, &others(&after, group, &own), &ports, position),
                 own,
-                before: in_order(old, others(&before, group), &ports, position),
-                after: in_order(new, others(&after, group), &ports, position),
             };
             comparison.add_rows(&mut outcome);
         }
@@ -122,15 +171,18 @@ fn key(group: &Party) -> (&str, &str) {
 }
 
 /// A group without a name has no rules besides those of one source.
-fn others<'g, 'a>(groups: &'g Groups<'a>, group: &'a Party) -> &'g [&'a Rule] {
-    groups.get(&key(group)).filter(|_| !group.text().is_empty()).map_or(&[], Vec::as_slice)
+fn others<'a>(groups: &Groups<'a>, group: &'a Party, own: &[&'a Rule]) -> Vec<&'a Rule> {
+    match groups.get(&key(group)) {
+        Some(rules) if !group.text().is_empty() => rules.beside(own),
+        _ => Vec::new(),
+    }
 }
 
 /// A source's own rules and those of their group that are about the same ports, the deciding ones first.
 fn in_order<'a>(own: &'a [Rule], group: &[&'a Rule], ports: &Ports, position: usize) -> Vec<&'a Rule> {
     let mut rules: Vec<&Rule> = own.iter().collect();
     if !ports.is_empty() {
-        let others = group.iter().take(MOST_RULES).filter(|rule| rule.ports.overlaps(ports));
+        let others = group.iter().filter(|rule| rule.ports.overlaps(ports));
         rules.extend(others.filter(|rule| rule.resource != position || !own.contains(rule)));
     }
     sort::by_key(&mut rules, |rule| (rule.priority, !rule.denies));

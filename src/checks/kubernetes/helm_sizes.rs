@@ -62,6 +62,13 @@ fn mentions(value: &Value, word: &str) -> bool {
     value.as_str().is_some_and(|text| text.contains(word)) || value.children().any(|it| mentions(it, word))
 }
 
+/// Whether the document has a size that is not plainly above zero.
+fn may_have_a_zero(document: &str) -> bool {
+    let is_above_zero =
+        |rest: &str| matches!(rest.trim_start_matches([':', ' ', '"']).as_bytes(), [b'1'..=b'9', ..]);
+    SIZES.iter().any(|key| !document.split(key).skip(1).all(is_above_zero))
+}
+
 /// What stands before the key of a size, such as `controller.`.
 fn component(path: &str) -> Option<&str> {
     let key = path.rsplit('.').next()?;
@@ -69,7 +76,7 @@ fn component(path: &str) -> Option<&str> {
 }
 
 fn zeroed(scope: &Scope) -> Vec<String> {
-    if !mentions(scope.after, "replica") {
+    if !mentions(scope.after.member("set"), "replica") && !scope.after.texts("values").any(may_have_a_zero) {
         return Vec::new();
     }
     let (old, new) = (LazyCell::new(|| Values::of(scope.before)), Values::of(scope.after));

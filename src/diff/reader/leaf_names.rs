@@ -29,8 +29,7 @@ impl LeafNamer<'_> {
         let [old_json, new_json] =
             [before, after].map(|it| goes_deeper.then(|| it.embedded_json()).flatten());
         let (before, after) = (old_json.as_ref().unwrap_or(before), new_json.as_ref().unwrap_or(after));
-        let [old, new] =
-            [before, after].map(|side| if let Value::List(items) = side { &items[..] } else { &[] });
+        let (old, new) = (before.items(), after.items());
         let names = Names::new(&self.place, self.hints, old, new, false);
         let partners = partners(self.hints.sets.contains(self.place.path.last_key()), old, new);
 
@@ -46,7 +45,7 @@ impl LeafNamer<'_> {
                 }
                 Some(Step::Key(key)) => {
                     self.place.push_key(key);
-                    (member(before, key), member(after, key))
+                    (Some(before.member(key)), Some(after.member(key)))
                 }
                 Some(&Step::Index(index)) => {
                     let element = old.get(index).filter(|_| !is_new(&run[0]));
@@ -60,8 +59,4 @@ impl LeafNamer<'_> {
             self.place.pop();
         }
     }
-}
-
-fn member<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
-    if let Value::Object(object) = value { object.get(key) } else { None }
 }

@@ -83,7 +83,7 @@ fn add_fields(value: &Value, path: &str, depth: usize, found: &mut Vec<Field>) {
         Value::Object(object) if depth < DEEPEST_FIELD && path.len() < LONGEST_FIELD => {
             let dot = if depth == 0 { "" } else { "." };
             for (key, member) in object.members().iter().filter(|(_, member)| !member.is_empty()) {
-                add_fields(member, &format!("{path}{dot}{key}"), depth + 1, found);
+                add_fields(member, &[path, dot, key].concat(), depth + 1, found);
             }
             return;
         }
@@ -247,8 +247,6 @@ impl<'a> Names<'a> {
             return unnamed;
         }
         let census = self.census();
-        let is_once =
-            |counts: Option<&[usize; 2]>| counts.is_some_and(|counts| counts[0].max(counts[1]) == 1);
         let is_on_all = |counts: &[usize; 2]| counts[0].max(counts[1]) == longest;
         let name =
             name.filter(|(name, _)| self.has_key() || !census.identities.get(name).is_some_and(is_on_all));
@@ -258,7 +256,6 @@ impl<'a> Names<'a> {
             None => Default::default(),
         };
         let mut candidates = self.candidates(element, other);
-        let is_on_all = |counts: &[usize; 2]| counts[0].max(counts[1]) == longest;
         candidates.retain(|it| !by.contains(&it.path) && !census.counts.get(it).is_some_and(is_on_all));
         match candidates.iter().position(|field| is_once(census.counts.get(field))) {
             Some(unique) => candidates = vec![candidates.swap_remove(unique)],

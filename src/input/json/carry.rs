@@ -21,14 +21,14 @@ pub fn carried_mask(mask: &Value, source: &Value, target: &Value, target_mask: &
             let mut carried = Vec::new();
             for (key, target) in members.members() {
                 if let Some(mask) = masks.get(key) {
-                    let mask = carried_mask(mask, member(source, key), target, member(target_mask, key));
+                    let mask = carried_mask(mask, source.member(key), target, target_mask.member(key));
                     carried.push((key.clone(), mask));
                 }
             }
             Value::object(carried)
         }
         (Value::List(masks), Value::List(targets)) => {
-            Value::List(carried_elements(masks, elements(source), targets, elements(target_mask)))
+            Value::List(carried_elements(masks, source.items(), targets, target_mask.items()))
         }
         _ => Value::Bool(true),
     }
@@ -68,7 +68,7 @@ fn carried_elements(
 
 /// What tells an element from the others: its name or key if it has one, else its whole value.
 fn identity(element: &Value) -> &Value {
-    let mut labels = ["name", "key"].into_iter().map(|key| member(element, key));
+    let mut labels = ["name", "key"].into_iter().map(|key| element.member(key));
     labels.find(|label| matches!(label, Value::String(_))).unwrap_or(element)
 }
 
@@ -94,20 +94,6 @@ fn union(masks: Vec<&Value>) -> Value {
             Value::object(members.into_iter().map(|(key, masks)| (key.clone(), union(masks))).collect())
         }
         (false, false) => Value::Bool(true),
-    }
-}
-
-fn member<'a>(value: &'a Value, key: &str) -> &'a Value {
-    match value {
-        Value::Object(object) => object.get(key).unwrap_or(&Value::Null),
-        _ => &Value::Null,
-    }
-}
-
-fn elements(value: &Value) -> &[Value] {
-    match value {
-        Value::List(items) => items,
-        _ => &[],
     }
 }
 

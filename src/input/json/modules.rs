@@ -13,7 +13,7 @@ use crate::plan::{Action, Address, PublishedModule, Resource, Value};
 pub struct Modules<'a, 'json> {
     root: Option<&'a Module<'json>>,
     /// By the names of the calls on the way, because thousands of resources may share one.
-    known: HashMap<Vec<String>, (Home, Blocks<'a, 'json>)>,
+    known: HashMap<String, (Home, Blocks<'a, 'json>)>,
 }
 
 /// Each by its address, with its expressions once they have been read.
@@ -33,9 +33,9 @@ impl<'a, 'json> Modules<'a, 'json> {
     }
 
     pub fn describe(&mut self, resource: &mut Resource) -> Result<(), Problem> {
-        let names = resource.address.module_names().map(String::from).collect();
-        let look_up = |names: &Vec<String>| (home(names, self.root), blocks(names, self.root));
-        let (home, blocks) = self.known.entry(names).or_insert_with_key(look_up);
+        let names: Vec<&str> = resource.address.module_names().collect();
+        let look_up = || (home(&names, self.root), blocks(&names, self.root));
+        let (home, blocks) = self.known.entry(names.join(".")).or_insert_with(look_up);
         match home {
             Home::Own => resource.editable = true,
             Home::Published(module) => resource.published_module = Some(module.clone()),
@@ -55,9 +55,9 @@ impl<'a, 'json> Modules<'a, 'json> {
     }
 }
 
-fn blocks<'a, 'json>(names: &[String], root: Option<&'a Module<'json>>) -> Blocks<'a, 'json> {
+fn blocks<'a, 'json>(names: &[&str], root: Option<&'a Module<'json>>) -> Blocks<'a, 'json> {
     let mut module = root;
-    for name in names {
+    for &name in names {
         module = module.and_then(|module| module.module_calls.as_ref()?.get(name)?.module.as_ref());
     }
     let mut by_block = HashMap::default();
@@ -70,9 +70,9 @@ fn blocks<'a, 'json>(names: &[String], root: Option<&'a Module<'json>>) -> Block
 }
 
 /// The user's own files end at the first call that is not to a local path.
-fn home(names: &[String], root: Option<&Module>) -> Home {
+fn home(names: &[&str], root: Option<&Module>) -> Home {
     let mut module = root;
-    for (depth, name) in names.iter().enumerate() {
+    for (depth, &name) in names.iter().enumerate() {
         let Some(call) = module.and_then(|module| module.module_calls.as_ref()?.get(name)) else {
             return Home::Other;
         };

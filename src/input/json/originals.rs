@@ -43,7 +43,7 @@ pub fn remember_variables(values: Raw, root: Option<&Module>, vault: &mut Vault)
         Some(root) => remember_module(root, vault)?,
         None => HashSet::new(),
     };
-    for (name, variable) in members(&parse(values)?) {
+    for (name, variable) in parse(values)?.members() {
         remember_variable(name, variable.get("value"), &sensitive, vault);
     }
     Ok(())
@@ -56,14 +56,14 @@ fn remember_module(module: &Module, vault: &mut Vault) -> Result<HashSet<Text>, 
     for call in module.module_calls.iter().flat_map(|calls| calls.values()) {
         let Some(child) = &call.module else { continue };
         let sensitive_in_child = remember_module(child, vault)?;
-        for (name, expression) in members(&parse(call.expressions)?) {
+        for (name, expression) in parse(call.expressions)?.members() {
             remember_variable(name, expression.get("constant_value"), &sensitive_in_child, vault);
             if sensitive_in_child.contains(name) {
                 sensitive.extend(only_variable_in(expression));
             }
         }
     }
-    for (name, declaration) in members(&parse(module.variables)?) {
+    for (name, declaration) in parse(module.variables)?.members() {
         if declaration.flag("sensitive") == Some(true) {
             sensitive.insert(name.clone());
         }
@@ -105,12 +105,5 @@ fn constants(expressions: &Value) -> Value {
             ),
         },
         _ => Value::Null,
-    }
-}
-
-fn members(value: &Value) -> &[(Text, Value)] {
-    match value {
-        Value::Object(object) => object.members(),
-        _ => &[],
     }
 }

@@ -93,17 +93,11 @@ impl Vault {
     fn take_resources(&mut self, value: &mut Value) {
         match value {
             Value::Object(object) if is_resource(object) => self.remember_named(std::mem::take(value)),
-            Value::Object(object) => {
-                for (_, member) in object.iter_mut() {
-                    self.take_resources(member);
+            _ => {
+                for child in value.children_mut() {
+                    self.take_resources(child);
                 }
             }
-            Value::List(items) => {
-                for item in items {
-                    self.take_resources(item);
-                }
-            }
-            _ => {}
         }
     }
 }
