@@ -10,7 +10,8 @@ async function compileModule() {
   const deflated = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) deflated[index] = text.charCodeAt(index);
   const inflated = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return WebAssembly.compile(await new Response(inflated).arrayBuffer());
+  // The browser compiles the start while it inflates the rest.
+  return WebAssembly.compileStreaming(new Response(inflated, { headers: { "content-type": "application/wasm" } }));
 }
 
 export function wasmModule() {
