@@ -98,7 +98,10 @@ impl<K: Hash + Eq, V> Groups<K, V> {
     }
 
     /// Takes a key's members out. The key stays.
-    pub fn take(&mut self, key: &K) -> Vec<V> {
+    pub fn take<Q: Hash + Eq + ?Sized>(&mut self, key: &Q) -> Vec<V>
+    where
+        K: Borrow<Q>,
+    {
         self.keys.search(key).map_or(Vec::new(), |position| std::mem::take(&mut self.members[position]))
     }
 
@@ -182,7 +185,7 @@ mod tests {
         }
         assert_eq!(groups.get("b"), ["bee", "bat"]);
         assert!(groups.get("z").is_empty());
-        assert_eq!(groups.take(&"c"), ["cow"]);
+        assert_eq!(groups.take("c"), ["cow"]);
         assert_eq!(groups.into_values(), [vec!["bee", "bat"], vec!["ant"], vec![]]);
     }
 }

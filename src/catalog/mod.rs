@@ -28,12 +28,34 @@ pub use shared::pages;
 pub use yaml::Slip;
 
 /// Every key is optional, and one that is not known is an error.
+///
+/// A derived reader would also take a list for the fields in their order. That gives puzzling errors and doubles
+/// its size, so it is only ever handed a map.
 macro_rules! file_format {
-    ($($item:item)*) => {$(
+    ($($(#[$attribute:meta])* pub struct $name:ident $fields:tt)*) => {$(
         #[derive(Debug, Default, Deserialize)]
         #[cfg_attr(feature = "bundle", derive(schemars::JsonSchema))]
-        #[serde(default, deny_unknown_fields)]
-        $item
+        #[serde(remote = "Self", default, deny_unknown_fields)]
+        $(#[$attribute])*
+        pub struct $name $fields
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                struct Reader;
+                impl<'de> serde::de::Visitor<'de> for Reader {
+                    type Value = $name;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                        formatter.write_str("a map of keys")
+                    }
+
+                    fn visit_map<A: serde::de::MapAccess<'de>>(self, map: A) -> Result<$name, A::Error> {
+                        $name::deserialize(serde::de::value::MapAccessDeserializer::new(map))
+                    }
+                }
+                deserializer.deserialize_map(Reader)
+            }
+        }
     )*};
 }
 use file_format;

@@ -138,8 +138,8 @@ pub fn hints(address: &Address) -> Hints {
 
 /// `source` is `None` for a local path, and `depth` counts the calls that lie outside this one.
 pub fn recognise_module(source: Option<&str>, variables: &[String], depth: usize) -> Option<PublishedModule> {
-    let mut kinds = FAMILIES.iter().flat_map(|family| family.kinds);
-    kinds.find_map(|kind| kind.recognise_module?(source, variables, depth))
+    let mut modules = FAMILIES.iter().flat_map(|family| family.modules);
+    modules.find_map(|module| module.recognise(source, variables, depth))
 }
 
 /// Whether a file of the catalogue may use this function so.

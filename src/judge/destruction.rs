@@ -112,7 +112,8 @@ impl Loss {
         match scope.answer(addition.when.as_ref(), &forcing) {
             Answer::Yes | Answer::Likely(_) => {}
             Answer::Unclear(attribute) if !addition.harms.is_empty() => {
-                return self.unclear = Some(attribute);
+                self.unclear = Some(attribute);
+                return;
             }
             Answer::Unclear(_) | Answer::No => return,
         }

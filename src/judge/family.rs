@@ -1,7 +1,7 @@
 //! The descriptor by which a folder of `checks` registers its code.
 
 use super::dependents::Dependent;
-use super::{AssessedPlan, Assessment, Functions, Kind, Relation, ResourceChange, ordinary};
+use super::{AssessedPlan, Assessment, Functions, Kind, Module, Relation, ResourceChange, ordinary};
 use crate::drain::ClusterApply;
 use crate::plan::Resource;
 use crate::snapshot::{Node, Snapshot};
@@ -20,6 +20,7 @@ pub struct Family {
     pub dependents: Option<fn(&AssessedPlan) -> Vec<Dependent>>,
     /// Describes what an apply does to the nodes of a snapshot.
     pub drains: Option<&'static Drains>,
+    pub modules: &'static [Module],
     /// What the catalogue can ask for by name.
     pub functions: &'static [Functions],
 }
@@ -32,6 +33,7 @@ impl Family {
         relations: &[],
         dependents: None,
         drains: None,
+        modules: &[],
         functions: &[],
     };
 }

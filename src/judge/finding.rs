@@ -72,6 +72,12 @@ impl Finding {
         self
     }
 
+    /// Says that it depends on the resource at this position, which a link must therefore carry.
+    pub(crate) fn resting_on(mut self, position: usize) -> Self {
+        self.facts.rests_on.push(position);
+        self
+    }
+
     /// Adds harms. Whatever has a harm is at least `disrupted`.
     pub(crate) fn harm(&mut self, harms: &[Harm]) {
         if !harms.is_empty() {

@@ -4,7 +4,7 @@ use super::Place;
 use crate::catalog::{Named, TypeRules};
 use crate::diff::reader::Hints;
 use crate::diff::{Leaf, Sets};
-use crate::plan::{PublishedModule, Resource, Value, VersionRange};
+use crate::plan::{Resource, Value, VersionRange};
 use crate::report::Remedy;
 use crate::report::facts::{Platform, Role};
 
@@ -47,12 +47,7 @@ pub struct Kind {
     pub address_changed: Option<&'static Named>,
     /// How to give one of its pools the surge settings that a reader has tried.
     pub surge_remedy: Option<fn(&Resource, SurgeEdit) -> Remedy>,
-    /// Recognises a call of a published module that makes this type.
-    pub recognise_module: Option<ModuleTest>,
 }
-
-/// Takes a call's source, which is `None` for a local path, its variables, and how many calls lie outside it.
-type ModuleTest = fn(Option<&str>, &[String], usize) -> Option<PublishedModule>;
 
 /// Other surge settings for one pool.
 #[derive(Clone, Copy)]
@@ -85,7 +80,6 @@ impl Kind {
         provider_versions: None,
         address_changed: None,
         surge_remedy: None,
-        recognise_module: None,
     };
 
     pub fn hints(&self, rules: &'static TypeRules) -> Hints {

@@ -139,6 +139,25 @@ fn a_snapshot_of_another_cluster_is_not_played() {
 }
 
 #[test]
+fn an_aks_snapshot_is_found_by_a_custom_or_cut_resource_group_or_by_its_pools() {
+    let is_played = |changes: &[Value], snapshot| play(plan(changes), snapshot).plans[0].workloads.is_some();
+    assert!(is_played(&[pool(Value::Null)], aks_snapshot(ROOMY, "shop-nodes")));
+    assert!(is_played(&[pool(Value::Null)], snapshot(ROOMY, &[("kubernetes.azure.com/agentpool", "web")])));
+
+    let long = "n".repeat(70);
+    for (own, label) in [("Shop-Nodes", "shop-nodes"), (&long, &long[..63]), (&long, &long[..62])] {
+        let body = json!({"id": AKS_ID, "name": "prod", "node_resource_group": own});
+        let cluster = change("azurerm_kubernetes_cluster.prod", &body, Value::Null);
+        assert!(is_played(&[cluster], aks_snapshot(ROOMY, label)), "{label}");
+    }
+
+    let mut body = pool_body();
+    body["kubernetes_cluster_id"] = format!("{AKS_ID}{long}").into();
+    let of_long_name = change("azurerm_kubernetes_cluster_node_pool.web", &body, Value::Null);
+    assert!(is_played(&[of_long_name], aks_snapshot(ROOMY, &format!("MC_shop_prod{long}")[..63])));
+}
+
+#[test]
 fn a_blocked_budget_fails_an_aks_roll_or_deletion() {
     let upgrade = || json!({"orchestrator_version": "1.33"});
     assert_eq!(fate(&on_aks(ROOMY, &[pool(upgrade())])), ([No, No, No], false));

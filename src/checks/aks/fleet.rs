@@ -96,8 +96,7 @@ fn add_cluster_rolls(scope: &Scope, cluster: &ResourceChange, times: usize, asse
         all_nodes(scope.nodes),
         scope.name()
     );
-    let mut finding = ROLLED_BY_CLUSTER.finding(Impact::NodesRecreated, title);
-    finding.facts.rests_on.push(cluster.index);
+    let mut finding = ROLLED_BY_CLUSTER.finding(Impact::NodesRecreated, title).resting_on(cluster.index);
     if roll::is_spot(scope.before) {
         roll::describe(scope, &mut finding);
     }

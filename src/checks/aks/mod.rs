@@ -31,6 +31,7 @@ pub static FAMILY: Family = Family {
     reassess: Some(fleet::reassess_pools),
     dependents: Some(needs::dependents),
     drains: Some(&drains::DRAINS),
+    ..Family::EMPTY
 };
 
 static PLATFORM: Platform = Platform {

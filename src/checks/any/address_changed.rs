@@ -246,8 +246,7 @@ fn relation(plan: &AssessedPlan, found: Move, add_remedy: &dyn Fn(&mut Finding))
     let title =
         format!("{} is destroyed only because its address becomes {}", old.display_name(), code(new_address));
     let rule = old.kind.address_changed.unwrap_or(&ADDRESS_CHANGED);
-    let mut finding = rule.finding(impact, title).leading().mentioned(Mention::Cause);
-    finding.facts.rests_on.push(new.index);
+    let mut finding = rule.finding(impact, title).leading().mentioned(Mention::Cause).resting_on(new.index);
     add_remedy(&mut finding);
     Some(Relation::finding(old.index, finding))
 }

@@ -48,10 +48,9 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 
 fn in_use(held: &ResourceChange, user: &ResourceChange) -> Finding {
     let (held, user_name) = (held.display_name(), user.display_name());
-    let mut finding =
-        IN_USE.failure(format!("The apply likely fails, because {user_name} still uses {held}"));
-    finding.facts.rests_on.push(user.index);
-    finding
+    IN_USE
+        .failure(format!("The apply likely fails, because {user_name} still uses {held}"))
+        .resting_on(user.index)
 }
 
 fn name_clash(change: &ResourceChange) -> Option<Finding> {

@@ -38,8 +38,8 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         let title =
             format!("{} is destroyed only because its type becomes {}", old.display_name(), code(new_type));
         let impact = plan.resources[old.index].impact();
-        let mut finding = TYPE_CHANGED.finding(impact, title).leading().mentioned(Mention::Cause);
-        finding.facts.rests_on.push(new.index);
+        let mut finding =
+            TYPE_CHANGED.finding(impact, title).leading().mentioned(Mention::Cause).resting_on(new.index);
         finding.paste("hcl", blocks(old, new));
         relations.push(Relation::finding(old.index, finding));
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::group_settings::DESIRED_SIZE;
-use super::{CLUSTER, GROUP, SCALING_GROUP, group, template};
+use super::{CLUSTER, GROUP, SCALING_GROUP, name_of_group, template};
 use crate::checks::managed::clusters::Clusters;
 use crate::checks::managed::drains::{self, Claims};
 use crate::drain::{ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Step};
@@ -100,7 +100,7 @@ fn ties_of_resource(resource: &Resource) -> Vec<String> {
     if !resource.is(GROUP) {
         return Vec::new();
     }
-    let Some(name) = group::name(resource) else { return Vec::new() };
+    let Some(name) = name_of_group(resource) else { return Vec::new() };
     match resource.before.text("launch_template.id") {
         Some(template) => vec![format!("{name}/{template}"), format!("{name}/")],
         None => vec![name.into()],
@@ -148,7 +148,7 @@ fn groups_of_its_cluster<'a>(plan: &'a AssessedPlan, snapshot: &Snapshot) -> Opt
         by_cluster.add(group.change.place()?, group);
     }
     let runs_there = |group: &&&Assessed| {
-        let sample = group::name(group.change.resource).and_then(|name| samples.get(name).last());
+        let sample = name_of_group(group.change.resource).and_then(|name| samples.get(name).last());
         sample.is_some_and(|node| may_be_in(node, &group.change))
     };
     let score = |groups: &[&Assessed]| groups.iter().filter(runs_there).count();
@@ -186,7 +186,7 @@ fn add_group(claims: &mut Claims, plan: &AssessedPlan, group: &Assessed) {
         let limits = side.count("scaling_config.min_size").zip(side.count("scaling_config.max_size"));
         limits.is_none_or(|(least, most)| least < most)
     };
-    let mut pool = claims.claim(group::name(resource).unwrap_or_default(), change.index);
+    let mut pool = claims.claim(name_of_group(resource).unwrap_or_default(), change.index);
     claims.compare_size(&pool, before.count(DESIRED_SIZE).map(Range::exactly), may_scale(before));
     let keeps_subnets = before.get("subnet_ids") == after.get("subnet_ids");
     let zones = if keeps_subnets { claims.zones_of(&pool.nodes) } else { drains::unknown_zones() };

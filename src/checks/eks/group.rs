@@ -22,11 +22,10 @@ pub static KIND: Kind = Kind {
     context: |_| paths(&[PLACE_CONTEXT, CONTEXT].concat()),
     dependency_context: super::needs::context,
     is_read_when_unchanged: true,
-    name,
+    name: super::name_of_group,
     place: super::place_of_member,
     snapshot_context: drains::context,
     surge_remedy: Some(surge_remedy),
-    recognise_module: Some(module::recognise),
     reads_values: |_| true,
     ..Kind::ORDINARY
 };
@@ -56,10 +55,6 @@ static DESTRUCTION: Destruction = Destruction {
     name_clash: &NAME_CLASH,
     identity: &["node_group_name", "cluster_name", "region"],
 };
-
-pub fn name(resource: &Resource) -> Option<&str> {
-    super::name_of_member(resource, "node_group_name")
-}
 
 pub fn assess(mut scope: Scope) -> Assessment {
     scope.nodes = scope.before.count(DESIRED_SIZE).map(Range::exactly);

@@ -44,6 +44,7 @@ pub static FAMILY: Family = Family {
     reassess: Some(followers::reassess_groups),
     dependents: Some(needs::dependents),
     drains: Some(&drains::DRAINS),
+    modules: &[module::MODULE],
 };
 
 static PLATFORM: Platform = Platform {
@@ -83,6 +84,10 @@ fn place(side: &Value, cluster: Option<Value>) -> Place {
 fn place_of_member(side: &Value) -> Option<Place> {
     let in_id = || Some(side.text("id")?.split_once(':')?.0.into());
     Some(place(side, identity::known(side, "cluster_name").cloned().or_else(in_id)))
+}
+
+fn name_of_group(resource: &Resource) -> Option<&str> {
+    name_of_member(resource, "node_group_name")
 }
 
 fn name_of_member<'a>(resource: &'a Resource, key: &str) -> Option<&'a str> {

@@ -1,44 +1,39 @@
 //! Gives a remedy in the words of whatever the user wrote: a resource block, or a call of terraform-aws-eks.
 
+use crate::judge::Module;
 use crate::judge::hcl::{added_to, block, in_resource};
 use crate::plan::{Address, PublishedModule, Resource, hcl_string};
 use crate::report::prose::code;
 use crate::report::{Finding, Remedy};
 
-/// Links and saved reports store this name.
-const MODULE: &str = "aws-eks";
-
 const GROUPS: &str = "eks_managed_node_groups";
 const USE_LATEST: &str = "use_latest_ami_release_version";
 
-/// The variables that a remedy may name: the root module's first, then those of its module for one group.
-const INPUTS: &[&str] =
-    &[GROUPS, "ami_release_version", USE_LATEST, "launch_template_version", "timeouts", "update_config"];
-
-/// The source of a copy in the user's own files says nothing, so it is known by variables that only the
-/// module has.
-const COPIES: &[&[&str]] = &[
-    &[GROUPS, "self_managed_node_groups", "fargate_profiles", "node_security_group_enable_recommended_rules"],
-    &["ami_release_version", "use_custom_launch_template", "update_launch_template_default_version"],
-];
-
-/// `source` is `None` for a local path, and `depth` counts the calls that lie outside this one.
-pub fn recognise(source: Option<&str>, variables: &[String], depth: usize) -> Option<PublishedModule> {
-    let has = |name: &&str| variables.iter().any(|variable| variable == name);
-    let is_it = match source {
-        Some(source) => is_its_source(source),
-        None => COPIES.iter().any(|telling| telling.iter().all(has)),
-    };
-    let inputs = INPUTS.iter().copied().filter(has).map(Into::into).collect();
-    is_it.then(|| PublishedModule { id: MODULE.into(), depth, inputs })
-}
-
-fn is_its_source(source: &str) -> bool {
-    let address = source.split('?').next().unwrap_or_default().to_ascii_lowercase();
-    let parts: Vec<&str> = address.split(['/', ':']).map(|part| part.trim_end_matches(".git")).collect();
-    parts.contains(&"terraform-aws-eks")
-        || parts.windows(3).any(|names| names == ["terraform-aws-modules", "eks", "aws"])
-}
+pub const MODULE: Module = Module {
+    id: "aws-eks",
+    is_source: |parts| {
+        parts.contains(&"terraform-aws-eks")
+            || parts.windows(3).any(|names| names == ["terraform-aws-modules", "eks", "aws"])
+    },
+    copies: &[
+        &[
+            GROUPS,
+            "self_managed_node_groups",
+            "fargate_profiles",
+            "node_security_group_enable_recommended_rules",
+        ],
+        &["ami_release_version", "use_custom_launch_template", "update_launch_template_default_version"],
+    ],
+    // The root module's comes first, then those of its module for one group.
+    inputs: &[
+        GROUPS,
+        "ami_release_version",
+        USE_LATEST,
+        "launch_template_version",
+        "timeouts",
+        "update_config",
+    ],
+};
 
 /// An edit of a managed node group that a remedy asks for.
 #[derive(Clone, Copy)]
@@ -101,7 +96,7 @@ pub fn prescribe(finding: &mut Finding, resource: &Resource, edit: Edit) {
 }
 
 pub fn complete(remedy: &mut Remedy, resource: &Resource, edit: Edit) {
-    if let Some(module) = resource.published_module.as_ref().filter(|module| module.id == MODULE) {
+    if let Some(module) = resource.published_module.as_ref().filter(|module| module.id == MODULE.id) {
         remedy.text += &format!(" In the module, the group's input is {}.", code(edit.input()));
         remedy.code = in_call(resource, module, edit);
     } else if edit.suits_every_instance() || !resource.address.has_instance_key() {

@@ -123,7 +123,5 @@ fn renamed(old: &ResourceChange, new: &ResourceChange) -> Finding {
         }
         _ => title += ", which deletes the pool",
     }
-    let mut finding = RENAMED.finding(Impact::PoolDestroyed, title).mentioned(Mention::Surprise);
-    finding.facts.rests_on.push(new.index);
-    finding
+    RENAMED.finding(Impact::PoolDestroyed, title).mentioned(Mention::Surprise).resting_on(new.index)
 }

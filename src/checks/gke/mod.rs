@@ -66,6 +66,7 @@ pub static FAMILY: Family = Family {
     assess,
     dependents: Some(needs::dependents),
     drains: Some(&drains::DRAINS),
+    modules: modules::PUBLISHED,
     ..Family::EMPTY
 };
 

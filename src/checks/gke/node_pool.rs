@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::pool::{self};
-use super::{POOL, SHARED, SHARED_CONTEXT, modules, place};
+use super::{POOL, SHARED, SHARED_CONTEXT, place};
 use crate::catalog::{self, Effect, Rule};
 use crate::diff::Leaf;
 use crate::judge::{Kind, paths};
@@ -17,7 +17,6 @@ pub static KIND: Kind = Kind {
     context,
     place: |side| Some(place::of_pool(side)),
     correct_forcing: infer_forcing,
-    recognise_module: Some(modules::recognise),
     ..SHARED
 };
 

@@ -100,8 +100,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         if let Some(&class) = class.filter(|_| !lines.is_empty()) {
             let title =
                 format!("The class of {} does not let it grow, so the apply fails", claim.display_name());
-            let mut finding = CANNOT_GROW.failure(title);
-            finding.facts.rests_on.push(class);
+            let finding = CANNOT_GROW.failure(title).resting_on(class);
             relations.push(Relation::finding(claim.index, words::noted(finding, &lines)));
         }
     }

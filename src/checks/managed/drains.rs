@@ -1,17 +1,16 @@
 //! What the platforms share when they describe an apply for a snapshot.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use crate::diff::Leaf;
 use crate::drain::{self, ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Size, Step};
-use crate::groups::distinct;
+use crate::groups::{Groups, distinct};
 use crate::plan::{Order, Resource, Value};
 use crate::report::prose::{code, count, range};
 use crate::report::{Impact, Range};
 use crate::roll::Call;
 use crate::snapshot::{CPU, GPU, MEMORY, PODS, STORAGE, Snapshot};
+use crate::sort;
 
 /// In keys. Deeper ones are the entries of a map.
 const LONGEST_SETTING: usize = 3;
@@ -19,22 +18,26 @@ const LONGEST_SETTING: usize = 3;
 /// A snapshot whose nodes are being given to the pools of the plan.
 pub struct Claims<'a> {
     snapshot: &'a Snapshot,
-    unclaimed: BTreeMap<&'a str, Vec<usize>>,
+    /// The nodes by the name of their pool, in order of name.
+    unclaimed: Groups<&'a str, usize>,
     pub apply: ClusterApply,
 }
 
 impl<'a> Claims<'a> {
     pub fn new(snapshot: &'a Snapshot, naming: &'static Naming) -> Self {
-        let mut unclaimed: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for (index, node) in snapshot.nodes.iter().enumerate() {
-            unclaimed.entry(node.label(naming.pool_label).unwrap_or_default()).or_default().push(index);
+        let pool_of = |&node: &usize| snapshot.nodes[node].label(naming.pool_label).unwrap_or_default();
+        let mut nodes: Vec<usize> = (0..snapshot.nodes.len()).collect();
+        sort::by_key(&mut nodes, pool_of);
+        let mut unclaimed = Groups::default();
+        for node in nodes {
+            unclaimed.add(pool_of(&node), node);
         }
         Self { snapshot, unclaimed, apply: ClusterApply::new(naming) }
     }
 
     /// The name of the pool, not yet claimed, that has such a node.
     pub fn pool_with(&self, is_sought: &dyn Fn(usize) -> bool) -> Option<&'a str> {
-        for (name, nodes) in &self.unclaimed {
+        for (name, nodes) in self.unclaimed.iter() {
             if nodes.iter().any(|&node| is_sought(node)) {
                 return Some(name);
             }
@@ -44,7 +47,7 @@ impl<'a> Claims<'a> {
 
     /// The pool as it runs today.
     pub fn claim(&mut self, name: &str, resource: usize) -> drain::Pool {
-        let nodes = self.unclaimed.remove(name).unwrap_or_default();
+        let nodes = self.unclaimed.take(name);
         drain::Pool { name: name.into(), resource, nodes, ..drain::Pool::default() }
     }
 
@@ -82,6 +85,9 @@ impl<'a> Claims<'a> {
     /// one starts empty, so no pod comes back.
     pub fn finish(mut self, destroyed_cluster: Option<usize>) -> ClusterApply {
         for (name, nodes) in std::mem::take(&mut self.unclaimed) {
+            if nodes.is_empty() {
+                continue;
+            }
             let growth = Some(Growth { zones: self.zones_of(&nodes), limit: Limit::Unknown });
             self.apply.pools.push(drain::Pool { name: name.into(), nodes, growth, ..drain::Pool::default() });
         }

@@ -1,5 +1,5 @@
-//! What the managed Kubernetes services share: the way from the rules that hold to findings and calls. A platform brings the order
-//! of its calls and its arithmetic.
+//! What the managed Kubernetes services share: the way from the rules that hold to findings and calls. A platform
+//! brings the order of its calls and its arithmetic.
 
 pub mod capacity;
 pub mod clusters;

@@ -11,6 +11,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use crate::drain::{self, ClusterApply, Fate, HeldWaves, Outcome, Pool};
+use crate::groups::Distinct;
 use crate::judge::{AssessedPlan, Family, Played, Relation};
 use crate::report::facts::Private;
 use crate::report::prose::code;
@@ -124,7 +125,7 @@ fn play(
 /// Where a blocked budget fails the roll, nothing is removed by force, and the later nodes stay as they are.
 fn allow_for_a_failed_roll(fates: &mut [Fate]) {
     let failing = fates.iter().filter(|fate| fate.may_stop_the_roll());
-    let failing_pools: Vec<usize> = failing.map(|fate| fate.pool).collect();
+    let failing_pools: Distinct<usize> = failing.map(|fate| fate.pool).collect();
     for fate in fates.iter_mut().filter(|fate| failing_pools.contains(&fate.pool)) {
         for answer in [&mut fate.down, &mut fate.stranded, &mut fate.lost] {
             *answer = Answer::Maybe.min(*answer);

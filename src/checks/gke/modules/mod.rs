@@ -5,7 +5,7 @@ mod inputs;
 mod recognise;
 
 use inputs::{Member, assignments};
-pub use recognise::recognise;
+pub use recognise::PUBLISHED;
 
 use super::POOL;
 use super::scope::DEFAULT_POOL;

@@ -1,12 +1,10 @@
 //! Recognises the published modules that users call instead of writing a pool.
 
-use crate::plan::PublishedModule;
+use crate::judge::Module;
 
-// Links and saved reports store these two names.
 pub const KUBERNETES_ENGINE: &str = "kubernetes-engine";
 pub const FABRIC: &str = "fabric";
 
-/// The variables that a remedy may name. Old releases of the modules lack some.
 const INPUTS: &[&str] = &[
     "cluster_resource_labels",
     "enable_features",
@@ -22,34 +20,26 @@ const INPUTS: &[&str] = &[
     "windows_node_pools",
 ];
 
-/// The source of a copy in the user's own files says nothing, so it is known by variables that only the
-/// module has.
-const COPIES: &[(&str, &[&str])] = &[
-    (KUBERNETES_ENGINE, &["node_pools_oauth_scopes", "ip_range_pods", "disable_legacy_metadata_endpoints"]),
-    (FABRIC, &["nodepool_config", "sole_tenant_nodegroup", "gke_version"]),
-    (FABRIC, &["enable_features", "enable_addons", "vpc_config", "issue_client_certificate"]),
+pub const PUBLISHED: &[Module] = &[
+    Module {
+        id: KUBERNETES_ENGINE,
+        is_source: |parts| {
+            parts.contains(&"terraform-google-kubernetes-engine")
+                || parts.windows(2).any(|pair| pair == ["kubernetes-engine", "google"])
+        },
+        copies: &[&["node_pools_oauth_scopes", "ip_range_pods", "disable_legacy_metadata_endpoints"]],
+        inputs: INPUTS,
+    },
+    Module {
+        id: FABRIC,
+        is_source: |parts| {
+            let is_for_gke = |part: &&str| *part == "gke-nodepool" || part.starts_with("gke-cluster");
+            parts.contains(&"cloud-foundation-fabric") && parts.iter().any(is_for_gke)
+        },
+        copies: &[
+            &["nodepool_config", "sole_tenant_nodegroup", "gke_version"],
+            &["enable_features", "enable_addons", "vpc_config", "issue_client_certificate"],
+        ],
+        inputs: INPUTS,
+    },
 ];
-
-/// `source` is `None` for a local path, and `depth` counts the calls that lie outside this one.
-pub fn recognise(source: Option<&str>, variables: &[String], depth: usize) -> Option<PublishedModule> {
-    let has = |name: &&str| variables.iter().any(|variable| variable == name);
-    let id = match source {
-        Some(source) => by_source(source)?,
-        None => COPIES.iter().find(|(_, telling)| telling.iter().all(has))?.0,
-    };
-    let inputs = INPUTS.iter().copied().filter(has).map(Into::into).collect();
-    Some(PublishedModule { id: id.into(), depth, inputs })
-}
-
-/// A source is a registry's address or a repository's, then perhaps a folder and a query. A fork or a
-/// private registry that keeps the name counts too.
-fn by_source(source: &str) -> Option<&'static str> {
-    let address = source.split('?').next().unwrap_or_default().to_ascii_lowercase();
-    let parts: Vec<&str> = address.split(['/', ':']).map(|part| part.trim_end_matches(".git")).collect();
-    let is_in_registry = parts.windows(2).any(|pair| pair == ["kubernetes-engine", "google"]);
-    if is_in_registry || parts.contains(&"terraform-google-kubernetes-engine") {
-        return Some(KUBERNETES_ENGINE);
-    }
-    let is_for_gke = parts.iter().any(|part| *part == "gke-nodepool" || part.starts_with("gke-cluster"));
-    (parts.contains(&"cloud-foundation-fabric") && is_for_gke).then_some(FABRIC)
-}
