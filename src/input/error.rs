@@ -142,12 +142,6 @@ impl Problem {
 impl From<serde_json::Error> for Problem {
     /// Keeps only the place: serde's own message quotes the value.
     fn from(error: serde_json::Error) -> Self {
-        let (line, column) = (error.line(), error.column());
-        match error.classify() {
-            serde_json::error::Category::Eof => Self::Cut,
-            _ if error.to_string().starts_with("recursion limit") => Self::TooDeep,
-            serde_json::error::Category::Data => Self::Shape { line, column },
-            _ => Self::Syntax { line, column },
-        }
+        if error.is_eof() { Self::Cut } else { Self::Syntax { line: error.line(), column: error.column() } }
     }
 }

@@ -15,14 +15,14 @@ pub fn invocation(invocation: &Invocation, vault: &mut Vault) -> Result<Resource
     }
     let address = Address::lenient(&invocation.address);
     let change = Change {
-        after: invocation.config_values,
-        after_unknown: invocation.config_unknown,
-        after_sensitive: invocation.config_sensitive,
+        after: invocation.config_values.clone(),
+        after_unknown: invocation.config_unknown.clone(),
+        after_sensitive: invocation.config_sensitive.clone(),
         ..Change::default()
     };
     let (_, settings) =
         masks::sides(&change, None, &mut |mark, value| vault.hide_in_resource(address.kind(), mark, value))?;
-    let trigger = parse(invocation.lifecycle_action_trigger)?;
+    let trigger = parse(&invocation.lifecycle_action_trigger)?;
     Ok(Resource::invocation(address, settings, trigger.text("triggering_resource_address")))
 }
 
@@ -30,7 +30,7 @@ pub fn invocation(invocation: &Invocation, vault: &mut Vault) -> Result<Resource
 pub fn add_provisioners(resource: &mut Resource, provisioners: &[Provisioner]) -> Result<(), Problem> {
     let mut may_run = Vec::new();
     for provisioner in provisioners {
-        let expressions = parse(provisioner.expressions)?;
+        let expressions = parse(&provisioner.expressions)?;
         if resource.action == Action::Delete && !expressions.children().all(is_known_at_destruction) {
             continue;
         }

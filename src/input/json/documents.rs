@@ -130,34 +130,34 @@ impl Scanner<'_> {
     /// Returns where the document ends, or `None` if its lines should be read as text.
     fn document(&mut self, start: usize) -> Option<usize> {
         let text = &self.log[start..];
-        let mut documents = serde_json::Deserializer::from_str(text).into_iter::<Document>();
-        match documents.next()? {
-            Ok(document) => {
-                let json = &text[..documents.byte_offset()];
-                self.whole(&document, json);
-                Some(start + json.len())
-            }
-            Err(error) if opens_plan(text) => {
-                // A cut plan ends on its own line, and the next line may open another.
-                let lines = error.line().saturating_sub(1).max(1);
-                let length = if error.is_eof() { text.len() } else { length_of_lines(text, lines) };
-                if !self.has_broken {
-                    let lines_before = self.log[..start].matches('\n').count();
-                    self.note_broken(Problem::from(error).after_lines(lines_before));
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+        let (problem, lines) = match values.next()? {
+            Ok(_) => {
+                let json = &text[..values.byte_offset()];
+                match super::document(json) {
+                    Ok(document) => {
+                        self.whole(&document, json);
+                        return Some(start + json.len());
+                    }
+                    Err(problem) => (problem, json.lines().count()),
                 }
-                Some(start + length)
             }
-            Err(_) => {
-                let mut others = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-                let length = match others.next()? {
-                    Err(error) if error.is_eof() => text.len(),
-                    Err(error) => length_of_lines(text, error.line().saturating_sub(1)),
-                    Ok(_) => length_of_lines(text, text[..others.byte_offset()].lines().count()),
-                };
-                self.tried_until = start + length;
-                None
+            Err(error) if error.is_eof() => (Problem::Cut, usize::MAX),
+            Err(error) => {
+                let sound_lines = error.line().saturating_sub(1);
+                (error.into(), sound_lines)
             }
+        };
+        if !opens_plan(text) {
+            self.tried_until = start + length_of_lines(text, lines);
+            return None;
         }
+        if !self.has_broken {
+            let lines_before = self.log[..start].matches('\n').count();
+            self.note_broken(problem.after_lines(lines_before));
+        }
+        // A cut plan ends on its own line, and the next line may open another.
+        Some(start + length_of_lines(text, lines.max(1)))
     }
 
     fn whole(&mut self, document: &Document, json: &str) {

@@ -1,25 +1,23 @@
 //! Folds `after_unknown` and the sensitivity masks into values.
 
-use serde_json::value::RawValue;
-
 use super::carry::{carried_mask, is_marked};
 use super::wire::{Change, Raw};
 use crate::input::Problem;
 use crate::input::secrets::Mark;
 use crate::plan::Value;
 
-pub fn parse(raw: Raw) -> Result<Value, Problem> {
+pub fn parse(raw: &Raw) -> Result<Value, Problem> {
     // The text was already checked as JSON, which leaves depth, or half a surrogate pair.
     let problem = |error: serde_json::Error| if error.is_data() { Problem::TooDeep } else { Problem::Escape };
-    raw.map_or(Ok(Value::Null), |raw| Value::parse(raw.get()).map_err(problem))
+    if raw.is_set() { Value::parse(raw.json()).map_err(problem) } else { Ok(Value::Null) }
 }
 
 /// Most masks mark nothing, and need no parsing to show it.
-pub fn has_marks(mask: Raw) -> bool {
-    mask.is_some_and(|mask| mask.get().contains("true"))
+pub fn has_marks(mask: &Raw) -> bool {
+    mask.json().contains("true")
 }
 
-pub fn parse_mask(mask: Raw) -> Result<Value, Problem> {
+pub fn parse_mask(mask: &Raw) -> Result<Value, Problem> {
     if has_marks(mask) { parse(mask) } else { Ok(Value::Null) }
 }
 
@@ -31,11 +29,10 @@ struct Side {
 
 impl Side {
     fn both(change: &Change) -> Result<[Self; 2], Problem> {
-        let before = Self { value: parse(change.before)?, mask: parse_mask(change.before_sensitive)? };
-        let is_unchanged = change.before.map(RawValue::get) == change.after.map(RawValue::get);
-        let value = if is_unchanged { before.value.clone() } else { parse(change.after)? };
-        let mut after = Self { value, mask: parse_mask(change.after_sensitive)? };
-        add_unknowns(&mut after.value, &parse_mask(change.after_unknown)?);
+        let before = Self { value: parse(&change.before)?, mask: parse_mask(&change.before_sensitive)? };
+        let value = if change.before == change.after { before.value.clone() } else { parse(&change.after)? };
+        let mut after = Self { value, mask: parse_mask(&change.after_sensitive)? };
+        add_unknowns(&mut after.value, &parse_mask(&change.after_unknown)?);
         Ok([before, after])
     }
 
@@ -61,7 +58,7 @@ pub fn sides(
 ) -> Result<(Value, Value), Problem> {
     let [before, after] = Side::both(change)?;
     let twin_sides = match twin {
-        Some(twin) if has_marks(twin.before_sensitive) || has_marks(twin.after_sensitive) => {
+        Some(twin) if has_marks(&twin.before_sensitive) || has_marks(&twin.after_sensitive) => {
             Vec::from(Side::both(twin)?)
         }
         _ => Vec::new(),

@@ -13,6 +13,7 @@ mod provider;
 mod wire;
 
 use foldhash::HashMap;
+use serde::de::IgnoredAny;
 
 pub use documents::in_log;
 pub use events::Events;
@@ -20,18 +21,29 @@ pub use events::Events;
 use super::Problem;
 use super::secrets::Vault;
 use crate::checks;
-use crate::plan::{Action, Address, Check, Notice, Order, Output, Path, Plan, Reason, Resource};
+use crate::plan::{Action, Address, Check, Notice, Order, Output, Path, Plan, Reason, Resource, Value};
 use masks::parse;
 use wire::{Document, Entry};
 
 /// Reads text that is one JSON document and nothing else.
 pub fn read(text: &str, is_lossy: bool, vault: &mut Vault) -> Result<Plan, Problem> {
-    match serde_json::from_str(text) {
+    match document(text) {
         Ok(document) => plan(&document, is_lossy, vault),
+        Err(Problem::Cut) => Err(Problem::Cut),
         // Editors and linters keep their settings in JSON with comments, which is no broken plan.
-        Err(error) if !error.is_eof() && !mentions_a_plan(text) => Err(Problem::OtherJson),
-        Err(error) => Err(error.into()),
+        Err(_) if !mentions_a_plan(text) => Err(Problem::OtherJson),
+        Err(problem) => Err(problem),
     }
+}
+
+/// Most of a plan is only checked, which sonic-rs does twice as fast. serde_json tells better where JSON breaks.
+fn document(json: &str) -> Result<Document<'_>, Problem> {
+    sonic_rs::from_str(json).map_err(|error| match serde_json::from_str::<IgnoredAny>(json) {
+        Err(broken) => broken.into(),
+        Ok(_) if error.to_string().starts_with("Encountered nesting") => Problem::TooDeep,
+        Ok(_) if error.is_syntax() => Problem::Escape,
+        Ok(_) => Problem::Shape { line: error.line(), column: error.column() },
+    })
 }
 
 fn mentions_a_plan(text: &str) -> bool {
@@ -40,12 +52,12 @@ fn mentions_a_plan(text: &str) -> bool {
 
 fn recognise(document: &Document) -> Result<(), Problem> {
     let version =
-        document.format_version.or(document.plan_format_version).map(|raw| raw.get().trim_matches('"'));
-    let major = version.and_then(|version| version.split('.').next()?.parse::<u32>().ok());
+        [&document.format_version, &document.plan_format_version].into_iter().find(|it| it.is_set());
+    let major = version.and_then(|raw| raw.json().trim_matches('"').split('.').next()?.parse::<u32>().ok());
     let has_plan_section = document.resource_changes.is_some()
         || document.planned_values.is_some()
         // HCP Terraform leaves out every empty section, so a plan with no changes has only this.
-        || document.plan_format_version.is_some()
+        || document.plan_format_version.is_set()
         || (version.is_some()
             && (document.output_changes.is_some()
                 || document.resource_drift.is_some()
@@ -58,7 +70,7 @@ fn recognise(document: &Document) -> Result<(), Problem> {
         Document { remote_plan_format: Some(_), .. } => Problem::RemotePlan,
         Document { lineage: Some(_), .. } => Problem::State,
         Document { valid: Some(_), .. } | Document { provider_schemas: Some(_), .. } => Problem::OtherJson,
-        Document { format_version: Some(_), configuration: None, .. } => Problem::ShownState,
+        Document { configuration: None, .. } if version.is_some() => Problem::ShownState,
         _ => Problem::OtherJson,
     })
 }
@@ -68,11 +80,11 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
     if is_lossy {
         return Err(Problem::Encoding);
     }
-    let made_at = document.timestamp.and_then(|raw| crate::plan::unix_time(raw.get().trim_matches('"')));
+    let made_at = crate::plan::unix_time(document.timestamp.json().trim_matches('"'));
     let mut plan = Plan { notices: notices(document), made_at, ..Plan::default() };
     let configuration = document.configuration.as_ref();
     let root_module = configuration.and_then(|configuration| configuration.root_module.as_ref());
-    let providers = parse(configuration.and_then(|configuration| configuration.provider_config))?;
+    let providers = configuration.map_or(Ok(Value::Null), |it| parse(&it.provider_config))?;
     let mut modules = modules::Modules::new(root_module);
     let mut versions = provider::ProviderVersions::default();
 
@@ -84,7 +96,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
         let mut resource = resource(entry, None, vault)?;
         modules.describe(&mut resource)?;
         // HCP Terraform leaves the configuration out.
-        if document.plan_format_version.is_some() && configuration.is_none() {
+        if document.plan_format_version.is_set() && configuration.is_none() {
             resource.note_hidden_provisioners();
         }
         let provider = entry.provider_name.as_ref().map(|name| name.0.as_ref());
@@ -135,7 +147,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
         add_failures(check, &mut plan.failed_checks);
     }
 
-    originals::remember_variables(document.variables, root_module, vault)?;
+    originals::remember_variables(&document.variables, root_module, vault)?;
     originals::remember_providers(&providers, vault);
     if let Some(module) = state.and_then(|values| values.root_module.as_ref()) {
         originals::remember_state(module, vault)?;
@@ -152,9 +164,8 @@ fn notices(document: &Document) -> Vec<Notice> {
     } else if notices.is_empty() && !document.complete.unwrap_or_else(|| covers_its_state(document)) {
         notices.push(Notice::Targeted);
     }
-    let planned = document.planned_values.as_ref().and_then(|values| values.root_module);
-    let plans_resources = || planned.is_some_and(|raw| raw.get().contains("\"managed\""));
-    if document.resource_changes.as_ref().is_none_or(Vec::is_empty) && plans_resources() {
+    let planned = document.planned_values.as_ref().map_or("", |values| values.root_module.json());
+    if document.resource_changes.as_ref().is_none_or(Vec::is_empty) && planned.contains("\"managed\"") {
         notices.push(Notice::Trimmed);
     }
     notices
@@ -164,17 +175,17 @@ fn notices(document: &Document) -> Vec<Notice> {
 /// entry for every object in its state, even one that does not change.
 fn covers_its_state(document: &Document) -> bool {
     let state = document.prior_state.as_ref().and_then(|state| state.values.as_ref()?.root_module.as_ref());
-    let planned = document.planned_values.as_ref().and_then(|values| values.root_module);
+    let planned = document.planned_values.as_ref().map(|values| &values.root_module).filter(|it| it.is_set());
     let entries = document.resource_changes.as_deref().unwrap_or_default();
     let (Some(state), Some(planned)) = (state, planned) else { return true };
-    let existing = entries.iter().filter(|entry| entry.change.before.is_some()).count();
+    let existing = entries.iter().filter(|entry| entry.change.before.is_set()).count();
     // A refresh-only plan has no entries.
     if entries.is_empty() || state.count_managed() <= existing {
         return true;
     }
     // Where a filter took out the no-ops, the planned values still have them.
-    let remaining = entries.iter().filter(|entry| entry.change.after.is_some()).count();
-    serde_json::from_str(planned.get())
+    let remaining = entries.iter().filter(|entry| entry.change.after.is_set()).count();
+    sonic_rs::from_str(planned.json())
         .is_ok_and(|planned: wire::StateModule| planned.count_managed() > remaining)
 }
 
@@ -238,7 +249,7 @@ fn resource(entry: &Entry, twin: Option<&wire::Change>, vault: &mut Vault) -> Re
     }
     let mut resource = Resource {
         address: Address::lenient(&entry.address()),
-        deposed: parse(entry.deposed)?.as_str().filter(|key| !key.is_empty()).map(Into::into),
+        deposed: parse(&entry.deposed)?.as_str().filter(|key| !key.is_empty()).map(Into::into),
         moved_from: entry
             .previous_address
             .as_deref()
@@ -249,11 +260,11 @@ fn resource(entry: &Entry, twin: Option<&wire::Change>, vault: &mut Vault) -> Re
         order,
         forgets_old,
         reason: entry.action_reason.as_ref().and_then(|word| reason(&word.0)),
-        replace_paths: parse(entry.change.replace_paths)?
+        replace_paths: parse(&entry.change.replace_paths)?
             .children()
             .map(|path| Path::from_steps(path.children()))
             .collect(),
-        partial: action == Action::Update && (entry.change.before.is_none() || entry.change.after.is_none()),
+        partial: action == Action::Update && !(entry.change.before.is_set() && entry.change.after.is_set()),
         ..Resource::default()
     };
     let kind = resource.address.kind();

@@ -1,7 +1,6 @@
 //! What a plan's configuration says of the modules in which a resource lies.
 
 use foldhash::HashMap;
-use serde::de::IgnoredAny;
 
 use super::commands::add_provisioners;
 use super::defaults;
@@ -48,7 +47,7 @@ impl<'a, 'json> Modules<'a, 'json> {
             return add_provisioners(resource, &[]);
         };
         if resource.action == Action::Create {
-            let read = || block.expressions.and_then(|raw| Value::from_json(raw.get())).unwrap_or_default();
+            let read = || Value::from_json(block.expressions.json()).unwrap_or_default();
             resource.defaults = defaults::of(&resource.after, expressions.get_or_insert_with(read));
         }
         add_provisioners(resource, block.provisioners.as_deref().unwrap_or_default())
@@ -92,9 +91,8 @@ fn home(names: &[&str], root: Option<&Module>) -> Home {
 }
 
 fn variable_names(call: &ModuleCall) -> Vec<String> {
-    let Some(json) = call.module.as_ref().and_then(|module| module.variables) else { return Vec::new() };
-    let variables: HashMap<String, IgnoredAny> = serde_json::from_str(json.get()).unwrap_or_default();
-    variables.into_keys().collect()
+    let variables = call.module.as_ref().and_then(|module| Value::from_json(module.variables.json()));
+    variables.unwrap_or_default().members().iter().map(|(name, _)| name.to_string()).collect()
 }
 
 /// `None` if every module on the way is still called, or if the plan holds no configuration.

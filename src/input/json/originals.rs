@@ -8,7 +8,7 @@ use crate::input::Problem;
 use crate::input::secrets::{Mark, Vault};
 use crate::plan::{Text, Value};
 
-fn remember_marked(values: Raw, mask: Raw, vault: &mut Vault) -> Result<(), Problem> {
+fn remember_marked(values: &Raw, mask: &Raw, vault: &mut Vault) -> Result<(), Problem> {
     if has_marks(mask) {
         visit_marked(&mut parse(values)?, &parse(mask)?, &mut |mark, value| vault.remember(mark, value));
     }
@@ -17,19 +17,19 @@ fn remember_marked(values: Raw, mask: Raw, vault: &mut Vault) -> Result<(), Prob
 
 /// Gathers the secrets of a resource that does not change.
 pub fn remember_idle(change: &Change, vault: &mut Vault) -> Result<(), Problem> {
-    if change.before.is_some_and(|json| vault.may_find_named_in(json.get())) {
-        vault.remember_named(parse(change.before)?);
+    if vault.may_find_named_in(change.before.json()) {
+        vault.remember_named(parse(&change.before)?);
     }
-    remember_marked(change.before, change.before_sensitive, vault)?;
-    if change.before_sensitive.map(|mask| mask.get()) != change.after_sensitive.map(|mask| mask.get()) {
-        remember_marked(change.after, change.after_sensitive, vault)?;
+    remember_marked(&change.before, &change.before_sensitive, vault)?;
+    if change.before_sensitive != change.after_sensitive {
+        remember_marked(&change.after, &change.after_sensitive, vault)?;
     }
     Ok(())
 }
 
 pub fn remember_state(module: &StateModule, vault: &mut Vault) -> Result<(), Problem> {
     for resource in module.resources.iter().flatten() {
-        remember_marked(resource.values, resource.sensitive_values, vault)?;
+        remember_marked(&resource.values, &resource.sensitive_values, vault)?;
     }
     for child in module.child_modules.iter().flatten() {
         remember_state(child, vault)?;
@@ -38,7 +38,7 @@ pub fn remember_state(module: &StateModule, vault: &mut Vault) -> Result<(), Pro
 }
 
 /// A variable's value is in one section, and its `sensitive` flag in another.
-pub fn remember_variables(values: Raw, root: Option<&Module>, vault: &mut Vault) -> Result<(), Problem> {
+pub fn remember_variables(values: &Raw, root: Option<&Module>, vault: &mut Vault) -> Result<(), Problem> {
     let sensitive = match root {
         Some(root) => remember_module(root, vault)?,
         None => HashSet::new(),
@@ -56,14 +56,14 @@ fn remember_module(module: &Module, vault: &mut Vault) -> Result<HashSet<Text>, 
     for call in module.module_calls.iter().flat_map(|calls| calls.values()) {
         let Some(child) = &call.module else { continue };
         let sensitive_in_child = remember_module(child, vault)?;
-        for (name, expression) in parse(call.expressions)?.members() {
+        for (name, expression) in parse(&call.expressions)?.members() {
             remember_variable(name, expression.get("constant_value"), &sensitive_in_child, vault);
             if sensitive_in_child.contains(name) {
                 sensitive.extend(only_variable_in(expression));
             }
         }
     }
-    for (name, declaration) in parse(module.variables)?.members() {
+    for (name, declaration) in parse(&module.variables)?.members() {
         if declaration.flag("sensitive") == Some(true) {
             sensitive.insert(name.clone());
         }

@@ -3,11 +3,30 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
+use serde::{Deserialize, Deserializer};
+use sonic_rs::LazyValue;
 
-pub type Raw<'a> = Option<&'a RawValue>;
+/// The text of a value that has been checked as JSON. It is empty if the value is missing or null.
+#[derive(Clone, Default, PartialEq)]
+pub struct Raw<'a>(Cow<'a, str>);
+
+impl Raw<'_> {
+    pub fn json(&self) -> &str {
+        &self.0
+    }
+
+    pub fn is_set(&self) -> bool {
+        !self.0.is_empty()
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Raw<'a> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let value = Option::<LazyValue>::deserialize(from)?;
+        Ok(Self(value.map(|value| value.as_raw_cow()).unwrap_or_default()))
+    }
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -39,7 +58,8 @@ pub struct Document<'a> {
     pub provider_schemas: Option<IgnoredAny>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Entry<'a> {
     #[serde(borrow)]
     address: Option<Name<'a>>,
@@ -49,11 +69,9 @@ pub struct Entry<'a> {
     name: Option<Name<'a>>,
     index: Raw<'a>,
     pub previous_address: Option<String>,
-    #[serde(borrow)]
     pub deposed: Raw<'a>,
     pub provider_name: Option<Name<'a>>,
     pub action_reason: Option<Name<'a>>,
-    #[serde(default)]
     pub change: Change<'a>,
 }
 
@@ -64,12 +82,13 @@ impl Entry<'_> {
             return Cow::Borrowed(&address.0);
         }
         let parts = [&self.module_address, &self.kind, &self.name].into_iter().flatten();
-        let key = self.index.map(|index| format!("[{index}]")).unwrap_or_default();
+        let key = if self.index.is_set() { format!("[{}]", self.index.json()) } else { String::new() };
         (parts.map(|part| part.0.as_ref()).collect::<Vec<_>>().join(".") + &key).into()
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct PlannedValues<'a> {
     #[serde(borrow)]
     pub root_module: Raw<'a>,
@@ -167,7 +186,8 @@ impl StateModule<'_> {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct StateResource<'a> {
     #[serde(borrow)]
     pub mode: Option<Name<'a>>,
@@ -183,7 +203,8 @@ pub struct Configuration<'a> {
     pub root_module: Option<Module<'a>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Module<'a> {
     #[serde(borrow)]
     pub variables: Raw<'a>,
@@ -193,11 +214,11 @@ pub struct Module<'a> {
 }
 
 /// A resource as it is configured. Its address has neither a module nor a key.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Block<'a> {
     #[serde(borrow)]
     pub address: Option<Name<'a>>,
-    #[serde(borrow)]
     pub expressions: Raw<'a>,
     pub provisioners: Option<Vec<Provisioner<'a>>>,
 }
@@ -211,7 +232,8 @@ pub struct Provisioner<'a> {
     pub expressions: Raw<'a>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct ModuleCall<'a> {
     #[serde(borrow)]
     pub source: Option<Name<'a>>,
