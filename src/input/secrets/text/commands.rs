@@ -58,6 +58,10 @@ pub struct Password {
 /// The words may be those of a line in a script, or the items of a list such as a container's `args`.
 pub fn passwords_among(words: &[&str]) -> Vec<Password> {
     let mut passwords = Vec::new();
+    // Most lists are no command. `net` takes a password only before `user`.
+    if !words.iter().any(|word| *word == "user" || may_be_in(word)) {
+        return passwords;
+    }
     let mut place: Option<&Place> = None;
     let mut arguments = 0;
     let mut previous = "";
