@@ -1,6 +1,6 @@
 //! Whether a disruption budget refuses an eviction until the deadline.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use super::exposure::Exposure;
 use super::fate::Block;
@@ -14,8 +14,8 @@ use crate::snapshot::Budget;
 /// The pods that each budget selects.
 pub struct Budgets<'a> {
     scene: &'a Scene<'a>,
-    /// By workload, for those that are disturbed.
-    prospects: HashMap<usize, &'a Prospects<'a>>,
+    /// Those of the workloads that are disturbed, in their order.
+    prospects: &'a [Prospects<'a>],
     guarded: Vec<Guarded>,
 }
 
@@ -35,7 +35,7 @@ pub struct Blocking {
 }
 
 impl<'a> Budgets<'a> {
-    pub fn new(scene: &'a Scene, all: &'a [Prospects]) -> Self {
+    pub fn new(scene: &'a Scene, prospects: &'a [Prospects]) -> Self {
         let mut guarded = vec![Guarded::default(); scene.snapshot.budgets.len()];
         for pod in &scene.pods {
             let template = scene.template(pod.template);
@@ -45,11 +45,16 @@ impl<'a> Budgets<'a> {
                 guarded[budget].workloads.insert(template.workload);
             }
         }
-        Self { scene, prospects: all.iter().map(|it| (it.exposure.workload, it)).collect(), guarded }
+        Self { scene, prospects, guarded }
     }
 
     fn budget(&self, index: usize) -> &Budget {
         &self.scene.snapshot.budgets[index]
+    }
+
+    fn prospects_of(&self, workload: usize) -> Option<&Prospects<'_>> {
+        let position = self.prospects.binary_search_by_key(&workload, |it| it.exposure.workload);
+        Some(&self.prospects[position.ok()?])
     }
 
     /// How many evictions it allows today.
@@ -140,7 +145,7 @@ impl<'a> Budgets<'a> {
         if self.budget(index).desired_healthy == 0 && guarded.unready == 0 {
             return true;
         }
-        let disturbed = || guarded.workloads.iter().filter_map(|workload| self.prospects.get(workload));
+        let disturbed = || guarded.workloads.iter().filter_map(|&workload| self.prospects_of(workload));
         let movers: usize = disturbed().map(|it| it.exposure.movers.len()).sum();
         if movers <= allowed {
             return true;

@@ -82,7 +82,7 @@ impl Demands {
 
     /// `own_demands` has one entry for each reach.
     fn add_competitors(&mut self, scene: &Scene, own_demands: &[Demand]) {
-        let mut reaches_of_look = vec![Vec::new(); scene.looks.len()];
+        let mut reaches_of_look: Vec<Vec<usize>> = vec![Vec::new(); scene.looks.len()];
         for (index, reach) in self.reaches.iter().enumerate() {
             for &look in &reach.looks {
                 reaches_of_look[look].push(index);
@@ -90,17 +90,19 @@ impl Demands {
         }
         let lasting = lasting_looks(scene);
         for reach in &mut self.reaches {
-            let mut meets_at_the_end: BTreeMap<usize, bool> = BTreeMap::new();
+            let mut met_meanwhile: BTreeSet<usize> = BTreeSet::new();
+            let mut met_at_the_end: BTreeSet<usize> = BTreeSet::new();
             for &look in &reach.looks {
-                for &other in &reaches_of_look[look] {
-                    *meets_at_the_end.entry(other).or_default() |= lasting[look];
+                met_meanwhile.extend(&reaches_of_look[look]);
+                if lasting[look] {
+                    met_at_the_end.extend(&reaches_of_look[look]);
                 }
             }
-            for (other, at_the_end) in meets_at_the_end {
+            for other in met_meanwhile {
                 reach.meanwhile.add(&own_demands[other]);
-                if at_the_end {
-                    reach.at_the_end.add(&own_demands[other]);
-                }
+            }
+            for other in met_at_the_end {
+                reach.at_the_end.add(&own_demands[other]);
             }
         }
     }

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::scene::{Domain, PodMoves, Scene};
 use super::slots::{Batch, Lot, Slot, StageKind, State, Waves};
 use crate::snapshot::{HOSTNAME, Keeper, Spread, Taint, ZONE};
+use crate::sort;
 
 pub struct Exposure<'a> {
     pub workload: usize,
@@ -172,11 +173,9 @@ impl<'a> Exposure<'a> {
             // All the nodes are cordoned first, so the pods cannot gather on them.
             StageKind::Remove { batch: Batch::All, .. } if self.stages.len() == 1 => self.movers.len(),
             StageKind::Remove { batch: Batch::Nodes(nodes), .. } if self.stages.len() == 1 => {
-                let mut by_slot: HashMap<Option<usize>, usize> = HashMap::new();
-                for pod in &self.movers {
-                    *by_slot.entry(pod.slot).or_default() += 1;
-                }
-                let mut counts: Vec<usize> = by_slot.into_values().collect();
+                let mut slots: Vec<Option<usize>> = self.movers.iter().map(|pod| pod.slot).collect();
+                sort::by(&mut slots, Ord::cmp);
+                let mut counts: Vec<usize> = slots.chunk_by(PartialEq::eq).map(<[_]>::len).collect();
                 counts.sort_unstable();
                 counts.iter().rev().take(nodes).sum()
             }
@@ -189,13 +188,13 @@ impl<'a> Exposure<'a> {
         if self.is_kept_apart(scene, ZONE) {
             return 1;
         }
-        let mut able: HashMap<Option<&str>, usize> = HashMap::new();
+        let mut able: HashMap<Domain, usize> = HashMap::new();
         for pod in self.pods.iter().filter(|pod| pod.may_need_a_node()) {
-            let mut zones: HashSet<Option<&str>> =
-                scene.habitat(pod.template).zones.iter().map(Option::as_deref).collect();
-            zones.extend(pod.slot.map(|slot| scene.domain(slot, ZONE)));
+            let mut zones: Vec<_> = scene.habitat(pod.template).zones.iter().map(Option::as_deref).collect();
+            let own_zone = pod.slot.map(|slot| scene.domain(slot, ZONE));
+            zones.extend(own_zone.filter(|zone| !zones.contains(zone)));
             for zone in zones {
-                *able.entry(zone).or_default() += 1;
+                *able.entry(Domain::Label(zone)).or_default() += 1;
             }
         }
         let by_reach = able.into_values().max().unwrap_or(0);
@@ -225,12 +224,15 @@ impl<'a> Exposure<'a> {
 
     /// Whether the pods sit on more nodes of some lot than `nodes` gives for that lot.
     pub fn outnumber_a_lot(scene: &Scene, pods: &[&PodMoves], nodes: fn(&Lot) -> usize) -> bool {
-        let mut slots_by_lot: HashMap<usize, HashSet<Option<usize>>> = HashMap::new();
+        let mut slots = HashSet::new();
+        let mut nodes_by_lot = vec![0; scene.lots.len()];
         for pod in pods {
-            if let Some(lot) = scene.lot_of(pod) {
-                slots_by_lot.entry(lot).or_default().insert(pod.slot);
+            if let (Some(lot), Some(slot)) = (scene.lot_of(pod), pod.slot)
+                && slots.insert(slot)
+            {
+                nodes_by_lot[lot] += 1;
             }
         }
-        slots_by_lot.iter().any(|(&lot, slots)| slots.len() > nodes(&scene.lots[lot]))
+        nodes_by_lot.into_iter().zip(&scene.lots).any(|(own, lot)| own > nodes(lot))
     }
 }

@@ -1,8 +1,6 @@
 //! Follows each node through the steps of its pool.
 
-use std::collections::BTreeMap;
-
-use indexmap::IndexSet;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
@@ -47,13 +45,13 @@ impl Builder<'_> {
     fn follow_pool(&mut self, index: usize, pool: &Pool) {
         let mut so_far =
             PoolSoFar { index, first_slot: self.built.slots.len(), model: self.nodes.model_of(pool) };
-        let mut nodes_by_zone: BTreeMap<&str, u32> = BTreeMap::new();
+        let mut nodes_by_zone: HashMap<&str, usize> = HashMap::new();
         for &node in &pool.nodes {
             let earlier_nodes = nodes_by_zone.entry(self.snapshot.nodes[node].zone()).or_default();
             let look = self.nodes.today(node);
             let slot = self.add_slot(index, self.snapshot.nodes[node].zone(), look, None);
             slot.node = Some(node);
-            slot.position_in_zone = *earlier_nodes;
+            slot.position_in_zone = *earlier_nodes as u32;
             *earlier_nodes += 1;
             slot.states[0].is_fresh = false;
         }
@@ -223,7 +221,8 @@ impl Builder<'_> {
 
     fn blue_green(&mut self, so_far: &PoolSoFar, old: &[usize], at_once: Option<u32>, green: End) -> usize {
         let adding = self.stage(so_far.index, StageKind::Add);
-        let zones: IndexSet<String> = old.iter().map(|&slot| self.built.slots[slot].zone.clone()).collect();
+        let zones: Vec<String> =
+            old.iter().map(|&slot| &self.built.slots[slot].zone).unique().cloned().collect();
         for zone in zones {
             let number = self.count(&self.present_in(so_far, &zone));
             self.add_nodes(so_far, &zone, number as u32, adding, green);

@@ -13,6 +13,7 @@ use super::scene::{Domain, Scene};
 use super::slots::{End, Slot, StageKind};
 use crate::report::Answer;
 use crate::snapshot::{HOSTNAME, Spread};
+use crate::sort;
 
 pub struct FreshNodes {
     /// For each pool, how soon the fresh node takes pods. `None` if the argument does not hold there.
@@ -91,19 +92,21 @@ struct PoolSlots<'a> {
     scene: &'a Scene<'a>,
     pool: usize,
     /// The distinct ways in which the pool's nodes go through the apply, each as its looks in order.
-    histories: BTreeSet<Vec<usize>>,
+    histories: Vec<Vec<usize>>,
     fresh_looks: BTreeSet<usize>,
 }
 
 impl<'a> PoolSlots<'a> {
     fn of(scene: &'a Scene, pool: usize) -> Self {
-        let mut slots = Self { scene, pool, histories: BTreeSet::new(), fresh_looks: BTreeSet::new() };
+        let mut slots = Self { scene, pool, histories: Vec::new(), fresh_looks: BTreeSet::new() };
         let is_rolled = |slot: &&Slot| slot.end == End::Stays && !slot.hits.is_empty();
         for slot in scene.slots[scene.slots_of_pool(pool)].iter().filter(is_rolled) {
-            slots.histories.insert(slot.states.iter().map(|state| state.look).collect());
+            slots.histories.push(slot.states.iter().map(|state| state.look).collect());
             let after_renewal = slot.states.iter().skip_while(|state| !state.is_fresh);
             slots.fresh_looks.extend(after_renewal.map(|state| state.look));
         }
+        sort::by(&mut slots.histories, Ord::cmp);
+        slots.histories.dedup();
         slots
     }
 
@@ -184,7 +187,7 @@ impl<'a> PoolSlots<'a> {
 /// A pod can go back to the zone that it left if the zones are within the skew today.
 fn is_within_skew(scene: &Scene, template: usize, spread: &Spread) -> bool {
     let key = spread.term.topology_key.as_str();
-    let mut pods_by_domain: HashMap<&str, u32> = HashMap::new();
+    let mut pods_by_domain: HashMap<&str, usize> = HashMap::new();
     for look in &scene.looks {
         if look.may_count_for(spread, scene.template(template))
             && let Some(domain) = look.label(key)
@@ -206,7 +209,7 @@ fn is_within_skew(scene: &Scene, template: usize, spread: &Spread) -> bool {
     let (fewest, most) = (pods_by_domain.values().min(), pods_by_domain.values().max());
     key != HOSTNAME
         && pods_by_domain.len() >= spread.min_domains as usize
-        && fewest.zip(most).is_some_and(|(fewest, most)| most - fewest <= spread.max_skew)
+        && fewest.zip(most).is_some_and(|(fewest, most)| most - fewest <= spread.max_skew as usize)
 }
 
 fn is_apart_today(scene: &Scene, template: usize, key: &str, rivals: &BTreeSet<usize>) -> bool {

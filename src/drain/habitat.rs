@@ -23,13 +23,13 @@ pub struct Breed {
     pub stages: Vec<usize>,
 }
 
-/// The nodes that may admit some breeds. Each list is in order.
+/// The nodes that may admit some breeds. The looks and the slots are in order.
 pub struct Habitat {
     /// No answer is `No`.
     pub looks: Vec<(usize, Answer)>,
     /// The slots that have one of the looks at some time.
     pub slots: Vec<usize>,
-    pub zones: BTreeSet<Option<String>>,
+    pub zones: Vec<Option<String>>,
     /// The stages that hit a slot once it has had one of the looks.
     stages: BTreeSet<usize>,
 }
@@ -126,15 +126,14 @@ fn admissions(
 
 impl Habitat {
     fn new(looks: &[(usize, Answer)], built: &Slots, slots_of_look: &[Vec<usize>]) -> Self {
-        let mut habitat = Self {
-            looks: looks.to_vec(),
-            slots: Vec::new(),
-            zones: BTreeSet::new(),
-            stages: BTreeSet::new(),
-        };
+        let mut habitat =
+            Self { looks: looks.to_vec(), slots: Vec::new(), zones: Vec::new(), stages: BTreeSet::new() };
         for &(look, _) in looks {
             habitat.slots.extend(&slots_of_look[look]);
-            habitat.zones.insert(built.looks[look].label(ZONE).map(Into::into));
+            let zone = built.looks[look].label(ZONE).map(String::from);
+            if !habitat.zones.contains(&zone) {
+                habitat.zones.push(zone);
+            }
         }
         habitat.slots.sort_unstable();
         habitat.slots.dedup();

@@ -1,6 +1,6 @@
 //! Counts the waves of a roll that disruption budgets hold until the deadline.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::budgets::Blocking;
 use super::exposure::Exposure;
@@ -10,10 +10,13 @@ use super::slots::StageKind;
 use crate::report::{Answer, Range};
 
 /// For each stage, the slots on which a pod is surely held.
-#[derive(Default)]
-pub struct HeldNodes(BTreeMap<usize, BTreeSet<usize>>);
+pub struct HeldNodes(Vec<BTreeSet<usize>>);
 
 impl HeldNodes {
+    pub fn new(scene: &Scene) -> Self {
+        Self(vec![BTreeSet::new(); scene.stages.len()])
+    }
+
     pub fn add(&mut self, exposure: &Exposure, blocking: &Blocking) {
         if blocking.answer != Answer::Yes {
             return;
@@ -23,14 +26,14 @@ impl HeldNodes {
         let held_pods = if holds_all { exposure.movers.len() } else { 1 };
         for pod in exposure.movers.iter().rev().take(held_pods) {
             if let Some(hit) = pod.hits.last() {
-                self.0.entry(hit.stage).or_default().extend(pod.slot);
+                self.0[hit.stage].extend(pod.slot);
             }
         }
     }
 
     pub fn waves(&self, scene: &Scene) -> Vec<HeldWaves> {
         let mut all = Vec::new();
-        for (&stage, slots) in &self.0 {
+        for (stage, slots) in self.0.iter().enumerate().filter(|(_, slots)| !slots.is_empty()) {
             if let Some(call) = scene.stages[stage].call
                 && let Some(waves) = held_waves(scene, stage, slots)
             {
@@ -41,29 +44,24 @@ impl HeldNodes {
     }
 }
 
-/// The nodes that share waves: those of one zone, or of a whole pool.
-#[derive(Default)]
-struct Group {
-    nodes: usize,
-    held: usize,
-}
-
 /// The fewest if the held nodes share waves as far as they can, and the most if each has its own.
 fn held_waves(scene: &Scene, stage: usize, held: &BTreeSet<usize>) -> Option<Range> {
     let StageKind::Surge(waves) = scene.stages[stage].kind else { return None };
-    let mut groups: BTreeMap<&str, Group> = BTreeMap::new();
+    // By the nodes that share waves: those of one zone, or of the whole pool.
+    let mut nodes_in: HashMap<&str, usize> = HashMap::new();
+    let mut held_in: HashMap<&str, usize> = HashMap::new();
     for index in scene.slots_of_pool(scene.stages[stage].pool) {
         let slot = &scene.slots[index];
         if slot.is_hit_by(stage) {
-            let group = groups.entry(if waves.is_by_zone { &slot.zone } else { "" }).or_default();
-            group.nodes += 1;
-            group.held += usize::from(held.contains(&index));
+            let group = if waves.is_by_zone { &slot.zone } else { "" };
+            *nodes_in.entry(group).or_default() += 1;
+            *held_in.entry(group).or_default() += usize::from(held.contains(&index));
         }
     }
     let mut range = Range::default();
-    for group in groups.values() {
-        range.min += group.held.div_ceil(waves.at_once.unwrap_or(group.nodes)) as u32;
-        range.max += group.held.min(group.nodes.div_ceil(waves.at_once.unwrap_or(1))) as u32;
+    for (group, nodes) in nodes_in {
+        range.min += held_in[group].div_ceil(waves.at_once.unwrap_or(nodes)) as u32;
+        range.max += held_in[group].min(nodes.div_ceil(waves.at_once.unwrap_or(1))) as u32;
     }
     Some(range)
 }

@@ -144,9 +144,9 @@ impl Search<'_, '_> {
         if hosts.is_empty() {
             return Err(Refusal::Affinity);
         }
-        let mut rivals: BTreeMap<&str, Rivals> = BTreeMap::new();
+        let mut rivals = Vec::new();
         for (key, templates) in self.landing.rival_templates(self.template) {
-            rivals.insert(key, self.rivals(key, templates.into_iter()));
+            rivals.push((key, self.rivals(key, &Vec::from_iter(templates))));
         }
         if rivals.is_empty() && template.spread.is_empty() {
             return if self.has_room(&hosts, 0) { Ok(()) } else { Err(Refusal::Crowded) };
@@ -201,10 +201,10 @@ impl Search<'_, '_> {
         }
     }
 
-    fn rivals(&self, key: &str, templates: impl Iterator<Item = usize>) -> Rivals {
+    fn rivals(&self, key: &str, templates: &[usize]) -> Rivals {
         let scene = self.scene();
         let mut rivals = Rivals::default();
-        for template in templates {
+        for &template in templates {
             let is_resident = scene.keeper(template).is_resident();
             rivals.has_daemon |= is_resident;
             let can_come = !is_resident && self.may_meet(template, key);
@@ -239,14 +239,14 @@ impl Search<'_, '_> {
         !domains(own).is_disjoint(&domains(theirs))
     }
 
-    fn lands_among(&self, hosts: &[usize], rivals: &BTreeMap<&str, Rivals>) -> bool {
+    fn lands_among(&self, hosts: &[usize], rivals: &[(&str, Rivals)]) -> bool {
         let scene = self.scene();
         let mut hosts = hosts.to_vec();
         // How many domains of each key may be closed by the time that the pod needs one.
-        let mut closed: BTreeMap<&str, usize> = BTreeMap::new();
-        for (&key, rivals) in rivals {
+        let mut closed: HashMap<&str, usize> = HashMap::new();
+        for &(key, ref rivals) in rivals {
             if key == HOSTNAME {
-                let taken: HashSet<&usize> = rivals.fixed.iter().collect();
+                let taken: HashSet<usize> = rivals.fixed.iter().copied().collect();
                 hosts.retain(|host| {
                     !taken.contains(host) && (!rivals.has_daemon || scene.slots[*host].node.is_some())
                 });
@@ -261,7 +261,7 @@ impl Search<'_, '_> {
         for spread in &scene.template(self.template).spread {
             // A domain refuses a pod only if it holds at least `maxSkew` of its peers.
             let key = spread.term.topology_key.as_str();
-            let peers = self.rivals(key, spread.term.peers.iter().copied());
+            let peers = self.rivals(key, &spread.term.peers);
             let may_close = (peers.fixed.len() + peers.roaming) / spread.max_skew.max(1) as usize;
             let so_far = closed.entry(key).or_default();
             if key != HOSTNAME && *so_far == 0 {
@@ -272,13 +272,13 @@ impl Search<'_, '_> {
             *so_far += may_close;
         }
         let closed_hosts = closed.remove(HOSTNAME).unwrap_or(0);
-        let Some((key, closed_domains)) = closed.pop_first() else {
-            return self.has_room(&hosts, closed_hosts);
-        };
         // Nothing can be shown where the domains of two keys close together.
-        if !closed.is_empty() {
+        if closed.len() > 1 {
             return false;
         }
+        let Some((key, closed_domains)) = closed.into_iter().next() else {
+            return self.has_room(&hosts, closed_hosts);
+        };
         let open = self.open_domains(&hosts, key, closed_hosts);
         open.len() > closed_domains || lone_spread.is_some_and(|spread| self.has_every_domain(spread, &open))
     }

@@ -32,7 +32,7 @@ pub fn play(snapshot: &Snapshot, apply: &ClusterApply) -> Outcome {
     let budgets = Budgets::new(scene, &all);
 
     let mut outcome = Outcome::default();
-    let mut held = HeldNodes::default();
+    let mut held = HeldNodes::new(scene);
     for own in &all {
         let blocking = budgets.blocking(own);
         held.add(&own.exposure, &blocking);

@@ -1,6 +1,6 @@
 //! Finds the pods that keep running on an edited node, but that no node would admit again.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::fate::Fate;
 use super::scene::Scene;
@@ -12,7 +12,7 @@ pub fn add_refusals(scene: &Scene, fates: &mut Vec<Fate>) {
     let last_looks: BTreeSet<usize> = scene.last_looks.iter().flatten().copied().collect();
     let mut is_shut_out: HashMap<(usize, usize), bool> = HashMap::new();
     let mut judged = HashSet::new();
-    let mut refused = BTreeMap::new();
+    let mut refused: Vec<Option<Fate>> = scene.snapshot.workloads.iter().map(|_| None).collect();
     for pod in scene.pods.iter().filter(|pod| pod.goes() != Answer::Yes) {
         let Some(slot) = pod.slot.map(|slot| &scene.slots[slot]) else { continue };
         let (template, today) = (scene.template(pod.template), slot.states[0].look);
@@ -26,11 +26,11 @@ pub fn add_refusals(scene: &Scene, fates: &mut Vec<Fate>) {
         if *is_shut_out.entry((breed, today)).or_insert_with(judge) && judged.insert((pod.template, today)) {
             let mut fate = Fate::undisturbed(scene, template.workload, slot.pool);
             fate.restart_refusal = Some(stranding::closest_refusal(scene, pod.template, slot.pool));
-            refused.insert(template.workload, fate);
+            refused[template.workload] = Some(fate);
         }
     }
     for fate in fates.iter_mut() {
-        fate.restart_refusal = refused.remove(&fate.workload).and_then(|refused| refused.restart_refusal);
+        fate.restart_refusal = refused[fate.workload].take().and_then(|refused| refused.restart_refusal);
     }
-    fates.extend(refused.into_values());
+    fates.extend(refused.into_iter().flatten());
 }

@@ -1,9 +1,10 @@
 //! Which pods have to move, and which nodes would take them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::apply::ClusterApply;
 use super::follow::follow;
@@ -35,7 +36,7 @@ pub struct Scene<'a> {
     pub fixed_load: Vec<Vec<u64>>,
     pub lowest_priority: i64,
     /// For each stage, how many nodes it hits in each zone.
-    pub nodes_hit: Vec<BTreeMap<String, usize>>,
+    pub nodes_hit: Vec<HashMap<String, usize>>,
     /// For each pool, the different looks that its nodes have when the apply ends.
     pub last_looks: Vec<IndexSet<usize>>,
     pub has_nodes_on_demand: bool,
@@ -76,8 +77,8 @@ impl PodMoves {
     }
 }
 
-fn nodes_hit(built: &Slots) -> Vec<BTreeMap<String, usize>> {
-    let mut nodes = vec![BTreeMap::new(); built.stages.len()];
+fn nodes_hit(built: &Slots) -> Vec<HashMap<String, usize>> {
+    let mut nodes = vec![HashMap::new(); built.stages.len()];
     for slot in &built.slots {
         for hit in &slot.hits {
             *nodes[hit.stage].entry(slot.zone.clone()).or_default() += 1;
@@ -101,7 +102,7 @@ impl<'a> Scene<'a> {
         let (habitats, nodes_hit) = (Habitats::new(snapshot, &built, &startup), nodes_hit(&built));
         let Slots { slots, looks, stages, lots } = built;
         let names = snapshot.templates.iter().flat_map(|template| template.requests.keys());
-        let resources: Vec<&str> = names.map(String::as_str).collect::<IndexSet<_>>().into_iter().collect();
+        let resources: Vec<&str> = names.map(String::as_str).unique().collect();
         let requests_of = |template: &Template| {
             resources.iter().map(|resource| template.requests.get(*resource).copied().unwrap_or(0)).collect()
         };

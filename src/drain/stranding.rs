@@ -1,6 +1,6 @@
 //! Shows that pods are left without a node, however kindly they are placed.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use itertools::Itertools;
 
@@ -59,11 +59,11 @@ fn by_filter(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
 
 /// Why the nodes that are left refuse a pod. Those of its own pool are asked first.
 pub fn closest_refusal(scene: &Scene, template: usize, own_pool: usize) -> Refusal {
-    let closest = |looks: &mut dyn Iterator<Item = &usize>| {
-        looks.filter_map(|&look| refusal(scene, look, template)).max_by_key(Refusal::closeness)
+    let closest = |looks: &mut dyn Iterator<Item = usize>| {
+        looks.filter_map(|look| refusal(scene, look, template)).max_by_key(Refusal::closeness)
     };
-    closest(&mut scene.last_looks[own_pool].iter())
-        .or_else(|| closest(&mut scene.last_looks.iter().flatten().unique()))
+    closest(&mut scene.last_looks[own_pool].iter().copied())
+        .or_else(|| closest(&mut scene.last_looks.iter().flatten().copied().unique()))
         .unwrap_or(Refusal::NoNodes)
 }
 
@@ -77,17 +77,15 @@ fn refusal(scene: &Scene, look: usize, template: usize) -> Option<Refusal> {
 fn by_count(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
     let is_apart = exposure.is_kept_apart(scene, HOSTNAME);
     let placed = exposure.pods.iter().filter(|pod| pod.slot.is_some()).count();
-    let mut may_stay: BTreeMap<usize, usize> = BTreeMap::new();
-    for slot in exposure.pods.iter().filter(|pod| pod.goes() != Answer::Yes).filter_map(|pod| pod.slot) {
-        *may_stay.entry(slot).or_default() += 1;
-    }
+    let may_stay = exposure.pods.iter().filter(|pod| pod.goes() != Answer::Yes);
+    let mut own_slots: Vec<usize> = may_stay.filter_map(|pod| pod.slot).collect();
+    own_slots.sort_unstable();
 
     let mut usable = Vec::new();
     let mut places_by_lot = vec![Vec::new(); scene.lots.len()];
     let mut places: usize = 0;
     let first = scene.template(*exposure.moving_templates.first()?);
     let wider_terms = || first.anti_affinity.iter().filter(|term| term.topology_key != HOSTNAME);
-    let own_slots: Vec<usize> = may_stay.keys().copied().collect();
     let habitats = exposure.moving_templates.iter().map(|&template| &scene.habitat(template).slots);
     for &index in habitats.chain([&own_slots]).kmerge().dedup() {
         // Most workloads fit many times over, which the first few nodes show.
@@ -101,7 +99,8 @@ fn by_count(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
                 newcomers = newcomers.saturating_add(most_that_fit(scene, index, template));
             }
         }
-        let staying = may_stay.get(&index).copied().unwrap_or(0);
+        let staying =
+            own_slots.partition_point(|&own| own <= index) - own_slots.partition_point(|&own| own < index);
         // The room on a node that may go is counted as if it were empty.
         let in_all = if matches!(slot.end, End::InLot(_)) {
             newcomers.max(staying)

@@ -1,6 +1,6 @@
 //! Cuts a snapshot down to what the affected workloads need, for a link or a saved report.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -83,12 +83,12 @@ impl Snapshot {
     }
 
     fn add_pods(&self, kept: &IndexSet<usize>, reduced: &mut Self) {
-        let mut taken: BTreeMap<usize, Amounts> = BTreeMap::new();
+        let mut taken = vec![Amounts::new(); self.nodes.len()];
         for pod in &self.pods {
             if let Some(template) = kept.get_index_of(&pod.template) {
                 reduced.pods.push(Pod { template, ..pod.clone() });
             } else if let Some(node) = pod.node {
-                amounts::add(taken.entry(node).or_default(), &self.template_of(pod).requests);
+                amounts::add(&mut taken[node], &self.template_of(pod).requests);
             }
         }
         // One pod that tolerates everything stands for all that a node's other pods take.
@@ -96,7 +96,7 @@ impl Snapshot {
         let workload = reduced.workloads.len();
         reduced.workloads.push(Workload::default());
         let mut fillers: IndexMap<Amounts, Vec<usize>> = IndexMap::new();
-        for (node, requests) in taken {
+        for (node, requests) in taken.into_iter().enumerate().filter(|(_, requests)| !requests.is_empty()) {
             fillers.entry(requests).or_default().push(node);
         }
         for (requests, nodes) in fillers {
