@@ -6,27 +6,26 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::fields::{Field, Key, Place, UnlessNull};
 use super::wire::{BudgetSpec, JobSpec, Metadata, NodeSpec, PodSpec, Status, VolumeSpec};
-use crate::plan::Text;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct List<'a> {
-    #[serde(borrow)]
-    pub items: Option<Vec<Item<'a>>>,
+pub struct List {
+    pub items: Option<Vec<Item>>,
 }
 
-pub struct Item<'a> {
-    pub spec: Spec<'a>,
+pub struct Item {
+    pub spec: Spec,
     pub metadata: Metadata,
     /// `None` in a manifest, and for a kind that is not read.
-    pub status: Option<Status<'a>>,
+    pub status: Option<Status>,
 }
 
-pub enum Spec<'a> {
+pub enum Spec {
     Node(NodeSpec),
-    Pod(Box<PodSpec<'a>>),
-    Budget(BudgetSpec<'a>),
+    Pod(Box<PodSpec>),
+    Budget(BudgetSpec),
     Volume(VolumeSpec),
     Job(JobSpec),
     ReplicaSet,
@@ -34,25 +33,25 @@ pub enum Spec<'a> {
 }
 
 /// An object of a known kind.
-pub struct Object<'a, S> {
+pub struct Object<S> {
     pub spec: S,
     pub metadata: Metadata,
-    pub status: Status<'a>,
+    pub status: Status,
 }
 
 /// The objects of a list, by kind.
 #[derive(Default)]
-pub struct Objects<'a> {
-    pub nodes: Vec<Object<'a, NodeSpec>>,
-    pub pods: Vec<Object<'a, Box<PodSpec<'a>>>>,
-    pub budgets: Vec<Object<'a, BudgetSpec<'a>>>,
-    pub volumes: Vec<Object<'a, VolumeSpec>>,
-    pub jobs: Vec<Object<'a, JobSpec>>,
+pub struct Objects {
+    pub nodes: Vec<Object<NodeSpec>>,
+    pub pods: Vec<Object<Box<PodSpec>>>,
+    pub budgets: Vec<Object<BudgetSpec>>,
+    pub volumes: Vec<Object<VolumeSpec>>,
+    pub jobs: Vec<Object<JobSpec>>,
     pub replica_sets: Vec<Metadata>,
 }
 
-impl<'a> Objects<'a> {
-    pub fn add(&mut self, Item { spec, metadata, status }: Item<'a>) {
+impl Objects {
+    pub fn add(&mut self, Item { spec, metadata, status }: Item) {
         let status = status.unwrap_or_default();
         match spec {
             Spec::Node(spec) => self.nodes.push(Object { spec, metadata, status }),
@@ -78,23 +77,32 @@ enum Kind {
     Other,
 }
 
-impl<'de> DeserializeSeed<'de> for Kind {
-    type Value = Spec<'de>;
+impl Spec {
+    fn empty(kind: Kind) -> Self {
+        match kind {
+            Kind::Node => Self::Node(NodeSpec::default()),
+            Kind::Pod => Self::Pod(Box::default()),
+            Kind::PodDisruptionBudget => Self::Budget(BudgetSpec::default()),
+            Kind::PersistentVolume => Self::Volume(VolumeSpec::default()),
+            Kind::Job => Self::Job(JobSpec::default()),
+            Kind::ReplicaSet => Self::ReplicaSet,
+            Kind::Other => Self::Other,
+        }
+    }
 
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Spec<'de>, D::Error> {
+    fn place(&mut self) -> Place<'_> {
         match self {
-            Self::Node => Deserialize::deserialize(from).map(Spec::Node),
-            Self::Pod => Deserialize::deserialize(from).map(Spec::Pod),
-            Self::PodDisruptionBudget => Deserialize::deserialize(from).map(Spec::Budget),
-            Self::PersistentVolume => Deserialize::deserialize(from).map(Spec::Volume),
-            Self::Job => Deserialize::deserialize(from).map(Spec::Job),
-            Self::ReplicaSet => IgnoredAny::deserialize(from).map(|_| Spec::ReplicaSet),
-            Self::Other => IgnoredAny::deserialize(from).map(|_| Spec::Other),
+            Self::Node(spec) => spec.place(),
+            Self::Pod(spec) => spec.place(),
+            Self::Budget(spec) => spec.place(),
+            Self::Volume(spec) => spec.place(),
+            Self::Job(spec) => spec.place(),
+            Self::ReplicaSet | Self::Other => Place::Nowhere,
         }
     }
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Item<'a> {
+impl<'de> Deserialize<'de> for Item {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         from.deserialize_map(ItemVisitor)
     }
@@ -103,37 +111,70 @@ impl<'de: 'a, 'a> Deserialize<'de> for Item<'a> {
 struct ItemVisitor;
 
 impl<'de> Visitor<'de> for ItemVisitor {
-    type Value = Item<'de>;
+    type Value = Item;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("a Kubernetes object")
     }
 
     /// kubectl writes the kind first, so the rest is read in one pass. What stands before it is put aside.
-    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Item<'de>, M::Error> {
+    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Item, M::Error> {
         let (mut kind, mut spec, mut status, mut metadata) = (None, None, None, Metadata::default());
         let (mut early_spec, mut early_status) = ("{}", "null");
-        while let Some(key) = map.next_key::<Text>()? {
-            match (key.as_str(), kind) {
+        while let Some(Key(key)) = map.next_key()? {
+            match (key.as_ref(), kind) {
                 ("kind", _) => kind = map.next_value()?,
-                ("metadata", _) => metadata = map.next_value()?,
-                ("spec", Some(kind)) => spec = Some(map.next_value_seed::<Kind>(kind)?),
-                ("status", Some(kind)) if kind != Kind::Other => status = map.next_value()?,
+                ("metadata", _) => map.next_value_seed(metadata.place())?,
+                ("spec", Some(kind)) => map.next_value_seed(spec.insert(Spec::empty(kind)).place())?,
+                ("status", Some(kind)) if kind != Kind::Other => {
+                    map.next_value_seed(UnlessNull(&mut status))?
+                }
                 ("spec", None) => early_spec = map.next_value::<&RawValue>()?.get(),
                 ("status", None) => early_status = map.next_value::<&RawValue>()?.get(),
-                _ => drop(map.next_value::<IgnoredAny>()?),
+                _ => _ = map.next_value::<IgnoredAny>()?,
             }
         }
         let kind = kind.unwrap_or(Kind::Other);
-        let spec = match spec {
-            Some(spec) => spec,
-            None => kind
-                .deserialize(&mut serde_json::Deserializer::from_str(early_spec))
-                .map_err(Error::custom)?,
-        };
-        if status.is_none() && kind != Kind::Other {
-            status = serde_json::from_str(early_status).map_err(Error::custom)?;
+        let json = serde_json::Deserializer::from_str;
+        if spec.is_none() {
+            spec.insert(Spec::empty(kind))
+                .place()
+                .deserialize(&mut json(early_spec))
+                .map_err(Error::custom)?;
         }
-        Ok(Item { spec, metadata, status })
+        if status.is_none() && kind != Kind::Other {
+            UnlessNull(&mut status).deserialize(&mut json(early_status)).map_err(Error::custom)?;
+        }
+        Ok(Item { spec: spec.unwrap_or(Spec::Other), metadata, status })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Item, Spec};
+
+    fn pod(spec: &str) -> serde_json::Result<Item> {
+        serde_json::from_str(&format!(r#"{{"kind": "Pod", "spec": {spec}}}"#))
+    }
+
+    #[test]
+    fn a_null_field_has_its_default_and_a_key_may_hold_an_escape() {
+        let item =
+            pod(r#"{"node\u004eame": "a", "priority": null, "volumes": [{"emptyDir": null}], "x": [1]}"#);
+        let Spec::Pod(spec) = item.unwrap().spec else { panic!("no pod") };
+        assert_eq!((spec.node_name.as_str(), spec.priority), ("a", 0));
+        assert!(spec.volumes[0].empty_dir.is_none());
+    }
+
+    #[test]
+    fn a_repeated_key_or_a_value_of_another_shape_is_refused() {
+        for spec in [
+            r#"{"nodeName": "a", "nodeName": "b"}"#,
+            r#"{"priority": "1"}"#,
+            r#"{"volumes": [null]}"#,
+            "null",
+        ] {
+            assert!(pod(spec).is_err(), "{spec}");
+        }
     }
 }

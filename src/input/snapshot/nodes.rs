@@ -10,7 +10,7 @@ const NOT_READY: &str = "node.kubernetes.io/not-ready";
 pub fn read(Object { spec, metadata, status }: &Object<NodeSpec>) -> serde_json::Result<Node> {
     let mut node = Node {
         name: metadata.name.to_string(),
-        provider_id: spec.provider_id.clone(),
+        provider_id: spec.provider_id.to_string(),
         incarnation: format!("{}{}", metadata.uid, status.node_info.boot_id),
         labels: metadata.labels.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect(),
         taints: Vec::new(),

@@ -1,7 +1,7 @@
 //! Resolves every selector of pods to the templates that it selects. No pod's labels are kept after that,
 //! except for a few that name its workload.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
@@ -22,7 +22,7 @@ const NAMING_LABELS: &[&str] = &[
 ];
 
 /// The labels of a pod that some selector reads.
-type ReadLabels<'a> = BTreeMap<&'a str, &'a str>;
+type ReadLabels<'a> = Vec<(&'a str, &'a str)>;
 
 /// What each selector picks in some namespaces, or in all.
 type Selections = HashMap<(Option<Vec<String>>, Selector), Peers>;
@@ -30,13 +30,13 @@ type Selections = HashMap<(Option<Vec<String>>, Selector), Peers>;
 /// Finds templates by their labels.
 pub struct Index<'a> {
     labels: Vec<ReadLabels<'a>>,
-    by_namespace: BTreeMap<String, InNamespace<'a>>,
+    by_namespace: HashMap<String, InNamespace<'a>>,
 }
 
 #[derive(Default)]
 struct InNamespace<'a> {
     all: Vec<usize>,
-    by_label: HashMap<&'a str, HashMap<&'a str, Vec<usize>>>,
+    by_label: HashMap<(&'a str, &'a str), Vec<usize>>,
 }
 
 /// Fills the snapshot's templates. Pods of one draft get different ones if a selector can tell them apart.
@@ -47,12 +47,12 @@ pub fn link<'a>(found: Drafts<'a>, objects: &Objects, snapshot: &mut Snapshot) -
         let mut read = ReadLabels::new();
         for (key, value) in *labels {
             if keys.contains(key.as_str()) {
-                read.insert(key, value);
+                read.push((key, value));
             }
         }
         pod.template = variants.insert_full((pod.template, read)).0;
     }
-    let mut index = Index { labels: Vec::new(), by_namespace: BTreeMap::new() };
+    let mut index = Index { labels: Vec::new(), by_namespace: HashMap::new() };
     let mut drafts: Vec<&Draft> = Vec::new();
     for (draft, labels) in variants {
         let draft = &found.drafts[draft];
@@ -123,7 +123,7 @@ fn name_selectors(index: &Index, snapshot: &mut Snapshot) {
     }
     for (workload, own) in snapshot.workloads.iter_mut().zip(templates_of) {
         let mut selector = Selector::default();
-        for (&key, &value) in &index.labels[own[0]] {
+        for &(key, value) in &index.labels[own[0]] {
             if NAMING_LABELS.contains(&key) {
                 selector.match_labels.insert(key.into(), value.into());
             }
@@ -140,17 +140,21 @@ impl<'a> Index<'a> {
         let template = self.labels.len();
         let entry = self.by_namespace.entry(namespace.into()).or_default();
         entry.all.push(template);
-        for (&key, &value) in &labels {
-            entry.by_label.entry(key).or_default().entry(value).or_default().push(template);
+        for &label in &labels {
+            entry.by_label.entry(label).or_default().push(template);
         }
         self.labels.push(labels);
+    }
+
+    fn label(&self, template: usize, key: &str) -> Option<&str> {
+        self.labels[template].iter().find(|(own, _)| *own == key).map(|(_, value)| *value)
     }
 
     /// The templates in order.
     pub fn select(&self, namespace: &str, selector: &Selector) -> Vec<usize> {
         let Some(entry) = self.by_namespace.get(namespace) else { return Vec::new() };
         let mut requirements: Vec<Requirement> =
-            selector.match_expressions.iter().cloned().map(Into::into).collect();
+            selector.match_expressions.iter().map(Requirement::from).collect();
         requirements.extend(selector.match_labels.iter().map(|(key, value)| Requirement::equals(key, value)));
 
         // Starting from the rarest label keeps this linear in a namespace with thousands of workloads.
@@ -160,19 +164,15 @@ impl<'a> Index<'a> {
                 && !requirement.accepts(None)
                 && requirement.accepts(Some(value))
             {
-                let with_label =
-                    entry.by_label.get(requirement.key.as_str()).and_then(|all| all.get(value.as_str()));
+                let with_label = entry.by_label.get(&(requirement.key.as_str(), value.as_str()));
                 let with_label = with_label.map_or(&[][..], Vec::as_slice);
                 if with_label.len() < candidates.len() {
                     candidates = with_label;
                 }
             }
         }
-        let is_selected = |template: &usize| {
-            let labels = &self.labels[*template];
-            requirements
-                .iter()
-                .all(|requirement| requirement.accepts(labels.get(requirement.key.as_str()).copied()))
+        let is_selected = |&template: &usize| {
+            requirements.iter().all(|requirement| requirement.accepts(self.label(template, &requirement.key)))
         };
         candidates.iter().copied().filter(is_selected).collect()
     }
@@ -187,7 +187,7 @@ impl<'a> Index<'a> {
         let mut resolved = PodTerm { topology_key: term.topology_key.to_string(), ..PodTerm::default() };
         let Some(mut selector) = term.label_selector.clone() else { return resolved };
         for key in &term.match_label_keys {
-            if let Some(&value) = self.labels[own_template].get(key.as_str()) {
+            if let Some(value) = self.label(own_template, key) {
                 selector.match_labels.insert(key.clone(), value.into());
             }
         }

@@ -1,7 +1,5 @@
 //! Joins the lists of one cluster that were saved in several files.
 
-use std::collections::BTreeMap;
-
 use super::find::{self, Piece};
 use crate::input::folder;
 
@@ -28,28 +26,23 @@ const KIND_WORDS: &[&str] = &[
 /// Gives each piece without nodes to the one in its folder that has them, and leaves `None` in its place.
 /// Where several have nodes, the names must tell which is meant.
 pub fn join(pieces: &mut [(&str, &mut Option<Piece>)]) {
-    let mut hosts: BTreeMap<String, Vec<(String, usize)>> = BTreeMap::new();
-    for (index, (path, piece)) in pieces.iter().enumerate() {
-        if piece.as_ref().is_some_and(|piece| piece.has_nodes) {
-            let (folder, cluster) = place(path);
-            hosts.entry(folder).or_default().push((cluster, index));
-        }
-    }
-    let mut guests: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for (index, (path, piece)) in pieces.iter().enumerate() {
-        if piece.as_ref().is_none_or(|piece| piece.has_nodes) {
-            continue;
-        }
-        let (folder, cluster) = place(path);
-        let beside = hosts.get(&folder).map_or(&[][..], Vec::as_slice);
+    let places: Vec<(String, String)> = pieces.iter().map(|(path, _)| place(path)).collect();
+    let has_nodes = |index: usize| pieces[index].1.as_ref().map(|piece| piece.has_nodes);
+    let hosts: Vec<usize> = (0..pieces.len()).filter(|&index| has_nodes(index) == Some(true)).collect();
+    let mut guests_of = vec![Vec::new(); pieces.len()];
+    for guest in (0..pieces.len()).filter(|&index| has_nodes(index) == Some(false)) {
+        let (folder, cluster) = &places[guest];
+        let mut candidates: Vec<usize> =
+            hosts.iter().copied().filter(|&host| places[host].0 == *folder).collect();
+        let is_alone = candidates.len() == 1;
         let may_differ =
-            |own: &str| folder::is_for_an_environment(own) && folder::is_for_an_environment(&cluster);
-        let fits = |own: &String| *own == cluster || (beside.len() == 1 && !may_differ(own));
-        if let [(_, host)] = beside.iter().filter(|(own, _)| fits(own)).collect::<Vec<_>>()[..] {
-            guests.entry(*host).or_default().push(index);
+            |own: &str| folder::is_for_an_environment(own) && folder::is_for_an_environment(cluster);
+        candidates.retain(|&host| places[host].1 == *cluster || (is_alone && !may_differ(&places[host].1)));
+        if let [host] = candidates[..] {
+            guests_of[host].push(guest);
         }
     }
-    for (host, guests) in guests {
+    for (host, guests) in guests_of.into_iter().enumerate().filter(|(_, guests)| !guests.is_empty()) {
         let json_of = |index: &usize| pieces[*index].1.as_ref()?.json.as_deref();
         let Some(lists) = [host].iter().chain(&guests).map(json_of).collect::<Option<Vec<_>>>() else {
             continue;

@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
+use super::fields::Labels;
 use super::item::{Object, Objects};
 use super::owners::Owners;
 use super::requests;
 use super::volumes::Volumes;
-use super::wire::{self, Labels, NodeSelector, PodSpec};
+use super::wire::{self, NodeSelector, PodSpec};
 use crate::plan::Text;
 use crate::snapshot::{Keeper, Need, Pod, Requirement, Snapshot, Template, Toleration};
 

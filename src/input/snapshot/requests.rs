@@ -2,7 +2,8 @@
 
 use serde::de::Error;
 
-use super::wire::{PodSpec, Quantities};
+use super::fields::Quantities;
+use super::wire::PodSpec;
 use crate::snapshot::amounts::{add, raise};
 use crate::snapshot::{Amounts, CPU, MEMORY, PODS};
 
@@ -12,7 +13,7 @@ const DECIMAL_SUFFIXES: &[(&str, i32)] =
 
 pub fn amounts(quantities: &Quantities) -> serde_json::Result<Amounts> {
     let mut amounts = Amounts::new();
-    for (resource, quantity) in quantities {
+    for (resource, quantity) in &quantities.0 {
         let power_of_ten = if resource == CPU { 3 } else { 0 };
         let amount = parse(&quantity.0, power_of_ten).ok_or_else(|| Error::custom("not a quantity"))?;
         amounts.insert(resource.to_string(), amount);
