@@ -3,6 +3,7 @@
 //! Links and saved reports of version 2 store these types, so no field or variant is ever renamed.
 
 pub mod amounts;
+pub mod fields;
 mod peers;
 mod reduce;
 mod texts;
@@ -10,8 +11,10 @@ mod texts;
 use std::collections::BTreeMap;
 
 pub use amounts::Amounts;
+use fields::{Field, Object, Place, object};
 pub use peers::Peers;
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeSeed;
+use serde::{Deserialize, Deserializer, Serialize};
 pub use texts::TextKind;
 
 /// The command that makes a snapshot.
@@ -36,11 +39,12 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 macro_rules! stored {
     ($($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* })*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[serde(default)]
+        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
         pub struct $name {
             $($(#[$field_doc])* #[serde(skip_serializing_if = "is_default")] pub $field: $kind,)*
         }
+
+        object!($name { $(stringify!($field) => $field,)* });
     )*};
 }
 
@@ -317,6 +321,14 @@ impl Budget {
     /// `shop/cart`.
     pub fn full_name(&self) -> String {
         format!("{}/{}", self.namespace, self.name)
+    }
+}
+
+impl<'de> Deserialize<'de> for Snapshot {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let mut snapshot = Self::default();
+        snapshot.place().deserialize(from)?;
+        Ok(snapshot)
     }
 }
 

@@ -6,8 +6,8 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::fields::{Field, Key, Place, UnlessNull};
 use super::wire::{BudgetSpec, JobSpec, Metadata, NodeSpec, PodSpec, Status, VolumeSpec};
+use crate::snapshot::fields::{Field, Key, Place, UnlessNull};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -1,7 +1,6 @@
 //! Recognises and reads the output of `kubectl get nodes,pods,pdb,pv -A -o json`.
 
 mod budgets;
-mod fields;
 mod find;
 mod item;
 mod nodes;

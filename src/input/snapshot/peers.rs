@@ -153,8 +153,7 @@ impl<'a> Index<'a> {
     /// The templates in order.
     pub fn select(&self, namespace: &str, selector: &Selector) -> Vec<usize> {
         let Some(entry) = self.by_namespace.get(namespace) else { return Vec::new() };
-        let mut requirements: Vec<Requirement> =
-            selector.match_expressions.iter().map(Requirement::from).collect();
+        let mut requirements = selector.match_expressions.clone();
         requirements.extend(selector.match_labels.iter().map(|(key, value)| Requirement::equals(key, value)));
 
         // Starting from the rarest label keeps this linear in a namespace with thousands of workloads.

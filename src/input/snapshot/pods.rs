@@ -4,13 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::fields::Labels;
 use super::item::{Object, Objects};
 use super::owners::Owners;
 use super::requests;
 use super::volumes::Volumes;
 use super::wire::{self, NodeSelector, PodSpec};
 use crate::plan::Text;
+use crate::snapshot::fields::Labels;
 use crate::snapshot::{Keeper, Need, Pod, Requirement, Snapshot, Template, Toleration};
 
 /// How the names of the schedulers end that apply the usual filters and no others.

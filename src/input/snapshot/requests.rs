@@ -2,8 +2,7 @@
 
 use serde::de::Error;
 
-use super::fields::Quantities;
-use super::wire::PodSpec;
+use super::wire::{PodSpec, Quantities};
 use crate::snapshot::amounts::{add, raise};
 use crate::snapshot::{Amounts, CPU, MEMORY, PODS};
 

@@ -1,9 +1,24 @@
 //! The allow-list of fields read from `kubectl get -o json`. Environment values, commands, arguments and
 //! the values of annotations are not among them, so they never leave the file.
 
-use super::fields::{Field, Labels, Object, Place, Quantities, Scalar, Unread, fields};
+use serde::de::IgnoredAny;
+
 use crate::plan::Text;
-use crate::snapshot::{Operator, Requirement};
+use crate::snapshot::Requirement;
+use crate::snapshot::fields::{Field, Labels, Object, Place, Scalar, object};
+
+/// Declares structs, with the JSON keys of each field.
+macro_rules! fields {
+    ($($(#[$meta:meta])* struct $name:ident { $($key:pat => $field:ident: $kind:ty,)* })*) => {$(
+        $(#[$meta])*
+        #[derive(Default)]
+        pub struct $name {
+            $(pub $field: $kind,)*
+        }
+
+        object!($name { $($key => $field,)* });
+    )*};
+}
 
 fields! {
     struct Metadata {
@@ -14,11 +29,11 @@ fields! {
         "annotations" => annotations: Annotations,
         "ownerReferences" => owner_references: Vec<Owner>,
         "creationTimestamp" => creation_timestamp: Text,
-        "deletionTimestamp" => deletion_timestamp: Option<Unread>,
+        "deletionTimestamp" => deletion_timestamp: Option<IgnoredAny>,
     }
 
     struct Annotations {
-        "kubernetes.io/config.mirror" => mirror: Option<Unread>,
+        "kubernetes.io/config.mirror" => mirror: Option<IgnoredAny>,
     }
 
     struct Owner {
@@ -76,7 +91,7 @@ fields! {
         "topologySpreadConstraints" => topology_spread_constraints: Vec<PodTerm>,
         "volumes" => volumes: Vec<Volume>,
         "schedulerName" => scheduler_name: Text,
-        "resourceClaims" => resource_claims: Vec<Unread>,
+        "resourceClaims" => resource_claims: Vec<IgnoredAny>,
     }
 
     struct Container {
@@ -99,9 +114,9 @@ fields! {
         "emptyDir" => empty_dir: Option<EmptyDir>,
         "persistentVolumeClaim" => persistent_volume_claim: Option<Claim>,
         "hostPath" => host_path: Option<HostPath>,
-        "ephemeral" => ephemeral: Option<Unread>,
+        "ephemeral" => ephemeral: Option<IgnoredAny>,
         "configMap" | "secret" | "projected" | "downwardAPI" | "csi" | "nfs" | "image"
-            => same_on_every_node: Option<Unread>,
+            => same_on_every_node: Option<IgnoredAny>,
     }
 
     struct HostPath {
@@ -131,8 +146,8 @@ fields! {
     }
 
     struct NodeTerm {
-        "matchExpressions" => match_expressions: Vec<Expression>,
-        "matchFields" => match_fields: Vec<Expression>,
+        "matchExpressions" => match_expressions: Vec<Requirement>,
+        "matchFields" => match_fields: Vec<Requirement>,
     }
 
     struct PodAffinity {
@@ -150,7 +165,7 @@ fields! {
         "claimRef" => claim_ref: Option<ClaimRef>,
         "accessModes" => access_modes: Vec<Text>,
         "storageClassName" => storage_class_name: Text,
-        "hostPath" => host_path: Option<Unread>,
+        "hostPath" => host_path: Option<IgnoredAny>,
         "nodeAffinity" => node_affinity: NodeAffinity,
     }
 
@@ -191,14 +206,24 @@ fields! {
     #[derive(Clone, PartialEq, Eq, Hash)]
     struct Selector {
         "matchLabels" => match_labels: Labels,
-        "matchExpressions" => match_expressions: Vec<Expression>,
+        "matchExpressions" => match_expressions: Vec<Requirement>,
     }
 
-    #[derive(Clone, PartialEq, Eq, Hash)]
-    struct Expression {
-        "key" => key: Text,
-        "operator" => operator: Operator,
-        "values" => values: Vec<Text>,
+}
+
+/// The amount of each resource.
+#[derive(Default)]
+pub struct Quantities(pub Vec<(Text, Scalar)>);
+
+impl Object for Quantities {
+    fn member(&mut self, key: &str) -> Option<(u64, &mut dyn Field)> {
+        Some((0, &mut self.0.push_mut((key.into(), Scalar::default())).1))
+    }
+}
+
+impl Field for Quantities {
+    fn place(&mut self) -> Place<'_> {
+        Place::Object(self)
     }
 }
 
@@ -212,22 +237,11 @@ impl NodeSelector {
     pub fn terms(&self) -> Vec<Vec<Requirement>> {
         let mut terms: Vec<Vec<Requirement>> = Vec::new();
         for term in &self.node_selector_terms {
-            let expressions = term.match_expressions.iter().chain(&term.match_fields);
-            terms.push(expressions.map(Requirement::from).collect());
+            terms.push([&term.match_expressions[..], &term.match_fields].concat());
         }
         // An empty term matches no node.
         terms.retain(|term| !term.is_empty());
         terms
-    }
-}
-
-impl From<&Expression> for Requirement {
-    fn from(Expression { key, operator, values }: &Expression) -> Self {
-        Self {
-            key: key.to_string(),
-            operator: *operator,
-            values: values.iter().map(Text::to_string).collect(),
-        }
     }
 }
 

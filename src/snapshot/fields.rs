@@ -1,6 +1,7 @@
 //! Reads JSON straight into the fields of structs. A field that is missing or null keeps its default.
 //!
-//! serde would derive a reader of about 5 KB of wasm for each struct. This one serves them all.
+//! serde would derive a reader of about 5 KB of wasm for each struct. This one serves them all, both for
+//! kubectl's output and for the stored form.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -10,8 +11,8 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visito
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::{Amounts, Keeper, Need, Operator, Peers};
 use crate::plan::Text;
-use crate::snapshot::Operator;
 
 pub type Labels = BTreeMap<Text, Text>;
 
@@ -19,28 +20,16 @@ pub type Labels = BTreeMap<Text, Text>;
 #[derive(Default)]
 pub struct Scalar(pub Text);
 
-/// A value of which only its presence is read.
-#[derive(Default)]
-pub struct Unread;
+impl<'de> Deserialize<'de> for Scalar {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Ok(Self(<&RawValue>::deserialize(from)?.get().trim_matches('"').into()))
+    }
+}
 
 /// The key of a member, which is copied only if it holds an escape.
 #[derive(Deserialize)]
 #[serde(transparent)]
 pub struct Key<'a>(#[serde(borrow)] pub Cow<'a, str>);
-
-/// Where one JSON value goes.
-pub enum Place<'p> {
-    Nowhere,
-    Flag(&'p mut bool),
-    Count(&'p mut u32),
-    Number(&'p mut i64),
-    Text(&'p mut Text),
-    Scalar(&'p mut Scalar),
-    Operator(&'p mut Operator),
-    Labels(&'p mut Labels),
-    Object(&'p mut dyn Object),
-    List(&'p mut dyn List),
-}
 
 pub trait Field {
     fn place(&mut self) -> Place<'_>;
@@ -55,21 +44,15 @@ pub trait List {
     fn new_element(&mut self) -> Place<'_>;
 }
 
-/// Declares structs, with the JSON keys of each field.
-macro_rules! fields {
-    ($($(#[$meta:meta])* struct $name:ident { $($($key:literal)|+ => $field:ident: $kind:ty,)* })*) => {$(
-        $(#[$meta])*
-        #[derive(Default)]
-        pub struct $name {
-            $(pub $field: $kind,)*
-        }
-
+/// Makes a struct readable, given the JSON keys of each field.
+macro_rules! object {
+    ($name:ident { $($key:pat => $field:ident,)* }) => {
         impl Object for $name {
             fn member(&mut self, key: &str) -> Option<(u64, &mut dyn Field)> {
                 let mut bit = 1;
                 $(
                     bit <<= 1;
-                    if matches!(key, $($key)|+) {
+                    if matches!(key, $key) {
                         return Some((bit, &mut self.$field));
                     }
                 )*
@@ -82,45 +65,60 @@ macro_rules! fields {
                 Place::Object(self)
             }
         }
-    )*};
+    };
 }
-pub(super) use fields;
+pub(crate) use object;
 
+/// Declares [`Place`], given the types that serde reads by itself.
 macro_rules! leaves {
-    ($($kind:ty => $place:ident,)*) => {$(
-        impl Field for $kind {
+    ($($leaf:ident: $kind:ty,)*) => {
+        /// Where one JSON value goes.
+        pub enum Place<'p> {
+            Nowhere,
+            Object(&'p mut dyn Object),
+            List(&'p mut dyn List),
+            $($leaf(&'p mut $kind),)*
+        }
+
+        $(impl Field for $kind {
             fn place(&mut self) -> Place<'_> {
-                Place::$place(self)
+                Place::$leaf(self)
+            }
+        })*
+
+        impl<'de> DeserializeSeed<'de> for Place<'_> {
+            type Value = ();
+
+            fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+                match self {
+                    Self::Nowhere => _ = IgnoredAny::deserialize(from)?,
+                    Self::Object(object) => from.deserialize_map(Members(object))?,
+                    Self::List(list) => from.deserialize_seq(Elements(list))?,
+                    $(Self::$leaf(leaf) => *leaf = Deserialize::deserialize(from)?,)*
+                }
+                Ok(())
             }
         }
-    )*};
+    };
 }
 
 leaves! {
-    bool => Flag,
-    u32 => Count,
-    i64 => Number,
-    Text => Text,
-    Scalar => Scalar,
-    Operator => Operator,
-    Labels => Labels,
-    Quantities => Object,
-}
-
-/// The amount of each resource.
-#[derive(Default)]
-pub struct Quantities(pub Vec<(Text, Scalar)>);
-
-impl Object for Quantities {
-    fn member(&mut self, key: &str) -> Option<(u64, &mut dyn Field)> {
-        Some((0, &mut self.0.push_mut((key.into(), Scalar::default())).1))
-    }
-}
-
-impl Field for Unread {
-    fn place(&mut self) -> Place<'_> {
-        Place::Nowhere
-    }
+    Ignored: IgnoredAny,
+    Flag: bool,
+    Count: u32,
+    Time: u64,
+    Index: usize,
+    Number: i64,
+    Text: Text,
+    String: String,
+    Scalar: Scalar,
+    Labels: Labels,
+    StoredLabels: BTreeMap<String, String>,
+    Amounts: Amounts,
+    Operator: Operator,
+    Keeper: Keeper,
+    Need: Option<Need>,
+    Peers: Peers,
 }
 
 impl<T: Field + Default> Field for Option<T> {
@@ -138,26 +136,6 @@ impl<T: Field + Default> Field for Vec<T> {
 impl<T: Field + Default> List for Vec<T> {
     fn new_element(&mut self) -> Place<'_> {
         self.push_mut(T::default()).place()
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Place<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        match self {
-            Self::Nowhere => _ = IgnoredAny::deserialize(from)?,
-            Self::Flag(flag) => *flag = Deserialize::deserialize(from)?,
-            Self::Count(count) => *count = Deserialize::deserialize(from)?,
-            Self::Number(number) => *number = Deserialize::deserialize(from)?,
-            Self::Text(text) => *text = Deserialize::deserialize(from)?,
-            Self::Scalar(scalar) => scalar.0 = <&RawValue>::deserialize(from)?.get().trim_matches('"').into(),
-            Self::Operator(operator) => *operator = Deserialize::deserialize(from)?,
-            Self::Labels(labels) => *labels = Deserialize::deserialize(from)?,
-            Self::Object(object) => from.deserialize_map(Members(object))?,
-            Self::List(list) => from.deserialize_seq(Elements(list))?,
-        }
-        Ok(())
     }
 }
 
