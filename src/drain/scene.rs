@@ -25,7 +25,7 @@ pub struct Scene<'a> {
     /// In the order of the snapshot's pods.
     pub pods: Vec<PodMoves>,
     /// For each template and each workload, the indexes of its pods.
-    pub pods_of_template: Vec<Vec<usize>>,
+    pods_of_template: Vec<Vec<usize>>,
     pub pods_of_workload: Vec<Vec<usize>>,
     pub habitats: Habitats,
     pub startup: Startup<'a>,

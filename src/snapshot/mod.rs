@@ -24,7 +24,7 @@ pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const ZONE: &str = "topology.kubernetes.io/zone";
 /// A node's own name, which `matchFields` tests, is kept as a label of this name.
 pub const NODE_NAME: &str = "metadata.name";
-pub const CORDON: &str = "node.kubernetes.io/unschedulable";
+const CORDON: &str = "node.kubernetes.io/unschedulable";
 pub const CPU: &str = "cpu";
 pub const MEMORY: &str = "memory";
 pub const PODS: &str = "pods";

@@ -40,7 +40,7 @@ impl Overview {
     pub(super) fn of(pack: &Pack, report: &Report) -> Self {
         let mut review = Review::of(report);
         let snapshots = Snapshots::of(pack, report);
-        if snapshots.invitation.is_some() || snapshots.needs_json {
+        if snapshots.invitation.is_some() || snapshots.needs_json || review.is_outcome {
             for basis in &mut review.basis {
                 basis.advice = None;
             }

@@ -173,7 +173,7 @@ impl Tree {
         Some(node)
     }
 
-    pub fn shown_children(&self, node: usize) -> impl Iterator<Item = usize> {
+    fn shown_children(&self, node: usize) -> impl Iterator<Item = usize> {
         self.outline.nodes[node].children.iter().copied().filter(|&child| self.contents[child].is_shown)
     }
 

@@ -53,7 +53,8 @@ impl Snapshots {
             let name = count(pack.snapshots.len() - MOST_LISTED, "more snapshot");
             listed.push(SnapshotLine { name, note: String::new(), input: None });
         }
-        let is_wanted = matches!(&report.plans[..], [plan] if plan.resources.iter().any(wants_a_snapshot));
+        // After the apply, a snapshot can no longer show what will go down.
+        let is_wanted = matches!(&report.plans[..], [plan] if plan.apply.is_none() && plan.resources.iter().any(wants_a_snapshot));
         let needs_json = is_wanted && pack.plans.iter().any(|plan| plan.notices.contains(&Notice::FromText));
         Self {
             listed,

@@ -218,6 +218,9 @@ fn a_change_that_goes_on_without_terraform_gets_no_advice_for_before_the_apply()
     assert_eq!(steps("timed-out"), ["Let it finish, then plan again"]);
     assert_eq!(steps("interrupted"), ["Let it finish, then plan again"]);
     assert_eq!(steps("failed"), ["Fix the error, then plan again", "Apply it when a roll is acceptable"]);
+    let overview = page_after("timed-out").overview().clone();
+    assert_eq!(overview.snapshots.invitation, None);
+    assert!(overview.review.basis.iter().all(|basis| basis.advice.is_none()));
 }
 
 #[test]

@@ -117,13 +117,9 @@ impl Happening<'_> {
         }
     }
 
-    /// How many workloads its findings say go down.
-    pub fn workloads_down(&self) -> u32 {
-        self.findings.iter().filter_map(|finding| finding.facts.about_workloads).map(|about| about.down).sum()
-    }
-
     fn down_clause(&self) -> String {
-        let down = self.workloads_down();
+        let down: u32 =
+            self.findings.iter().filter_map(|it| it.facts.about_workloads).map(|about| about.down).sum();
         let verb = if self.is_held_back {
             "would go"
         } else if down == 1 {
