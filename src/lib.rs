@@ -27,6 +27,7 @@ mod checks;
 mod decode;
 mod diff;
 mod drain;
+mod fields;
 mod follow;
 mod gate;
 mod groups;

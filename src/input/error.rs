@@ -1,4 +1,5 @@
 use crate::decode::NotUnicode;
+use crate::fields::Fault;
 use crate::pack::PackError;
 
 /// Why an input could not be read. The message says what the input is and how to make the right
@@ -139,9 +140,14 @@ impl Problem {
     }
 }
 
-impl From<serde_json::Error> for Problem {
-    /// Keeps only the place: serde's own message quotes the value.
-    fn from(error: serde_json::Error) -> Self {
-        if error.is_eof() { Self::Cut } else { Self::Syntax { line: error.line(), column: error.column() } }
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Cut => Self::Cut,
+            Fault::Syntax { line, column } => Self::Syntax { line, column },
+            Fault::Shape { line, column } => Self::Shape { line, column },
+            Fault::TooDeep => Self::TooDeep,
+            Fault::Escape => Self::Escape,
+        }
     }
 }

@@ -3,7 +3,6 @@
 //! Links and saved reports of version 2 store these types, so no field or variant is ever renamed.
 
 pub mod amounts;
-pub mod fields;
 mod peers;
 mod reduce;
 mod texts;
@@ -11,11 +10,12 @@ mod texts;
 use std::collections::BTreeMap;
 
 pub use amounts::Amounts;
-use fields::{Field, Object, Place, object};
 pub use peers::Peers;
-use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 pub use texts::TextKind;
+
+use crate::fields::{self, leaves, object};
 
 /// The command that makes a snapshot.
 pub const COMMAND: &str = "kubectl get nodes,pods,pdb,pv -A -o json > snapshot.json";
@@ -324,10 +324,13 @@ impl Budget {
     }
 }
 
+leaves!(BTreeMap<String, String>, Amounts, Operator, Keeper, Option<Need>, Peers);
+
 impl<'de> Deserialize<'de> for Snapshot {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let mut snapshot = Self::default();
-        snapshot.place().deserialize(from)?;
+        let json = <&RawValue>::deserialize(from)?.get();
+        fields::read(json, &mut snapshot).map_err(|_| serde::de::Error::custom("this is no snapshot"))?;
         Ok(snapshot)
     }
 }

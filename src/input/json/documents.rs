@@ -4,6 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::events::{Event, Events};
 use super::wire::Document;
+use crate::fields::Fault;
 use crate::input::Problem;
 use crate::input::part::{Content, Form};
 use crate::input::secrets::Vault;
@@ -145,7 +146,7 @@ impl Scanner<'_> {
             Err(error) if error.is_eof() => (Problem::Cut, usize::MAX),
             Err(error) => {
                 let sound_lines = error.line().saturating_sub(1);
-                (error.into(), sound_lines)
+                (Fault::from(error).into(), sound_lines)
             }
         };
         if !opens_plan(text) {

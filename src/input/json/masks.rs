@@ -1,7 +1,8 @@
 //! Folds `after_unknown` and the sensitivity masks into values.
 
 use super::carry::{carried_mask, is_marked};
-use super::wire::{Change, Raw};
+use super::wire::Change;
+use crate::fields::Raw;
 use crate::input::Problem;
 use crate::input::secrets::Mark;
 use crate::plan::Value;

@@ -21,7 +21,8 @@ pub use events::Events;
 use super::Problem;
 use super::secrets::Vault;
 use crate::checks;
-use crate::plan::{Action, Address, Check, Notice, Order, Output, Path, Plan, Reason, Resource, Value};
+use crate::fields::{self, Fault};
+use crate::plan::{Action, Address, Check, Notice, Order, Output, Path, Plan, Reason, Resource, Text, Value};
 use masks::parse;
 use wire::{Document, Entry};
 
@@ -36,14 +37,13 @@ pub fn read(text: &str, is_lossy: bool, vault: &mut Vault) -> Result<Plan, Probl
     }
 }
 
-/// Most of a plan is only checked, which sonic-rs does twice as fast. serde_json tells better where JSON breaks.
 fn document(json: &str) -> Result<Document<'_>, Problem> {
-    sonic_rs::from_str(json).map_err(|error| match serde_json::from_str::<IgnoredAny>(json) {
-        Err(broken) => broken.into(),
-        Ok(_) if error.to_string().starts_with("Encountered nesting") => Problem::TooDeep,
-        Ok(_) if error.is_syntax() => Problem::Escape,
-        Ok(_) => Problem::Shape { line: error.line(), column: error.column() },
-    })
+    let mut document = Document::default();
+    if fields::read(json, &mut document)? < json.len() {
+        // This tells where the text goes on after the JSON.
+        serde_json::from_str::<IgnoredAny>(json).map_err(Fault::from)?;
+    }
+    Ok(document)
 }
 
 fn mentions_a_plan(text: &str) -> bool {
@@ -88,7 +88,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
     let mut modules = modules::Modules::new(root_module);
     let mut versions = provider::ProviderVersions::default();
 
-    for entry in document.resource_changes.iter().flatten() {
+    for entry in document.entries() {
         if is_idle(entry) {
             originals::remember_idle(&entry.change, vault)?;
             continue;
@@ -99,64 +99,59 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
         if document.plan_format_version.is_set() && configuration.is_none() {
             resource.note_hidden_provisioners();
         }
-        let provider = entry.provider_name.as_ref().map(|name| name.0.as_ref());
-        versions.add(provider, plan.resources.len(), &resource);
+        versions.add(entry.provider_name.as_deref(), plan.resources.len(), &resource);
         plan.resources.push(resource);
     }
     versions.assign(&providers, &mut plan.resources);
-    for invocation in document.action_invocations.iter().flatten() {
+    for invocation in &document.action_invocations {
         plan.resources.push(commands::invocation(invocation, vault)?);
     }
 
     if let Some(drift) = &document.resource_drift {
         // Drift is marked from the state alone, which may not know what the configuration marks.
-        let planned: HashMap<_, _> = document
-            .resource_changes
-            .iter()
-            .flatten()
-            .map(|entry| (entry.address(), &entry.change))
-            .collect();
+        let planned: HashMap<_, _> =
+            document.entries().iter().map(|entry| (entry.address(), &entry.change)).collect();
         for entry in drift {
             plan.drift.push(resource(entry, planned.get(&entry.address()).copied(), vault)?);
         }
     }
-    for deferred in document.deferred_changes.iter().flatten() {
+    for deferred in &document.deferred_changes {
         masks::sides(&deferred.resource_change.change, None, &mut |mark, value| vault.remember(mark, value))?;
     }
-    let state = document.prior_state.as_ref().and_then(|state| state.values.as_ref());
+    let state = &document.prior_state.values;
     // Before 0.15 an output's change has no mask, and only these say that it is sensitive.
     let declarations = [
-        document.planned_values.as_ref().and_then(|values| values.outputs.as_ref()),
-        state.and_then(|values| values.outputs.as_ref()),
-        root_module.and_then(|root| root.outputs.as_ref()),
+        document.planned_values.as_ref().map(|values| &values.outputs),
+        Some(&state.outputs),
+        root_module.map(|root| &root.outputs),
     ];
     for (name, change) in document.output_changes.iter().flatten() {
         let (mut before, mut after) =
             masks::sides(change, None, &mut |_, value| vault.hide_output(name, value))?;
         let mut flags = declarations.iter().flatten().filter_map(|outputs| outputs.get(name));
-        if flags.any(|output| output.sensitive == Some(true)) {
+        if flags.any(|output| output.sensitive) {
             vault.hide_output(name, &mut before);
             vault.hide_output(name, &mut after);
         }
         let action = actions(change).action;
         if action != Action::NoOp {
-            plan.outputs.push(Output { name: name.clone(), action, before, after });
+            plan.outputs.push(Output { name: name.to_string(), action, before, after });
         }
     }
-    for check in document.checks.iter().flatten() {
+    for check in &document.checks {
         add_failures(check, &mut plan.failed_checks);
     }
 
     originals::remember_variables(&document.variables, root_module, vault)?;
     originals::remember_providers(&providers, vault);
-    if let Some(module) = state.and_then(|values| values.root_module.as_ref()) {
+    if let Some(module) = &state.root_module {
         originals::remember_state(module, vault)?;
     }
     Ok(plan)
 }
 
 fn notices(document: &Document) -> Vec<Notice> {
-    let deferred = document.deferred_changes.iter().flatten();
+    let deferred = document.deferred_changes.iter();
     let mut notices: Vec<_> =
         deferred.map(|entry| Notice::Deferred(Address::lenient(&entry.resource_change.address()))).collect();
     if document.errored == Some(true) {
@@ -164,8 +159,7 @@ fn notices(document: &Document) -> Vec<Notice> {
     } else if notices.is_empty() && !document.complete.unwrap_or_else(|| covers_its_state(document)) {
         notices.push(Notice::Targeted);
     }
-    let planned = document.planned_values.as_ref().map_or("", |values| values.root_module.json());
-    if document.resource_changes.as_ref().is_none_or(Vec::is_empty) && planned.contains("\"managed\"") {
+    if document.entries().is_empty() && document.count_planned() > Some(0) {
         notices.push(Notice::Trimmed);
     }
     notices
@@ -174,19 +168,18 @@ fn notices(document: &Document) -> Vec<Notice> {
 /// OpenTofu, and Terraform before 1.8, do not say that a plan was made with `-target`. But a whole plan has an
 /// entry for every object in its state, even one that does not change.
 fn covers_its_state(document: &Document) -> bool {
-    let state = document.prior_state.as_ref().and_then(|state| state.values.as_ref()?.root_module.as_ref());
-    let planned = document.planned_values.as_ref().map(|values| &values.root_module).filter(|it| it.is_set());
-    let entries = document.resource_changes.as_deref().unwrap_or_default();
-    let (Some(state), Some(planned)) = (state, planned) else { return true };
+    let (Some(state), Some(planned)) = (&document.prior_state.values.root_module, document.count_planned())
+    else {
+        return true;
+    };
+    let entries = document.entries();
     let existing = entries.iter().filter(|entry| entry.change.before.is_set()).count();
     // A refresh-only plan has no entries.
     if entries.is_empty() || state.count_managed() <= existing {
         return true;
     }
     // Where a filter took out the no-ops, the planned values still have them.
-    let remaining = entries.iter().filter(|entry| entry.change.after.is_set()).count();
-    sonic_rs::from_str(planned.json())
-        .is_ok_and(|planned: wire::StateModule| planned.count_managed() > remaining)
+    planned > entries.iter().filter(|entry| entry.change.after.is_set()).count()
 }
 
 /// A no-op that neither the report nor any rule looks at.
@@ -207,7 +200,7 @@ struct Actions {
 }
 
 fn actions(change: &wire::Change) -> Actions {
-    let mut words = change.actions.iter().flatten().map(|name| name.0.as_ref());
+    let mut words = change.actions.iter().map(Text::as_str);
     let plain = |action| Actions { action, order: None, forgets_old: false };
     let replace = |order| Actions { order: Some(order), ..plain(Action::Replace) };
     match (words.next(), words.next(), words.next()) {
@@ -259,7 +252,7 @@ fn resource(entry: &Entry, twin: Option<&wire::Change>, vault: &mut Vault) -> Re
         action,
         order,
         forgets_old,
-        reason: entry.action_reason.as_ref().and_then(|word| reason(&word.0)),
+        reason: reason(&entry.action_reason),
         replace_paths: parse(&entry.change.replace_paths)?
             .children()
             .map(|path| Path::from_steps(path.children()))
@@ -274,16 +267,13 @@ fn resource(entry: &Entry, twin: Option<&wire::Change>, vault: &mut Vault) -> Re
 }
 
 fn add_failures(check: &wire::Check, failures: &mut Vec<Check>) {
-    match check.instances.as_deref() {
-        Some(instances @ [_, ..]) => {
-            for instance in instances {
-                add_failures(instance, failures);
-            }
-        }
-        _ if matches!(check.status.as_str(), "fail" | "error") => failures.push(Check {
+    for instance in &check.instances {
+        add_failures(instance, failures);
+    }
+    if check.instances.is_empty() && matches!(check.status.as_str(), "fail" | "error") {
+        failures.push(Check {
             address: check.address.to_display.clone(),
-            messages: check.problems.iter().flatten().map(|problem| problem.message.clone()).collect(),
-        }),
-        _ => {}
+            messages: check.problems.iter().map(|problem| problem.message.clone()).collect(),
+        });
     }
 }

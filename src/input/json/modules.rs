@@ -50,20 +50,18 @@ impl<'a, 'json> Modules<'a, 'json> {
             let read = || Value::from_json(block.expressions.json()).unwrap_or_default();
             resource.defaults = defaults::of(&resource.after, expressions.get_or_insert_with(read));
         }
-        add_provisioners(resource, block.provisioners.as_deref().unwrap_or_default())
+        add_provisioners(resource, &block.provisioners)
     }
 }
 
 fn blocks<'a, 'json>(names: &[&str], root: Option<&'a Module<'json>>) -> Blocks<'a, 'json> {
     let mut module = root;
     for &name in names {
-        module = module.and_then(|module| module.module_calls.as_ref()?.get(name)?.module.as_ref());
+        module = module.and_then(|module| module.module_calls.get(name)?.module.as_ref());
     }
     let mut by_block = HashMap::default();
-    for block in module.and_then(|module| module.resources.as_ref()).into_iter().flatten() {
-        if let Some(address) = &block.address {
-            by_block.insert(address.0.as_ref(), (block, None));
-        }
+    for block in module.into_iter().flat_map(|module| &module.resources) {
+        by_block.insert(block.address.as_str(), (block, None));
     }
     by_block
 }
@@ -72,13 +70,13 @@ fn blocks<'a, 'json>(names: &[&str], root: Option<&'a Module<'json>>) -> Blocks<
 fn home(names: &[&str], root: Option<&Module>) -> Home {
     let mut module = root;
     for (depth, &name) in names.iter().enumerate() {
-        let Some(call) = module.and_then(|module| module.module_calls.as_ref()?.get(name)) else {
+        let Some(call) = module.and_then(|module| module.module_calls.get(name)) else {
             return Home::Other;
         };
         let Some(source) = &call.source else { return Home::Other };
-        let is_local = source.0.starts_with("./") || source.0.starts_with("../");
+        let is_local = source.starts_with("./") || source.starts_with("../");
         // A source can hold a token, so only what the rules make of it is kept.
-        let remote_source = (!is_local).then_some(source.0.as_ref());
+        let remote_source = (!is_local).then_some(source.as_str());
         if let Some(published) = checks::recognise_module(remote_source, &variable_names(call), depth) {
             return Home::Published(published);
         }
@@ -99,7 +97,7 @@ fn variable_names(call: &ModuleCall) -> Vec<String> {
 fn removed_depth(address: &Address, root: Option<&Module>) -> Option<u8> {
     let mut module = root?;
     for (depth, name) in address.module_names().enumerate() {
-        match module.module_calls.as_ref().and_then(|calls| calls.get(name)) {
+        match module.module_calls.get(name) {
             Some(call) => module = call.module.as_ref()?,
             None => return depth.try_into().ok(),
         }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::masks::{has_marks, parse, visit_marked};
-use super::wire::{Change, Module, Raw, StateModule};
+use super::wire::{Change, Module, StateModule};
+use crate::fields::Raw;
 use crate::input::Problem;
 use crate::input::secrets::{Mark, Vault};
 use crate::plan::{Text, Value};
@@ -28,10 +29,10 @@ pub fn remember_idle(change: &Change, vault: &mut Vault) -> Result<(), Problem> 
 }
 
 pub fn remember_state(module: &StateModule, vault: &mut Vault) -> Result<(), Problem> {
-    for resource in module.resources.iter().flatten() {
+    for resource in &module.resources {
         remember_marked(&resource.values, &resource.sensitive_values, vault)?;
     }
-    for child in module.child_modules.iter().flatten() {
+    for child in &module.child_modules {
         remember_state(child, vault)?;
     }
     Ok(())
@@ -53,7 +54,7 @@ pub fn remember_variables(values: &Raw, root: Option<&Module>, vault: &mut Vault
 /// Returns its variables that are sensitive, or that it passes on to a sensitive one.
 fn remember_module(module: &Module, vault: &mut Vault) -> Result<HashSet<Text>, Problem> {
     let mut sensitive = HashSet::new();
-    for call in module.module_calls.iter().flat_map(|calls| calls.values()) {
+    for call in module.module_calls.values() {
         let Some(child) = &call.module else { continue };
         let sensitive_in_child = remember_module(child, vault)?;
         for (name, expression) in parse(&call.expressions)?.members() {

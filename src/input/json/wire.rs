@@ -3,240 +3,174 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Deserializer};
-use sonic_rs::LazyValue;
 
-/// The text of a value that has been checked as JSON. It is empty if the value is missing or null.
-#[derive(Clone, Default, PartialEq)]
-pub struct Raw<'a>(Cow<'a, str>);
+use crate::fields::{Raw, fields};
+use crate::plan::Text;
 
-impl Raw<'_> {
-    pub fn json(&self) -> &str {
-        &self.0
+pub type Outputs = BTreeMap<Text, OutputFlag>;
+
+fields! {
+    struct Document<'json> {
+        "format_version" => format_version: Raw<'json>,
+        "plan_format_version" => plan_format_version: Raw<'json>,
+        "planned_values" => planned_values: Option<StateValues<'json>>,
+        "resource_changes" => resource_changes: Option<Vec<Entry<'json>>>,
+        "resource_drift" => resource_drift: Option<Vec<Entry<'json>>>,
+        "deferred_changes" => deferred_changes: Vec<Deferred<'json>>,
+        "output_changes" => output_changes: Option<BTreeMap<Text, Change<'json>>>,
+        "action_invocations" => action_invocations: Vec<Invocation<'json>>,
+        "checks" => checks: Vec<Check>,
+        "variables" => variables: Raw<'json>,
+        "prior_state" => prior_state: State<'json>,
+        "configuration" => configuration: Option<Configuration<'json>>,
+        "timestamp" => timestamp: Raw<'json>,
+        "errored" => errored: Option<bool>,
+        "complete" => complete: Option<bool>,
+
+        // Marks of files that look like a plan.
+        "lineage" => lineage: Option<IgnoredAny>,
+        "@module" => ui_module: Option<IgnoredAny>,
+        "encrypted_data" => encrypted_data: Option<IgnoredAny>,
+        "remote_plan_format" => remote_plan_format: Option<IgnoredAny>,
+        "valid" => valid: Option<IgnoredAny>,
+        "provider_schemas" => provider_schemas: Option<IgnoredAny>,
     }
 
-    pub fn is_set(&self) -> bool {
-        !self.0.is_empty()
+    struct Entry<'json> {
+        "address" => address: Option<Text>,
+        "module_address" => module_address: Option<Text>,
+        "type" => kind: Option<Text>,
+        "name" => name: Option<Text>,
+        "index" => index: Raw<'json>,
+        "previous_address" => previous_address: Option<Text>,
+        "deposed" => deposed: Raw<'json>,
+        "provider_name" => provider_name: Option<Text>,
+        "action_reason" => action_reason: Text,
+        "change" => change: Change<'json>,
+    }
+
+    struct Change<'json> {
+        "actions" => actions: Vec<Text>,
+        "before" => before: Raw<'json>,
+        "after" => after: Raw<'json>,
+        "after_unknown" => after_unknown: Raw<'json>,
+        "before_sensitive" => before_sensitive: Raw<'json>,
+        "after_sensitive" => after_sensitive: Raw<'json>,
+        "replace_paths" => replace_paths: Raw<'json>,
+        "importing" => importing: Option<IgnoredAny>,
+    }
+
+    struct Invocation<'json> {
+        "address" => address: Text,
+        "config_values" => config_values: Raw<'json>,
+        "config_unknown" => config_unknown: Raw<'json>,
+        "config_sensitive" => config_sensitive: Raw<'json>,
+        "lifecycle_action_trigger" => lifecycle_action_trigger: Raw<'json>,
+    }
+
+    struct Deferred<'json> {
+        "resource_change" => resource_change: Entry<'json>,
+    }
+
+    struct Check {
+        "address" => address: CheckAddress,
+        "status" => status: Text,
+        "instances" => instances: Vec<Check>,
+        "problems" => problems: Vec<CheckProblem>,
+    }
+
+    struct CheckAddress {
+        "to_display" => to_display: String,
+    }
+
+    struct CheckProblem {
+        "message" => message: String,
+    }
+
+    /// Read only for its secrets: data sources keep their results nowhere else.
+    struct State<'json> {
+        "values" => values: StateValues<'json>,
+    }
+
+    struct StateValues<'json> {
+        "root_module" => root_module: Option<StateModule<'json>>,
+        "outputs" => outputs: Outputs,
+    }
+
+    struct OutputFlag {
+        "sensitive" => sensitive: bool,
+    }
+
+    struct StateModule<'json> {
+        "resources" => resources: Vec<StateResource<'json>>,
+        "child_modules" => child_modules: Vec<StateModule<'json>>,
+    }
+
+    struct StateResource<'json> {
+        "mode" => mode: Text,
+        "values" => values: Raw<'json>,
+        "sensitive_values" => sensitive_values: Raw<'json>,
+    }
+
+    struct Configuration<'json> {
+        "provider_config" => provider_config: Raw<'json>,
+        "root_module" => root_module: Option<Module<'json>>,
+    }
+
+    struct Module<'json> {
+        "variables" => variables: Raw<'json>,
+        "outputs" => outputs: Outputs,
+        "resources" => resources: Vec<Block<'json>>,
+        "module_calls" => module_calls: BTreeMap<Text, ModuleCall<'json>>,
+    }
+
+    /// A resource as it is configured. Its address has neither a module nor a key.
+    struct Block<'json> {
+        "address" => address: Text,
+        "expressions" => expressions: Raw<'json>,
+        "provisioners" => provisioners: Vec<Provisioner<'json>>,
+    }
+
+    struct Provisioner<'json> {
+        "type" => kind: Text,
+        "expressions" => expressions: Raw<'json>,
+    }
+
+    struct ModuleCall<'json> {
+        "source" => source: Option<Text>,
+        "expressions" => expressions: Raw<'json>,
+        "module" => module: Option<Module<'json>>,
     }
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Raw<'a> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let value = Option::<LazyValue>::deserialize(from)?;
-        Ok(Self(value.map(|value| value.as_raw_cow()).unwrap_or_default()))
+impl<'json> Document<'json> {
+    pub fn entries(&self) -> &[Entry<'json>] {
+        self.resource_changes.as_deref().unwrap_or_default()
     }
-}
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Document<'a> {
-    #[serde(borrow)]
-    pub format_version: Raw<'a>,
-    pub plan_format_version: Raw<'a>,
-    pub planned_values: Option<PlannedValues<'a>>,
-    pub resource_changes: Option<Vec<Entry<'a>>>,
-    pub resource_drift: Option<Vec<Entry<'a>>>,
-    pub deferred_changes: Option<Vec<Deferred<'a>>>,
-    pub output_changes: Option<BTreeMap<String, Change<'a>>>,
-    pub action_invocations: Option<Vec<Invocation<'a>>>,
-    pub checks: Option<Vec<Check>>,
-    pub variables: Raw<'a>,
-    pub prior_state: Option<State<'a>>,
-    pub configuration: Option<Configuration<'a>>,
-    pub timestamp: Raw<'a>,
-    pub errored: Option<bool>,
-    pub complete: Option<bool>,
-
-    // Marks of files that look like a plan.
-    pub lineage: Option<IgnoredAny>,
-    #[serde(rename = "@module")]
-    pub ui_module: Option<IgnoredAny>,
-    pub encrypted_data: Option<IgnoredAny>,
-    pub remote_plan_format: Option<IgnoredAny>,
-    pub valid: Option<IgnoredAny>,
-    pub provider_schemas: Option<IgnoredAny>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Entry<'a> {
-    #[serde(borrow)]
-    address: Option<Name<'a>>,
-    module_address: Option<Name<'a>>,
-    #[serde(rename = "type")]
-    kind: Option<Name<'a>>,
-    name: Option<Name<'a>>,
-    index: Raw<'a>,
-    pub previous_address: Option<String>,
-    pub deposed: Raw<'a>,
-    pub provider_name: Option<Name<'a>>,
-    pub action_reason: Option<Name<'a>>,
-    pub change: Change<'a>,
+    /// How many managed objects there will be. `None` if the plan does not list them.
+    pub fn count_planned(&self) -> Option<usize> {
+        Some(self.planned_values.as_ref()?.root_module.as_ref()?.count_managed())
+    }
 }
 
 impl Entry<'_> {
     /// The first releases that reported drift gave only the parts of its address.
     pub fn address(&self) -> Cow<'_, str> {
         if let Some(address) = &self.address {
-            return Cow::Borrowed(&address.0);
+            return Cow::Borrowed(address);
         }
-        let parts = [&self.module_address, &self.kind, &self.name].into_iter().flatten();
+        let mut parts = [&self.module_address, &self.kind, &self.name].into_iter().flatten();
         let key = if self.index.is_set() { format!("[{}]", self.index.json()) } else { String::new() };
-        (parts.map(|part| part.0.as_ref()).collect::<Vec<_>>().join(".") + &key).into()
+        (parts.join(".") + &key).into()
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct PlannedValues<'a> {
-    #[serde(borrow)]
-    pub root_module: Raw<'a>,
-    pub outputs: Outputs,
-}
-
-pub type Outputs = Option<BTreeMap<String, OutputFlag>>;
-
-#[derive(Deserialize)]
-pub struct OutputFlag {
-    pub sensitive: Option<bool>,
-}
-
-/// A string that stays borrowed inside an `Option` or a `Vec`.
-#[derive(Deserialize)]
-pub struct Name<'a>(#[serde(borrow)] pub Cow<'a, str>);
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Change<'a> {
-    #[serde(borrow)]
-    pub actions: Option<Vec<Name<'a>>>,
-    pub before: Raw<'a>,
-    pub after: Raw<'a>,
-    pub after_unknown: Raw<'a>,
-    pub before_sensitive: Raw<'a>,
-    pub after_sensitive: Raw<'a>,
-    pub replace_paths: Raw<'a>,
-    pub importing: Option<IgnoredAny>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Invocation<'a> {
-    pub address: String,
-    #[serde(borrow)]
-    pub config_values: Raw<'a>,
-    pub config_unknown: Raw<'a>,
-    pub config_sensitive: Raw<'a>,
-    pub lifecycle_action_trigger: Raw<'a>,
-}
-
-#[derive(Deserialize)]
-pub struct Deferred<'a> {
-    #[serde(borrow)]
-    pub resource_change: Entry<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Check {
-    pub address: CheckAddress,
-    pub status: String,
-    pub instances: Option<Vec<Check>>,
-    pub problems: Option<Vec<CheckProblem>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct CheckAddress {
-    pub to_display: String,
-}
-
-#[derive(Deserialize)]
-pub struct CheckProblem {
-    pub message: String,
-}
-
-/// Read only for its secrets: data sources keep their results nowhere else.
-#[derive(Deserialize)]
-pub struct State<'a> {
-    #[serde(borrow)]
-    pub values: Option<StateValues<'a>>,
-}
-
-#[derive(Deserialize)]
-pub struct StateValues<'a> {
-    #[serde(borrow)]
-    pub root_module: Option<StateModule<'a>>,
-    pub outputs: Outputs,
-}
-
-#[derive(Deserialize)]
-pub struct StateModule<'a> {
-    #[serde(borrow)]
-    pub resources: Option<Vec<StateResource<'a>>>,
-    pub child_modules: Option<Vec<StateModule<'a>>>,
 }
 
 impl StateModule<'_> {
     pub fn count_managed(&self) -> usize {
-        let modes = self.resources.iter().flatten().filter_map(|resource| resource.mode.as_ref());
-        let in_children: usize = self.child_modules.iter().flatten().map(Self::count_managed).sum();
-        modes.filter(|mode| mode.0 == "managed").count() + in_children
+        let in_children: usize = self.child_modules.iter().map(Self::count_managed).sum();
+        self.resources.iter().filter(|resource| resource.mode == "managed").count() + in_children
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct StateResource<'a> {
-    #[serde(borrow)]
-    pub mode: Option<Name<'a>>,
-    pub values: Raw<'a>,
-    pub sensitive_values: Raw<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Configuration<'a> {
-    #[serde(borrow)]
-    pub provider_config: Raw<'a>,
-    pub root_module: Option<Module<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Module<'a> {
-    #[serde(borrow)]
-    pub variables: Raw<'a>,
-    pub outputs: Outputs,
-    pub resources: Option<Vec<Block<'a>>>,
-    pub module_calls: Option<BTreeMap<String, ModuleCall<'a>>>,
-}
-
-/// A resource as it is configured. Its address has neither a module nor a key.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Block<'a> {
-    #[serde(borrow)]
-    pub address: Option<Name<'a>>,
-    pub expressions: Raw<'a>,
-    pub provisioners: Option<Vec<Provisioner<'a>>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Provisioner<'a> {
-    #[serde(rename = "type")]
-    pub kind: String,
-    #[serde(borrow)]
-    pub expressions: Raw<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct ModuleCall<'a> {
-    #[serde(borrow)]
-    pub source: Option<Name<'a>>,
-    pub expressions: Raw<'a>,
-    pub module: Option<Module<'a>>,
 }

@@ -1,7 +1,8 @@
 //! Finds kubectl's lists in a text, whatever stands around them.
 
-use super::item::{List, Objects, Spec};
+use super::item::{List, Objects};
 use super::{SnapshotError, assemble, yaml};
+use crate::fields;
 use crate::input::text::{is_inside_an_entry, mentions_terraform};
 use crate::snapshot::Snapshot;
 
@@ -59,14 +60,13 @@ pub fn find(text: &str) -> Option<Found> {
 pub(super) fn read(text: &str) -> Result<Option<Found>, SnapshotError> {
     let mut objects = Objects::default();
     let mut lists = Vec::new();
-    let (mut is_empty, mut is_from_a_cluster) = (true, false);
+    let mut is_empty = true;
     let mut rest = String::new();
     let (mut copied_until, mut at) = (0, 0);
     while let Some(start) = next_list(text, at) {
-        let mut documents = serde_json::Deserializer::from_str(&text[start..]).into_iter::<List>();
-        let Some(list) = documents.next() else { break };
-        at = start + documents.byte_offset();
-        let Some(items) = list?.items else { continue };
+        let mut list = List::default();
+        at = start + fields::read(&text[start..], &mut list)?;
+        let Some(items) = list.items else { continue };
         lists.push(&text[start..at]);
         rest.push_str(&text[copied_until..start]);
         copied_until = at;
@@ -74,9 +74,7 @@ pub(super) fn read(text: &str) -> Result<Option<Found>, SnapshotError> {
         let earlier_nodes = objects.nodes.len();
         for item in items {
             is_empty = false;
-            is_from_a_cluster |=
-                item.status.is_some() && !matches!(item.spec, Spec::Job(_) | Spec::ReplicaSet);
-            objects.add(item);
+            objects.add(item)?;
         }
         if earlier_nodes > 0 && objects.nodes.len() > earlier_nodes {
             return Err(SnapshotError::Several);
@@ -86,7 +84,7 @@ pub(super) fn read(text: &str) -> Result<Option<Found>, SnapshotError> {
         return Ok(None);
     }
     rest.push_str(&text[copied_until..]);
-    let is_snapshot = is_empty || is_from_a_cluster || !objects.nodes.is_empty();
+    let is_snapshot = is_empty || objects.is_from_a_cluster || !objects.nodes.is_empty();
     Ok(Some(Found { piece: is_snapshot.then(|| Piece::new(&objects, &lists)), rest }))
 }
 

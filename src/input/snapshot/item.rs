@@ -1,28 +1,28 @@
 //! Reads one object of the list. The shape of its spec depends on its kind.
 
-use std::fmt;
-
-use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
-
 use super::wire::{BudgetSpec, JobSpec, Metadata, NodeSpec, PodSpec, Status, VolumeSpec};
-use crate::snapshot::fields::{Field, Key, Place, UnlessNull};
+use crate::fields::{self, Fault, Field, Place, Raw, fields};
+use crate::plan::Text;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct List {
-    pub items: Option<Vec<Item>>,
+fields! {
+    struct List<'json> {
+        "items" => items: Option<Vec<Item<'json>>>,
+    }
 }
 
-pub struct Item {
-    pub spec: Spec,
-    pub metadata: Metadata,
+#[derive(Default)]
+pub struct Item<'json> {
+    kind: Text,
+    metadata: Metadata,
+    spec: Option<Spec>,
     /// `None` in a manifest, and for a kind that is not read.
-    pub status: Option<Status>,
+    status: Option<Status>,
+    /// kubectl writes the kind first, so the rest is read in one pass. What stands before it is put aside.
+    early_spec: Raw<'json>,
+    early_status: Raw<'json>,
 }
 
-pub enum Spec {
+enum Spec {
     Node(NodeSpec),
     Pod(Box<PodSpec>),
     Budget(BudgetSpec),
@@ -48,10 +48,21 @@ pub struct Objects {
     pub volumes: Vec<Object<VolumeSpec>>,
     pub jobs: Vec<Object<JobSpec>>,
     pub replica_sets: Vec<Metadata>,
+    /// Some object has a status, which a manifest lacks.
+    pub is_from_a_cluster: bool,
 }
 
 impl Objects {
-    pub fn add(&mut self, Item { spec, metadata, status }: Item) {
+    pub fn add(&mut self, item: Item) -> Result<(), Fault> {
+        let Item { kind, metadata, spec, mut status, early_spec, early_status } = item;
+        let mut spec = spec.unwrap_or_else(|| Spec::empty(&kind));
+        if early_spec.is_set() {
+            fields::read(early_spec.json(), &mut spec)?;
+        }
+        if early_status.is_set() && !matches!(spec, Spec::Other) {
+            fields::read(early_status.json(), &mut status)?;
+        }
+        self.is_from_a_cluster |= status.is_some() && !matches!(spec, Spec::Job(_) | Spec::ReplicaSet);
         let status = status.unwrap_or_default();
         match spec {
             Spec::Node(spec) => self.nodes.push(Object { spec, metadata, status }),
@@ -62,35 +73,26 @@ impl Objects {
             Spec::ReplicaSet => self.replica_sets.push(metadata),
             Spec::Other => {}
         }
+        Ok(())
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-enum Kind {
-    Node,
-    Pod,
-    PodDisruptionBudget,
-    PersistentVolume,
-    Job,
-    ReplicaSet,
-    #[serde(other)]
-    Other,
 }
 
 impl Spec {
-    fn empty(kind: Kind) -> Self {
+    fn empty(kind: &str) -> Self {
         match kind {
-            Kind::Node => Self::Node(NodeSpec::default()),
-            Kind::Pod => Self::Pod(Box::default()),
-            Kind::PodDisruptionBudget => Self::Budget(BudgetSpec::default()),
-            Kind::PersistentVolume => Self::Volume(VolumeSpec::default()),
-            Kind::Job => Self::Job(JobSpec::default()),
-            Kind::ReplicaSet => Self::ReplicaSet,
-            Kind::Other => Self::Other,
+            "Node" => Self::Node(NodeSpec::default()),
+            "Pod" => Self::Pod(Box::default()),
+            "PodDisruptionBudget" => Self::Budget(BudgetSpec::default()),
+            "PersistentVolume" => Self::Volume(VolumeSpec::default()),
+            "Job" => Self::Job(JobSpec::default()),
+            "ReplicaSet" => Self::ReplicaSet,
+            _ => Self::Other,
         }
     }
+}
 
-    fn place(&mut self) -> Place<'_> {
+impl<'json> Field<'json> for Spec {
+    fn place(&mut self) -> Place<'_, 'json> {
         match self {
             Self::Node(spec) => spec.place(),
             Self::Pod(spec) => spec.place(),
@@ -102,79 +104,25 @@ impl Spec {
     }
 }
 
-impl<'de> Deserialize<'de> for Item {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_map(ItemVisitor)
+impl<'json> Field<'json> for Item<'json> {
+    fn place(&mut self) -> Place<'_, 'json> {
+        Place::Object(self)
     }
 }
 
-struct ItemVisitor;
-
-impl<'de> Visitor<'de> for ItemVisitor {
-    type Value = Item;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a Kubernetes object")
-    }
-
-    /// kubectl writes the kind first, so the rest is read in one pass. What stands before it is put aside.
-    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Item, M::Error> {
-        let (mut kind, mut spec, mut status, mut metadata) = (None, None, None, Metadata::default());
-        let (mut early_spec, mut early_status) = ("{}", "null");
-        while let Some(Key(key)) = map.next_key()? {
-            match (key.as_ref(), kind) {
-                ("kind", _) => kind = map.next_value()?,
-                ("metadata", _) => map.next_value_seed(metadata.place())?,
-                ("spec", Some(kind)) => map.next_value_seed(spec.insert(Spec::empty(kind)).place())?,
-                ("status", Some(kind)) if kind != Kind::Other => {
-                    map.next_value_seed(UnlessNull(&mut status))?
-                }
-                ("spec", None) => early_spec = map.next_value::<&RawValue>()?.get(),
-                ("status", None) => early_status = map.next_value::<&RawValue>()?.get(),
-                _ => _ = map.next_value::<IgnoredAny>()?,
+impl<'json> fields::Object<'json> for Item<'json> {
+    fn member(&mut self, key: &str) -> Option<(u64, &mut dyn Field<'json>)> {
+        match key {
+            "kind" => Some((1, &mut self.kind)),
+            "metadata" => Some((2, &mut self.metadata)),
+            "spec" if self.kind.is_empty() => Some((4, &mut self.early_spec)),
+            "spec" => Some((4, self.spec.insert(Spec::empty(&self.kind)))),
+            "status" if self.kind.is_empty() => Some((8, &mut self.early_status)),
+            "status" if matches!(self.spec.get_or_insert_with(|| Spec::empty(&self.kind)), Spec::Other) => {
+                None
             }
-        }
-        let kind = kind.unwrap_or(Kind::Other);
-        let json = serde_json::Deserializer::from_str;
-        if spec.is_none() {
-            spec.insert(Spec::empty(kind))
-                .place()
-                .deserialize(&mut json(early_spec))
-                .map_err(Error::custom)?;
-        }
-        if status.is_none() && kind != Kind::Other {
-            UnlessNull(&mut status).deserialize(&mut json(early_status)).map_err(Error::custom)?;
-        }
-        Ok(Item { spec: spec.unwrap_or(Spec::Other), metadata, status })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Item, Spec};
-
-    fn pod(spec: &str) -> serde_json::Result<Item> {
-        serde_json::from_str(&format!(r#"{{"kind": "Pod", "spec": {spec}}}"#))
-    }
-
-    #[test]
-    fn a_null_field_has_its_default_and_a_key_may_hold_an_escape() {
-        let item =
-            pod(r#"{"node\u004eame": "a", "priority": null, "volumes": [{"emptyDir": null}], "x": [1]}"#);
-        let Spec::Pod(spec) = item.unwrap().spec else { panic!("no pod") };
-        assert_eq!((spec.node_name.as_str(), spec.priority), ("a", 0));
-        assert!(spec.volumes[0].empty_dir.is_none());
-    }
-
-    #[test]
-    fn a_repeated_key_or_a_value_of_another_shape_is_refused() {
-        for spec in [
-            r#"{"nodeName": "a", "nodeName": "b"}"#,
-            r#"{"priority": "1"}"#,
-            r#"{"volumes": [null]}"#,
-            "null",
-        ] {
-            assert!(pod(spec).is_err(), "{spec}");
+            "status" => Some((8, &mut self.status)),
+            _ => None,
         }
     }
 }

@@ -22,6 +22,7 @@ pub use find::{find, has_end_of_a_list, mentions_nodes, opens_list};
 pub use pieces::join;
 
 use crate::checks;
+use crate::fields::Fault;
 use crate::pack::Pack;
 use crate::snapshot::{COMMAND, Snapshot};
 use item::Objects;
@@ -54,10 +55,9 @@ pub enum SnapshotError {
     Alone,
 }
 
-impl From<serde_json::Error> for SnapshotError {
-    /// serde's own message quotes the value, which may be a secret.
-    fn from(error: serde_json::Error) -> Self {
-        if error.is_eof() { Self::Cut } else { Self::Broken }
+impl From<Fault> for SnapshotError {
+    fn from(fault: Fault) -> Self {
+        if matches!(fault, Fault::Cut) { Self::Cut } else { Self::Broken }
     }
 }
 
@@ -97,7 +97,7 @@ pub fn settle(pack: &mut Pack) {
     }
 }
 
-fn assemble(objects: &Objects) -> serde_json::Result<Snapshot> {
+fn assemble(objects: &Objects) -> Result<Snapshot, SnapshotError> {
     let conditions = objects.nodes.iter().flat_map(|node| &node.status.conditions);
     let heartbeats = conditions.map(|condition| &condition.last_heartbeat_time);
     let creations = objects.pods.iter().map(|pod| &pod.metadata.creation_timestamp);

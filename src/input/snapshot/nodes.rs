@@ -1,5 +1,6 @@
 //! Reads a node.
 
+use super::SnapshotError;
 use super::item::Object;
 use super::requests::amounts;
 use super::wire::NodeSpec;
@@ -7,7 +8,7 @@ use crate::snapshot::{NODE_NAME, Node, Taint};
 
 const NOT_READY: &str = "node.kubernetes.io/not-ready";
 
-pub fn read(Object { spec, metadata, status }: &Object<NodeSpec>) -> serde_json::Result<Node> {
+pub fn read(Object { spec, metadata, status }: &Object<NodeSpec>) -> Result<Node, SnapshotError> {
     let mut node = Node {
         name: metadata.name.to_string(),
         provider_id: spec.provider_id.to_string(),

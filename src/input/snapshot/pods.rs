@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
+use super::SnapshotError;
 use super::item::{Object, Objects};
 use super::owners::Owners;
 use super::requests;
 use super::volumes::Volumes;
+use super::wire::Labels;
 use super::wire::{self, NodeSelector, PodSpec};
 use crate::plan::Text;
-use crate::snapshot::fields::Labels;
 use crate::snapshot::{Keeper, Need, Pod, Requirement, Snapshot, Template, Toleration};
 
 /// How the names of the schedulers end that apply the usual filters and no others.
@@ -40,7 +41,7 @@ pub struct Drafts<'a> {
     pub labels: Vec<&'a Labels>,
 }
 
-pub fn read<'a>(objects: &'a Objects, snapshot: &mut Snapshot) -> serde_json::Result<Drafts<'a>> {
+pub fn read<'a>(objects: &'a Objects, snapshot: &mut Snapshot) -> Result<Drafts<'a>, SnapshotError> {
     let (owners, volumes) = (Owners::new(objects), Volumes::new(objects));
     let nodes: HashMap<&str, usize> =
         snapshot.nodes.iter().enumerate().map(|(index, node)| (node.name.as_str(), index)).collect();
@@ -76,7 +77,7 @@ pub fn read<'a>(objects: &'a Objects, snapshot: &mut Snapshot) -> serde_json::Re
     Ok(found)
 }
 
-fn draft<'a>(spec: &'a PodSpec, keeper: Keeper, mut template: Template) -> serde_json::Result<Draft<'a>> {
+fn draft<'a>(spec: &'a PodSpec, keeper: Keeper, mut template: Template) -> Result<Draft<'a>, SnapshotError> {
     template.requests = requests::of_pod(spec)?;
     template.priority = spec.priority;
     template.node_selector =

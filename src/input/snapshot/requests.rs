@@ -1,7 +1,6 @@
 //! Reads quantities, and sums a pod's requests as the scheduler does.
 
-use serde::de::Error;
-
+use super::SnapshotError;
 use super::wire::{PodSpec, Quantities};
 use crate::snapshot::amounts::{add, raise};
 use crate::snapshot::{Amounts, CPU, MEMORY, PODS};
@@ -10,11 +9,11 @@ const BINARY_SUFFIXES: &[&str] = &["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 const DECIMAL_SUFFIXES: &[(&str, i32)] =
     &[("n", -9), ("u", -6), ("m", -3), ("k", 3), ("M", 6), ("G", 9), ("T", 12), ("P", 15), ("E", 18)];
 
-pub fn amounts(quantities: &Quantities) -> serde_json::Result<Amounts> {
+pub fn amounts(quantities: &Quantities) -> Result<Amounts, SnapshotError> {
     let mut amounts = Amounts::new();
     for (resource, quantity) in &quantities.0 {
         let power_of_ten = if resource == CPU { 3 } else { 0 };
-        let amount = parse(&quantity.0, power_of_ten).ok_or_else(|| Error::custom("not a quantity"))?;
+        let amount = parse(&quantity.0, power_of_ten).ok_or(SnapshotError::Broken)?;
         amounts.insert(resource.to_string(), amount);
     }
     Ok(amounts)
@@ -36,7 +35,7 @@ fn parse(quantity: &str, mut power_of_ten: i32) -> Option<u64> {
     (amount.is_finite() && amount >= 0.0).then(|| (amount - 1e-6).ceil() as u64)
 }
 
-pub fn of_pod(spec: &PodSpec) -> serde_json::Result<Amounts> {
+pub fn of_pod(spec: &PodSpec) -> Result<Amounts, SnapshotError> {
     // An init container runs alone, except for the sidecars that are listed before it.
     let mut sidecars = Amounts::new();
     let mut peak = Amounts::new();

@@ -1,24 +1,15 @@
 //! The allow-list of fields read from `kubectl get -o json`. Environment values, commands, arguments and
 //! the values of annotations are not among them, so they never leave the file.
 
+use std::collections::BTreeMap;
+
 use serde::de::IgnoredAny;
 
+use crate::fields::{Field, Leaf, Object, Place, fields};
 use crate::plan::Text;
 use crate::snapshot::Requirement;
-use crate::snapshot::fields::{Field, Labels, Object, Place, Scalar, object};
 
-/// Declares structs, with the JSON keys of each field.
-macro_rules! fields {
-    ($($(#[$meta:meta])* struct $name:ident { $($key:pat => $field:ident: $kind:ty,)* })*) => {$(
-        $(#[$meta])*
-        #[derive(Default)]
-        pub struct $name {
-            $(pub $field: $kind,)*
-        }
-
-        object!($name { $($key => $field,)* });
-    )*};
-}
+pub type Labels = BTreeMap<Text, Text>;
 
 fields! {
     struct Metadata {
@@ -211,18 +202,35 @@ fields! {
 
 }
 
+/// A number, or a text such as `500m` or `25%`.
+#[derive(Default)]
+pub struct Scalar(pub Text);
+
+impl Leaf for Scalar {
+    fn set(&mut self, json: &str) -> Option<()> {
+        self.0 = json.trim_matches('"').into();
+        Some(())
+    }
+}
+
+impl<'json> Field<'json> for Scalar {
+    fn place(&mut self) -> Place<'_, 'json> {
+        Place::Leaf(self)
+    }
+}
+
 /// The amount of each resource.
 #[derive(Default)]
 pub struct Quantities(pub Vec<(Text, Scalar)>);
 
-impl Object for Quantities {
-    fn member(&mut self, key: &str) -> Option<(u64, &mut dyn Field)> {
+impl<'json> Object<'json> for Quantities {
+    fn member(&mut self, key: &str) -> Option<(u64, &mut dyn Field<'json>)> {
         Some((0, &mut self.0.push_mut((key.into(), Scalar::default())).1))
     }
 }
 
-impl Field for Quantities {
-    fn place(&mut self) -> Place<'_> {
+impl<'json> Field<'json> for Quantities {
+    fn place(&mut self) -> Place<'_, 'json> {
         Place::Object(self)
     }
 }
