@@ -74,6 +74,21 @@ pub fn distinct<T: Hash + Eq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     Distinct::from_iter(items).items
 }
 
+/// The items that have equal keys. The groups are in the order of their first items.
+pub fn groups<T: Copy, K: Hash + Eq>(items: &[T], key: impl Fn(T) -> K) -> Vec<Vec<T>> {
+    let mut groups = Groups::default();
+    for &item in items {
+        groups.add(key(item), item);
+    }
+    groups.into_values()
+}
+
+/// The first item with each key.
+pub fn firsts<T: Copy, K: Hash + Eq>(items: &[T], key: impl Fn(T) -> K) -> Vec<T> {
+    let mut seen = Distinct::default();
+    items.iter().copied().filter(|&item| seen.insert(key(item))).collect()
+}
+
 /// Members by their keys. Keys and members stay in the order in which they came.
 pub struct Groups<K, V> {
     keys: Distinct<K>,

@@ -1,7 +1,8 @@
 //! Writes changed leaves as the report's text.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::checks;
 use crate::diff::reader::{self, Comparison, Hints, Place};

@@ -5,7 +5,7 @@ mod groups;
 mod resource;
 mod same_change;
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 pub use changes::unchanged;
 pub use same_change::SameChange;
@@ -33,8 +33,8 @@ pub fn report_for_page(pack: &Pack) -> Report {
 fn assemble(pack: &Pack, has_fingerprints: bool) -> Report {
     let minutes_per_wave = pack.minutes_per_wave.unwrap_or(MINUTES_PER_WAVE);
     let mut plans = Vec::new();
-    let mut used_snapshots = HashSet::new();
-    let mut namesakes = HashMap::new();
+    let mut used_snapshots = HashSet::default();
+    let mut namesakes = HashMap::default();
     let snapshots = checks::Snapshots::new(&pack.snapshots);
     for (plan, assessed) in
         pack.plans.iter().zip(checks::assess_all(&pack.plans, &snapshots, minutes_per_wave))
@@ -73,7 +73,7 @@ fn numbered<'a>(name: &'a str, namesakes: &mut HashMap<&'a str, usize>) -> Strin
 
 fn plan_report(plan: &Plan, name: String, assessed: AssessedPlan, has_fingerprints: bool) -> PlanReport {
     let causes: HashSet<usize> = assessed.changes().filter_map(|change| change.cause).collect();
-    let mut disturbed: HashMap<&str, Vec<&Workload>> = HashMap::new();
+    let mut disturbed: HashMap<&str, Vec<&Workload>> = HashMap::default();
     for workload in assessed.played.iter().flat_map(|played| &played.workloads) {
         disturbed.entry(&workload.address).or_default().push(workload);
     }

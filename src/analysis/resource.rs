@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::changes;
 use crate::diff::reader::{Comparison, NotedLeaf};
 use crate::diff::{self, telling};
+use crate::groups::distinct;
 use crate::judge::{Assessed, AssessedPlan, team};
 use crate::plan::{Action, Resource, VersionRange};
 use crate::report::facts::{LineNote, Private, ResourceFacts};
@@ -95,7 +96,7 @@ fn address_at(plan: &AssessedPlan, index: usize) -> String {
 
 fn clusters_at(plan: &AssessedPlan, indexes: &[usize]) -> Vec<Cluster> {
     let places = indexes.iter().filter_map(|&index| plan.resources[index].change.place());
-    places.map(|place| place.to_report()).unique().collect()
+    distinct(places.map(|place| place.to_report()))
 }
 
 /// Also tells the comparison which of them have something to say.
@@ -184,7 +185,7 @@ fn worst_edits(updated: &Assessed) -> Vec<String> {
     let worst = updated.assessment.findings.iter().max_set_by_key(|finding| finding.impact);
     let lines = worst.into_iter().flat_map(|finding| &finding.facts.lines);
     let attributes = lines.filter_map(|line| updated.change.leaves[line.change].path.keys().next());
-    attributes.unique().map(String::from).collect()
+    distinct(attributes.map(String::from))
 }
 
 fn forcing(resource: &Resource) -> Vec<String> {

@@ -1,7 +1,8 @@
 //! Decides which element of an old list corresponds to which of a new one.
 
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use foldhash::HashMap;
 
 use super::subsequence::{Match, common, match_occurrences};
 use crate::plan::Value;
@@ -78,7 +79,7 @@ fn align_by_position(old: &[Value], new: &[Value]) -> Alignment {
 /// The new index of each old element that is paired with another place.
 pub fn partners(is_set: bool, old: &[Value], new: &[Value]) -> HashMap<usize, usize> {
     if old.len().max(new.len()) <= 1 {
-        return HashMap::new();
+        return HashMap::default();
     }
     let both = |pair| if let Pair::Both { from, to } = pair { Some((from, to)) } else { None };
     align(is_set, old, new).pairs.into_iter().filter_map(both).collect()

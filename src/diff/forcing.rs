@@ -1,6 +1,6 @@
 //! Finds the leaves that `replace_paths` points at.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Leaf, leaf};
 use crate::plan::{Path, Resource, Step, Value};
@@ -8,7 +8,7 @@ use crate::plan::{Path, Resource, Step, Value};
 /// The paths that lie beneath no other, in order and without repeats.
 pub fn outermost(paths: &[Path]) -> Vec<&Path> {
     let all: HashSet<&[Step]> = paths.iter().map(|path| path.0.as_slice()).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut outermost = Vec::new();
     for path in paths {
         let is_nested = (1..path.0.len()).any(|length| all.contains(&path.0[..length]));
@@ -46,9 +46,9 @@ pub fn mark<'a>(leaves: &mut Vec<Leaf<'a>>, resource: &'a Resource) {
     let at_or_above_forcing: HashSet<&[&str]> = forcing_keys.iter().flat_map(|keys| prefixes(keys)).collect();
 
     let mut forcing_leaves = Vec::new();
-    let mut exact_paths: HashSet<&[&str]> = HashSet::new();
+    let mut exact_paths: HashSet<&[&str]> = HashSet::default();
     let mut candidates = Vec::new();
-    let mut best_beneath: HashMap<&[&str], Likelihood> = HashMap::new();
+    let mut best_beneath: HashMap<&[&str], Likelihood> = HashMap::default();
     for (index, leaf) in leaves.iter().enumerate() {
         let keys: Vec<&str> = leaf.path.keys().collect();
         if let Some(&path) = at_or_above_forcing.get(keys.as_slice()) {

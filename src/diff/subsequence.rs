@@ -1,8 +1,10 @@
 //! Finds the items that two sequences have in common, in order.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::hash::Hash;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use crate::sort;
 
@@ -20,7 +22,7 @@ pub struct Match {
 /// A long common subsequence.
 pub fn common<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Match> {
     // Equal items get equal numbers, which are cheap to compare many times.
-    let mut numbers = HashMap::new();
+    let mut numbers = HashMap::default();
     let mut number = |item| {
         let next = numbers.len();
         *numbers.entry(item).or_insert(next)
@@ -54,7 +56,7 @@ pub fn anchored<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Match> {
     if old.len() + new.len() <= MYERS_LIMIT {
         return common(old, new);
     }
-    let mut places: HashMap<&T, ([usize; 2], usize)> = HashMap::new();
+    let mut places: HashMap<&T, ([usize; 2], usize)> = HashMap::default();
     for (side, items) in [old, new].into_iter().enumerate() {
         for (index, item) in items.iter().enumerate() {
             let (counts, last) = places.entry(item).or_default();
@@ -91,7 +93,7 @@ pub fn gaps(matches: &[Match], old_length: usize, new_length: usize) -> Vec<[Ran
 
 /// Matches the nth occurrence of each item to its nth on the other side, in the old order.
 pub fn match_occurrences<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Match> {
-    let mut unmatched: HashMap<&T, VecDeque<usize>> = HashMap::new();
+    let mut unmatched: HashMap<&T, VecDeque<usize>> = HashMap::default();
     for (to, item) in new.iter().enumerate() {
         unmatched.entry(item).or_default().push_back(to);
     }

@@ -1,8 +1,9 @@
 //! What one workload is exposed to: the stages that can hit its pods, and how many they can take at once.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::scene::{Domain, PodMoves, Scene};
@@ -52,7 +53,7 @@ impl Course {
 impl<'a> Exposure<'a> {
     /// One for each workload of which some pod can lose its node.
     pub fn all(scene: &'a Scene) -> Vec<Self> {
-        let mut courses = HashMap::new();
+        let mut courses = HashMap::default();
         (0..scene.snapshot.workloads.len())
             .filter_map(|workload| Self::of(scene, workload, &mut courses))
             .collect()
@@ -132,7 +133,7 @@ impl<'a> Exposure<'a> {
     }
 
     fn pods_by_domain<'s>(&self, scene: &'s Scene, key: &str) -> HashMap<Domain<'s>, usize> {
-        let mut pods = HashMap::new();
+        let mut pods = HashMap::default();
         for slot in self.pods.iter().filter_map(|pod| pod.slot) {
             *pods.entry(Domain::of(scene, slot, key)).or_default() += 1;
         }
@@ -188,7 +189,7 @@ impl<'a> Exposure<'a> {
         if self.is_kept_apart(scene, ZONE) {
             return 1;
         }
-        let mut able: HashMap<Domain, usize> = HashMap::new();
+        let mut able: HashMap<Domain, usize> = HashMap::default();
         for pod in self.pods.iter().filter(|pod| pod.may_need_a_node()) {
             let mut zones: Vec<_> = scene.habitat(pod.template).zones.iter().map(Option::as_deref).collect();
             let own_zone = pod.slot.map(|slot| scene.domain(slot, ZONE));
@@ -224,7 +225,7 @@ impl<'a> Exposure<'a> {
 
     /// Whether the pods sit on more nodes of some lot than `nodes` gives for that lot.
     pub fn outnumber_a_lot(scene: &Scene, pods: &[&PodMoves], nodes: fn(&Lot) -> usize) -> bool {
-        let mut slots = HashSet::new();
+        let mut slots = HashSet::default();
         let mut nodes_by_lot = vec![0; scene.lots.len()];
         for pod in pods {
             if let (Some(lot), Some(slot)) = (scene.lot_of(pod), pod.slot)

@@ -1,7 +1,6 @@
 //! Follows each node through the steps of its pool.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::apply::{ClusterApply, Growth, Limit, NodeEdit, Pool, Step};
@@ -45,7 +44,7 @@ impl Builder<'_> {
     fn follow_pool(&mut self, index: usize, pool: &Pool) {
         let mut so_far =
             PoolSoFar { index, first_slot: self.built.slots.len(), model: self.nodes.model_of(pool) };
-        let mut nodes_by_zone: HashMap<&str, usize> = HashMap::new();
+        let mut nodes_by_zone: HashMap<&str, usize> = HashMap::default();
         for &node in &pool.nodes {
             let earlier_nodes = nodes_by_zone.entry(self.snapshot.nodes[node].zone()).or_default();
             let look = self.nodes.today(node);

@@ -2,8 +2,9 @@
 //!
 //! Each drained node is then matched by an empty one in its zone, which holds whatever the old one held.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::exposure::Exposure;
@@ -159,7 +160,7 @@ impl<'a> PoolSlots<'a> {
     /// Whether each pod of these templates can go to the node that replaces its own.
     fn suit(&self, templates: &[usize], landing: &Landing) -> bool {
         let scene = self.scene;
-        let mut judged_spreads = HashSet::new();
+        let mut judged_spreads = HashSet::default();
         for &template in templates {
             let own = scene.template(template);
             let slots = scene.pods_of(template).filter(|pod| !pod.hits.is_empty()).filter_map(|pod| pod.slot);
@@ -187,7 +188,7 @@ impl<'a> PoolSlots<'a> {
 /// A pod can go back to the zone that it left if the zones are within the skew today.
 fn is_within_skew(scene: &Scene, template: usize, spread: &Spread) -> bool {
     let key = spread.term.topology_key.as_str();
-    let mut pods_by_domain: HashMap<&str, usize> = HashMap::new();
+    let mut pods_by_domain: HashMap<&str, usize> = HashMap::default();
     for look in &scene.looks {
         if look.may_count_for(spread, scene.template(template))
             && let Some(domain) = look.label(key)
@@ -213,7 +214,7 @@ fn is_within_skew(scene: &Scene, template: usize, spread: &Spread) -> bool {
 }
 
 fn is_apart_today(scene: &Scene, template: usize, key: &str, rivals: &BTreeSet<usize>) -> bool {
-    let mut rivals_by_domain: HashMap<Domain, usize> = HashMap::new();
+    let mut rivals_by_domain: HashMap<Domain, usize> = HashMap::default();
     for slot in rivals.iter().flat_map(|&rival| scene.pods_of(rival)).filter_map(|pod| pod.slot) {
         *rivals_by_domain.entry(Domain::of(scene, slot, key)).or_default() += 1;
     }

@@ -1,6 +1,8 @@
 //! Counts the waves of a roll that disruption budgets hold until the deadline.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::budgets::Blocking;
 use super::exposure::Exposure;
@@ -48,8 +50,8 @@ impl HeldNodes {
 fn held_waves(scene: &Scene, stage: usize, held: &BTreeSet<usize>) -> Option<Range> {
     let StageKind::Surge(waves) = scene.stages[stage].kind else { return None };
     // By the nodes that share waves: those of one zone, or of the whole pool.
-    let mut nodes_in: HashMap<&str, usize> = HashMap::new();
-    let mut held_in: HashMap<&str, usize> = HashMap::new();
+    let mut nodes_in: HashMap<&str, usize> = HashMap::default();
+    let mut held_in: HashMap<&str, usize> = HashMap::default();
     for index in scene.slots_of_pool(scene.stages[stage].pool) {
         let slot = &scene.slots[index];
         if slot.is_hit_by(stage) {

@@ -3,7 +3,9 @@
 //! A pod stays pending only if every node that admits it is taken by a rival or is too full.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
 
 use super::exposure::Exposure;
 use super::look::Refusal;
@@ -243,7 +245,7 @@ impl Search<'_, '_> {
         let scene = self.scene();
         let mut hosts = hosts.to_vec();
         // How many domains of each key may be closed by the time that the pod needs one.
-        let mut closed: HashMap<&str, usize> = HashMap::new();
+        let mut closed: HashMap<&str, usize> = HashMap::default();
         for &(key, ref rivals) in rivals {
             if key == HOSTNAME {
                 let taken: HashSet<usize> = rivals.fixed.iter().copied().collect();
@@ -284,7 +286,7 @@ impl Search<'_, '_> {
     }
 
     fn open_domains(&self, hosts: &[usize], key: &str, closed_hosts: usize) -> HashSet<&str> {
-        let mut by_domain: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut by_domain: HashMap<&str, Vec<usize>> = HashMap::default();
         for &host in hosts {
             if let Some(domain) = self.scene().domain(host, key) {
                 by_domain.entry(domain).or_default().push(host);

@@ -1,7 +1,6 @@
 //! Finds the few looks that a pod tied to a node, a pool or a zone can be on, without asking all the others.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use super::look::Look;
@@ -17,7 +16,7 @@ pub struct LookIndex<'a> {
 
 impl<'a> LookIndex<'a> {
     pub fn new(looks: &'a IndexSet<Look>) -> Self {
-        let mut index = Self { by_label: HashMap::new(), open: Vec::new(), total: looks.len() };
+        let mut index = Self { by_label: HashMap::default(), open: Vec::new(), total: looks.len() };
         for (position, look) in looks.iter().enumerate() {
             for (key, value) in &look.labels {
                 index.by_label.entry((key, value.as_deref())).or_default().push(position);

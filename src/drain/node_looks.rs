@@ -1,7 +1,8 @@
 //! How today's nodes look, and how new ones will.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::apply::{MACHINE_LABEL, Naming, Pool, Size};
@@ -47,7 +48,7 @@ fn residents(snapshot: &Snapshot) -> Vec<Amounts> {
 
 impl<'a> NodeLooks<'a> {
     pub fn new(snapshot: &'a Snapshot, naming: &'static Naming) -> Self {
-        let (mut keys_read, mut names_read) = (HashSet::from([ZONE]), HashSet::new());
+        let (mut keys_read, mut names_read) = (HashSet::from_iter([ZONE]), HashSet::default());
         for template in &snapshot.templates {
             keys_read.extend(template.pod_terms().map(|term| term.topology_key.as_str()));
             if !template.disk_classes().is_empty() {

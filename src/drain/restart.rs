@@ -1,6 +1,8 @@
 //! Finds the pods that keep running on an edited node, but that no node would admit again.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::fate::Fate;
 use super::scene::Scene;
@@ -10,8 +12,8 @@ use crate::snapshot::Keeper;
 
 pub fn add_refusals(scene: &Scene, fates: &mut Vec<Fate>) {
     let last_looks: BTreeSet<usize> = scene.last_looks.iter().flatten().copied().collect();
-    let mut is_shut_out: HashMap<(usize, usize), bool> = HashMap::new();
-    let mut judged = HashSet::new();
+    let mut is_shut_out: HashMap<(usize, usize), bool> = HashMap::default();
+    let mut judged = HashSet::default();
     let mut refused: Vec<Option<Fate>> = scene.snapshot.workloads.iter().map(|_| None).collect();
     for pod in scene.pods.iter().filter(|pod| pod.goes() != Answer::Yes) {
         let Some(slot) = pod.slot.map(|slot| &scene.slots[slot]) else { continue };

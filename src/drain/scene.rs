@@ -1,8 +1,8 @@
 //! Which pods have to move, and which nodes would take them.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
@@ -78,7 +78,7 @@ impl PodMoves {
 }
 
 fn nodes_hit(built: &Slots) -> Vec<HashMap<String, usize>> {
-    let mut nodes = vec![HashMap::new(); built.stages.len()];
+    let mut nodes = vec![HashMap::default(); built.stages.len()];
     for slot in &built.slots {
         for hit in &slot.hits {
             *nodes[hit.stage].entry(slot.zone.clone()).or_default() += 1;

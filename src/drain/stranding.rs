@@ -1,7 +1,6 @@
 //! Shows that pods are left without a node, however kindly they are placed.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::exposure::Exposure;

@@ -1,6 +1,8 @@
 //! What the snapshots of one cluster show during the apply.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::pool::PoolWatch;
 use crate::checks;
@@ -48,7 +50,7 @@ impl Watch {
             ever_down: BTreeSet::new(),
             stranded: BTreeSet::new(),
             naming: apply.naming,
-            before: HashMap::new(),
+            before: HashMap::default(),
             last_nodes: node_names(snapshot),
         };
         watch.before = watch.count_pods(snapshot);
@@ -86,7 +88,7 @@ impl Watch {
     }
 
     fn count_pods(&self, snapshot: &Snapshot) -> HashMap<String, Pods> {
-        let mut workloads: HashMap<String, Pods> = HashMap::new();
+        let mut workloads: HashMap<String, Pods> = HashMap::default();
         for pod in &snapshot.pods {
             let workload = snapshot.workload_of(pod);
             let pods = workloads.entry(format!("{}/{}", workload.namespace, workload.name)).or_default();

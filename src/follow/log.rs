@@ -1,6 +1,8 @@
 //! What Terraform says during an apply, as events or as text: how long each resource took, or how it failed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use crate::plan::{Action, Applied, Plan};
 use crate::report::{Apply, Ending};

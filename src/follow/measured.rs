@@ -1,8 +1,9 @@
 //! The file in which a team keeps the time that its pools' waves took. docs/formats.md describes it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Pace;
@@ -55,7 +56,7 @@ impl Measured {
 
     /// Gives each pool of the plan its own times. The report is of that plan.
     pub fn give_to(&self, plan: &mut Plan, report: &PlanReport) {
-        let mut by_address = HashMap::new();
+        let mut by_address = HashMap::default();
         for resource in &report.resources {
             if let Some(rolls) = key(resource).and_then(|key| self.seconds_per_wave.get(&key))
                 && let (Some(fastest), Some(slowest)) = (rolls.iter().min(), rolls.iter().max())

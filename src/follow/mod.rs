@@ -7,7 +7,7 @@ mod measured;
 mod pace;
 mod pool;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 pub use cluster::Watch;
 pub use log::{ApplyLog, Event, EventKind, Operation, is_carried_out};
@@ -32,7 +32,7 @@ impl Follower {
     /// The snapshots are from before the apply.
     pub fn new(plan: Plan, snapshots: &[Snapshot]) -> Self {
         let watches = snapshots.iter().filter_map(|snapshot| Watch::new(&plan, snapshot)).collect();
-        Self { plan, log: ApplyLog::default(), started_at: HashMap::new(), watches }
+        Self { plan, log: ApplyLog::default(), started_at: HashMap::default(), watches }
     }
 
     pub fn hear(&mut self, now: u32, event: &Event) {

@@ -1,6 +1,8 @@
 //! Which nodes of one pool are gone, which are draining, and what holds them.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use crate::checks;
 use crate::drain::{self, Naming, Step};

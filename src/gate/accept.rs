@@ -1,7 +1,6 @@
 //! Impacts that a reviewer has accepted, so that the gate can stay on.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -85,7 +84,7 @@ impl Acceptance {
 /// Marks what is accepted, and warns of each acceptance that covers nothing.
 pub fn apply(accepted: &[Acceptance], report: &mut Report) {
     let is_one_workspace = report.plans.len() + report.errors.len() == 1;
-    let mut by_address: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut by_address: HashMap<&str, Vec<usize>> = HashMap::default();
     for (index, acceptance) in accepted.iter().enumerate() {
         by_address.entry(&acceptance.address).or_default().push(index);
     }

@@ -10,8 +10,7 @@ mod policy_file;
 mod reasons;
 mod selectors;
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,7 @@
 //! Reads a policy from TOML. A slip in a policy would let changes through unseen, so every one that
 //! can be noticed is an error.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Deserialize;
 use toml::Spanned;
 

@@ -1,7 +1,9 @@
 //! The inputs of one run. They are masked together, so that a secret that one input marks is also
 //! masked where another repeats it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::file::Read;
 use super::folder::{self, PlanNames, Workspace};
@@ -227,7 +229,7 @@ impl Batch {
     /// named, or else the only one that is named like it.
     fn pair_applies(&mut self) {
         let named = self.files.iter().enumerate().filter(|(_, file)| file.workspace.is_none());
-        let (mut plans, mut applies) = (HashMap::<_, Vec<usize>>::new(), Vec::new());
+        let (mut plans, mut applies) = (HashMap::<_, Vec<usize>>::default(), Vec::new());
         for (index, file) in named {
             if plans_in(file).next().is_some() {
                 plans.entry(folder::workspace(&file.name)).or_default().push(index);
@@ -266,7 +268,7 @@ impl Batch {
 
     /// A binary plan needs no error when a readable plan that was made from it lies beside it.
     fn excuse_converted(&mut self) {
-        let mut by_folder: HashMap<&str, Vec<(&Workspace, &Plan)>> = HashMap::new();
+        let mut by_folder: HashMap<&str, Vec<(&Workspace, &Plan)>> = HashMap::default();
         for file in &self.files {
             if let Some(workspace) = &file.workspace {
                 by_folder
@@ -334,7 +336,7 @@ fn renumber_secrets(plan: &mut Plan, vault: &mut Vault) {
     for output in &mut plan.outputs {
         pending.extend([&mut output.before, &mut output.after]);
     }
-    let mut renumbered: HashMap<u32, Value> = HashMap::new();
+    let mut renumbered: HashMap<u32, Value> = HashMap::default();
     while let Some(value) = pending.pop() {
         match value {
             Value::Secret(old) => *value = renumbered.entry(*old).or_insert_with(|| vault.unseen()).clone(),

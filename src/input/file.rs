@@ -1,6 +1,6 @@
 //! Decides what one file is, by its content alone, and hands it to the right reader.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::part::{Content, Form, Unit};
 use super::secrets::Vault;
@@ -134,7 +134,7 @@ fn read_log(
 /// A `Plan:` line among other words is a summary of a plan in the log, or all that can be read of another.
 fn are_all_matched(totals: &[Summary], parts: &[Part]) -> bool {
     let counts = |summary: Summary| [summary.add, summary.change, summary.destroy];
-    let mut planned = HashSet::new();
+    let mut planned = HashSet::default();
     for part in parts {
         match &part.content {
             Content::Plan(plan, _) if plan.status() == Status::Complete => {

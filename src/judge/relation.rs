@@ -1,6 +1,6 @@
 //! What the rules that look at a whole plan return.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Assessment;
 use crate::catalog::Named;

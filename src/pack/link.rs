@@ -1,6 +1,6 @@
 //! Fits plans into a URL fragment, shedding what matters least until they do.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::codec::encode;
 use super::wire::Medium;

@@ -1,6 +1,6 @@
 //! Keeps of each cluster snapshot only what the plans' workloads need.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::judge::{AssessedPlan, Played};
 use crate::snapshot::Snapshot;

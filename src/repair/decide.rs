@@ -1,6 +1,6 @@
 //! Decides, for each replaced `random_id`, whether its new keepers may be written to the state.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::checks;
 use crate::checks::keepers::{self, Judgement};
@@ -50,7 +50,7 @@ pub enum SkipReason {
 
 pub fn all(plan: &Plan, scope: Scope) -> Vec<Decision> {
     let assessed = checks::assess(plan, &checks::Snapshots::default(), MINUTES_PER_WAVE);
-    let mut judged_by_pools = HashMap::new();
+    let mut judged_by_pools = HashMap::default();
     for renaming in keepers::renamings(&assessed) {
         judged_by_pools.insert(renaming.id, renaming.judgement);
     }
@@ -94,7 +94,7 @@ fn is_state_only(resource: &Resource) -> bool {
 }
 
 fn dependents_by_cause(assessed: &AssessedPlan) -> HashMap<usize, Vec<usize>> {
-    let mut dependents: HashMap<usize, Vec<usize>> = HashMap::new();
+    let mut dependents: HashMap<usize, Vec<usize>> = HashMap::default();
     for (index, change) in assessed.changes().enumerate() {
         let Some(cause) = change.cause else { continue };
         if change.resource.action == Action::Replace || is_state_only(change.resource) {

@@ -3,8 +3,9 @@
 //! OpenTofu, and Terraform before 1.8, write no `complete` field. A full plan lists every managed
 //! resource, changed or not, so one that is missing shows that the plan is partial.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -74,7 +75,7 @@ impl Listing {
         if document.complete == Some(true) {
             return Ok(None);
         }
-        let mut addresses = HashSet::new();
+        let mut addresses = HashSet::default();
         for entry in document.resource_changes.iter().chain(&document.resource_drift) {
             addresses.insert(Address::lenient(&entry.address).to_hcl());
             if let Some(previous) = &entry.previous_address {

@@ -1,7 +1,6 @@
 //! Cuts a snapshot down to what the affected workloads need, for a link or a saved report.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
@@ -23,7 +22,7 @@ impl Snapshot {
         };
         let mut workloads = IndexSet::new();
         let mut budgets = IndexSet::new();
-        let mut new_peers = HashMap::new();
+        let mut new_peers = HashMap::default();
         for &index in &kept {
             let mut template = self.templates[index].clone();
             let is_affected = affected.contains(&template.workload);
@@ -57,8 +56,8 @@ impl Snapshot {
             }
         }
         let own: HashSet<usize> = kept.iter().copied().collect();
-        let mut budgets: HashSet<usize> = HashSet::new();
-        let mut selections = HashSet::new();
+        let mut budgets: HashSet<usize> = HashSet::default();
+        let mut selections = HashSet::default();
         for position in 0..kept.len() {
             let template = &self.templates[kept[position]];
             budgets.extend(&template.budgets);
@@ -117,7 +116,7 @@ impl Snapshot {
 
     fn add_nodes(&self, label_keys: &[&str], reduced: &mut Self) {
         let mut keys: HashSet<&str> = label_keys.iter().copied().chain([ZONE]).collect();
-        let mut resources: HashSet<&str> = HashSet::new();
+        let mut resources: HashSet<&str> = HashSet::default();
         for template in &reduced.templates {
             keys.extend(template.requirements().map(|requirement| requirement.key.as_str()));
             let topology_keys = template.pod_terms().map(|term| term.topology_key.as_str());

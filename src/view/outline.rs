@@ -1,13 +1,14 @@
 //! Arranges a report as a tree: workspaces, then modules or identical changes, then resources.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::fleet::{self, PlanClass};
 use super::subject::{Entry, Section, Subject};
 use crate::analysis::SameChange;
+use crate::groups::groups;
 use crate::report::prose::{count, shorten};
 use crate::report::standing::Standing;
 use crate::report::{Impact, Report, ResourceReport, labels};
@@ -44,7 +45,7 @@ impl Outline {
     pub fn new(report: &Report, grouping: Grouping) -> Self {
         let root =
             Node { subject: Subject::Module, label: String::new(), parent: ROOT, children: Vec::new() };
-        let mut outline = Self { nodes: vec![root], sections: HashMap::new() };
+        let mut outline = Self { nodes: vec![root], sections: HashMap::default() };
         match grouping {
             Grouping::Module if report.is_fleet() => outline.add_fleet(report),
             Grouping::Module if report.plans.len() == 1 => outline.add_by_module(report, 0, ROOT),
@@ -104,7 +105,7 @@ impl Outline {
     }
 
     fn add_by_module(&mut self, report: &Report, plan: usize, top: usize) {
-        let mut modules: HashMap<(usize, &str), usize> = HashMap::new();
+        let mut modules: HashMap<(usize, &str), usize> = HashMap::default();
         for (index, resource) in report.plans[plan].resources.iter().enumerate() {
             let subject = Subject::Resource(Entry { plan, index });
             if is_permanent_diff(resource) {
@@ -135,7 +136,7 @@ impl Outline {
             }
             self.add_other_lists(report, plan, ROOT);
         }
-        for members in words::groups(&resources, |(_, it)| (SameChange::of_resource(it), it.impact)) {
+        for members in groups(&resources, |(_, it)| (SameChange::of_resource(it), it.impact)) {
             let mut parent = ROOT;
             if let [(_, first), _, ..] = members[..] {
                 parent = self.add(ROOT, Subject::SameChange, &describe_group(first, members.len()));

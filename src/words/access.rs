@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::groups::firsts;
+use crate::groups::firsts;
 use crate::report::prose::code;
 use crate::report::{AccessChange, AccessKind, Report, Severity};
 use crate::sort;

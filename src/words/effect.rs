@@ -1,6 +1,7 @@
 //! What really happens to one resource, in a few words.
 
-use super::{groups, rounded_duration};
+use super::rounded_duration;
+use crate::groups::groups;
 use crate::report::facts::Role;
 use crate::report::prose::{code, count, counted, duration};
 use crate::report::{Action, Finding, Impact, Range, ResourceReport};

@@ -1,7 +1,6 @@
 //! The gate's result, and how to pass it.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::report::gate::LABEL_PREFIX;

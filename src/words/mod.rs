@@ -7,7 +7,6 @@ mod chain;
 pub mod drawn_roll;
 mod effect;
 mod gate;
-mod groups;
 mod lines;
 pub mod live;
 mod ranking;
@@ -26,7 +25,6 @@ pub use chain::{Chain, ChainLink};
 pub use drawn_roll::{Figure, Phase};
 pub use effect::{detail, kind_and_name, node_noun, real_effect, short_name, timeout};
 pub use gate::{GateLine, GateText};
-pub use groups::groups;
 pub use lines::{DiffLine, DiffStyle, Quotes, diff_lines, gist, line_counts};
 pub use ranking::{
     Located, PlanEntry, entries, is_alarming, ranked_plans, ranked_resources, split_alarming, tally,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::groups;
+use crate::groups::groups;
 use crate::report::standing::Standing;
 use crate::report::{Entry, PlanReport, Report, ResourceReport, Severity};
 use crate::sort;

@@ -1,8 +1,8 @@
 //! Puts what is known about a plan as a whole into words.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
-use super::groups;
+use crate::groups::groups;
 use crate::plan::{Notice, Plan};
 use crate::report::prose::{code, count, list, shorten};
 use crate::report::{Report, Status, labels};

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::names::{self, Names};
 use super::{Lasts, Outcome, Row, Source};
 use crate::catalog::{self, AccessPattern, Named, Rule, template};
+use crate::groups::{Groups, distinct, groups};
 use crate::judge::{AssessedPlan, Assessment, Relation, destruction, hidden, words};
 use crate::plan::{Action, Value};
 use crate::report::prose::list;
@@ -74,9 +74,9 @@ impl Judge<'_> {
     fn add(&mut self, outcome: &Outcome) {
         let (source, resource) = (outcome.source, outcome.source.change.resource);
         let lines = source.lines(source.access.kind != AccessKind::Route && outcome.entries_differ);
-        let mut alike: IndexMap<(Verdict, Lasts), Vec<&Row>> = IndexMap::new();
+        let mut alike: Groups<(Verdict, Lasts), &Row> = Groups::default();
         for row in &outcome.rows {
-            alike.entry((verdict(source, row), row.lasts)).or_default().push(row);
+            alike.add((verdict(source, row), row.lasts), row);
             self.added.rests_on.extend(self.names.read_for(row));
         }
         self.added.rests_on.extend(&outcome.rests_on);
@@ -84,7 +84,7 @@ impl Judge<'_> {
         // Text leaves out what stays, which may be the effect or the condition of an edited entry.
         let hides_context =
             resource.partial && resource.action == Action::Update && !source.access.google_iam;
-        let has_no_rule = alike.keys().any(|(verdict, _)| *verdict == Verdict::NoRule);
+        let has_no_rule = alike.iter().any(|((verdict, _), _)| *verdict == Verdict::NoRule);
         let shows_the_edit = outcome.entries_differ || !edits_something_else(source);
         if outcome.is_read
             && !has_no_rule
@@ -142,7 +142,7 @@ impl Judge<'_> {
     }
 
     fn title(&self, source: Source, rule: &Rule, rows: &[&Row], is_likely: bool) -> String {
-        let listed = |words: &dyn Fn(&Row) -> String| list(rows.iter().map(|row| words(row)).unique());
+        let listed = |words: &dyn Fn(&Row) -> String| list(distinct(rows.iter().map(|row| words(row))));
         let is_one = rows.iter().map(|row| &row.who).all_equal();
         let value_of = |name: &str| {
             Some(match name {
@@ -178,14 +178,9 @@ impl Judge<'_> {
 
     /// Rows that differ only in their permission or their ports are one row of the table.
     fn list(&mut self, source: Source, rows: &[&Row], severity: Severity) {
-        let mut alike: IndexMap<_, Vec<&Row>> = IndexMap::new();
-        for row in rows {
-            alike
-                .entry((row.verb, &row.who, &row.on, &row.target, &row.limits, row.is_outbound))
-                .or_default()
-                .push(row);
-        }
-        for rows in alike.into_values().take(MOST_ROWS) {
+        let alike =
+            groups(rows, |row| (row.verb, &row.who, &row.on, &row.target, &row.limits, row.is_outbound));
+        for rows in alike.into_iter().take(MOST_ROWS) {
             let first = rows[0];
             let (mut who, mut on) = (self.names.who(first), self.on(source, first));
             if let Some(target) = &first.target {
@@ -195,7 +190,7 @@ impl Judge<'_> {
                 std::mem::swap(&mut who, &mut on);
             }
             let can =
-                rows.iter().map(|row| self.names.can(row)).unique().join(", ") + &names::conditions(first);
+                distinct(rows.iter().map(|row| self.names.can(row))).join(", ") + &names::conditions(first);
             self.added.access.push(AccessChange {
                 kind: source.access.kind,
                 change: first.verb,

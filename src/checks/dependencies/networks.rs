@@ -1,6 +1,6 @@
 //! Networks, subnetworks and reserved addresses.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::case::Case;
 use super::links::{self, project_of, region_of};

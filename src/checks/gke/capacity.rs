@@ -1,6 +1,6 @@
 //! A cluster's nodes through the apply, over all its pools.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::fleet;
 use super::guards::protection;
@@ -57,7 +57,7 @@ fn nodes_of_other_pools(cluster: &ResourceChange, pools: &[&ResourceChange]) -> 
     if cluster.resource.partial || cluster.edits(OF_OWN_POOLS) {
         return None;
     }
-    let mut managed = HashSet::new();
+    let mut managed = HashSet::default();
     for pool in pools.iter().filter(|pool| pool.resource.action != Action::Create) {
         managed.insert(pool.resource.before.text("name")?);
     }

@@ -1,6 +1,6 @@
 //! The reasons for which a snapshot's answers cannot be relied on. None of them ever reads as calm.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Subject;
 use super::rules::NOT_CHECKED;

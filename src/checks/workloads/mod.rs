@@ -6,8 +6,7 @@ mod fixes;
 mod rules;
 mod troubles;
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use crate::drain::{self, ClusterApply, Fate, HeldWaves, Outcome, Pool};
@@ -59,7 +58,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let mut newest_first = plan.candidate_snapshots.clone();
     sort::by_key(&mut newest_first, |&index| std::cmp::Reverse(plan.snapshots[index].taken_at));
     let mut relations = Vec::new();
-    let mut covered: HashSet<usize> = HashSet::new();
+    let mut covered: HashSet<usize> = HashSet::default();
     for index in newest_first {
         let snapshot = &plan.snapshots[index];
         for drains in super::drains() {

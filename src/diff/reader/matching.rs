@@ -1,9 +1,9 @@
 //! Decides which old element became which new one: by equality, by identity, by likeness, by place.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::hash::BuildHasher;
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
 use super::names::Names;
@@ -97,7 +97,7 @@ impl Matcher<'_> {
 
     fn match_identities(&mut self) {
         let Lists { old, new, names, .. } = *self.lists;
-        let mut bearers: HashMap<String, [Vec<usize>; 2]> = HashMap::new();
+        let mut bearers: HashMap<String, [Vec<usize>; 2]> = HashMap::default();
         for (side, indexes) in self.left().into_iter().enumerate() {
             for index in indexes {
                 if let Some(identity) = names.identity(&[old, new][side][index]) {
@@ -123,7 +123,7 @@ impl Matcher<'_> {
             features(element).into_iter().filter(|it| everywhere.binary_search(it).is_err()).collect()
         };
         let new_features: Vec<Vec<u64>> = news.iter().map(|&to| features(&new[to])).collect();
-        let mut holders: HashMap<u64, Vec<usize>> = HashMap::new();
+        let mut holders: HashMap<u64, Vec<usize>> = HashMap::default();
         for (candidate, features) in new_features.iter().enumerate() {
             for &feature in features {
                 holders.entry(feature).or_default().push(candidate);

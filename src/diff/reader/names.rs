@@ -1,7 +1,8 @@
 //! Finds what identifies the elements of a list, and names them by it.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashSet};
 
 use super::Hints;
 use super::order::Order;

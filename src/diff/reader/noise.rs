@@ -1,6 +1,6 @@
 //! Tells the differences that nobody wrote, or that change no meaning, from the edits.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::difference::{Difference, DifferenceKind, Noise};
 use super::place::Place;

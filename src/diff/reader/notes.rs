@@ -1,7 +1,7 @@
 //! Finds the row for what the rules say of a leaf. Leaves pair the elements of a list in another way than
 //! rows do, so their indexes alone do not tell.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::difference::Difference;
 use crate::diff::LONGEST_PATH;

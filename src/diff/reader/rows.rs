@@ -1,8 +1,8 @@
 //! Ranks the differences, and folds and counts the noise.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::difference::{Difference, DifferenceKind, Noise};

@@ -3,7 +3,9 @@
 //! Text hides unchanged values and list positions, so the sides cannot be compared as they are. What
 //! both forms do show is which values go and which come, under which keys.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use crate::plan::{Action, Notice, PROVISIONER, Plan, Resource, UNKNOWN, Value};
 use crate::sort;

@@ -4,7 +4,7 @@
 pub mod binary;
 mod changes;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Part;
 use super::part::{Content, Form, Unit};
@@ -70,8 +70,8 @@ fn merge(parts: Vec<Part>, scope: Scope) -> Vec<Part> {
     });
 
     let mut kept: Vec<Kept> = Vec::new();
-    let mut by_listing: HashMap<(Unit, Listing), Vec<usize>> = HashMap::new();
-    let mut by_address: HashMap<(Unit, String), Vec<usize>> = HashMap::new();
+    let mut by_listing: HashMap<(Unit, Listing), Vec<usize>> = HashMap::default();
+    let mut by_address: HashMap<(Unit, String), Vec<usize>> = HashMap::default();
     for (position, part) in parts {
         let group = group(&part, scope);
         let candidates = match &part.content {
@@ -171,7 +171,7 @@ fn take_news(plan: &mut Plan, other: Plan) {
         plan.failed_checks = other.failed_checks;
     }
     plan.apply = other.apply.or(plan.apply.take());
-    let mut results = HashMap::new();
+    let mut results = HashMap::default();
     for resource in other.resources {
         if let Some(applied) = resource.applied {
             results.insert(resource.address, applied);

@@ -3,7 +3,9 @@
 //! A value that becomes sensitive is marked only after the change, but its old value is a secret too.
 //! A mask finds list elements by position, and the elements of a set move when one is added.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::plan::{Text, Value};
 
@@ -40,7 +42,7 @@ fn carried_elements(
     targets: &[Value],
     target_masks: &[Value],
 ) -> Vec<Value> {
-    let mut source_positions = HashMap::new();
+    let mut source_positions = HashMap::default();
     for (index, source) in sources.iter().enumerate() {
         // Of two elements that look the same, a marked one decides.
         if masks.get(index).is_some_and(is_marked) || !source_positions.contains_key(identity(source)) {

@@ -1,8 +1,9 @@
 //! The event stream of `terraform plan -json` or `apply -json`. It names each change but holds no values,
 //! so it can only add to a plan that is there in another form.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use crate::follow::ApplyLog;

@@ -1,6 +1,6 @@
 //! Gathers the secrets from the sections of a plan that are never shown, since their copies may be.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::masks::{has_marks, parse, visit_marked};
 use super::wire::{Change, Module, StateModule};
@@ -42,7 +42,7 @@ pub fn remember_state(module: &StateModule, vault: &mut Vault) -> Result<(), Pro
 pub fn remember_variables(values: &Raw, root: Option<&Module>, vault: &mut Vault) -> Result<(), Problem> {
     let sensitive = match root {
         Some(root) => remember_module(root, vault)?,
-        None => HashSet::new(),
+        None => HashSet::default(),
     };
     for (name, variable) in parse(values)?.members() {
         remember_variable(name, variable.get("value"), &sensitive, vault);
@@ -53,7 +53,7 @@ pub fn remember_variables(values: &Raw, root: Option<&Module>, vault: &mut Vault
 /// Gathers the defaults of a module's variables and the constants that it gives to other modules.
 /// Returns its variables that are sensitive, or that it passes on to a sensitive one.
 fn remember_module(module: &Module, vault: &mut Vault) -> Result<HashSet<Text>, Problem> {
-    let mut sensitive = HashSet::new();
+    let mut sensitive = HashSet::default();
     for call in module.module_calls.values() {
         let Some(child) = &call.module else { continue };
         let sensitive_in_child = remember_module(child, vault)?;

@@ -7,7 +7,7 @@ mod labels;
 mod prefixes;
 mod terragrunt;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::part::Unit;
 

@@ -1,7 +1,7 @@
 //! Providers copy marked values into unmarked attributes. Text hides the original, and a copy may be
 //! short or re-encoded, so these are found by where they sit.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Vault;
 use crate::plan::{Resource, Text, Value};
@@ -51,7 +51,7 @@ pub fn hide_copies(resource: &mut Resource, vault: &mut Vault) {
 }
 
 fn hide_mirror(mirror: &Mirror, resource: &mut Resource, vault: &mut Vault) {
-    let mut places = HashSet::new();
+    let mut places = HashSet::default();
     for side in [&resource.before, &resource.after] {
         let Value::Object(body) = side else { continue };
         for original in mirror.originals.iter().filter_map(|name| body.get(name)) {

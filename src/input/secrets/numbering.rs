@@ -1,6 +1,6 @@
 //! Numbers the masked values, so that equal secrets stay equal and different ones stay different.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::plan::{PLACEHOLDER_START, Value, placeholder};
 

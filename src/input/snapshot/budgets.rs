@@ -1,6 +1,6 @@
 //! Reads the disruption budgets, and notes on each template which of them select it.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::item::{Object, Objects};
 use super::peers::Index;
@@ -12,7 +12,7 @@ pub fn add(objects: &Objects, index: &Index, snapshot: &mut Snapshot) {
     for pod in &snapshot.pods {
         pods_of[pod.template] += 1;
     }
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for Object { spec, metadata, status } in &objects.budgets {
         // A budget without a selector selects no pod.
         let Some(selector) = &spec.selector else { continue };

@@ -13,8 +13,7 @@ mod volumes;
 mod wire;
 mod yaml;
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use itertools::Itertools;
 
 pub use find::Piece;

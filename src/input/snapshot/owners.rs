@@ -1,6 +1,6 @@
 //! Finds a pod's top owner, with or without the controllers in the snapshot.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::item::{Object, Objects};
 use super::wire::{JobSpec, Metadata};
@@ -30,7 +30,7 @@ fn full_name(metadata: &Metadata) -> (&str, &str) {
 
 impl<'a> Owners<'a> {
     pub fn new(objects: &'a Objects) -> Self {
-        let mut jobs = HashMap::new();
+        let mut jobs = HashMap::default();
         for Object { spec, metadata, status } in &objects.jobs {
             let failures_survived = failures_survived(spec, status.failed);
             jobs.insert(full_name(metadata), Job { metadata, failures_survived });

@@ -1,8 +1,7 @@
 //! Resolves every selector of pods to the templates that it selects. No pod's labels are kept after that,
 //! except for a few that name its workload.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::item::Objects;
@@ -52,7 +51,7 @@ pub fn link<'a>(found: Drafts<'a>, objects: &Objects, snapshot: &mut Snapshot) -
         }
         pod.template = variants.insert_full((pod.template, read)).0;
     }
-    let mut index = Index { labels: Vec::new(), by_namespace: HashMap::new() };
+    let mut index = Index { labels: Vec::new(), by_namespace: HashMap::default() };
     let mut drafts: Vec<&Draft> = Vec::new();
     for (draft, labels) in variants {
         let draft = &found.drafts[draft];
@@ -60,13 +59,13 @@ pub fn link<'a>(found: Drafts<'a>, objects: &Objects, snapshot: &mut Snapshot) -
         drafts.push(draft);
     }
 
-    let mut port_users: HashMap<u32, Vec<(usize, &HostPort)>> = HashMap::new();
+    let mut port_users: HashMap<u32, Vec<(usize, &HostPort)>> = HashMap::default();
     for (template, draft) in drafts.iter().enumerate() {
         for port in &draft.ports {
             port_users.entry(port.number).or_default().push((template, port));
         }
     }
-    let mut selections = HashMap::new();
+    let mut selections = HashMap::default();
     for (position, draft) in drafts.iter().enumerate() {
         let namespace = &snapshot.workloads[draft.template.workload].namespace;
         let mut resolve = |term: &wire::PodTerm| index.resolve(term, namespace, position, &mut selections);

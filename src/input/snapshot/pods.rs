@@ -1,7 +1,6 @@
 //! Reads the pods, and sorts them by what they have in common.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::SnapshotError;
@@ -47,7 +46,7 @@ pub fn read<'a>(objects: &'a Objects, snapshot: &mut Snapshot) -> Result<Drafts<
         snapshot.nodes.iter().enumerate().map(|(index, node)| (node.name.as_str(), index)).collect();
     let mut workloads = IndexSet::new();
     let mut found = Drafts { drafts: IndexSet::new(), labels: Vec::new() };
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for Object { spec, metadata, status } in &objects.pods {
         if status.is_over(metadata) || !seen.insert((&metadata.namespace, &metadata.name)) {
             continue;

@@ -1,6 +1,6 @@
 //! Reads what a pod's volumes ask of its node.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::item::{Object, Objects};
 use super::wire::{Metadata, PodSpec, VolumeSpec};
@@ -38,12 +38,12 @@ struct Bound<'a> {
 
 impl<'a> Volumes<'a> {
     pub fn new(objects: &'a Objects) -> Self {
-        let mut volumes = HashMap::new();
+        let mut volumes = HashMap::default();
         for Object { spec, metadata, status } in &objects.volumes {
             let Some(claim) = &spec.claim_ref else { continue };
             // A released volume still names its old claim, whose name may be in use again.
             if !matches!(status.phase.as_str(), "Released" | "Failed") {
-                let bound = Bound { spec, metadata, users: HashSet::new() };
+                let bound = Bound { spec, metadata, users: HashSet::default() };
                 volumes.insert((claim.namespace.as_str(), claim.name.as_str()), bound);
             }
         }

@@ -1,6 +1,6 @@
 //! The comments of Atlantis, as Markdown or as copied from the page that shows them.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::draft::{Awaited, Draft, Stage};
 

@@ -1,8 +1,8 @@
 //! Parses YAML into nodes that know where they stand in the text. Aliases are never expanded.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::plan::MAX_DEPTH;
@@ -63,7 +63,7 @@ impl Tree {
         }
         let mut tree = Self::default();
         let mut open: Vec<NodeId> = Vec::new();
-        let mut anchors: HashMap<usize, NodeId> = HashMap::new();
+        let mut anchors: HashMap<usize, NodeId> = HashMap::default();
         for event in Parser::new_from_iter(text.chars()) {
             let (event, span) = event.ok()?;
             let start = offset_of(span.start.index());

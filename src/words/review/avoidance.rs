@@ -1,7 +1,6 @@
 //! What the fixes can avoid while the edit keeps its purpose, and what then remains.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::clauses::Naming;
@@ -35,7 +34,7 @@ pub struct Spared<'a>(HashSet<(&'a str, &'a str)>);
 
 impl<'a> Spared<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let mut spared = HashSet::new();
+        let mut spared = HashSet::default();
         for plan in &report.plans {
             let by_own_fix = plan.resources.iter().filter(|resource| is_spared_by_own_fix(resource));
             let by_own_fix: HashSet<&str> = by_own_fix.map(|resource| resource.address.as_str()).collect();

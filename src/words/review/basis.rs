@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::groups::{firsts, groups};
 use crate::report::prose::{self, count, duration};
 use crate::report::{Finding, Impact, Report, labels};
 use crate::snapshot::COMMAND;
-use crate::words::groups::{firsts, groups};
 use crate::words::{Located, short_name, wants_a_snapshot};
 
 /// The sources of the worst findings come first, and each claim lists its own.

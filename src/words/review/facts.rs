@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::avoidance::{self, Avoidable, Spared, is_destroyed};
 use super::clauses::{Naming, capitalised};
 use super::happenings::{Happening, Kind};
+use crate::groups::groups;
 use crate::report::facts::{Capacity, Vcpus};
 use crate::report::prose::{code, count, duration, list, range};
 use crate::report::standing::Topic;
 use crate::report::{Action, Finding, Harm, Impact, Range, Report, Severity, ValueKind, labels};
 use crate::roll::{Method, Overrun, Schedule};
 use crate::words::effect::{self, timeout_warning, times_out};
-use crate::words::{Located, groups, rounded_duration, short_name};
+use crate::words::{Located, rounded_duration, short_name};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fact {

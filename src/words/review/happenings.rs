@@ -1,8 +1,8 @@
 //! Sorts what happens into kinds, worst first.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use crate::report::facts::{Capacity, PoolLoss, Role};

@@ -1,6 +1,6 @@
 //! The review of plans that were applied: what happened beside what was predicted, and what to do next.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::facts::{Fact, Question, figure};
 use super::problems::{Problem, plain_problem};

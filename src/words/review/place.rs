@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::groups::firsts;
 use crate::report::prose::{code, count, list, shorten};
 use crate::report::{Cluster, PlanReport, Report, ResourceReport, Status};
 use crate::words::Located;
-use crate::words::groups::firsts;
 
 /// Longer than any name that a cloud allows.
 const LONGEST_NAME: usize = 100;

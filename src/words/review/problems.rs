@@ -10,13 +10,13 @@ use super::avoidance::{Avoidable, Spared, is_destroyed, is_needless};
 use super::clauses::{Naming, capitalised};
 use super::happenings::happenings_among;
 use super::steps::{Advised, Step, StepWriter, is_still_a_problem};
+use crate::groups::{firsts, groups};
 use crate::report::prose::{self, code, located, shorten};
 use crate::report::standing::{Badge, Caveat};
 use crate::report::{
     Action, Change, Evidence, Finding, Harm, Impact, Member, Report, Severity, Status, ValueKind,
 };
 use crate::sort;
-use crate::words::groups::{firsts, groups};
 use crate::words::{Located, short_name};
 
 /// In bytes. It keeps a review small whatever a plan's names are.

@@ -5,11 +5,12 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::avoidance::Spared;
+use crate::groups::groups;
 use crate::report::prose::{list, located};
 use crate::report::standing::Badge;
 use crate::report::{Applied, Ending, Finding, Impact, Remedy, Severity};
 use crate::sort;
-use crate::words::{Located, groups, short_name};
+use crate::words::{Located, short_name};
 
 /// One thing to do. It is done only when every variant is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
