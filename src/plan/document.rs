@@ -84,6 +84,7 @@ pub fn json(text: &str) -> Option<Value> {
     }
     // Callers recurse into JSON inside this JSON, so the layers must be few. Each layer doubles the
     // backslashes, unless it writes them by number, and eight in a row mean more than three layers.
-    let has_many_layers = [r"\\\\\\\\", r"\u005c", r"\u005C"].iter().any(|sign| text.contains(sign));
+    let has_many_layers =
+        text.contains('\\') && [r"\\\\\\\\", r"\u005c", r"\u005C"].iter().any(|sign| text.contains(sign));
     if has_many_layers { None } else { Value::from_json(text) }
 }

@@ -57,7 +57,8 @@ async function readFile(engine, { name, content, isRemoval }, { isInFolder, plac
   let bytesRead = 0;
   let bytesReported = 0;
   for await (const chunk of bytes instanceof Blob ? chunksOf(bytes) : [bytes]) {
-    engine.write(chunk);
+    // The engine copies what it is given once more, so it gets no large piece.
+    for (let start = 0; start < chunk.length; start += CHUNK_BYTES) engine.write(chunk.subarray(start, start + CHUNK_BYTES));
     bytesRead += chunk.length;
     if (bytesRead - bytesReported >= PROGRESS_BYTES) {
       bytesReported = bytesRead;

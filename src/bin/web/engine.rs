@@ -1,6 +1,5 @@
 //! Reads plans and answers the viewer's questions about them.
 
-use js_sys::Uint8Array;
 use nodequake::internal::input::Batch;
 use nodequake::internal::view::{Overview, Session, Update};
 use nodequake::internal::{analysis, input};
@@ -57,8 +56,6 @@ pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
 #[derive(Default)]
 pub struct Engine {
     input: Vec<u8>,
-    /// How much of `input` is filled.
-    written: usize,
     batch: Batch,
     session: Option<Session>,
 }
@@ -88,18 +85,13 @@ impl Engine {
         let mut room = Vec::<u8>::new();
         _ = room.try_reserve_exact(bytes as usize * 2);
         drop(std::hint::black_box(room));
-        // The allocator clears memory in bulk, where `resize` would go byte by byte.
-        (self.input, self.written) = (vec![0; bytes as usize], 0);
+        // Its pages are first touched as the chunks come, while the browser reads the next ones.
+        self.input = Vec::with_capacity(bytes as usize);
         true
     }
 
-    pub fn write(&mut self, chunk: &Uint8Array) {
-        let start = self.written;
-        self.written += chunk.length() as usize;
-        // The caller refuses a file that has grown.
-        if let Some(room) = self.input.get_mut(start..self.written) {
-            chunk.copy_to(room);
-        }
+    pub fn write(&mut self, chunk: &[u8]) {
+        self.input.extend_from_slice(chunk);
     }
 
     pub fn end(&mut self, name: &str, is_in_folder: bool) {

@@ -1,5 +1,9 @@
 //! Folds `after_unknown` and the sensitivity masks into values.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::carry::{carried_mask, is_marked};
 use super::wire::Change;
 use crate::fields::Raw;
@@ -15,7 +19,8 @@ pub fn parse(raw: &Raw) -> Result<Value, Problem> {
 
 /// Most masks mark nothing, and need no parsing to show it.
 pub fn has_marks(mask: &Raw) -> bool {
-    mask.json().contains("true")
+    static TRUE: LazyLock<Finder> = LazyLock::new(|| Finder::new("true"));
+    TRUE.find(mask.json().as_bytes()).is_some()
 }
 
 pub fn parse_mask(mask: &Raw) -> Result<Value, Problem> {

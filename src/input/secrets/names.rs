@@ -180,8 +180,8 @@ fn telling_by(name: &str, terms: &[&[&str]]) -> Telling {
         if DESCRIBING_WORDS.binary_search(&&letters[letters.len() - word.len()..]).is_ok() {
             telling = Telling::No;
         }
-        let singular = letters.strip_suffix('s').unwrap_or(&letters);
-        let is_last = |term: &&str| ends_in(&letters, term) || ends_in(singular, term);
+        let singular = letters.strip_suffix('s');
+        let is_last = |term: &&str| ends_in(&letters, term) || singular.is_some_and(|it| ends_in(it, term));
         let has_term = terms.iter().any(|terms| terms.iter().any(is_last));
         if has_term && !REFERENCES.iter().any(|reference| ends_in(&letters, reference)) {
             telling = if index + 1 == words.len() { Telling::AtEnd } else { Telling::Inside };

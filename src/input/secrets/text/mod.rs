@@ -56,7 +56,9 @@ pub fn find_named(text: &str) -> Found {
 pub fn find_within(text: &str, room: Room) -> Found {
     let mut found = Found::default();
     shapes::find_tokens(text, &mut found);
-    shapes::find_in_urls(text, &mut found);
+    if text.contains(':') {
+        shapes::find_in_urls(text, &mut found);
+    }
     shapes::find_signatures(text, &mut found);
     script::find_logins(text, &mut found);
     let has_words = text.contains(' ');
