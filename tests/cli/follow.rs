@@ -1,6 +1,7 @@
 //! Follows applies of tests/plans/surge that Terraform and OpenTofu made against the generator's mock. That plan
 //! rolls 12 nodes in 6 waves, with a timeout of an hour.
 
+use nodequake::internal::Standing;
 use nodequake::internal::follow::{Follower, Measured};
 use nodequake::internal::input::{Batch, Live};
 use nodequake::internal::pack::{self, LinkOptions, Pack};
@@ -92,6 +93,10 @@ fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
 }
 
+fn first_badge(report: &Report) -> String {
+    Standing::of_report(report).badges().remove(0).text
+}
+
 fn outcome(report: &Report) -> String {
     let options = render::terminal::Options { width: 1000, colour: false, all: false };
     crate::harness::unwrapped(&render::terminal::render_outcome(report, &options))
@@ -163,6 +168,7 @@ fn workloads_that_go_down_are_shown_and_one_that_was_not_predicted_is_a_surprise
     assert_eq!(report.headline, "Applied, with 1 surprise");
     assert_has(&outcome(&report), "Old nodes gone: 12 of 12");
     assert_has(&outcome(&report), "(`shop/min-66` had no ready pod)");
+    assert_eq!(first_badge(&report), "Workloads in trouble");
 
     let link = pack::link(&pack, &LinkOptions { viewer_url: VIEWER, budget: 100_000, minimal: true });
     assert_eq!(outcome(&nodequake::analyze("link", link.url.as_bytes()).unwrap()), outcome(&report));
@@ -181,6 +187,7 @@ fn a_roll_that_was_not_predicted_is_never_calm() {
     let (_, report) = apply.end("complete");
     assert_eq!(report.severity, Severity::Caution);
     assert_has(&outcome(&report), "Every node of `general` was replaced or removed");
+    assert_eq!(first_badge(&report), "Nodes went unforeseen");
 }
 
 fn page_after(log: &str) -> Session {
@@ -207,6 +214,7 @@ fn the_row_of_a_resource_that_failed_says_so_before_its_effect() {
             folder.run(&format!("explain . --format {format}")).says(&format!("{first} · Nodes recreated"));
         }
     }
+    assert_eq!(first_badge(page_after("interrupted").report()), "Apply not finished");
     assert_eq!(page_after("complete").start().frame.cursor.unwrap().labels.len(), 1);
 }
 

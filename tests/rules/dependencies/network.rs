@@ -95,6 +95,22 @@ fn another_rule_may_still_allow_the_traffic() {
 }
 
 #[test]
+fn a_rule_for_the_same_machines_is_found_among_hundreds_for_others() {
+    let rule = |name: &str, tag: &str| {
+        let rule = firewall("allow", "10.1.0.0/16", &["80"]).at(&format!("google_compute_firewall.{name}"));
+        rule.set("name", name).set("target_tags", json!([tag]))
+    };
+    let closed_rows = |tag_of_last: &str| {
+        let mut entries = vec![rule("gone", "web").deleted()];
+        entries.extend((0..300).map(|index| rule(&format!("other{index}"), "db").actions(&["no-op"])));
+        entries.push(rule("last", tag_of_last).actions(&["no-op"]));
+        report(&entries).resources[0].access.len()
+    };
+    assert_eq!(closed_rows("web"), 0);
+    assert_eq!(closed_rows("db"), 1);
+}
+
+#[test]
 fn only_what_is_newly_open_is_an_exposure() {
     let ssh = |source| firewall("allow", source, &["22"]);
     check(&[ssh("0.0.0.0/0").edit("allow.ports", json!(["22"]), json!(["22", "443"]))], Calm, &[]);
