@@ -65,6 +65,8 @@ pub fn analyze_all<N: AsRef<str>, B: AsRef<[u8]>>(inputs: impl IntoIterator<Item
 /// For the project's own binaries, tests and fuzz targets. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::report::standing::Standing;
+
     pub mod accept {
         pub use crate::gate::accept::{Acceptance, read};
     }

@@ -214,8 +214,15 @@ fn the_row_of_a_resource_that_failed_says_so_before_its_effect() {
             folder.run(&format!("explain . --format {format}")).says(&format!("{first} · Nodes recreated"));
         }
     }
-    assert_eq!(first_badge(page_after("interrupted").report()), "Apply not finished");
     assert_eq!(page_after("complete").start().frame.cursor.unwrap().labels.len(), 1);
+}
+
+#[test]
+fn an_apply_whose_log_stops_early_is_labelled_so() {
+    let log = recorded("complete");
+    let (begun, _) = log.split_at(log[..log.find("apply_complete").unwrap()].rfind('\n').unwrap());
+    let inputs = [("plan.json", fixture("surge", "plan.json")), ("apply.jsonl", begun.into())];
+    assert_eq!(first_badge(&nodequake::analyze_all(inputs)), "Apply not finished");
 }
 
 #[test]
