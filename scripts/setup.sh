@@ -85,8 +85,9 @@ need_wasm_bindgen() {
   PATH=$tools/bindgen/bin:$PATH
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] && return
   say "Installing wasm-bindgen $version, which takes a few minutes once"
-  CARGO_TARGET_DIR=$target/bindgen CARGO_PROFILE_DEV_DEBUG=false \
-    cargo install --quiet wasm-bindgen-cli --version "$version" --bin wasm-bindgen --debug --root "$tools/bindgen"
+  # Its default features only give TLS to a test runner.
+  CARGO_TARGET_DIR=$target/bindgen CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet wasm-bindgen-cli \
+    --version "$version" --bin wasm-bindgen --no-default-features --debug --root "$tools/bindgen"
 }
 
 need_page_tools() {
