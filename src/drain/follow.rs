@@ -7,6 +7,7 @@ use super::apply::{ClusterApply, Growth, Limit, NodeEdit, Pool, Step};
 use super::look::Look;
 use super::node_looks::NodeLooks;
 use super::slots::{Batch, End, Hit, Lot, Slot, Slots, Stage, StageKind, State, Waves};
+use crate::groups::distinct;
 use crate::roll::{Amount, BlockedDrain, Counted, Method, Roll};
 use crate::snapshot::Snapshot;
 
@@ -220,8 +221,7 @@ impl Builder<'_> {
 
     fn blue_green(&mut self, so_far: &PoolSoFar, old: &[usize], at_once: Option<u32>, green: End) -> usize {
         let adding = self.stage(so_far.index, StageKind::Add);
-        let zones: Vec<String> =
-            old.iter().map(|&slot| &self.built.slots[slot].zone).unique().cloned().collect();
+        let zones = distinct(old.iter().map(|&slot| self.built.slots[slot].zone.clone()));
         for zone in zones {
             let number = self.count(&self.present_in(so_far, &zone));
             self.add_nodes(so_far, &zone, number as u32, adding, green);

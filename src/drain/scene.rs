@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use indexmap::IndexSet;
-use itertools::Itertools;
 
 use super::apply::ClusterApply;
 use super::follow::follow;
@@ -12,6 +11,7 @@ use super::habitat::{Breed, Habitat, Habitats};
 use super::look::Look;
 use super::slots::{End, Hit, Lot, Slot, Slots, Stage, StageKind};
 use super::startup::Startup;
+use crate::groups::distinct;
 use crate::report::Answer;
 use crate::snapshot::{HOSTNAME, Keeper, Snapshot, Template};
 
@@ -102,7 +102,7 @@ impl<'a> Scene<'a> {
         let (habitats, nodes_hit) = (Habitats::new(snapshot, &built, &startup), nodes_hit(&built));
         let Slots { slots, looks, stages, lots } = built;
         let names = snapshot.templates.iter().flat_map(|template| template.requests.keys());
-        let resources: Vec<&str> = names.map(String::as_str).unique().collect();
+        let resources = distinct(names.map(String::as_str));
         let requests_of = |template: &Template| {
             resources.iter().map(|resource| template.requests.get(*resource).copied().unwrap_or(0)).collect()
         };

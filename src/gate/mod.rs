@@ -23,6 +23,7 @@ pub use policy_file::read_policy;
 pub use selectors::Threshold;
 use selectors::{Effect, Selectors};
 
+use crate::groups::distinct;
 use crate::report::{
     Evidence, Gate, GateCause, GateEntry, Impact, PlanReport, Report, ResourceReport, Selector, Status,
 };
@@ -143,13 +144,7 @@ impl Guard<'_> {
             }
         }
         matched.extend(effects.iter().flat_map(|effect| self.flag.stopping(effect, kind)));
-        let mut distinct = Vec::new();
-        for selector in matched {
-            if !distinct.contains(&selector) {
-                distinct.push(selector);
-            }
-        }
-        (first, distinct)
+        (first, distinct(matched))
     }
 }
 

@@ -76,8 +76,7 @@ impl Focus<'_> {
 
 /// A comment has no use for a link that does not fit, so one that cannot is not made.
 pub fn link_for_comment(pack: &Pack, report: &Report, viewer_url: &str) -> Link {
-    let resources = report.plans.iter().flat_map(|plan| &plan.resources);
-    let never_shed = resources.filter(|resource| resource.impact != Impact::None).count();
+    let never_shed = report.resources().filter(|resource| resource.impact != Impact::None).count();
     if never_shed * SHORTEST_ENTRY > DEFAULT_BUDGET {
         return Link { url: String::new(), fits: false, shed: false };
     }

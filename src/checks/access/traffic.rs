@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::party::Party;
 use super::reading::{self, Element};
 use super::{Lasts, Outcome, Row, Source};
+use crate::groups::Groups;
 use crate::judge::cidr::{self, Range, Ranges};
 use crate::judge::ports::Ports;
 use crate::plan::{Action, Order, Value};
@@ -90,7 +91,7 @@ struct Sides<'a> {
 struct Group<'a> {
     rules: Vec<&'a Rule>,
     /// The positions of the rules for each tag, and under `None` of those that may be for any machine.
-    by_target: HashMap<Option<&'a Party>, Vec<usize>>,
+    by_target: Groups<Option<&'a Party>, usize>,
 }
 
 impl<'a> Group<'a> {
@@ -98,10 +99,10 @@ impl<'a> Group<'a> {
         for rule in rules {
             if rule.targets.is_only_names() {
                 for target in &rule.targets.parties {
-                    self.by_target.entry(Some(target)).or_default().push(self.rules.len());
+                    self.by_target.add(Some(target), self.rules.len());
                 }
             } else {
-                self.by_target.entry(None).or_default().push(self.rules.len());
+                self.by_target.add(None, self.rules.len());
             }
             self.rules.push(rule);
         }
@@ -112,7 +113,7 @@ impl<'a> Group<'a> {
         if own.iter().any(|rule| rule.denies) {
             return self.rules.iter().take(MOST_RULES).copied().collect();
         }
-        let with_target = |target| self.by_target.get(&target).into_iter().flatten().copied();
+        let with_target = |target| self.by_target.get(&target).iter().copied();
         let targets = own.iter().flat_map(|rule| &rule.targets.parties);
         let mut positions: Vec<usize> = with_target(None).take(MOST_RULES).collect();
         positions.extend(targets.flat_map(|target| with_target(Some(target))).take(MOST_RULES));
@@ -121,7 +122,7 @@ impl<'a> Group<'a> {
     }
 }
 
-type Groups<'a> = HashMap<(&'a str, &'a str), Group<'a>>;
+type GroupsByName<'a> = HashMap<(&'a str, &'a str), Group<'a>>;
 
 pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
     let sources = sources.iter().filter(|source| source.access.kind == AccessKind::Traffic);
@@ -131,7 +132,7 @@ pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
     // A group that does not change may list only what the state copied from rules that are resources of their own.
     let sources = sources.filter(|source| source.access.is_whole_resource || source.changes());
     let all: Vec<Sides> = sources.map(|&source| Sides::of(source)).collect();
-    let (mut before, mut after) = (Groups::default(), Groups::default());
+    let (mut before, mut after) = (GroupsByName::default(), GroupsByName::default());
     for sides in &all {
         before.entry(key(&sides.old_group)).or_default().add(&sides.old);
         after.entry(key(&sides.new_group)).or_default().add(&sides.new);
@@ -171,7 +172,7 @@ fn key(group: &Party) -> (&str, &str) {
 }
 
 /// A group without a name has no rules besides those of one source.
-fn others<'a>(groups: &Groups<'a>, group: &'a Party, own: &[&'a Rule]) -> Vec<&'a Rule> {
+fn others<'a>(groups: &GroupsByName<'a>, group: &'a Party, own: &[&'a Rule]) -> Vec<&'a Rule> {
     match groups.get(&key(group)) {
         Some(rules) if !group.text().is_empty() => rules.beside(own),
         _ => Vec::new(),

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::pool::{self};
-use super::{POOL, SHARED, SHARED_CONTEXT, place};
+use super::{POOL, SHARED, SHARED_CONTEXT, place, pool};
 use crate::catalog::{self, Effect, Rule};
 use crate::diff::Leaf;
 use crate::judge::{Kind, paths};
@@ -13,7 +12,7 @@ use crate::report::facts::Role;
 pub static KIND: Kind = Kind {
     types: &[POOL],
     role: Role::Pool,
-    autoscales: |side| super::pool::Pool(side).may_be_uneven(),
+    autoscales: |side| pool::Pool(side).may_be_uneven(),
     context,
     place: |side| Some(place::of_pool(side)),
     correct_forcing: infer_forcing,

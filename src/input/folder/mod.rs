@@ -6,9 +6,9 @@
 mod evidence;
 mod name;
 
-pub(super) use evidence::{Evidence, was_meant_as_a_snapshot};
 use foldhash::HashSet;
 
+pub(super) use evidence::{Evidence, was_meant_as_a_snapshot};
 use name::Name;
 
 /// Tools keep other projects' files in these, with plans among their tests.

@@ -1,6 +1,7 @@
 //! Joins the lists of one cluster that were saved in several files.
 
 use super::find::{self, Piece};
+use crate::groups::Groups;
 use crate::input::folder;
 
 /// Words in a file's name that tell what it lists, and not its cluster.
@@ -28,12 +29,14 @@ const KIND_WORDS: &[&str] = &[
 pub fn join(pieces: &mut [(&str, &mut Option<Piece>)]) {
     let places: Vec<(String, String)> = pieces.iter().map(|(path, _)| place(path)).collect();
     let has_nodes = |index: usize| pieces[index].1.as_ref().map(|piece| piece.has_nodes);
-    let hosts: Vec<usize> = (0..pieces.len()).filter(|&index| has_nodes(index) == Some(true)).collect();
+    let mut hosts_by_folder = Groups::default();
+    for host in (0..pieces.len()).filter(|&index| has_nodes(index) == Some(true)) {
+        hosts_by_folder.add(&places[host].0, host);
+    }
     let mut guests_of = vec![Vec::new(); pieces.len()];
     for guest in (0..pieces.len()).filter(|&index| has_nodes(index) == Some(false)) {
         let (folder, cluster) = &places[guest];
-        let mut candidates: Vec<usize> =
-            hosts.iter().copied().filter(|&host| places[host].0 == *folder).collect();
+        let mut candidates = hosts_by_folder.get(&folder).to_vec();
         let is_alone = candidates.len() == 1;
         let may_differ =
             |own: &str| folder::is_for_an_environment(own) && folder::is_for_an_environment(cluster);

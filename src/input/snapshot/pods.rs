@@ -8,8 +8,7 @@ use super::item::{Object, Objects};
 use super::owners::Owners;
 use super::requests;
 use super::volumes::Volumes;
-use super::wire::Labels;
-use super::wire::{self, NodeSelector, PodSpec};
+use super::wire::{self, Labels, NodeSelector, PodSpec};
 use crate::plan::Text;
 use crate::snapshot::{Keeper, Need, Pod, Requirement, Snapshot, Template, Toleration};
 

@@ -199,7 +199,6 @@ fields! {
         "matchLabels" => match_labels: Labels,
         "matchExpressions" => match_expressions: Vec<Requirement>,
     }
-
 }
 
 /// A number, or a text such as `500m` or `25%`.

@@ -166,9 +166,10 @@ fn in_place_of_a_row(resource: &ResourceReport) -> String {
         let quoted = quoted.map(|quoted| shorten(quoted, STYLE.longest_value)).unwrap_or_default();
         notes.push([label, &text, &quoted].iter().filter(|part| !part.is_empty()).join(" "));
     }
-    notes.extend(
-        resource.source.iter().map(|source| shorten(&source.to_string(), STYLE.longest_value).into()),
-    );
+    if let Some(source) = &resource.source {
+        // Only the file is shortened, so that the line is still given.
+        notes.push(format!("{}:{}", shorten(&source.file, STYLE.longest_value), source.line));
+    }
     if notes.is_empty() { action } else { format!("{action} · {}", visible(&notes.join(" · "))) }
 }
 
