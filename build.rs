@@ -3,6 +3,11 @@
 //! A checkout and the packaged crate have the page in dist/. A `cargo install --git` does not, so it
 //! is built here if the wasm32 target is installed. Otherwise it stays empty, and `html` says so.
 
+#[path = "build/facts.rs"]
+mod facts;
+#[path = "src/catalog/template.rs"]
+#[expect(dead_code, reason = "only the placeholders are read here")]
+mod template;
 #[path = "src/catalog/yaml.rs"]
 mod yaml;
 
@@ -20,7 +25,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed=rules");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("catalog.rs"), index_of_rules()?)?;
+    let mut facts = facts::Facts::default();
+    fs::write(out.join("catalog.rs"), index_of_rules(&mut facts)?)?;
+    fs::write(out.join("facts.rs"), facts.source())?;
     fs::write(out.join("shared.json"), documents_of("shared.yaml")?.remove(0).to_string())?;
     if env::var_os("CARGO_FEATURE_CLI").is_none() {
         return Ok(());
@@ -38,8 +45,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("nodequake.html"), page)?)
 }
 
-/// Rust source that lists each document with its types and ids, as JSON without its cases.
-fn index_of_rules() -> Result<String, Box<dyn Error>> {
+/// Rust source that lists each document with its types and ids, as JSON without its cases and facts.
+fn index_of_rules(facts: &mut facts::Facts) -> Result<String, Box<dyn Error>> {
     let mut files = Vec::new();
     for folder in fs::read_dir("rules")? {
         let folder = folder?;
@@ -54,6 +61,10 @@ fn index_of_rules() -> Result<String, Box<dyn Error>> {
     for file in files {
         for mut document in documents_of(&file)? {
             document.as_object_mut().and_then(|keys| keys.remove("cases"));
+            facts.take(&file, &mut document)?;
+            for rule in document.get_mut("rules").and_then(Value::as_array_mut).into_iter().flatten() {
+                facts.take(&file, rule)?;
+            }
             let types = match &document["types"] {
                 Value::Array(types) => Value::from(types.clone()),
                 single => single.as_str().into_iter().collect(),

@@ -35,6 +35,79 @@ sources:
   azure-page: https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/website/docs/r/{}.html.markdown
   kubernetes-page: https://github.com/hashicorp/terraform-provider-kubernetes/blob/v2.38.0/docs/resources/{}.md
 
+# What a rule with each effect says where it has no title of its own, and on its changed lines. `{may}` has a value
+# only in a finding that is likely.
+effects:
+  roll: &roll
+    title: Changing {attributes} {likely} recreates {nodes} of {name}
+    note: '{likely} recreates every node'
+  surge_roll: *roll
+  cluster_roll:
+    title: Changing {attributes} {likely} recreates the nodes of every pool of {name}
+    note: '{likely} recreates nodes across the cluster'
+  roll_at_window:
+    title: Changing {attributes} {likely} recreates {nodes} of {name} at the next maintenance window
+    note: '{likely} recreates nodes at the next maintenance window'
+  roll_soon:
+    title: Changing {attributes} {likely} recreates {nodes} of {name} soon after the apply
+    note: '{likely} recreates nodes soon after the apply'
+  roll_over_time:
+    title: Changing {attributes} {likely} recreates {node}s of {name} over time
+    note: '{likely} recreates nodes over time'
+  turn_over:
+    title: Changing {attributes} reaches the nodes of {name} as they turn over
+    note: nodes turn over within seven days
+  roll_of_nothing:
+    title: '{name} is empty, so changing {attributes} {likely} recreates no {node}'
+    note: '{likely} finds no node to recreate'
+  grow:
+    title: Changing {attributes} {likely} adds {node}s to {name}
+    note: '{likely} adds nodes'
+  shrink:
+    title: Changing {attributes} {likely} removes {node}s from {name}
+    note: '{likely} removes nodes'
+  delete_pool:
+    title: Changing {attributes} {likely} deletes {name} and creates it again
+    note: '{likely} deletes the pool'
+  disrupt:
+    note: '{likely} needs a look'
+  control_plane_restart:
+    title:
+      - Changing {attributes} on {name} {may} restart the control plane
+      - Changing {attributes} restarts the control plane of {name}
+    note: ['{may} restart the control plane', restarts the control plane]
+  control_plane_update:
+    title: Changing {attributes} {likely} updates the control plane of {name}
+    note: '{likely} updates the control plane'
+  live:
+    title: Changing {attributes} on {name} recreates no {node}
+    note: '{likely} applied live; no node is recreated'
+  new_nodes_only:
+    title: Changing {attributes} on {name} {likely} reaches only new {node}s
+    note: '{likely} reaches new nodes only'
+  new_pools_only:
+    title: Changing {attributes} on {name} {likely} affects only new pools
+    note: '{likely} applies to new pools only'
+  nothing:
+    title: &no-node Changing {attributes} on {name} {likely} touches no {node}
+    note: '{likely} touches no node'
+  state_only:
+    title: *no-node
+    note: '{likely} changes only the state'
+  unsent:
+    title: The change to {attributes} on {name} is {likely} never sent
+    note: '{likely} never sent'
+  replace:
+    title: &not-established What changing {attributes} does to {name} is not established
+    note: forces replacement
+  unknown:
+    title: *not-established
+    note: effect not established
+  harmless:
+    note: no harm expected
+  not_assessed:
+    note: the plan does not show the effect
+
 remedies:
   check-old-clients:
     title: Look for old clients first

@@ -115,6 +115,19 @@ rules:
     remedy:
       title: Check that it can go
       text: Nothing else should still use it. If it was only renamed, add a `moved` block.
+    facts:
+      Destroyed: {title: '{name} {how}'}
+      Deleted: {phrase: is deleted}
+      DeletedFirst: {phrase: 'is deleted, then created again'}
+      DeletedLast: {phrase: is deleted once its replacement exists}
+      ForcesReplacement: {note: forces replacement}
+      ForcedBy: {say: 'The replacement is forced by {attributes}.'}
+      Deposed: {say: It is left over from a create-first replacement that failed part way.}
+      Tainted: {say: Terraform marked it as tainted; `terraform untaint` clears that.}
+      ReplacementRequested: {say: The replacement was asked for with `-replace`.}
+      ReplacementTriggered: {say: Something in its `replace_triggered_by` changes.}
+      NotInConfiguration: {say: It is no longer in the configuration.}
+      KeyGone: {say: Its `count` or `for_each` no longer includes it.}
 
   - id: data-destroyed
     summary: A resource that holds data is deleted or replaced
@@ -126,6 +139,11 @@ rules:
       text: >-
         If only its address changed, add a `moved` block. Otherwise copy what must be kept to its new place, and let
         this one go in a later apply.
+    facts:
+      DataLost: {title_end: ', and its data is lost'}
+      DataSpared: {say: 'Given its `{attribute}`, no data is lost with it.'}
+      DataCopied: {say: 'Given its `{attribute}`, a copy is kept, which you would have to restore.'}
+      ClaimOfData: {phrase: '{name} holds data'}
 
   - id: deletion-refused
     summary: The apply fails at a resource that cannot be deleted as it is
@@ -139,6 +157,9 @@ rules:
       title: Decide whether it should go at all
       text: If not, undo the edit. If so, save what it holds, and lift the guard in an apply of its own first.
       first: If the deletion is meant, lift only the guard
+    facts:
+      Guarded: {title: 'The apply fails: `{guard}` keeps {name} from being deleted'}
+      HiddenGuard: {say: 'The plan does not show `{guard}`, which may make the apply fail instead.'}
 
   - id: deletion-refused-unless-empty
     summary: The apply fails at a resource that is not empty
@@ -149,6 +170,8 @@ rules:
     remedy:
       title: Look at what it holds
       text: Undo the edit, or move the contents elsewhere before you apply.
+    facts:
+      GuardedUnlessEmpty: {title: 'The apply fails unless {name} is empty: `{setting}` is off'}
 
   - id: resource-abandoned
     summary: A resource leaves the state, but is not deleted
@@ -159,6 +182,8 @@ rules:
     remedy:
       title: Give it a new owner
       text: Import it elsewhere, or delete it by hand once nothing uses it.
+    facts:
+      Abandoned: {title: '{name} leaves the state, but is not deleted'}
 
   - id: replacement-name-taken
     summary: The apply fails because a replacement's name is still taken
@@ -168,6 +193,8 @@ rules:
     remedy:
       title: Give the new one another name
       text: Otherwise undo the edit that forces the replacement.
+    facts:
+      NameTaken: {title: 'The apply likely fails, because {name} already exists'}
 
   - id: effect-hidden
     summary: The plan does not show whether a change does harm
@@ -177,6 +204,16 @@ rules:
     remedy:
       title: Look the value up
       text: '`terraform show -json tfplan` holds every unchanged value. Read the others in the configuration.'
+    facts:
+      HiddenWhether: {title: 'The plan does not show whether {claim}'}
+      ClaimOfFailure: {phrase: 'the apply fails at {name}'}
+      ClaimOfRule: {phrase: 'this holds for {name}: {summary}'}
+      HiddenSettings: {title: 'The plan does not show which settings of {name} change'}
+      HiddenUpdate: {title: 'The plan does not show what changes on {name}'}
+      HiddenAccess: {title: 'The plan does not show whom {name} lets in, or to what'}
+      NotShown: {phrase: ['The plan does not show {attribute}.', The plan does not show the new value.]}
+      MayStay: {doubt: 'The new value is known only after apply. If it turns out the same, nothing happens.'}
+      MayDoHarm: {note: may do harm}
 
   - id: action-unrecognised
     summary: The plan holds an action that nodequake does not know
@@ -186,6 +223,8 @@ rules:
     remedy:
       title: Read Terraform's own output
       text: Run `terraform show tfplan` and read this entry.
+    facts:
+      UnrecognisedAction: {title: 'The action on {name} is not recognised'}
 
   - id: action-invoked
     summary: The apply invokes an action
@@ -197,6 +236,8 @@ rules:
     remedy:
       title: Check what the action does
       text: Read its settings, and its page in the provider's manual.
+    facts:
+      Invokes: {title: 'The apply invokes {address}'}
 
   - id: provisioner-runs
     summary: The apply may run a provisioner

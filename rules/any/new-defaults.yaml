@@ -50,6 +50,9 @@ rules:
     remedy:
       title: Apply the upgrade by itself
       text: Later plans then show only your own edits.
+    facts:
+      GetsNewDefaults: {title: '{name} gets the defaults of a newer provider'}
+      NewDefault: {note: a newer provider's default}
 cases:
   - given: google_compute_network name=main
     expect:

@@ -60,6 +60,9 @@ rules:
     remedy:
       title: Mend it in the other workspace
       text: Applying this plan neither causes it nor prevents it.
+    facts:
+      ReachedFromWorkspace: {title: 'A change in {workspace} harms {name}', say: 'There, {cause}.'}
+      ReachedByMore: {say: 'It is also reached by {changes}.'}
 cases:
   - given: aws_subnet id=subnet-1 delete
     expect:

@@ -2,6 +2,7 @@
 # own `node_config`. An attribute that the provider sends in a new call also needs its place in `call_order.rs`.
 types: google_container_node_pool
 standalone: true
+abandoned_if: deletion_policy=ABANDON
 on: [update]
 rules:
   - id: gke-node-version

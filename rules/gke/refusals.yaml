@@ -1,5 +1,6 @@
 types: google_container_cluster
 standalone: true
+abandoned_if: deletion_policy=ABANDON
 on: [update]
 rules:
   - id: gke-version-skipped

@@ -125,7 +125,7 @@ fn annotation(finding: &Finding, note: &LineNote) -> Annotation {
         rule: note.rule.map_or_else(|| finding.rule.clone(), String::from),
         impact: finding.impact,
         severity: severity(finding),
-        note: note.text.clone(),
+        note: note.text.to_string(),
     }
 }
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::report::Impact;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[cfg_attr(feature = "bundle", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Effect {
@@ -17,15 +17,12 @@ pub enum Effect {
     /// Recreates nodes when the maintenance policy allows.
     RollAtWindow,
     /// The same on a cluster that has no maintenance window.
-    #[serde(skip)]
     RollSoon,
     /// Recreates nodes over time.
     RollOverTime,
     /// A roll of short-lived nodes, which are left to turn over by themselves.
-    #[serde(skip)]
     TurnOver,
     /// A roll of a pool that has no nodes.
-    #[serde(skip)]
     RollOfNothing,
     Grow,
     Shrink,

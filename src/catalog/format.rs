@@ -1,6 +1,7 @@
 //! What a file of rules may say. The comments here are also the descriptions of its JSON Schema.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::access::{Access, AccessPattern};
 use super::condition::Condition;
@@ -44,6 +45,10 @@ file_format! {
         pub new_defaults: Vec<Lines>,
         /// Deleting one loses data.
         pub data: Option<Data>,
+        /// It was read in the provider's source which of these types hold data. Otherwise a loss is "likely".
+        pub data_is_sourced: bool,
+        /// With this `PATH=VALUE` in the state, a deletion only drops the resource from the state.
+        pub abandoned_if: Option<String>,
         /// A deletion is refused if one of these holds.
         pub guards: Vec<Condition>,
         /// If one of these holds, a deletion is refused unless the resource is empty.
@@ -59,6 +64,9 @@ file_format! {
         /// Attributes by whose values other resources refer to it: its id, or `PATH as the range`.
         pub known_by: List,
         pub rules: Vec<Rule>,
+        /// The words of the facts that code states about several of these rules.
+        #[cfg_attr(feature = "bundle", schemars(with = "super::schema::Facts"))]
+        pub facts: IgnoredAny,
         /// Tests of these rules.
         pub cases: Vec<Cases>,
     }
@@ -144,8 +152,11 @@ file_format! {
         pub explanation: String,
         /// What it adds for some resources.
         pub also: Vec<Addition>,
-        /// A named function that adds the sentences and snippets which no template can give.
+        /// A named function that adds the facts and snippets which no condition can give.
         pub details: Option<String>,
+        /// The words of the facts that code states about it, by the names of their types.
+        #[cfg_attr(feature = "bundle", schemars(with = "super::schema::Facts"))]
+        pub facts: IgnoredAny,
         pub evidence: Evidence,
         pub sources: Vec<Source>,
         pub remedy: Option<Remedy>,

@@ -15,6 +15,7 @@ pub mod schema;
 mod shared;
 pub mod team;
 pub mod template;
+mod words;
 mod yaml;
 
 pub use access::{Access, AccessPattern, label_of, path_of};
@@ -25,6 +26,7 @@ pub use format::{Addition, Data, Document, Lines, ListKey, Occasion, Parent, Ref
 pub use list::List;
 pub use load::{Purpose, load};
 pub use shared::pages;
+pub use words::{Fact, Part as WordsPart, Words, facts};
 pub use yaml::Slip;
 
 /// Every key is optional, and one that is not known is an error.

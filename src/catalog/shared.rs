@@ -1,4 +1,4 @@
-//! Remedies and sources, which a rule writes out or takes from `rules/shared.yaml`.
+//! Remedies, sources and the words of effects, which a rule writes out or takes from `rules/shared.yaml`.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
 
-use super::file_format;
+use super::{Effect, List, file_format};
 
 const SHARED_JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/shared.json"));
 
@@ -19,6 +19,7 @@ struct Shared {
     /// Addresses in which `{}` stands for what follows the prefix.
     sources: HashMap<String, String>,
     remedies: HashMap<String, Advice>,
+    effects: HashMap<Effect, EffectWords>,
 }
 
 static SHARED: LazyLock<Shared> =
@@ -29,7 +30,21 @@ pub fn pages() -> &'static [(String, String)] {
     &SHARED.pages
 }
 
+impl Effect {
+    pub fn words(self) -> &'static EffectWords {
+        &SHARED.effects[&self]
+    }
+}
+
 file_format! {
+    /// What a rule with an effect says where it has no words of its own.
+    pub struct EffectWords {
+        /// Without one, the rule's summary says more.
+        pub title: List,
+        /// What is written on the changed lines.
+        pub note: List,
+    }
+
     #[derive(Clone)]
     pub struct Advice {
         /// A short imperative.

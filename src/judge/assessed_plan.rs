@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 
 use super::dependents::Dependents;
+use super::facts;
 use super::{Assessed, Played, Relation, ResourceChange, causes, destruction, identity, ordinary};
+use crate::catalog::Fact;
 use crate::groups::Groups;
 use crate::plan::Value;
 use crate::report::facts::Role;
@@ -169,7 +171,7 @@ impl<'a> AssessedPlan<'a> {
             if remedy.code.as_deref().is_some_and(|code| Value::from(code).is_masked()) {
                 remedy.code = None;
                 remedy.language = None;
-                remedy.text += " No snippet is shown, because it would have to spell out a sensitive value.";
+                remedy.text = facts::SnippetWithheld { text: &remedy.text }.phrase();
             }
         }
     }

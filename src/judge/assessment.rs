@@ -1,9 +1,10 @@
 //! What the rules have established about one resource.
 
+use super::Finding;
 use super::dependents::Elsewhere;
 use crate::plan::Resource;
 use crate::report::facts::{Capacity, Vcpus};
-use crate::report::{AccessChange, Finding, Impact, Range};
+use crate::report::{AccessChange, Impact, Range};
 use crate::roll::Schedule;
 
 /// What a resource type's rules return.

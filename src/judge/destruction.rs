@@ -1,13 +1,15 @@
-//! A resource that is deleted or replaced: what that costs, what refuses it, and the words for how and why.
+//! A resource that is deleted or replaced: what that costs, what refuses it, and how and why it comes about.
 
-use super::{Answer, Match, ResourceChange, Scope, hidden, identity, words};
-use crate::catalog::{Addition, Condition, Data, Named, Occasion, Rule};
+use super::{Answer, Finding, Match, ResourceChange, Scope, facts, hidden, identity, words};
+use crate::catalog::{
+    self, Addition, Condition, Data, Fact, Named, Occasion, Rule, Words, WordsPart as Part,
+};
 use crate::diff::outermost;
 use crate::plan::{Action, Order, Reason, Resource, Text};
 use crate::report::prose::{code, list};
-use crate::report::{Evidence, Finding, Harm, Impact, Severity};
+use crate::report::{Evidence, Harm, Impact, Severity};
 
-pub const FORCES_REPLACEMENT: &str = "forces replacement";
+pub use facts::ForcesReplacement;
 
 static DESTROYED: Named = Named::new("resource-destroyed");
 static DATA_DESTROYED: Named = Named::new("data-destroyed");
@@ -24,8 +26,8 @@ pub struct Loss {
     pub harms: Vec<Harm>,
     /// The harms are built to be survived.
     pub is_mild: bool,
-    /// Sentences for the finding.
-    pub notes: Vec<String>,
+    /// What else the finding says.
+    pub facts: Vec<Words>,
     /// An attribute that the plan hides, and that could make the loss smaller.
     pub doubt: Option<Text>,
     /// An attribute that the plan hides, and that could make the loss greater.
@@ -91,18 +93,16 @@ impl Loss {
         let spared = met(scope, &data.spared_if);
         match spared.by {
             Some("") => return,
-            Some(attribute) => {
-                return self.note(format!("Given its `{attribute}`, no data is lost with it."));
-            }
+            Some(attribute) => return self.state(facts::DataSpared { attribute }),
             None => {}
         }
         self.harms.push(Harm::DataLoss);
         self.doubt = spared.hidden;
         if !data.note.is_empty() {
-            self.note(&data.note);
+            self.state(Words::of(Part::Say, &data.note));
         }
         if let Some(attribute) = met(scope, &data.copied_if).by {
-            self.note(format!("Given its `{attribute}`, a copy is kept, which you would have to restore."));
+            self.state(facts::DataCopied { attribute });
         }
     }
 
@@ -121,11 +121,17 @@ impl Loss {
         if let Some(severity) = addition.severity {
             self.is_mild = severity == Severity::Caution;
         }
-        self.notes.extend(words::first_filled(scope, &addition.say, &forcing, &[], Evidence::Documented));
+        let sentence = words::first_filled(scope, &addition.say, &forcing, &[], Evidence::Documented);
+        self.state(sentence.map(|sentence| Words::of(Part::Say, sentence)));
     }
 
+    // TEMPORARY
     pub fn note(&mut self, sentence: impl Into<String>) {
-        self.notes.push(sentence.into());
+        self.state(Words::of(Part::Say, sentence.into()));
+    }
+
+    pub fn state(&mut self, fact: impl Fact) {
+        self.facts.push(fact.words());
     }
 
     pub fn loses_data(&self) -> bool {
@@ -133,10 +139,11 @@ impl Loss {
     }
 }
 
-/// Whether the provider only drops the resource from the state. Every Google type may say so.
+/// Whether the provider only drops the resource from the state.
 pub fn is_abandoned(resource: &Resource) -> bool {
-    resource.address.kind().starts_with("google_")
-        && resource.before.text("deletion_policy") == Some("ABANDON")
+    let documents = catalog::of_type(resource.address.kind()).documents.iter();
+    let mut tests = documents.filter_map(|document| document.abandoned_if.as_ref()?.split_once('='));
+    tests.any(|(path, value)| resource.before.text(path) == Some(value))
 }
 
 /// Whether the apply is meant to delete the real object.
@@ -153,11 +160,10 @@ pub fn reads_values(change: &ResourceChange) -> bool {
 /// Everything that there is to say of a deletion or a replacement. A guard keeps the harms that it holds
 /// back.
 pub fn findings(change: &ResourceChange, loss: Loss) -> Vec<Finding> {
-    let (scope, name) = (Scope::of(change), change.display_name());
+    let (scope, name) = (Scope::of(change), &change.display_name());
     if is_abandoned(change.resource) {
-        let title = format!("{name} leaves the state, but is not deleted");
-        let forcing = change.forcing_lines();
-        let mut findings = vec![ABANDONED.finding(Impact::None, title).on(&forcing, FORCES_REPLACEMENT)];
+        let abandoned = ABANDONED.finding(Impact::None, facts::Abandoned { name });
+        let mut findings = vec![abandoned.on(&change.forcing_lines(), ForcesReplacement)];
         findings.extend(name_taken(change));
         return findings;
     }
@@ -166,24 +172,23 @@ pub fn findings(change: &ResourceChange, loss: Loss) -> Vec<Finding> {
     let mut findings = Vec::new();
     let unless_empty = met(&scope, change.rules.all(|document| &document.guards_unless_empty));
     if let Some(guard) = loss.refused_by {
-        findings.push(REFUSED.failure(format!("The apply fails: `{guard}` keeps {name} from being deleted")));
+        findings.push(REFUSED.failure(facts::Guarded { guard, name }));
     } else if let Some(setting) = unless_empty.by {
-        findings
-            .push(NOT_EMPTY.failure(format!("The apply fails unless {name} is empty: `{setting}` is off")));
+        findings.push(NOT_EMPTY.failure(facts::GuardedUnlessEmpty { name, setting }));
     } else if let Some(guard) = met(&scope, change.rules.all(|it| &it.guards)).hidden.or(unless_empty.hidden)
     {
-        lost.say(format!("The plan does not show `{guard}`, which may make the apply fail instead."));
+        lost.add(facts::HiddenGuard { guard: &guard });
     }
     if let Some(attribute) = &loss.unclear {
-        findings.push(hidden::condition(&DATA_DESTROYED, &format!("{name} holds data"), attribute));
+        findings.push(hidden::condition(&DATA_DESTROYED, &facts::ClaimOfData { name }.phrase(), attribute));
     }
     findings.push(lost);
     findings
 }
 
 pub fn name_taken(change: &ResourceChange) -> Option<Finding> {
-    let title = || format!("The apply likely fails, because {} already exists", change.display_name());
-    keeps_its_name(change.resource).then(|| NAME_TAKEN.failure(title()))
+    keeps_its_name(change.resource)
+        .then(|| NAME_TAKEN.failure(facts::NameTaken { name: &change.display_name() }))
 }
 
 /// Whether the finding says no more than that the resource is destroyed.
@@ -197,25 +202,23 @@ fn loss_finding(change: &ResourceChange, loss: &Loss) -> Finding {
     let is_calm = rule.calms_a_destruction() && loss.harms.is_empty();
     let mut finding =
         finding_by(rule, if is_calm { Impact::None } else { Impact::ResourceDestroyed }, change);
-    if is_calm
-        && let Some(title) = words::first_filled(&Scope::of(change), &rule.title, &[], &[], rule.evidence)
-    {
-        finding.title = title;
+    if is_calm {
+        finding.add(words::title(&Scope::of(change), &rule.title, &[], &[], rule.evidence));
     }
     finding.harm(&loss.harms);
     finding.facts.is_mild = loss.is_mild;
     if loss.loses_data() {
-        finding.title += ", and its data is lost";
+        finding.add(facts::DataLost);
     }
-    // Which types hold data was read in the source only for Google's.
-    if loss.rule.is_none() && loss.loses_data() && !change.resource.address.kind().starts_with("google_") {
+    let is_sourced = change.rules.documents.iter().any(|document| document.data_is_sourced);
+    if loss.rule.is_none() && loss.loses_data() && !is_sourced {
         finding.evidence = Evidence::Likely;
     }
-    for note in &loss.notes {
-        finding.say(note);
+    for fact in &loss.facts {
+        finding.add(fact.clone());
     }
     if let Some(attribute) = &loss.doubt {
-        finding.doubt(&hidden::sentence(attribute));
+        hidden::doubt(&mut finding, attribute);
     }
     finding
 }
@@ -230,35 +233,34 @@ pub fn keeps_its_name(resource: &Resource) -> bool {
 
 /// A finding that says how and why the resource is destroyed, and marks the lines that force it.
 pub fn finding_by(rule: &Rule, impact: Impact, change: &ResourceChange) -> Finding {
-    let mut finding = rule.finding(impact, format!("{} {}", change.display_name(), how(change.resource)));
-    if let Some(reason) = why(change.resource) {
-        finding.say(reason);
-    }
-    finding.on(&change.forcing_lines(), FORCES_REPLACEMENT)
+    let fact = facts::Destroyed { name: &change.display_name(), how: &how(change.resource) };
+    let mut finding = rule.finding(impact, fact);
+    finding.add(why(change.resource));
+    finding.on(&change.forcing_lines(), ForcesReplacement)
 }
 
 /// The end of a sentence that starts with the resource's name.
-pub fn how(resource: &Resource) -> &'static str {
+pub fn how(resource: &Resource) -> String {
     match resource.order {
-        None => "is deleted",
-        Some(Order::DestroyFirst) => "is deleted, then created again",
-        Some(Order::CreateFirst) => "is deleted once its replacement exists",
+        None => facts::Deleted.phrase(),
+        Some(Order::DestroyFirst) => facts::DeletedFirst.phrase(),
+        Some(Order::CreateFirst) => facts::DeletedLast.phrase(),
     }
 }
 
 /// Why Terraform destroys the resource, as far as the plan says.
-pub fn why(resource: &Resource) -> Option<String> {
+pub fn why(resource: &Resource) -> Option<Words> {
     if resource.deposed.is_some() {
-        return Some("It is left over from a create-first replacement that failed part way.".into());
+        return Some(facts::Deposed.words());
     }
     let forcing = outermost(&resource.replace_paths);
     Some(match resource.reason {
-        Some(Reason::Tainted) => "Terraform marked it as tainted; `terraform untaint` clears that.".into(),
-        Some(Reason::Requested) => "The replacement was asked for with `-replace`.".into(),
-        Some(Reason::Triggered) => "Something in its `replace_triggered_by` changes.".into(),
-        Some(Reason::NotInConfiguration) => "It is no longer in the configuration.".into(),
-        Some(Reason::KeyGone) => "Its `count` or `for_each` no longer includes it.".into(),
+        Some(Reason::Tainted) => facts::Tainted.words(),
+        Some(Reason::Requested) => facts::ReplacementRequested.words(),
+        Some(Reason::Triggered) => facts::ReplacementTriggered.words(),
+        Some(Reason::NotInConfiguration) => facts::NotInConfiguration.words(),
+        Some(Reason::KeyGone) => facts::KeyGone.words(),
         None if forcing.is_empty() => return None,
-        None => format!("The replacement is forced by {}.", list(forcing.into_iter().map(code))),
+        None => facts::ForcedBy { attributes: &list(forcing.into_iter().map(code)) }.words(),
     })
 }

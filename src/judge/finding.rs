@@ -1,11 +1,18 @@
 //! Builds a finding from a rule.
 
-use crate::catalog::Rule;
+use crate::catalog::{Fact, Rule, Words, WordsPart as Part};
 use crate::report::facts::{FindingFacts, LineNote, Mention, Private};
 use crate::report::{Evidence, Finding, Harm, Impact, Remedy, Severity};
 
 impl Rule {
-    pub fn finding(&self, impact: Impact, title: String) -> Finding {
+    /// A finding that starts from one fact. Its title is the rule's summary unless a fact gives another.
+    pub fn finding(&self, impact: Impact, fact: impl Fact) -> Finding {
+        let mut finding = self.general_finding(impact);
+        finding.add(fact);
+        finding
+    }
+
+    pub fn general_finding(&self, impact: Impact) -> Finding {
         let mut remedies = Vec::new();
         if let Some(advice) = self.remedy.as_ref().map(|remedy| &remedy.0) {
             let remedy = Remedy::plain(&advice.title, &advice.text).with_code("sh", advice.run.clone());
@@ -13,7 +20,7 @@ impl Rule {
         }
         Finding {
             rule: self.id.clone(),
-            title,
+            title: self.summary.clone(),
             explanation: self.explanation.clone(),
             impact,
             evidence: self.evidence,
@@ -25,8 +32,8 @@ impl Rule {
     }
 
     /// A finding that the apply will fail here.
-    pub fn failure(&self, title: String) -> Finding {
-        Finding { apply_fails: true, ..self.finding(Impact::None, title) }
+    pub fn failure(&self, fact: impl Fact) -> Finding {
+        Finding { apply_fails: true, ..self.finding(Impact::None, fact) }
     }
 }
 
@@ -46,10 +53,49 @@ impl Remedy {
 }
 
 impl Finding {
-    /// Names the changed lines behind the finding, and writes `note` on each.
-    pub(crate) fn on(mut self, leaves: &[usize], note: &str) -> Self {
+    /// Adds a fact. Each of its words goes where the rule file puts it, and its remedy comes first.
+    pub(crate) fn add(&mut self, fact: impl Fact) {
+        self.add_words(fact.words());
+    }
+
+    fn add_words(&mut self, mut words: Words) {
+        if words.has(Part::Title) {
+            self.title = words.take(Part::Title).into();
+        }
+        self.title += &words.take(Part::TitleEnd);
+        if words.has(Part::Lead) {
+            self.explanation = format!("{} {}", words.take(Part::Lead), self.explanation);
+        }
+        if words.has(Part::Say) {
+            self.say(words.take(Part::Say));
+        }
+        if words.has(Part::Doubt) {
+            self.doubt(&words.take(Part::Doubt));
+        }
+        if words.has(Part::RemedyTitle) {
+            self.advise(words.take_remedy());
+        }
+        if words.has(Part::Advice) {
+            self.add_to_remedy(&words.take(Part::Advice));
+        }
+    }
+
+    /// Takes over the explanation and the remedies of a finding on its cause.
+    pub(crate) fn explain_by(&mut self, mut cause: Self) {
+        self.say(cause.explanation);
+        cause.remedies.retain(|remedy| !self.remedies.contains(remedy));
+        self.remedies.splice(0..0, cause.remedies);
+    }
+
+    /// Names the changed lines behind the finding, and writes the fact's note on each.
+    pub(crate) fn on(self, leaves: &[usize], fact: impl Fact) -> Self {
+        self.noting(leaves, fact.words())
+    }
+
+    fn noting(mut self, leaves: &[usize], mut words: Words) -> Self {
+        let note = words.take(Part::Note);
         for &change in leaves {
-            self.facts.lines.push(LineNote { change, rule: None, text: note.into() });
+            self.facts.lines.push(LineNote { change, rule: None, text: note.clone() });
         }
         self
     }
@@ -140,5 +186,11 @@ impl Finding {
         } else {
             Severity::Danger
         }
+    }
+}
+
+impl LineNote {
+    pub(crate) fn replace_by(&mut self, fact: impl Fact) {
+        self.text = fact.words().take(Part::Note);
     }
 }

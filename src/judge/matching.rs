@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::remedies::{ignore_changes, upgrade_provider};
-use super::{Answer, Function, Scope, hidden, words};
-use crate::catalog::{Addition, Effect, Occasion, Rule};
+use super::{Answer, Finding, Function, Scope, facts, hidden, words};
+use crate::catalog::{Addition, Effect, Fact, Occasion, Rule, Words, WordsPart as Part};
 use crate::diff::Leaf;
 use crate::plan::{Path, Step, Version, VersionRange};
 use crate::report::facts::Mention;
-use crate::report::{Evidence, Finding, Impact};
+use crate::report::{Evidence, Impact};
 use crate::sort;
 
 /// A rule that holds, or may hold, and the lines on which it does.
@@ -72,7 +72,7 @@ impl Scope<'_> {
     pub fn add(&self, addition: &Addition, lines: &[&Leaf], attributes: &[Path], finding: &mut Finding) {
         match self.answer(addition.when.as_ref(), lines) {
             Answer::Yes => {}
-            Answer::Likely(attribute) => finding.doubt(&hidden::sentence(&attribute)),
+            Answer::Likely(attribute) => hidden::doubt(finding, &attribute),
             Answer::Unclear(attribute) if !addition.harms.is_empty() => {
                 finding.impact = finding.impact.max(Impact::Unknown);
                 return finding.say(hidden::sentence(&attribute));
@@ -91,7 +91,7 @@ impl Scope<'_> {
             finding.doubt(&sentence);
         }
         if let Some(title) = &addition.ignore {
-            finding.advise(ignore_changes(self.resource, title, attributes));
+            finding.advise(ignore_changes(self.resource, Words::of(Part::Phrase, title.clone()), attributes));
         }
         if let Some(upgrade) = &addition.upgrade
             && let Some(version) = self.nearest_fix(&upgrade.to)
@@ -153,7 +153,7 @@ impl Match<'_> {
     /// The finding of a rule that holds, under its summary. A platform may add to it before it is titled.
     pub fn untitled(&self, scope: &Scope, impact: Impact) -> Finding {
         let (rule, lines) = (self.rule, scope.change.pick(&self.lines));
-        let mut finding = rule.finding(impact, rule.summary.clone());
+        let mut finding = rule.general_finding(impact);
         finding.harm(&rule.harms);
         finding.rate(rule.severity);
         finding.perpetual = rule.is_perpetual();
@@ -169,36 +169,44 @@ impl Match<'_> {
             add_details(scope, &lines, &mut finding);
         }
         if let Answer::Likely(attribute) = &self.answer {
-            finding.doubt(&hidden::sentence(attribute));
+            hidden::doubt(&mut finding, attribute);
         }
         finding
     }
 
-    /// The rule's own title if it can be filled, and otherwise the usual one of the effect.
-    pub fn title(&self, scope: &Scope, effect: Effect, evidence: Evidence) -> String {
-        let (rule, lines, attributes) = (self.rule, scope.change.pick(&self.lines), self.attributes(scope));
+    /// The rule's own title, if it has one that can be filled.
+    pub fn own_title(&self, scope: &Scope, evidence: Evidence) -> Option<Words> {
+        let lines = scope.change.pick(&self.lines);
+        words::title(scope, &self.rule.title, &lines, &self.attributes(scope), evidence)
+    }
+
+    /// The rule's own title, and otherwise the usual one of the effect.
+    pub fn title(&self, scope: &Scope, effect: Effect, evidence: Evidence) -> Words {
         // A roll that does not take place is not what the rule's title is about.
         let is_called_off = matches!(effect, Effect::TurnOver | Effect::RollOfNothing);
-        let own = if is_called_off {
-            None
-        } else {
-            words::first_filled(scope, &rule.title, &lines, &attributes, evidence)
-        };
-        let usual = || words::usual_title(scope, effect, &attributes, evidence);
-        let title = own.or_else(usual).unwrap_or_else(|| format!("{} ({})", rule.summary, scope.name()));
-        if rule.irreversible { title + ", and cannot be undone" } else { title }
+        let own = if is_called_off { None } else { self.own_title(scope, evidence) };
+        let usual = || words::usual_title(scope, effect, &self.attributes(scope), evidence);
+        let mut title = own
+            .or_else(usual)
+            .unwrap_or_else(|| facts::RuleHolds { summary: &self.rule.summary, name: &scope.name() }.words());
+        if self.rule.irreversible {
+            return facts::Irreversible { title: &title.take(Part::Title) }.words();
+        }
+        title
     }
 
     /// What may be so, to follow "The plan does not show whether".
     pub fn claim(&self, scope: &Scope) -> String {
         if self.rule.refused_by.is_some() {
-            return format!("the apply fails at {}", scope.name());
+            return facts::ClaimOfFailure { name: &scope.name() }.phrase();
         }
         let mut about_the_name = self.rule.title.to_vec();
         about_the_name.retain(|template| template.starts_with("{name}"));
         let lines = scope.change.pick(&self.lines);
         words::first_filled(scope, &about_the_name, &lines, &self.attributes(scope), Evidence::Documented)
-            .unwrap_or_else(|| format!("this holds for {}: {}", scope.name(), self.rule.summary))
+            .unwrap_or_else(|| {
+                facts::ClaimOfRule { name: &scope.name(), summary: &self.rule.summary }.phrase()
+            })
     }
 
     /// Where the plan hides whether the rule holds, the finding that says so.
@@ -210,13 +218,13 @@ impl Match<'_> {
     /// The whole finding, on its lines.
     pub fn finding(&self, scope: &Scope) -> Finding {
         if let Some(finding) = self.unclear(scope) {
-            return finding.on(&self.lines, hidden::NOTE);
+            return finding.on(&self.lines, facts::MayDoHarm);
         }
         let effect = self.rule.effect();
         let mut finding = self.untitled(scope, effect.impact());
-        finding.title = self.title(scope, effect, finding.evidence);
+        finding.add(self.title(scope, effect, finding.evidence));
         let note = words::note(&finding, effect);
-        finding.on(&self.lines, &note)
+        finding.on(&self.lines, note)
     }
 }
 

@@ -36,6 +36,8 @@ pub mod values;
 pub mod words;
 mod workspaces;
 
+use crate::catalog::facts::any as facts;
+pub use crate::report::Finding;
 pub use answer::Answer;
 pub use assess::assess;
 pub use assessed::Assessed;

@@ -2,14 +2,14 @@
 //! adds something, only where a document says so.
 
 use super::destruction::{self, Loss};
-use super::{Answer, Assessment, ResourceChange, Scope, hidden, identity};
+use super::{Answer, Assessment, Finding, ResourceChange, Scope, facts, hidden, identity};
 use crate::catalog::{Document, Lines, Named, Occasion, path_of};
 use crate::diff::Leaf;
 use crate::groups::Distinct;
 use crate::plan::{Action, Value};
+use crate::report::Impact;
 use crate::report::facts::{Mention, Role};
 use crate::report::prose::code;
-use crate::report::{Finding, Impact};
 use crate::sort;
 
 static NEW_DEFAULT: Named = Named::new("provider-new-default");
@@ -20,12 +20,12 @@ pub fn assess(change: &ResourceChange) -> Assessment {
     let resource = change.resource;
     match resource.action {
         Action::Unrecognised => {
-            let title = format!("The action on {} is not recognised", change.display_name());
-            Assessment::of(vec![UNRECOGNISED.finding(Impact::Unknown, title)])
+            let fact = facts::UnrecognisedAction { name: &change.display_name() };
+            Assessment::of(vec![UNRECOGNISED.finding(Impact::Unknown, fact)])
         }
         Action::Invoke => {
-            let title = format!("The apply invokes {}", code(&resource.address));
-            Assessment::of(vec![INVOKED.finding(Impact::NotAssessed, title).mentioned(Mention::Surprise)])
+            let fact = facts::Invokes { address: &code(&resource.address) };
+            Assessment::of(vec![INVOKED.finding(Impact::NotAssessed, fact).mentioned(Mention::Surprise)])
         }
         _ if resource.address.is_data() => Assessment::default(),
         Action::Update => update(change),
@@ -109,8 +109,8 @@ pub fn without_new_defaults(scope: &Scope, mut edits: Vec<usize>) -> (Vec<usize>
     defaults.sort_unstable();
     defaults.dedup();
     edits.retain(|line| defaults.binary_search(line).is_err());
-    let title = format!("{} gets the defaults of a newer provider", scope.name());
-    (edits, Some(NEW_DEFAULT.finding(Impact::None, title).on(&defaults, "a newer provider's default")))
+    let finding = NEW_DEFAULT.finding(Impact::None, facts::GetsNewDefaults { name: &scope.name() });
+    (edits, Some(finding.on(&defaults, facts::NewDefault)))
 }
 
 /// The lines of which one of these claims surely holds.

@@ -5,9 +5,9 @@
 
 use itertools::Itertools;
 
-use super::{Answer, Match, Registry, ResourceChange, Scope, hidden, ordinary};
+use super::{Answer, Match, Registry, ResourceChange, Scope, facts, hidden, ordinary};
 use crate::catalog::team::{LONGEST_TEXT, TeamRules};
-use crate::catalog::{Occasion, Rule};
+use crate::catalog::{Fact, Occasion, Rule, WordsPart as Part};
 use crate::diff;
 use crate::groups::{Distinct, distinct};
 use crate::plan::{Action, Path, Plan, Resource, TeamFinding, Value, Weight};
@@ -76,7 +76,7 @@ fn stored(scope: &Scope, found: &Match) -> TeamFinding {
     let mut finding = TeamFinding {
         rule: rule.id.clone(),
         summary: rule.summary.clone(),
-        title: found.title(scope, rule.effect(), Evidence::Documented),
+        title: found.title(scope, rule.effect(), Evidence::Documented).take(Part::Title).into(),
         why: rule.explanation.clone(),
         paths: distinct(scope.change.paths(&lines).iter().map(Path::to_string)),
         weight: if rule.severity == Some(Severity::Caution) { Weight::Caution } else { Weight::Danger },
@@ -90,8 +90,8 @@ fn stored(scope: &Scope, found: &Match) -> TeamFinding {
         finding.why = format!("{} {}", hidden::sentence(attribute), finding.why);
     }
     if !found.answer.holds() {
-        finding.title = format!("The plan does not show whether {}", found.claim(scope));
-        finding.summary = format!("The plan does not show whether this holds: {}", rule.summary);
+        finding.title = facts::HiddenWhether { claim: &found.claim(scope) }.words().take(Part::Title).into();
+        finding.summary = facts::HiddenWhetherItHolds { summary: &rule.summary }.phrase();
         finding.weight = Weight::Unclear;
         finding.harms.clear();
     }
@@ -110,7 +110,7 @@ pub fn findings(change: &ResourceChange) -> Vec<Finding> {
 
 fn finding(stored: &TeamFinding, paths: &[String]) -> Finding {
     let said = |text: &str, longest: usize| match plain(text, longest) {
-        text if stored.is_quoted && !text.is_empty() => format!("The link's author says: “{text}”"),
+        text if stored.is_quoted && !text.is_empty() => facts::QuotedFromLink { text: &text }.phrase(),
         text => text,
     };
     let heading = |text: &str| said(text.trim_end().trim_end_matches('.'), LONGEST_TITLE);
@@ -119,10 +119,7 @@ fn finding(stored: &TeamFinding, paths: &[String]) -> Finding {
         Some((title, text)) if !title.is_empty() => {
             Remedy::plain(&heading(title), &said(text, LONGEST_TEXT)).with_code("sh", stored.run.clone())
         }
-        _ => Remedy::plain(
-            &format!("Keep to the rule {}", code(&rule)),
-            "Change the configuration, or have this change approved.",
-        ),
+        _ => facts::KeepToRule { rule: &code(&rule) }.remedy(),
     };
     let mut finding = Finding {
         title: heading(&stored.title),
@@ -139,9 +136,11 @@ fn finding(stored: &TeamFinding, paths: &[String]) -> Finding {
     finding.rate(Some(if stored.weight == Weight::Danger { Severity::Danger } else { Severity::Caution }));
     let behind: Distinct<&str> = stored.paths.iter().map(String::as_str).collect();
     let lines: Vec<usize> = paths.iter().positions(|path| behind.contains(path.as_str())).collect();
-    let breaks = if stored.weight == Weight::Unclear { "may break" } else { "breaks" };
-    let note = format!("{breaks} {}", finding.evidence.whose_rule());
-    finding.on(&lines, &note)
+    let rule = finding.evidence.whose_rule();
+    match stored.weight {
+        Weight::Unclear => finding.on(&lines, facts::MayBreakRule { rule }),
+        Weight::Caution | Weight::Danger => finding.on(&lines, facts::BreaksRule { rule }),
+    }
 }
 
 /// Someone else's words as prose: one line of bounded length, in which every backtick has its partner.

@@ -1,10 +1,11 @@
 //! Tells a cluster that a change in another workspace of the same run harms it.
 
-use super::{AssessedPlan, Relation};
+use super::{AssessedPlan, Finding, Relation};
 use crate::catalog::Named;
+use crate::catalog::facts::dependencies as facts;
 use crate::groups::Groups;
 use crate::report::prose::{code, count};
-use crate::report::{Finding, Impact, Severity};
+use crate::report::{Impact, Severity};
 
 static REACHED: Named = Named::new("workspace-reached");
 
@@ -44,11 +45,10 @@ pub fn relate(plans: &[AssessedPlan]) -> Vec<(usize, Relation)> {
 
 fn reached(name: &str, causes: &[Cause]) -> Finding {
     let (workspace, first) = causes[0];
-    let mut finding =
-        REACHED.finding(Impact::Disrupted, format!("A change in {} harms {name}", code(workspace)));
-    finding.say(format!("There, {}.", first.title));
+    let fact = facts::ReachedFromWorkspace { workspace: &code(workspace), name, cause: &first.title };
+    let mut finding = REACHED.finding(Impact::Disrupted, fact);
     if causes.len() > 1 {
-        finding.say(format!("It is also reached by {}.", count(causes.len() - 1, "more change")));
+        finding.add(facts::ReachedByMore { changes: &count(causes.len() - 1, "more change") });
     }
     for (_, cause) in causes {
         finding.harm(&cause.harms);

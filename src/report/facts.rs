@@ -143,7 +143,7 @@ pub struct LineNote {
     pub change: usize,
     /// A rule that explains this line better than the finding's own.
     pub rule: Option<&'static str>,
-    pub text: String,
+    pub text: std::borrow::Cow<'static, str>,
 }
 
 /// Why the review points a finding out, though it may be calm.

@@ -8,10 +8,10 @@ use super::names::{self, Names};
 use super::{Lasts, Outcome, Row, Source};
 use crate::catalog::{self, AccessPattern, Named, Rule, template};
 use crate::groups::{Groups, distinct, groups};
-use crate::judge::{AssessedPlan, Assessment, Relation, destruction, hidden, words};
+use crate::judge::{AssessedPlan, Assessment, Finding, Relation, destruction, hidden, words};
 use crate::plan::{Action, Value};
 use crate::report::prose::list;
-use crate::report::{AccessChange, AccessKind, AccessVerb, Evidence, Finding, Impact, Severity};
+use crate::report::{AccessChange, AccessKind, AccessVerb, Evidence, Impact, Severity};
 use crate::sort;
 
 /// The most rows that one resource puts into the tables, the worst first.
@@ -111,10 +111,10 @@ impl Judge<'_> {
             }
             let Some(finding) = finding else { continue };
             self.added.findings.push(if resource.action == Action::Replace {
-                finding.on(&source.change.select(|leaf| leaf.forces), destruction::FORCES_REPLACEMENT)
+                finding.on(&source.change.select(|leaf| leaf.forces), destruction::ForcesReplacement)
             } else {
                 let note = words::note_on_access(&finding, source.access.kind, rows[0].verb);
-                finding.on(&lines, &note)
+                finding.on(&lines, note)
             });
         }
     }
@@ -133,7 +133,7 @@ impl Judge<'_> {
             finding.doubt("The apply gives it again, but perhaps only after it has gone.");
         }
         if let Some(reason) = destruction::why(resource).filter(|_| is_deletion) {
-            finding.say(reason);
+            finding.add(reason);
         }
         if !rule.harms.is_empty() && !rows[0].verb.adds() {
             self.added.affects.extend(rows.iter().flat_map(|row| self.names.running_as(&row.who)));
@@ -224,7 +224,7 @@ impl Judge<'_> {
         let finding = rule.finding(Impact::None, format!("{} goes, and {words}", change.display_name()));
         self.added
             .findings
-            .push(finding.on(&change.select(|leaf| leaf.forces), destruction::FORCES_REPLACEMENT));
+            .push(finding.on(&change.select(|leaf| leaf.forces), destruction::ForcesReplacement));
         true
     }
 }

@@ -2,11 +2,11 @@
 
 use crate::catalog::Named;
 use crate::groups::{Distinct, Groups};
+use crate::judge::Finding;
 use crate::judge::hcl::moved;
 use crate::judge::identity::MOST_NAMESAKES;
 use crate::judge::{AssessedPlan, Relation, ResourceChange, identity};
 use crate::plan::{Action, Address, Value, hcl_string};
-use crate::report::Finding;
 use crate::report::facts::{Mention, Role};
 use crate::report::prose::code;
 

@@ -2,9 +2,9 @@
 
 use crate::catalog::{Named, label_of, path_of, pattern};
 use crate::groups::{Distinct, Groups};
+use crate::judge::Finding;
 use crate::judge::{AssessedPlan, Relation, ResourceChange, destruction, identity};
 use crate::plan::{Action, Order, Path, Value};
-use crate::report::Finding;
 
 static IN_USE: Named = Named::new("deletion-refused-in-use");
 

@@ -6,10 +6,12 @@ use crate::catalog::Named;
 use crate::diff::Leaf;
 use crate::groups::{Distinct, distinct};
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Assessed, AssessedPlan, Functions, Relation, ResourceChange, Scope, functions, ordinary};
+use crate::judge::{
+    Assessed, AssessedPlan, Finding, Functions, Relation, ResourceChange, Scope, functions, ordinary,
+};
 use crate::plan::{Path, Step, Value};
 use crate::report::prose::{code, count, list};
-use crate::report::{Finding, Impact, Severity};
+use crate::report::{Impact, Severity};
 
 pub static FUNCTIONS: Functions = functions![Line(undoes_drift), Fact(undone)];
 

@@ -64,7 +64,7 @@ pub fn judge(case: &mut Case) {
             case.finding(&ACCOUNT_LOST, &[Harm::AccessLoss], format!("{} is disabled", case.name()));
         finding.facts.is_mild = is_mild;
         if case.resource.after.flag("disabled").is_none() {
-            finding.doubt(&hidden::sentence("disabled"));
+            hidden::doubt(&mut finding, "disabled");
         }
         case.tell(&mut finding, &users, NODES_CUT_OFF);
         case.add(finding, &["disabled"]);
@@ -130,7 +130,7 @@ pub fn judge_role(case: &mut Case) {
         case.finding(&ROLE_SHRINKS, &[Harm::AccessLoss], format!("{} loses {what}", case.name()));
     finding.facts.is_mild = users.is_empty();
     if hides_old || resource.after.get("permissions") == Some(&Value::Unknown) {
-        finding.doubt(&hidden::sentence("permissions"));
+        hidden::doubt(&mut finding, "permissions");
     }
     case.tell(&mut finding, &users, effect);
     case.add(finding, &["permissions", "stage"]);

@@ -10,9 +10,9 @@ use crate::catalog::Rule;
 use crate::groups::Groups;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::destruction::{self, Loss};
-use crate::judge::{AssessedPlan, Assessment, ResourceChange, hidden, identity, ordinary, words};
+use crate::judge::{AssessedPlan, Assessment, Finding, ResourceChange, hidden, identity, ordinary, words};
 use crate::plan::{Action, Resource, Value};
-use crate::report::{Finding, Harm, Impact};
+use crate::report::{Harm, Impact};
 
 /// The addresses that all of a plan's `affects` may hold together, so that a report stays in proportion.
 const MOST_AFFECTED_IN_PLAN: usize = 20_000;
@@ -161,7 +161,7 @@ impl<'a> Case<'a> {
     pub fn add(&mut self, finding: Finding, paths: &[&str]) {
         if self.resource.action == Action::Replace {
             let forcing = self.change.forcing_lines();
-            return self.assessment.findings.push(finding.on(&forcing, destruction::FORCES_REPLACEMENT));
+            return self.assessment.findings.push(finding.on(&forcing, destruction::ForcesReplacement));
         }
         let lines = self.change.lines_under(paths);
         self.assessment.findings.push(words::noted(finding, &lines));
@@ -185,7 +185,9 @@ impl<'a> Case<'a> {
     /// Adds the findings of a deletion or replacement, with its guards.
     pub fn destroy(&mut self, mut loss: Loss, users: &Users, effect: &str) {
         if self.is_deleted() {
-            loss.notes.extend(self.reaches(users, effect));
+            if let Some(sentence) = self.reaches(users, effect) {
+                loss.note(sentence);
+            }
         }
         for mut finding in destruction::findings(self.change, loss) {
             if !finding.harms.is_empty() && !users.is_empty() {

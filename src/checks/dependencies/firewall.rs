@@ -184,7 +184,9 @@ fn report_loss(case: &mut Case, old: &Traffic, gap: &Gap, is_brief: bool) {
         let mut loss = case.loss(&ALLOWS_LESS, &[Harm::AccessLoss]);
         loss.is_mild = is_mild;
         loss.note(format!("That is {}.", describe(old, gap)));
-        loss.notes.extend(notes.into_iter().map(String::from));
+        for note in notes {
+            loss.note(note);
+        }
         return case.destroy(loss, &users, effect);
     }
     let title = format!("{} likely stops allowing {}", case.name(), describe(old, gap));

@@ -59,7 +59,7 @@ pub fn judge(case: &mut Case) {
         }
         let mut finding = case.finding(&DISABLED, &harms, format!("{} is disabled", case.name()));
         if state.is_none() {
-            finding.doubt(&hidden::sentence("state"));
+            hidden::doubt(&mut finding, "state");
         }
         case.tell(&mut finding, &users, CLUSTERS_STOP);
         case.add(finding, &["state"]);

@@ -126,7 +126,7 @@ fn drops_connections(case: &mut Case, what: &str, paths: &[&str], doubt: Option<
     let mut finding =
         case.finding(&DROPS, &[Harm::Downtime], format!("{} {what} and drops connections", case.name()));
     if let Some(attribute) = doubt {
-        finding.doubt(&hidden::sentence(attribute));
+        hidden::doubt(&mut finding, attribute);
     }
     let needs = served(case, case.resource);
     let users = case.users(needs);

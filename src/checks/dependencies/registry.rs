@@ -60,7 +60,7 @@ pub fn judge(case: &mut Case) {
     let title = format!("The cleanup policies of {} likely delete more", case.name());
     let mut finding = case.finding(&CLEANUP, &[Harm::DataLoss], title);
     if deletes_more != Some(true) {
-        finding.doubt(&hidden::sentence(POLICIES));
+        hidden::doubt(&mut finding, POLICIES);
     }
     let users = readers(case);
     case.tell(&mut finding, &users, PULLS_FAIL);

@@ -4,12 +4,12 @@ use super::module::{self, Edit};
 use super::template;
 use crate::checks::managed::minor_steps;
 use crate::diff::Leaf;
+use crate::judge::Finding;
 use crate::judge::hcl::{added_to, in_resource};
 use crate::judge::remedies::ignore_changes;
 use crate::judge::values::{is_hidden, number};
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
-use crate::report::Finding;
 
 pub static FUNCTIONS: Functions = functions![
     Values(skips_a_minor_version),

@@ -1,10 +1,10 @@
 //! Gives a remedy in the words of whatever the user wrote: a resource block, or a call of terraform-aws-eks.
 
-use crate::judge::Module;
 use crate::judge::hcl::{added_to, block, in_resource};
+use crate::judge::{Finding, Module};
 use crate::plan::{Address, PublishedModule, Resource, hcl_string};
+use crate::report::Remedy;
 use crate::report::prose::code;
-use crate::report::{Finding, Remedy};
 
 const GROUPS: &str = "eks_managed_node_groups";
 const USE_LATEST: &str = "use_latest_ami_release_version";

@@ -5,12 +5,13 @@ use crate::catalog::Named;
 use crate::diff::Leaf;
 use crate::groups::{Groups, distinct};
 use crate::judge::{
-    AssessedPlan, Assessment, Functions, Kind, ResourceChange, Scope, functions, identity, ordinary, paths,
+    AssessedPlan, Assessment, Finding, Functions, Kind, ResourceChange, Scope, functions, identity, ordinary,
+    paths,
 };
 use crate::plan::{Action, Value};
+use crate::report::Impact;
 use crate::report::facts::Mention;
 use crate::report::prose::{code, list};
-use crate::report::{Finding, Impact};
 
 pub static KIND: Kind = Kind {
     types: &[TEMPLATE],

@@ -1,14 +1,16 @@
 //! Managed instance groups, whose `update_policy` decides what a new template does to running VMs.
 
-use super::PLATFORM;
+use super::{PLATFORM, facts};
 use crate::catalog::Named;
 use crate::diff::Leaf;
 use crate::judge::hcl::{block, in_resource};
-use crate::judge::{Assessment, Kind, ResourceChange, destruction, hidden, identity, ordinary, paths};
+use crate::judge::{
+    Assessment, Finding, Kind, ResourceChange, destruction, hidden, identity, ordinary, paths,
+};
 use crate::plan::{Action, Value};
 use crate::report::facts::Role;
 use crate::report::prose::count;
-use crate::report::{Finding, Impact, Range};
+use crate::report::{Impact, Range};
 
 pub static KIND: Kind = Kind {
     types: &["google_compute_instance_group_manager", "google_compute_region_instance_group_manager"],
@@ -73,12 +75,12 @@ fn new_version(change: &ResourceChange) -> Option<Finding> {
         change.select(|leaf| leaf.path.is_under("version") || leaf.path.is_under("all_instances_config"));
     let has_no_policy = after.list("update_policy") == Some(&[]);
     if !versions.is_empty() && (has_no_policy || after.text("update_policy.type") == Some("OPPORTUNISTIC")) {
-        let title = format!("The running VMs of {} keep their old template", change.display_name());
-        let mut finding = OPPORTUNISTIC.finding(Impact::None, title);
+        let mut finding =
+            OPPORTUNISTIC.finding(Impact::None, facts::KeepsTemplate { name: &change.display_name() });
         if has_no_policy {
-            finding.doubt("The group has no `update_policy`, which should mean opportunistic.");
+            finding.add(facts::NoPolicy);
         }
-        return Some(finding.on(&versions, "new VMs only"));
+        return Some(finding.on(&versions, facts::NewVmsOnly));
     }
 
     let policy_changes = change.select(may_turn_proactive);
@@ -87,11 +89,13 @@ fn new_version(change: &ResourceChange) -> Option<Finding> {
     }
     let mut finding = proactive(change);
     if versions.is_empty() {
-        finding.doubt("The template does not change, so only VMs that still run an older one are updated.");
+        finding.add(facts::SameTemplate);
     }
-    let note =
-        if finding.impact == Impact::NodesRecreated { "updates every VM now" } else { "may update every VM" };
-    Some(finding.on(&[versions, policy_changes].concat(), note))
+    let lines = [versions, policy_changes].concat();
+    if finding.impact == Impact::NodesRecreated {
+        return Some(finding.on(&lines, facts::UpdatesVms));
+    }
+    Some(finding.on(&lines, facts::MayUpdateVms))
 }
 
 fn may_turn_proactive(leaf: &Leaf) -> bool {
@@ -108,32 +112,23 @@ fn resize(change: &ResourceChange) -> Option<Finding> {
         return None;
     }
     let impact = if new < old { Impact::NodesRemoved } else { Impact::NodesAdded };
-    let title = format!("{} goes from {old} to {}", change.display_name(), count(new, "VM"));
+    let fact = facts::Resized { name: &change.display_name(), old: &old.to_string(), vms: &count(new, "VM") };
     let lines = change.lines_under(&["target_size"]);
-    Some(RESIZE.finding(impact, title).on(&lines, "resizes the group"))
+    Some(RESIZE.finding(impact, fact).on(&lines, facts::Resizes))
 }
 
 fn proactive(change: &ResourceChange) -> Finding {
-    let (name, after) = (change.display_name(), &change.resource.after);
+    let (name, after) = (&change.display_name(), &change.resource.after);
     let policy = after.get("update_policy").unwrap_or(&Value::Null);
-    let vms =
-        after.count("target_size").map_or("every VM".into(), |size| format!("all {}", count(size, "VM")));
+    let vms = after.count("target_size").map(|size| count(size, "VM"));
     if policy.text("type") != Some("PROACTIVE") {
-        let title = format!("Compute Engine may recreate {vms} of {name}, depending on its `update_policy`");
-        let mut finding = UNCLEAR.finding(Impact::Unknown, title);
-        finding.say("This plan does not show the policy's `type`.");
-        return finding;
+        return UNCLEAR.finding(Impact::Unknown, facts::HiddenPolicy { name, vms: vms.as_deref() });
     }
     if let Some(ceiling @ ("NONE" | "REFRESH" | "RESTART")) = policy.text("most_disruptive_allowed_action") {
-        let title = format!("The VMs of {name} are updated without being replaced, or the update fails");
-        let mut finding = UNCLEAR.finding(Impact::Unknown, title);
-        finding.say(format!(
-            "It allows at most `{ceiling}`. An update that needs more fails, and leaves the VMs as they are."
-        ));
-        return finding;
+        return UNCLEAR.finding(Impact::Unknown, facts::Capped { name, ceiling });
     }
     let mut finding =
-        PROACTIVE.finding(Impact::NodesRecreated, format!("Compute Engine recreates {vms} of {name}"));
+        PROACTIVE.finding(Impact::NodesRecreated, facts::RecreatesVms { name, vms: vms.as_deref() });
     let opportunistic = block("update_policy", "# ...\ntype = \"OPPORTUNISTIC\"");
     finding.paste("hcl", in_resource(change.resource, &opportunistic));
     describe_policy(after, policy, &mut finding);
@@ -142,31 +137,23 @@ fn proactive(change: &ResourceChange) -> Finding {
 
 fn describe_policy(group: &Value, policy: &Value, finding: &mut Finding) {
     if policy.text("minimal_action") == Some("REPLACE") {
-        finding.say("`minimal_action` is `REPLACE`, so even a label replaces each VM.");
+        finding.add(facts::AlwaysReplaces);
     } else {
-        finding.doubt(
-            "`minimal_action` is a floor, not a ceiling: metadata, labels and tags need only a refresh, a \
-             machine type a restart, and a boot image a new VM.",
-        );
+        finding.add(facts::MayOnlyRefresh);
     }
-    if let (Some(surge), Some(unavailable)) = (amount(policy, "surge"), amount(policy, "unavailable")) {
-        finding.say(format!(
-            "Surge is {surge} and unavailable {unavailable}, for the whole group rather than per zone."
-        ));
+    if let (Some(surge), Some(unavailable)) = (&amount(policy, "surge"), &amount(policy, "unavailable")) {
+        finding.add(facts::Pace { surge, unavailable });
     }
     if policy.text("replacement_method") == Some("RECREATE") {
-        finding.say("VMs keep their names, so each is deleted before its replacement is made.");
+        finding.add(facts::KeepsNames);
     }
     if group.list("version").is_some_and(|versions| versions.len() > 1) {
-        finding
-            .doubt("The group has a canary version, so only the VMs of a version that changes are updated.");
+        finding.add(facts::HasCanary);
     }
     let waits = group.flag("wait_for_instances") == Some(true)
         && group.text("wait_for_instances_status") == Some("UPDATED");
     if !waits {
-        finding.say(
-            "Unless `wait_for_instances` waits for `UPDATED`, the apply returns while the roll goes on.",
-        );
+        finding.add(facts::NotAwaited);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod instance_group;
 
+use crate::catalog::facts::gce as facts;
 use crate::judge::Family;
 use crate::report::facts::Platform;
 

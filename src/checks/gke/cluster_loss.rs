@@ -8,10 +8,10 @@ use crate::groups::Groups;
 use crate::judge::destruction::is_deleted;
 use crate::judge::hcl::in_resource;
 use crate::judge::identity::MOST_NAMESAKES;
-use crate::judge::{AssessedPlan, Place, Relation, ResourceChange};
+use crate::judge::{AssessedPlan, Finding, Place, Relation, ResourceChange};
 use crate::plan::{Action, Order, Value};
+use crate::report::Impact;
 use crate::report::facts::PoolLoss;
-use crate::report::{Finding, Impact};
 
 static GOES_WITH_CLUSTER: Named = Named::new("gke-pool-goes-with-cluster");
 static LOST_BEFORE_FAILURE: Named = Named::new("gke-pool-lost-before-failure");

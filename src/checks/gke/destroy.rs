@@ -4,15 +4,15 @@ use super::call_order::MACHINE;
 use super::pool::Pool;
 use super::remedies::provider_at_least;
 use super::{CLUSTER, POOL, guards, initial_size, scope, strategy};
-use crate::catalog::{Effect, Named, Occasion};
+use crate::catalog::{Effect, Fact, Named, Occasion};
 use crate::groups::Distinct;
-use crate::judge::destruction::{self, FORCES_REPLACEMENT};
+use crate::judge::destruction::{self, ForcesReplacement};
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Assessment, Match, Part, ResourceChange, Scope, words};
+use crate::judge::{Assessment, Finding, Match, Part, ResourceChange, Scope, words};
 use crate::plan::{Action, Order, Path, Value, Version};
 use crate::report::facts::{LineNote, Mention};
 use crate::report::prose::{self, code, list};
-use crate::report::{Finding, Harm, Impact};
+use crate::report::{Harm, Impact};
 
 static POOL_DESTROYED: Named = Named::new("gke-pool-destroyed");
 static CLUSTER_DESTROYED: Named = Named::new("gke-cluster-destroyed");
@@ -93,7 +93,7 @@ impl<'a> Destruction<'a> {
         let change = self.change;
         let forcing = change.forcing_lines();
         self.say_why(&forcing);
-        self.main = self.main.on(&forcing, FORCES_REPLACEMENT);
+        self.main = self.main.on(&forcing, ForcesReplacement);
 
         let is_known = |&leaf: &usize| *change.leaves[leaf].after != Value::Unknown;
         let has_known_cause = forcing.iter().any(is_known);
@@ -130,7 +130,7 @@ impl<'a> Destruction<'a> {
 
     fn say_why(&mut self, forcing: &[usize]) {
         if let Some(reason) = destruction::why(self.change.resource) {
-            self.main.say(reason);
+            self.main.add(reason);
         } else if !forcing.is_empty() {
             let paths = list(forcing.iter().map(|&leaf| code(&self.change.leaves[leaf].path)));
             self.main.say(format!(
@@ -147,7 +147,7 @@ impl<'a> Destruction<'a> {
         let is_new = self.explained_rules.insert(&rule.id);
         if let Some(version) = first_version_in_place(scope, matched) {
             for note in self.notes_on(matched) {
-                note.text = format!("{FORCES_REPLACEMENT} before provider {version}");
+                note.replace_by(&format!("forces replacement before provider {version}"));
             }
             if is_new {
                 let (label, note) =
@@ -168,10 +168,7 @@ impl<'a> Destruction<'a> {
             return;
         }
         if is_new {
-            let mut cause = matched.untitled(scope, self.main.impact);
-            self.main.say(cause.explanation);
-            cause.remedies.retain(|remedy| !self.main.remedies.contains(remedy));
-            self.main.remedies.splice(0..0, cause.remedies);
+            self.main.explain_by(matched.untitled(scope, self.main.impact));
         }
         if rule.also.is_empty() {
             self.ignorable.extend(attributes.iter().filter(|path| path.last_key() != "name").cloned());
@@ -179,16 +176,12 @@ impl<'a> Destruction<'a> {
     }
 
     fn add_value_set_by_gke(&mut self, scope: &Scope, matched: &Match) {
-        let (leaves, attributes) = (self.change.pick(&matched.lines), matched.attributes(scope));
+        let attributes = matched.attributes(scope);
         let mut cause = matched.untitled(scope, self.main.impact);
-        let own_title = words::first_filled(scope, &matched.rule.title, &leaves, &attributes, cause.evidence);
-        cause.title = own_title.unwrap_or_else(|| {
-            let name = self.change.display_name();
-            format!(
-                "A value that GKE set in {} replaces {name} on every apply",
-                words::label(scope, &attributes)
-            )
-        });
+        cause.add(matched.own_title(scope, cause.evidence).unwrap_or_else(|| {
+            let (name, label) = (self.change.display_name(), words::label(scope, &attributes));
+            format!("A value that GKE set in {label} replaces {name} on every apply").words()
+        }));
         let note = "GKE adds this by itself; it forces replacement on every apply";
         self.causes.push(cause.on(&matched.lines, note));
     }

@@ -1,11 +1,11 @@
 //! What stops a pool or cluster from being deleted or replaced as the plan says.
 
 use crate::catalog::Named;
-use crate::judge::ResourceChange;
 use crate::judge::destruction::{is_abandoned, is_deleted};
+use crate::judge::{Finding, ResourceChange};
 use crate::plan::{Action, Order, Resource, Value};
+use crate::report::Impact;
 use crate::report::prose::code;
-use crate::report::{Finding, Impact};
 
 static NAME_CLASH: Named = Named::new("gke-name-clash");
 static PROTECTED: Named = Named::new("gke-deletion-protection");

@@ -4,11 +4,11 @@ use super::POOL;
 use super::modules::{self, Edit};
 use super::pool::Pool;
 use crate::catalog::Named;
-use crate::judge::ResourceChange;
+use crate::judge::{Finding, ResourceChange};
 use crate::plan::{Action, Value};
+use crate::report::Impact;
 use crate::report::facts::Mention;
 use crate::report::prose::count;
-use crate::report::{Finding, Impact};
 
 static STARTS_SMALL: Named = Named::new("gke-replacement-starts-small");
 

@@ -5,10 +5,10 @@ use super::pool::Pool;
 use crate::catalog::Named;
 use crate::checks::managed::capacity;
 pub use crate::checks::managed::capacity::Machine;
-use crate::judge::{Assessed, AssessedPlan, Relation, ResourceChange, destruction};
+use crate::judge::{Assessed, AssessedPlan, Finding, Relation, ResourceChange, destruction};
 use crate::plan::Action;
 use crate::report::prose::code;
-use crate::report::{Finding, Harm, Impact};
+use crate::report::{Harm, Impact};
 
 static ARCHITECTURE: Named = Named::new("gke-architecture-changes");
 

@@ -4,10 +4,10 @@ use crate::catalog::Named;
 use crate::diff::Leaf;
 use crate::judge::hcl::block;
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{AssessedPlan, Relation, ResourceChange};
+use crate::judge::{AssessedPlan, Finding, Relation, ResourceChange};
 use crate::plan::{Action, Value};
+use crate::report::Impact;
 use crate::report::prose::code;
-use crate::report::{Finding, Impact};
 
 static NEG: Named = Named::new("gke-neg-annotation");
 

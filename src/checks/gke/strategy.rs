@@ -1,9 +1,10 @@
 //! How GKE recreates a pool's nodes, read from the pool's `upgrade_settings`, and the sentences that say so.
 
 use super::pool::Pool;
+use crate::judge::Finding;
 use crate::plan::{Value, seconds};
+use crate::report::Range;
 use crate::report::prose::{self, count};
-use crate::report::{Finding, Range};
 use crate::roll::{Amount, BlockedDrain, Counted, Method, Roll, Surge};
 
 const MOST_AT_ONCE: u32 = 100;

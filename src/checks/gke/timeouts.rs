@@ -4,9 +4,9 @@ use super::modules::{self, Edit};
 use super::{CLUSTER, POOL};
 use crate::catalog::Named;
 use crate::checks::managed::timeouts::{self, Awaited};
-use crate::judge::{AssessedPlan, Relation};
+use crate::judge::{AssessedPlan, Finding, Relation};
 use crate::plan::{Resource, Value, Version, seconds};
-use crate::report::{Finding, Range};
+use crate::report::Range;
 use crate::roll::Method;
 
 static TIMEOUT: Named = Named::new("gke-roll-timeout");

@@ -3,10 +3,10 @@
 use super::call_order::MACHINE;
 use super::remedies::provider_at_least;
 use crate::catalog::{Effect, Named, Rule};
-use crate::judge::{Part, Scope, words};
+use crate::judge::{Finding, Part, Scope, words};
 use crate::plan::{Path, Version, VersionRange};
+use crate::report::Impact;
 use crate::report::prose::code;
-use crate::report::{Finding, Impact};
 
 static NOT_SENT: Named = Named::new("gke-update-not-sent");
 static INLINE_NOT_SENT: Named = Named::new("gke-inline-machine-not-sent");
@@ -30,8 +30,7 @@ pub fn finding(scope: &Scope, rule: &Rule, attributes: &[Path]) -> Option<Findin
         finding.advise(provider_at_least(fixed_in, &format!("It sends the change, which then {then}.")));
         finding
     };
-    finding.title =
-        words::usual_title(scope, Effect::Unsent, attributes, finding.evidence).unwrap_or_default();
+    finding.add(words::usual_title(scope, Effect::Unsent, attributes, finding.evidence));
     finding.perpetual = true;
     Some(finding)
 }

@@ -4,12 +4,14 @@ use super::call_order::{self, MACHINE};
 use super::calls::{self, SentLine};
 use super::scope::{self, default_pool};
 use super::{call_sequence, place, strategy, unsent};
-use crate::catalog::{Effect, Named, Occasion, Rule};
+use crate::catalog::{Effect, Fact, Named, Occasion, Rule};
 use crate::diff::Leaf;
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Assessment, Match, Part, ResourceChange, Scope, hidden, ordinary, untold, words};
+use crate::judge::{
+    Assessment, Finding, Match, Part, ResourceChange, Scope, hidden, ordinary, untold, words,
+};
 use crate::plan::{Path, Value};
-use crate::report::{Evidence, Finding, Impact};
+use crate::report::{Evidence, Impact};
 use crate::roll::{Method, Roll};
 
 static UNKNOWN: Named = Named::new("gke-unknown-change");
@@ -42,7 +44,7 @@ pub fn assess(change: &ResourceChange) -> Assessment {
                 }
             }
             let note = words::note(&finding, effect);
-            findings.push(finding.on(&lines, &note));
+            findings.push(finding.on(&lines, note));
             if effect.is_sent() && goes_to_missing_pool(&scope) {
                 findings.push(NO_DEFAULT_POOL.failure(format!(
                     "The apply fails: {} has no `default-pool` for {} to go to",
@@ -94,16 +96,18 @@ fn sent_finding(scope: &Scope, found: &Match, attributes: &[Path]) -> (Finding, 
     if let Some(roll) = &roll {
         strategy::describe(roll, scope.pool().size(), &mut finding);
     }
-    finding.title = if rule.set_by_platform && rule.title.is_empty() {
+    let title = if rule.set_by_platform && rule.title.is_empty() {
         format!(
             "A value that GKE set in {} of {} shows in every plan",
             words::label(scope, attributes),
             scope.name()
         )
+        .words()
     } else {
         let sized = Scope { nodes: calls::size_to_quote(scope, &leaves[0].path), ..scope.clone() };
         found.title(&sized, effect, finding.evidence)
     };
+    finding.add(title);
     if let Some(roll) = &roll {
         doubt_strategy(scope, roll, leaves[0], &mut finding);
     }
@@ -125,7 +129,7 @@ fn unknown(scope: &Scope, lines: Vec<usize>) -> Option<Judged> {
 
 fn unknown_finding(scope: &Scope, attributes: &[Path]) -> Finding {
     let title = words::usual_title(scope, Effect::Unknown, attributes, Evidence::NotEstablished);
-    UNKNOWN.finding(Impact::Unknown, title.unwrap_or_default())
+    UNKNOWN.finding(Impact::Unknown, title)
 }
 
 /// The roll that a rule starts on one pool.
@@ -180,7 +184,7 @@ fn describe_effect(scope: &Scope, rule: &Rule, effect: Effect, finding: &mut Fin
 
 fn doubt_whether_anything_changes(leaves: &[&Leaf], finding: &mut Finding) {
     if leaves.iter().all(|leaf| *leaf.after == Value::Unknown) {
-        finding.doubt(hidden::MAY_STAY);
+        finding.add(hidden::MayStay);
     }
     let stays_off = |leaf: &&Leaf| leaf.path.last_key() == "enabled" && leaf.is_still_unset();
     if leaves.iter().all(stays_off) {

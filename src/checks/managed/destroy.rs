@@ -1,12 +1,12 @@
 //! A pool or cluster that is created, deleted or replaced.
 
 use crate::catalog::{Effect, Named, Occasion, Rule};
-use crate::judge::destruction::{self, FORCES_REPLACEMENT};
-use crate::judge::{Assessment, ResourceChange, Scope, untold};
+use crate::judge::destruction::{self, ForcesReplacement};
+use crate::judge::{Assessment, Finding, ResourceChange, Scope, untold};
 use crate::plan::{Action, Order, Resource};
 use crate::report::facts::{Mention, PoolLoss, Role};
 use crate::report::prose::{code, counted};
-use crate::report::{Finding, Harm, Impact};
+use crate::report::{Harm, Impact};
 
 /// What is known about the destruction of one type.
 pub struct Destruction {
@@ -73,7 +73,7 @@ impl Destruction {
             if is_all {
                 finding = finding.leading().mentioned(Mention::Cause);
             }
-            findings.push(finding.on(&matched.lines, FORCES_REPLACEMENT));
+            findings.push(finding.on(&matched.lines, ForcesReplacement));
         }
         findings
     }

@@ -2,10 +2,10 @@
 
 use crate::catalog::Rule;
 use crate::groups::Groups;
-use crate::judge::{AssessedPlan, Relation, ResourceChange, Scope};
+use crate::judge::{AssessedPlan, Finding, Relation, ResourceChange, Scope};
 use crate::plan::{Resource, Value, seconds};
 use crate::report::prose::{duration, minutes};
-use crate::report::{Finding, Impact, Range};
+use crate::report::{Impact, Range};
 use crate::roll::{Overrun, Schedule, Timeout, Wait};
 
 /// In minutes. `None` if the plan does not show it.

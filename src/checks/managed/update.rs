@@ -3,9 +3,9 @@
 use crate::catalog::{Effect, Occasion, Refuser, Rule};
 use crate::diff::Leaf;
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Assessment, Match, ResourceChange, Scope, hidden, ordinary, untold, words};
+use crate::judge::{Assessment, Finding, Match, ResourceChange, Scope, hidden, ordinary, untold, words};
 use crate::plan::Value;
-use crate::report::{Finding, Impact};
+use crate::report::Impact;
 use crate::roll::{Call, Schedule};
 use crate::sort;
 
@@ -104,7 +104,7 @@ impl<'a> Update<'a> {
         let mut findings = Vec::new();
         for Judged { finding, effect, lines, .. } in self.judged {
             let note = words::note(&finding, effect);
-            findings.push(finding.on(&lines, &note));
+            findings.push(finding.on(&lines, note));
         }
         Assessment { findings, harmless: self.harmless, schedule, ..Assessment::default() }
     }
@@ -123,7 +123,7 @@ fn by_match(scope: &Scope, found: Match) -> Judged {
     let effect = effect_in(scope, found.rule.effect());
     let mut finding = found.untitled(scope, effect.impact());
     add_doubts(scope, effect, &scope.change.pick(&found.lines), &mut finding);
-    finding.title = found.title(scope, effect, finding.evidence);
+    finding.add(found.title(scope, effect, finding.evidence));
     if effect == Effect::Roll && !found.rule.is_perpetual() {
         finding.remedies.extend(ignore_changes(
             scope.resource,
@@ -137,11 +137,10 @@ fn by_match(scope: &Scope, found: Match) -> Judged {
 fn by_rule(scope: &Scope, rule: &Rule, effect: Effect, lines: Vec<usize>) -> Judged {
     let leaves = scope.change.pick(&lines);
     let effect = effect_in(scope, effect);
-    let mut finding = rule.finding(effect.impact(), String::new());
+    let mut finding = rule.general_finding(effect.impact());
     add_doubts(scope, effect, &leaves, &mut finding);
     let paths = scope.change.paths(&lines);
-    finding.title =
-        words::usual_title(scope, effect, &paths, finding.evidence).unwrap_or_else(|| rule.summary.clone());
+    finding.add(words::usual_title(scope, effect, &paths, finding.evidence));
     Judged { finding, effect, lines, refused_by: None }
 }
 
@@ -155,6 +154,6 @@ fn add_doubts(scope: &Scope, effect: Effect, leaves: &[&Leaf], finding: &mut Fin
     };
     let may_stay = leaves.iter().all(|leaf| *leaf.after == Value::Unknown && !is_of_template(leaf));
     if may_stay && finding.impact >= Impact::ControlPlane && effect != Effect::Unknown {
-        finding.doubt(hidden::MAY_STAY);
+        finding.add(hidden::MayStay);
     }
 }

@@ -6,11 +6,11 @@ use super::Subject;
 use super::rules::NOT_CHECKED;
 use crate::drain::ClusterApply;
 use crate::groups::distinct;
-use crate::judge::{AssessedPlan, Relation};
+use crate::judge::{AssessedPlan, Finding, Relation};
 use crate::report::facts::Role;
 use crate::report::prose::{code, count, list};
 use crate::report::workload::AboutWorkloads;
-use crate::report::{Answer, Finding, Impact, Remedy, Severity, Workload};
+use crate::report::{Answer, Impact, Remedy, Severity, Workload};
 use crate::snapshot::{COMMAND, Snapshot};
 
 /// Pods move with every deployment, so an older snapshot shows a cluster that is no longer there.

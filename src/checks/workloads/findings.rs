@@ -6,10 +6,10 @@ use super::Subject;
 use super::rules::{ALL, BLOCKED, CANNOT_RESTART, SCRATCH};
 use super::troubles::Trouble;
 use crate::groups::{Groups, distinct};
-use crate::judge::{AssessedPlan, Relation};
+use crate::judge::{AssessedPlan, Finding, Relation};
 use crate::report::prose::{count, duration, list};
 use crate::report::workload::AboutWorkloads;
-use crate::report::{Evidence, Finding, Harm, Impact, Severity};
+use crate::report::{Evidence, Harm, Impact, Severity};
 use crate::roll::BlockedDrain;
 use crate::sort;
 

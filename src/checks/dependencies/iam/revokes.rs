@@ -101,7 +101,7 @@ fn report(case: &mut Case, parent: &Parent, Revocation { grants, cost }: Revocat
         finding.doubt("The new members are known only after apply, so they may include the old ones.");
     }
     if let Some(reason) = destruction::why(case.resource) {
-        finding.say(reason);
+        finding.add(reason);
     }
     let users = case.users(cost.needs);
     if !users.is_empty() || !cost.is_mild {

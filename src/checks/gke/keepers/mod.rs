@@ -8,11 +8,11 @@ use super::POOL;
 use crate::catalog::{Named, Rule};
 use crate::diff::Leaf;
 use crate::groups::Groups;
-use crate::judge::{AssessedPlan, Relation, ResourceChange};
+use crate::judge::{AssessedPlan, Finding, Relation, ResourceChange};
 use crate::plan::Value;
+use crate::report::Impact;
 use crate::report::facts::Mention;
 use crate::report::prose::{code, list};
-use crate::report::{Finding, Impact};
 use crate::sort;
 
 static MODULE_ONLY: Named = Named::new("gke-keepers-module-only");

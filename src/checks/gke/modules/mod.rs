@@ -9,11 +9,11 @@ pub use recognise::PUBLISHED;
 
 use super::POOL;
 use super::scope::DEFAULT_POOL;
-use crate::judge::SurgeEdit;
 use crate::judge::hcl::{added_to, block, in_resource};
+use crate::judge::{Finding, SurgeEdit};
 use crate::plan::{Resource, hcl_string};
+use crate::report::Remedy;
 use crate::report::prose::code;
-use crate::report::{Finding, Remedy};
 
 /// An edit that a remedy asks for.
 #[derive(Clone, Copy)]

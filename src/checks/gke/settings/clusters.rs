@@ -3,9 +3,9 @@
 use crate::checks::gke::modules::{self, Edit};
 use crate::checks::gke::version::GkeVersion;
 use crate::diff::Leaf;
+use crate::judge::Finding;
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
-use crate::report::Finding;
 
 pub static FUNCTIONS: Functions = functions![
     Line(is_version_met),

@@ -3,9 +3,9 @@
 use crate::checks::gke::modules;
 use crate::checks::gke::pool::Pool;
 use crate::diff::Leaf;
+use crate::judge::Finding;
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
-use crate::report::Finding;
 
 pub static FUNCTIONS: Functions = functions![
     Line(changes_surge_of_blue_green),

@@ -3,10 +3,10 @@
 use crate::checks::gke::pool::Pool;
 use crate::checks::gke::scope::default_pool;
 use crate::diff::Leaf;
+use crate::judge::Finding;
 use crate::judge::remedies::ignore_changes;
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
-use crate::report::Finding;
 use crate::report::prose::{self, count};
 
 pub static FUNCTIONS: Functions = functions![
