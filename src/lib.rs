@@ -36,9 +36,11 @@ mod judge;
 mod measure;
 mod pack;
 mod plan;
+mod prose;
 mod render;
 mod repair;
 pub mod report;
+mod results;
 mod roll;
 mod snapshot;
 mod sort;
@@ -65,14 +67,14 @@ pub fn analyze_all<N: AsRef<str>, B: AsRef<[u8]>>(inputs: impl IntoIterator<Item
 /// For the project's own binaries, tests and fuzz targets. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::report::standing::Standing;
-
     pub mod accept {
         pub use crate::gate::accept::{Acceptance, read};
     }
 
     pub mod analysis {
-        pub use crate::analysis::report;
+        pub use crate::analysis::{report, results};
+        pub use crate::judge::Finding;
+        pub use crate::results::{PlanResult, ResourceResult, Results, Standing};
     }
 
     #[cfg(feature = "cli")]
@@ -82,12 +84,8 @@ pub mod internal {
 
     pub mod diff {
         pub use crate::diff::reader::{Comparison, Difference, DifferenceKind, Hints, Noise};
+        pub use crate::diff::reader::{Diff, DiffRow, Reading, Sign, TextLine, Words};
         pub use crate::diff::{Edit, EditKind, edits};
-        pub use crate::report::diff::{Diff, DiffRow, Reading, Sign, TextLine, Words, show_literally};
-
-        pub fn of(resource: &crate::report::ResourceReport) -> &Diff {
-            resource.diff()
-        }
     }
 
     pub mod words {
@@ -113,7 +111,7 @@ pub mod internal {
     }
 
     pub mod labels {
-        pub use crate::report::labels::{action, evidence, impact, planned, seconds, summary, symbol};
+        pub use crate::words::labels::{action, evidence, impact, planned, seconds, summary, symbol};
     }
 
     pub mod pack {
@@ -127,7 +125,7 @@ pub mod internal {
     }
 
     pub mod prose {
-        pub use crate::report::prose::{code, count, list, minutes, shorten, spans, visible};
+        pub use crate::prose::{code, count, list, minutes, shorten, spans, visible};
     }
 
     pub mod render {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 /// Each may use only those before it. docs/architecture.md lists them in this order.
 const LAYERS: &[&str] = &[
-    "decode", "fields", "sort", "groups", "measure", "roll", "report", "plan", "snapshot", "drain",
-    "catalog", "diff", "judge", "checks", "follow", "gate", "pack", "input", "words", "analysis", "render",
-    "view", "repair", "cases",
+    "decode", "fields", "sort", "groups", "measure", "prose", "roll", "report", "plan", "snapshot", "drain",
+    "catalog", "diff", "judge", "checks", "results", "follow", "gate", "pack", "input", "words", "analysis",
+    "render", "view", "repair", "cases",
 ];
 
 fn source(path: &Path) -> String {

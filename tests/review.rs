@@ -2,25 +2,23 @@
 
 mod support;
 
-use nodequake::internal::diff;
+use nodequake::internal::analysis::Results;
 use nodequake::internal::words::real_effect;
 use nodequake::internal::words::review::{Avoidable, Question, Review};
-use nodequake::report::{Impact, Report, Severity, Status};
+use nodequake::report::{Impact, Severity, Status};
 use serde_json::{Value, json};
 
 fn review(case: &str) -> Review {
-    Review::of(&support::report(case, "plan.json"))
+    Review::of(&support::case_results(case, "plan.json"))
 }
 
-fn fleet(cases: &[&str]) -> Report {
-    nodequake::analyze_all(
-        cases.iter().map(|case| (*case, support::read(support::case_file(case, "plan.json")))),
-    )
+fn fleet(cases: &[&str]) -> Results {
+    support::results(cases.iter().map(|case| (*case, support::read(support::case_file(case, "plan.json")))))
 }
 
-fn report_of(entries: Vec<Value>) -> Report {
+fn report_of(entries: Vec<Value>) -> Results {
     let plan = json!({"format_version": "1.2", "resource_changes": entries});
-    nodequake::analyze("plan.json", plan.to_string().as_bytes()).unwrap()
+    support::results_of("plan.json", plan.to_string().as_bytes())
 }
 
 fn avoidable(review: &Review) -> Option<Avoidable> {
@@ -33,7 +31,7 @@ fn avoidable(review: &Review) -> Option<Avoidable> {
 #[test]
 fn every_review_is_short_and_survives_the_trip_to_the_page() {
     for case in support::cases() {
-        let report = support::report(&case, "plan.json");
+        let report = support::case_results(&case, "plan.json");
         let review = Review::of(&report);
         let longest = if review.standing.impact > Impact::ResourceDestroyed { 80 } else { 130 };
         assert!(review.headline.replace('`', "").chars().count() <= longest, "{case}: {}", review.headline);
@@ -86,7 +84,7 @@ fn what_is_not_known_never_reads_as_safe() {
     );
     assert!(review("errored").headline.to_lowercase().contains("the plan failed"));
     let calm = support::read(support::case_file("labels-only", "plan.json"));
-    let unread = Review::of(&nodequake::analyze_all([("a", calm), ("b", b"{".to_vec())]));
+    let unread = Review::of(&support::results([("a", calm), ("b", b"{".to_vec())]));
     assert_eq!(unread.headline, "1 input could not be read, so the full effect is not known");
     assert_eq!(unread.problems[0].badge.text, "Input not read");
     let change = json!({"actions": ["update"], "before": {"size": 1}, "after": {"size": 2}});
@@ -105,11 +103,11 @@ fn deletion(number: usize) -> Value {
 fn a_deletion_shows_what_is_deleted() {
     let report = report_of(vec![deletion(0)]);
     let resource = &report.plans[0].resources[0];
-    let paths: Vec<&str> = diff::of(resource).edits().iter().map(|change| change.path.as_str()).collect();
+    let paths: Vec<&str> = resource.diff().edits().iter().map(|change| change.path.as_str()).collect();
     assert_eq!(paths, ["name", "size", "location"]);
     assert_eq!(real_effect(resource).detail, "`prod-0`");
     assert_eq!(Review::of(&report).headline, "Widget `prod-0` is destroyed");
-    assert!(resource.changes.is_empty());
+    assert!(resource.changes.leaves.is_empty());
 }
 
 #[test]
@@ -129,7 +127,7 @@ fn a_saved_summary_names_every_resource() {
     let entries = [deletion(0), json!({"address": "acme_widget.quiet", "change": change})];
     let plan = json!({"format_version": "1.2", "resource_changes": entries}).to_string();
     let pack = input::read("plan.json", plan.as_bytes()).unwrap();
-    let page = render::html::page("<!--report--><!--/report-->", &pack, &analysis::report(&pack)).unwrap();
+    let page = render::html::page("<!--report--><!--/report-->", &pack, &analysis::results(&pack)).unwrap();
     let parts = ["<code>prod-0</code> is destroyed", "Before you apply", "acme_widget.quiet", "&lt;b&gt;"];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted(), "{page}");
 }
@@ -141,7 +139,7 @@ fn cluster_network() -> Value {
 
 #[test]
 fn data_that_is_lost_before_the_apply_fails_is_not_held_back() {
-    let report = nodequake::analyze("plan.json", cluster_network().to_string().as_bytes()).unwrap();
+    let report = support::results_of("plan.json", cluster_network().to_string().as_bytes());
     assert_eq!(Review::of(&report).headline, "The data in 4 resources is lost, and the apply fails");
 }
 
@@ -155,7 +153,7 @@ fn a_longer_timeout_does_not_promise_an_apply_that_fails_elsewhere() {
 #[test]
 fn the_report_and_its_review_have_one_headline_that_names_every_gap() {
     let errored = support::read(support::case_file("errored", "plan.json"));
-    let report = nodequake::analyze_all([("a", errored), ("b", b"{".to_vec())]);
+    let report = support::results([("a", errored), ("b", b"{".to_vec())]);
     assert!(report.headline.ends_with("1 plan failed and 1 input could not be read"), "{}", report.headline);
     assert!(report.plans[0].headline.ends_with("the plan failed"));
     assert_eq!(Review::of(&report).headline, report.headline);

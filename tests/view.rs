@@ -83,7 +83,7 @@ fn every_case_starts_on_its_worst_resource_and_survives_every_command() {
     for case in support::cases() {
         let mut session = open_case(&case);
         let address = session.start().detail.unwrap().address;
-        let resources = &session.report().plans[0].resources;
+        let resources = &session.results().plans[0].resources;
         let shown = resources.iter().find(|resource| Some(&resource.address) == address.as_ref());
         let worst = resources.iter().map(|resource| resource.severity).max();
         assert_eq!(shown.map(|resource| resource.severity), worst, "{case}");
@@ -323,7 +323,7 @@ fn a_link_opens_the_very_row_that_was_selected_with_its_values() {
 fn a_shed_link_has_the_same_words_and_says_what_it_left_out() {
     let mut session = open(&crowded_plan());
     let mut linked = open(session.link("https://example.com/", false, false).url.as_bytes());
-    assert_eq!(linked.report().headline, session.report().headline);
+    assert_eq!(linked.report().headline, session.results().headline);
     linked.start();
     let detail = detail_after(&mut linked, Command::Search("random_pet".into()));
     assert!(detail.paragraphs.iter().any(|text| text.contains("The link left out the values")), "{detail:?}");

@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::SameChange;
-use crate::report::{Finding, Group, Impact, Member, PlanReport, Severity};
+use crate::groups::Groups;
+use crate::report::{Impact, Member, Severity};
+use crate::results::PlanResult;
 use crate::sort;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -17,52 +19,29 @@ struct SameFinding<'a> {
     change: SameChange<'a>,
 }
 
-pub fn gather(plans: &[PlanReport]) -> Vec<Group> {
-    let mut groups: IndexMap<SameFinding, Group> = IndexMap::new();
+/// The worst come first, and of those the ones in most workspaces.
+pub fn gather(plans: &[PlanResult]) -> Vec<Vec<Member>> {
+    let mut groups = Groups::default();
     for (plan_index, plan) in plans.iter().enumerate() {
         for (resource_index, resource) in plan.resources.iter().enumerate() {
             for (finding_index, finding) in resource.findings.iter().enumerate() {
                 let key = SameFinding {
                     rule: &finding.rule,
                     impact: finding.impact,
-                    severity: finding.severity,
+                    severity: finding.severity(),
                     apply_fails: finding.apply_fails,
                     change: SameChange::of_finding(resource, finding),
                 };
-                let group = groups.entry(key).or_insert_with(|| new_group(finding));
-                add(
-                    group,
-                    finding,
-                    Member { plan: plan_index, resource: resource_index, finding: finding_index },
-                );
+                groups
+                    .add(key, Member { plan: plan_index, resource: resource_index, finding: finding_index });
             }
         }
     }
-    let mut groups: Vec<Group> = groups.into_values().collect();
-    sort::by_key(&mut groups, |group| {
-        Reverse((group.severity, group.apply_fails, group.impact, group.workspaces))
-    });
-    groups
-}
-
-fn new_group(finding: &Finding) -> Group {
-    Group {
-        rule: finding.rule.clone(),
-        title: finding.title.clone(),
-        impact: finding.impact,
-        severity: finding.severity,
-        apply_fails: finding.apply_fails,
-        ..Group::default()
+    let mut ranked = Vec::new();
+    for (key, members) in groups {
+        let workspaces = members.iter().map(|member| member.plan).dedup().count();
+        ranked.push((Reverse((key.severity, key.apply_fails, key.impact, workspaces)), members));
     }
-}
-
-fn add(group: &mut Group, finding: &Finding, member: Member) {
-    if group.members.last().is_none_or(|last| last.plan != member.plan) {
-        group.workspaces += 1;
-    }
-    // The first member's title names that member, so it does not hold for a second one.
-    if group.members.len() == 1 {
-        group.title = finding.facts.summary.clone();
-    }
-    group.members.push(member);
+    sort::by_key(&mut ranked, |(rank, _)| *rank);
+    ranked.into_iter().map(|(_, members)| members).collect()
 }

@@ -1,7 +1,8 @@
-//! Runs the rules over redacted plans and assembles the report.
+//! Runs the rules over redacted plans and sums up the results.
 
 mod changes;
 mod groups;
+mod public;
 mod resource;
 mod same_change;
 
@@ -10,27 +11,33 @@ use foldhash::{HashMap, HashSet};
 pub use changes::unchanged;
 pub use same_change::SameChange;
 
-use crate::judge::AssessedPlan;
+use crate::checks;
+use crate::gate;
+use crate::groups::Groups;
+use crate::judge::{AssessedPlan, DisturbedWorkload};
 use crate::pack::Pack;
 use crate::plan::Plan;
-use crate::report::facts::Private;
-use crate::report::standing::Standing;
-use crate::report::{PlanReport, Report, Workload};
+use crate::report::Report;
+use crate::results::{PlanResult, Results, Standing};
 use crate::roll::MINUTES_PER_WAVE;
 use crate::sort;
 use crate::words::{self, warnings};
-use crate::{checks, gate};
+use resource::Ties;
 
-pub fn report(pack: &Pack) -> Report {
+pub fn results(pack: &Pack) -> Results {
     assemble(pack, true)
 }
 
+pub fn report(pack: &Pack) -> Report {
+    results(pack).into()
+}
+
 /// The page shows fingerprints only beside a gate, and they take a twentieth of its time.
-pub fn report_for_page(pack: &Pack) -> Report {
+pub fn results_for_page(pack: &Pack) -> Results {
     assemble(pack, pack.gate.is_some())
 }
 
-fn assemble(pack: &Pack, has_fingerprints: bool) -> Report {
+fn assemble(pack: &Pack, has_fingerprints: bool) -> Results {
     let minutes_per_wave = pack.minutes_per_wave.unwrap_or(MINUTES_PER_WAVE);
     let mut plans = Vec::new();
     let mut used_snapshots = HashSet::default();
@@ -40,28 +47,27 @@ fn assemble(pack: &Pack, has_fingerprints: bool) -> Report {
         pack.plans.iter().zip(checks::assess_all(&pack.plans, &snapshots, minutes_per_wave))
     {
         used_snapshots.extend(assessed.played.iter().map(|played| played.snapshot));
-        plans.push(plan_report(plan, numbered(&plan.name, &mut namesakes), assessed, has_fingerprints));
+        plans.push(plan_result(plan, numbered(&plan.name, &mut namesakes), assessed, has_fingerprints));
     }
-    let mut report = Report {
-        report_version: 1,
+    let mut results = Results {
         groups: groups::gather(&plans),
         plans,
         errors: pack.errors.clone(),
         skipped: pack.skipped,
         warnings: warnings::of_unused_snapshots(&pack.snapshots, &used_snapshots),
-        ..Report::default()
+        ..Results::default()
     };
-    let standing = Standing::of_report(&report);
-    report.verdict = standing.verdict();
-    report.severity = standing.severity;
-    report.harms = standing.harms;
-    report.headline = match report.plans.as_slice() {
-        [only] if report.errors.is_empty() => only.headline.clone(),
-        _ => words::review::headline(&report),
+    let standing = Standing::of_results(&results);
+    results.verdict = standing.verdict();
+    results.severity = standing.severity;
+    results.harms = standing.harms;
+    results.headline = match results.plans.as_slice() {
+        [only] if results.errors.is_empty() => only.headline.clone(),
+        _ => words::review::headline(&results),
     };
-    gate::accept::apply(&pack.accepted, &mut report);
-    report.gate = pack.gate.as_ref().map(|terms| gate::decide(terms, &report));
-    report
+    gate::accept::apply(&pack.accepted, &mut results);
+    results.gate = pack.gate.as_ref().map(|terms| gate::decide(terms, &results));
+    results
 }
 
 /// Files from different folders reach the page under one name.
@@ -71,62 +77,65 @@ fn numbered<'a>(name: &'a str, namesakes: &mut HashMap<&'a str, usize>) -> Strin
     if *copies > 1 { format!("{name} ({copies})") } else { name.into() }
 }
 
-fn plan_report(plan: &Plan, name: String, assessed: AssessedPlan, has_fingerprints: bool) -> PlanReport {
+fn plan_result(plan: &Plan, name: String, assessed: AssessedPlan, has_fingerprints: bool) -> PlanResult {
     let causes: HashSet<usize> = assessed.changes().filter_map(|change| change.cause).collect();
-    let mut disturbed: HashMap<&str, Vec<&Workload>> = HashMap::default();
+    let mut all_ties = Vec::new();
+    for entry in &assessed.resources {
+        let is_listed = entry.change.resource.is_listed() || !entry.assessment.findings.is_empty();
+        all_ties.push(is_listed.then(|| Ties::of(&assessed, entry, causes.contains(&entry.change.index))));
+    }
+    let mut disturbed = Groups::default();
     for workload in assessed.played.iter().flat_map(|played| &played.workloads) {
-        disturbed.entry(&workload.address).or_default().push(workload);
+        disturbed.add(workload.address.as_str(), workload);
     }
     let mut resources = Vec::new();
-    for entry in &assessed.resources {
-        let change = &entry.change;
-        if change.resource.is_listed() || !entry.assessment.findings.is_empty() {
-            let mut shown = resource::report(&assessed, entry, causes.contains(&change.index));
-            if has_fingerprints {
-                let workloads = disturbed.get(shown.address.as_str()).map_or(&[][..], Vec::as_slice);
-                shown.fingerprint =
-                    gate::fingerprint(&name, change.resource, &change.leaves, &shown, workloads);
-            }
-            resources.push(shown);
+    for (entry, ties) in assessed.resources.into_iter().zip(all_ties) {
+        let Some(ties) = ties else { continue };
+        let planned = entry.change.resource;
+        let mut shown = resource::result(entry, ties);
+        if has_fingerprints {
+            shown.fingerprint =
+                gate::fingerprint(&name, planned, &shown, disturbed.get(shown.address.as_str()));
         }
+        resources.push(shown);
     }
-    let mut report = PlanReport {
+    let mut result = PlanResult {
         name,
         status: plan.status(),
         summary: plan.summary(),
-        unlisted: Private(plan.unlisted),
+        unlisted: plan.unlisted,
         warnings: warnings::of(plan),
         resources,
         drift: plan.drift.iter().map(changes::drift).collect(),
         outputs: plan.outputs.iter().map(changes::output).collect(),
         failed_checks: plan.failed_checks.clone(),
         apply: plan.apply.clone(),
-        ..PlanReport::default()
+        ..PlanResult::default()
     };
     for played in assessed.played {
-        report.workloads.get_or_insert_default().extend(played.workloads);
-        report.warnings.extend(played.summary.doubts.iter().cloned());
-        report.snapshots.push(played.summary);
+        result.workloads.get_or_insert_default().extend(played.workloads);
+        result.warnings.extend(played.summary.doubts.iter().cloned());
+        result.snapshots.push(played.summary);
     }
-    if let Some(workloads) = &mut report.workloads {
-        sort::by_key(workloads, Workload::rank);
+    if let Some(workloads) = &mut result.workloads {
+        sort::by_key(workloads, DisturbedWorkload::rank);
     }
-    let standing = Standing::of_plan(&report);
-    report.verdict = standing.verdict();
-    report.severity = standing.severity;
-    report.harms = standing.harms;
-    with_headline(report)
+    let standing = Standing::of_plan(&result);
+    result.verdict = standing.verdict();
+    result.severity = standing.severity;
+    result.harms = standing.harms;
+    with_headline(result)
 }
 
-/// A plan's headline is that of a report that holds nothing else.
-fn with_headline(plan: PlanReport) -> PlanReport {
-    let mut alone = Report {
+/// A plan's headline is that of a run that holds nothing else.
+fn with_headline(plan: PlanResult) -> PlanResult {
+    let mut alone = Results {
         verdict: plan.verdict,
         severity: plan.severity,
         harms: plan.harms.clone(),
         plans: vec![plan],
-        ..Report::default()
+        ..Results::default()
     };
     let headline = words::review::headline(&alone);
-    PlanReport { headline, ..alone.plans.remove(0) }
+    PlanResult { headline, ..alone.plans.remove(0) }
 }

@@ -112,7 +112,7 @@ fn by_team_alone(plan: &[u8], rules: &TeamRules) -> PlanReport {
     batch.add("plan.json", plan);
     let mut report = analysis::report(&batch.finish()).plans.pop().unwrap_or_default();
     for resource in &mut report.resources {
-        resource.findings.retain(|finding| finding.is_of_a_team());
+        resource.findings.retain(|finding| finding.evidence.is_of_a_team());
         resource.changes.clear();
         resource.apply_fails = false;
         resource.severity = resource.findings.first().map_or(Severity::Calm, |worst| worst.severity);

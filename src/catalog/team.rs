@@ -8,7 +8,7 @@ use super::format::{Document, Rule};
 use super::load::{line_at, load};
 use super::yaml::{self, Slip};
 use crate::decode::decode;
-use crate::report::prose::code;
+use crate::prose::code;
 
 pub const DOCUMENT_KEYS: &[&str] = &["types", "except", "on", "rules", "cases"];
 pub const RULE_KEYS: &[&str] =

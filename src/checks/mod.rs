@@ -27,9 +27,9 @@ use crate::catalog::Purpose;
 use crate::catalog::team::TeamRules;
 use crate::diff::reader::Hints;
 use crate::drain::ClusterApply;
-use crate::judge::{self, AssessedPlan, Drains, Family, Kind, Registry, Relation};
+use crate::judge::{self, AssessedPlan, DisturbedWorkload, Drains, Family, Kind, Registry, Relation};
 use crate::plan::{Address, Plan, PublishedModule};
-use crate::report::{Range, Workload};
+use crate::report::Range;
 use crate::roll::{MINUTES_PER_WAVE, Schedule};
 use crate::snapshot::Snapshot;
 use crate::sort;
@@ -89,7 +89,12 @@ pub fn describe(plan: &Plan, snapshot: &Snapshot) -> Option<ClusterApply> {
 
 /// Plays the plan again with another schedule for one resource, and notes in that schedule which waves
 /// budgets now hold.
-pub fn replay(plan: &Plan, snapshots: &[Snapshot], address: &str, schedule: &mut Schedule) -> Vec<Workload> {
+pub fn replay(
+    plan: &Plan,
+    snapshots: &[Snapshot],
+    address: &str,
+    schedule: &mut Schedule,
+) -> Vec<DisturbedWorkload> {
     for call in &mut schedule.calls {
         call.roll.held_waves = Range::default();
     }
@@ -113,7 +118,7 @@ pub fn replay(plan: &Plan, snapshots: &[Snapshot], address: &str, schedule: &mut
             _ => {}
         }
     }
-    sort::by_key(&mut workloads, Workload::rank);
+    sort::by_key(&mut workloads, DisturbedWorkload::rank);
     workloads
 }
 

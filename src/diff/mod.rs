@@ -36,6 +36,12 @@ pub struct Leaf<'a> {
 }
 
 impl Leaf<'_> {
+    pub fn into_owned(self) -> Leaf<'static> {
+        let Self { path, before, after, forces, whole_element_at, remark } = self;
+        let (before, after) = (Cow::Owned(before.into_owned()), Cow::Owned(after.into_owned()));
+        Leaf { path, before, after, forces, whole_element_at, remark }
+    }
+
     pub fn is_removal(&self) -> bool {
         self.after.is_empty()
     }

@@ -2,7 +2,6 @@
 
 use super::look::Refusal;
 use super::scene::Scene;
-use crate::report::workload::Seat;
 use crate::report::{Answer, Range};
 use crate::roll::BlockedDrain;
 
@@ -119,4 +118,14 @@ impl Fate {
             seats: Vec::new(),
         }
     }
+}
+
+/// Where a pod runs today.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Seat {
+    pub zone: String,
+    /// The position of its node among the pool's nodes in that zone.
+    pub position: u32,
+    /// Its position among all the pool's nodes.
+    pub position_in_pool: u32,
 }

@@ -40,6 +40,6 @@ mod startup;
 mod stranding;
 
 pub use apply::{ClusterApply, DiskMove, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Pool, Size, Step};
-pub use fate::{Block, Fate, HeldWaves, Outage, Outcome};
+pub use fate::{Block, Fate, HeldWaves, Outage, Outcome, Seat};
 pub use look::Refusal;
 pub use play::play;

@@ -14,9 +14,8 @@ use super::landing::{Landing, When};
 use super::prospects::{Prospects, prospects};
 use super::scene::Scene;
 use super::slots::{End, Stage, StageKind};
-use super::{outage, restart};
+use super::{Seat, outage, restart};
 use crate::report::Answer;
-use crate::report::workload::Seat;
 use crate::snapshot::{Keeper, Snapshot};
 
 pub fn play(snapshot: &Snapshot, apply: &ClusterApply) -> Outcome {

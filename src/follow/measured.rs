@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Pace;
 use crate::decode::decode;
+use crate::judge::Role;
 use crate::plan::Plan;
-use crate::report::facts::Role;
-use crate::report::{Cluster, PlanReport, ResourceReport};
+use crate::report::Cluster;
+use crate::results::{PlanResult, ResourceResult};
 
 const VERSION: u32 = 1;
 /// Older rolls say less of today's workloads.
@@ -55,7 +56,7 @@ impl Measured {
     }
 
     /// Gives each pool of the plan its own times. The report is of that plan.
-    pub fn give_to(&self, plan: &mut Plan, report: &PlanReport) {
+    pub fn give_to(&self, plan: &mut Plan, report: &PlanResult) {
         let mut by_address = HashMap::default();
         for resource in &report.resources {
             if let Some(rolls) = key(resource).and_then(|key| self.seconds_per_wave.get(&key))
@@ -71,7 +72,7 @@ impl Measured {
     }
 
     /// Adds the rolls of a plan that was applied.
-    pub fn learn(&mut self, report: &PlanReport) {
+    pub fn learn(&mut self, report: &PlanResult) {
         for resource in &report.resources {
             if let (Some(key), Some(pace)) = (key(resource), pace(resource))
                 && SECONDS_PER_WAVE.contains(&pace.seconds_per_wave)
@@ -85,15 +86,15 @@ impl Measured {
 }
 
 /// `None` unless it is a pool that rolls, and that the plan tells from its namesakes in other clusters.
-fn key(resource: &ResourceReport) -> Option<String> {
-    resource.rolling_schedule().filter(|_| resource.facts.role == Role::Pool)?;
+fn key(resource: &ResourceResult) -> Option<String> {
+    resource.rolling_schedule().filter(|_| resource.role == Role::Pool)?;
     let Cluster { project, location, name } = resource.cluster.as_ref()?;
     let place = [project, location].map(|part| part.as_deref().unwrap_or("-")).join("/");
     Some(format!("{place}/{}/{}", name.as_ref()?, resource.name.as_ref()?))
 }
 
 /// The waves that were seen count even if Terraform timed out.
-fn pace(resource: &ResourceReport) -> Option<Pace> {
+fn pace(resource: &ResourceResult) -> Option<Pace> {
     let (schedule, applied) = (resource.rolling_schedule()?, resource.applied.as_ref()?);
     match &applied.nodes {
         Some(nodes) if nodes.expected.is_some() => Pace::seen(schedule, nodes),

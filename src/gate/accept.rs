@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::pattern::tidy;
 use super::selectors::{Effect, effects};
 use crate::decode::{NotUnicode, decode};
-use crate::report::prose::code;
-use crate::report::{Harm, Impact, Report, ResourceReport};
+use crate::prose::code;
+use crate::report::{Harm, Impact};
+use crate::results::{ResourceResult, Results};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -82,8 +83,8 @@ impl Acceptance {
 }
 
 /// Marks what is accepted, and warns of each acceptance that covers nothing.
-pub fn apply(accepted: &[Acceptance], report: &mut Report) {
-    let is_one_workspace = report.plans.len() + report.errors.len() == 1;
+pub fn apply(accepted: &[Acceptance], results: &mut Results) {
+    let is_one_workspace = results.plans.len() + results.errors.len() == 1;
     let mut by_address: HashMap<&str, Vec<usize>> = HashMap::default();
     for (index, acceptance) in accepted.iter().enumerate() {
         by_address.entry(&acceptance.address).or_default().push(index);
@@ -91,7 +92,7 @@ pub fn apply(accepted: &[Acceptance], report: &mut Report) {
     let mut is_used = vec![false; accepted.len()];
     // For each acceptance, what it would have to say to cover the change at its address.
     let mut lacks: Vec<Option<String>> = vec![None; accepted.len()];
-    for plan in &mut report.plans {
+    for plan in &mut results.plans {
         for resource in &mut plan.resources {
             let mut candidates = Vec::new();
             for &index in by_address.get(resource.address.as_str()).into_iter().flatten() {
@@ -116,7 +117,7 @@ pub fn apply(accepted: &[Acceptance], report: &mut Report) {
             let why =
                 lacks[index].as_deref().unwrap_or("the address has no change, or one that it does not cover");
             let (impact, address) = (code(impact), code(address));
-            report.warnings.push(format!("The acceptance of {impact} on {address} covers nothing: {why}."));
+            results.warnings.push(format!("The acceptance of {impact} on {address} covers nothing: {why}."));
         }
     }
 }
@@ -125,7 +126,7 @@ fn plan_advice(plan_name: &str) -> String {
     format!("this run has several plans, so it must name its `plan`, such as {}", code(plan_name))
 }
 
-fn harms_advice(acceptance: &Acceptance, resource: &ResourceReport) -> Option<String> {
+fn harms_advice(acceptance: &Acceptance, resource: &ResourceResult) -> Option<String> {
     if resource.harms.iter().all(|harm| acceptance.harms.contains(harm)) {
         return None;
     }
@@ -134,7 +135,7 @@ fn harms_advice(acceptance: &Acceptance, resource: &ResourceReport) -> Option<St
 }
 
 /// The candidates that together cover every effect of the resource. Empty if they leave one uncovered.
-fn covering(resource: &ResourceReport, accepted: &[Acceptance], candidates: &[usize]) -> Vec<usize> {
+fn covering(resource: &ResourceResult, accepted: &[Acceptance], candidates: &[usize]) -> Vec<usize> {
     let mut used = Vec::new();
     if candidates.is_empty() {
         return used;

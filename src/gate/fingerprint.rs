@@ -9,10 +9,11 @@ use sha2::{Digest, Sha256};
 
 use super::pattern::tidy;
 use crate::diff::Leaf;
-use crate::judge::identity;
+use crate::judge::{DisturbedWorkload, identity};
 use crate::plan::{Action, PLACEHOLDER_START, Resource, Value};
 use crate::report::gate::LABEL_PREFIX;
-use crate::report::{Answer, GateEntry, Range, ResourceReport, Strategy, Workload};
+use crate::report::{Answer, GateEntry, Range, Strategy};
+use crate::results::ResourceResult;
 use crate::roll::{Call, Method, Schedule};
 use crate::sort;
 
@@ -35,17 +36,16 @@ const RESTLESS: &[&str] = &[
     "update_time",
 ];
 
-/// `changed` are the resource's changed leaves, and `workloads` those that it disturbs.
+/// `workloads` are those that it disturbs.
 pub fn fingerprint(
     plan_name: &str,
     resource: &Resource,
-    changed: &[Leaf],
-    shown: &ResourceReport,
-    workloads: &[&Workload],
+    shown: &ResourceResult,
+    workloads: &[&DisturbedWorkload],
 ) -> String {
     let action = (resource.action, resource.order, resource.forgets_old);
     let entry = (tidy(plan_name), without_secret_numbers(&shown.address), &resource.deposed, action);
-    let values: Vec<_> = changed.iter().map(spelled_leaf).collect();
+    let values: Vec<_> = shown.changes.leaves.iter().map(spelled_leaf).collect();
     let outcome = (shown.impact, shown.severity, &shown.harms, shown.apply_fails);
     hash(&(entry, object(resource), sorted(values), outcome, size(shown), going_down(workloads)))
 }
@@ -80,14 +80,14 @@ fn object(resource: &Resource) -> Vec<String> {
 }
 
 /// How many nodes go, and how many at a time.
-fn size(shown: &ResourceReport) -> impl Serialize {
+fn size(shown: &ResourceResult) -> impl Serialize {
     // An autoscaler moves a pool's size all day, so there it counts only when it passes a power of two.
     let counted = |nodes: Option<Range>| match nodes {
-        Some(nodes) if shown.facts.autoscales => nodes.min.checked_next_power_of_two(),
+        Some(nodes) if shown.autoscales => nodes.min.checked_next_power_of_two(),
         _ => nodes.map(|nodes| nodes.min),
     };
     let mut rolls = Vec::new();
-    for Call { roll, .. } in shown.facts.schedule.iter().flat_map(Schedule::rolls) {
+    for Call { roll, .. } in shown.schedule.iter().flat_map(Schedule::rolls) {
         let amounts = match roll.method {
             Method::Surge(surge) => [surge.max_surge, surge.max_unavailable],
             Method::BlueGreen { batch, .. } => [batch, None],
@@ -105,9 +105,9 @@ fn size(shown: &ResourceReport) -> impl Serialize {
     (counted(shown.nodes), rolls)
 }
 
-fn going_down(workloads: &[&Workload]) -> Vec<String> {
+fn going_down(workloads: &[&DisturbedWorkload]) -> Vec<String> {
     let mut lines = Vec::new();
-    for Workload { namespace, kind, name, down, stranded, .. } in workloads {
+    for DisturbedWorkload { namespace, kind, name, down, stranded, .. } in workloads {
         if *down != Answer::No {
             let line = format!("{namespace}/{kind}/{name} {} {}", down.as_str(), stranded.as_str());
             lines.push(without_secret_numbers(&line).into());

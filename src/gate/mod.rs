@@ -25,8 +25,9 @@ use selectors::{Effect, Selectors};
 
 use crate::groups::distinct;
 use crate::report::{
-    Evidence, Gate, GateCause, GateEntry, Impact, PlanReport, Report, ResourceReport, Selector, Status,
+    Evidence, Gate, GateCause, GateEntry, Impact, Report, ResourceReport, Selector, Severity, Status,
 };
+use crate::results::{PlanResult, ResourceResult, Results};
 
 /// What the user asked of the gate. A saved report stores it, so no field is ever renamed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,20 +52,32 @@ struct Guard<'a> {
 impl Report {
     /// Whether `--fail-on threshold` blocks.
     pub fn reaches(&self, threshold: Impact) -> bool {
-        !decide(&Terms { fail_on: vec![Threshold::Impact(threshold)], ..Terms::default() }, self).passed
+        let stops = |severity, impact| selectors::is_stopped_by(threshold, severity, impact);
+        let blocks = |resource: &ResourceReport| {
+            let is_stopped = stops(resource.severity, resource.impact)
+                || resource.untold_impact.is_some_and(|impact| stops(Severity::of_impact(impact), impact))
+                || resource.findings.iter().any(|finding| stops(finding.severity, finding.impact));
+            resource.apply_fails || (is_stopped && resource.accepted.is_none())
+        };
+        stops(Severity::Calm, Impact::None)
+            || !self.errors.is_empty()
+            || self
+                .plans
+                .iter()
+                .any(|plan| plan.status != Status::Complete || plan.resources.iter().any(blocks))
     }
 }
 
-pub fn decide(terms: &Terms, report: &Report) -> Gate {
+pub fn decide(terms: &Terms, results: &Results) -> Gate {
     let flag = Selectors::of_thresholds(&terms.fail_on);
     let patterns = terms.policy.as_ref().map(Policy::patterns);
     let names: HashMap<_, _> = terms.names.iter().map(|(plan, names)| (plan, names.as_slice())).collect();
 
     let mut gate = Gate::default();
-    for unread in &report.errors {
+    for unread in &results.errors {
         gate.blocked.push(whole(&unread.name, GateCause::Unread));
     }
-    for plan in &report.plans {
+    for plan in &results.plans {
         let mut guard = Guard { flag: &flag, patterns: Vec::new() };
         if let Some(patterns) = &patterns {
             for name in names.get(&plan.name).copied().unwrap_or(std::slice::from_ref(&plan.name)) {
@@ -77,7 +90,7 @@ pub fn decide(terms: &Terms, report: &Report) -> Gate {
         }
         guard.judge(plan, &mut gate);
     }
-    approve(&terms.approved, report, &mut gate);
+    approve(&terms.approved, results, &mut gate);
 
     // Every report is at least calm, even one without a change.
     let matched = flag.stopping(&Effect::NOTHING, "");
@@ -96,7 +109,7 @@ fn whole(input: &str, cause: GateCause) -> GateEntry {
 }
 
 impl Guard<'_> {
-    fn judge(&self, plan: &PlanReport, gate: &mut Gate) {
+    fn judge(&self, plan: &PlanResult, gate: &mut Gate) {
         if self.patterns.is_empty() && self.flag.is_empty() {
             return;
         }
@@ -132,7 +145,7 @@ impl Guard<'_> {
     }
 
     /// The selectors that stop the resource, and the first pattern whose section does.
-    fn stopping(&self, resource: &ResourceReport) -> (Option<&str>, Vec<Selector>) {
+    fn stopping(&self, resource: &ResourceResult) -> (Option<&str>, Vec<Selector>) {
         let (effects, kind) = (selectors::effects(resource), &resource.resource_type);
         let (mut first, mut matched) = (None, Vec::new());
         for Pattern { written, section, .. } in &self.patterns {
@@ -149,12 +162,12 @@ impl Guard<'_> {
 }
 
 /// A failure that is only inferred can be approved, or one wrong guess would stop a team for good.
-fn is_sure_to_fail(resource: &ResourceReport) -> bool {
+fn is_sure_to_fail(resource: &ResourceResult) -> bool {
     let mut failures = resource.findings.iter().filter(|finding| finding.apply_fails);
     failures.any(|failure| !matches!(failure.evidence, Evidence::Likely | Evidence::NotEstablished))
 }
 
-fn approve(approvals: &[String], report: &Report, gate: &mut Gate) {
+fn approve(approvals: &[String], results: &Results, gate: &mut Gate) {
     let approved: HashSet<&String> = approvals.iter().collect();
     let is_approved = |fingerprint: &Option<String>| fingerprint.iter().any(|it| approved.contains(it));
 
@@ -166,7 +179,7 @@ fn approve(approvals: &[String], report: &Report, gate: &mut Gate) {
         gate.approved.extend(gate.blocked.extract_if(.., |entry| entry.fingerprint.is_some()));
     }
 
-    let of_resources = report.resources().map(|resource| &resource.fingerprint);
+    let of_resources = results.resources().map(|resource| &resource.fingerprint);
     let present: HashSet<&String> = of_resources.chain(&of_all).chain(&gate.fingerprint).collect();
     gate.unused_approvals = approvals.iter().filter(|it| !present.contains(it)).unique().cloned().collect();
 }

@@ -11,7 +11,7 @@ use super::selectors::Selectors;
 use crate::catalog;
 use crate::catalog::team::TeamRules;
 use crate::decode::{NotUnicode, decode};
-use crate::report::prose::code;
+use crate::prose::code;
 use crate::report::{Harm, Impact, Severity};
 
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! Says why the gate stops something.
 
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 use crate::report::{GateCause, GateEntry, Selector, SelectorKind, Severity};
 
 pub fn of(entry: &GateEntry) -> String {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::pattern;
-use crate::report::{Harm, Impact, ResourceReport, Selector, SelectorKind, Severity};
+use crate::report::{Harm, Impact, Selector, SelectorKind, Severity};
+use crate::results::ResourceResult;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -61,15 +62,15 @@ impl Effect<'_> {
 }
 
 /// Each finding, and whatever else the change does that no finding tells.
-pub fn effects(resource: &ResourceReport) -> Vec<Effect<'_>> {
+pub fn effects(resource: &ResourceResult) -> Vec<Effect<'_>> {
     let mut effects = Vec::new();
     for finding in &resource.findings {
         effects.push(Effect {
-            severity: finding.severity,
+            severity: finding.severity(),
             harms: &finding.harms,
             impact: finding.impact,
             rule: Some(&finding.rule),
-            line_rules: finding.facts.lines.iter().filter_map(|line| line.rule).collect(),
+            line_rules: finding.lines.iter().filter_map(|line| line.rule).collect(),
         });
     }
     let is_told_by_findings = effects.iter().any(|effect| effect.impact >= resource.impact)
@@ -77,10 +78,10 @@ pub fn effects(resource: &ResourceReport) -> Vec<Effect<'_>> {
     if !is_told_by_findings {
         effects.push(Effect::without_rule(resource.severity, resource.impact));
     }
-    if let Some(impact) = resource.facts.untold_impact {
+    if let Some(impact) = resource.untold_impact {
         effects.push(Effect::without_rule(Severity::of_impact(impact), impact));
     }
-    if resource.facts.has_unexplained_line {
+    if resource.has_unexplained_line {
         effects.push(Effect::without_rule(Severity::Unassessed, Impact::NotAssessed));
     }
     effects
@@ -115,7 +116,8 @@ impl Selectors {
                 add(SelectorKind::Harm, harm.as_str());
             }
         }
-        let impacts = self.impacts.iter().filter(|&&named| is_stopped_by(named, effect));
+        let impacts =
+            self.impacts.iter().filter(|&&named| is_stopped_by(named, effect.severity, effect.impact));
         if let Some(impact) = impacts.max_by_key(|&&named| (named <= effect.impact, named)) {
             add(SelectorKind::Impact, impact.as_str());
         }
@@ -152,8 +154,8 @@ impl Selectors {
 }
 
 /// The order of impacts alone would rank a lost database below a roll.
-fn is_stopped_by(named: Impact, effect: &Effect) -> bool {
-    let is_more_alarming = effect.severity > Severity::of_impact(named);
-    let may_be_as_bad = effect.impact == Impact::Unknown;
-    effect.impact >= named || is_more_alarming || may_be_as_bad
+pub fn is_stopped_by(named: Impact, severity: Severity, impact: Impact) -> bool {
+    let is_more_alarming = severity > Severity::of_impact(named);
+    let may_be_as_bad = impact == Impact::Unknown;
+    impact >= named || is_more_alarming || may_be_as_bad
 }

@@ -1,9 +1,8 @@
 //! A resource's change together with its assessment, and what follows from the two.
 
-use super::{Assessment, ResourceChange, ordinary};
+use super::{Assessment, Finding, LineNote, ResourceChange, ordinary};
 use crate::plan::Action;
-use crate::report::facts::LineNote;
-use crate::report::{Finding, Impact};
+use crate::report::Impact;
 use crate::roll::{Call, Schedule};
 
 pub struct Assessed<'a> {
@@ -59,7 +58,7 @@ impl Assessed<'_> {
     pub fn notes(&self) -> Vec<Option<(&Finding, &LineNote)>> {
         let mut notes = vec![None; self.change.leaves.len()];
         for finding in &self.assessment.findings {
-            for note in &finding.facts.lines {
+            for note in &finding.lines {
                 notes[note.change] = Some((finding, note));
             }
         }
@@ -96,11 +95,8 @@ impl Assessed<'_> {
     /// Whether the rules concluded the same of both.
     pub fn agrees_with(&self, other: &Assessed) -> bool {
         let (ours, theirs) = (&self.assessment, &other.assessment);
-        let lines = |assessment: &'_ Assessment| {
-            assessment.findings.iter().map(|finding| finding.facts.lines.clone()).collect::<Vec<_>>()
-        };
-        ours.findings == theirs.findings
-            && lines(ours) == lines(theirs)
+        ours.findings.len() == theirs.findings.len()
+            && ours.findings.iter().zip(&theirs.findings).all(|(own, other)| own.reads_as(other))
             && ours.schedule == theirs.schedule
             && ours.access == theirs.access
             && ours.nodes == theirs.nodes

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use super::dependents::Dependents;
-use super::facts;
-use super::{Assessed, Played, Relation, ResourceChange, causes, destruction, identity, ordinary};
+use super::{
+    Assessed, Played, Relation, ResourceChange, Role, causes, destruction, facts, identity, ordinary,
+};
 use crate::catalog::Fact;
 use crate::groups::Groups;
 use crate::plan::Value;
-use crate::report::facts::Role;
 use crate::report::{Impact, Range};
 use crate::snapshot::Snapshot;
 
@@ -78,14 +78,14 @@ impl<'a> AssessedPlan<'a> {
         match relation {
             Relation::Finding { on, finding } => {
                 self.mark_as_read(&[on]);
-                self.mark_as_read(&finding.facts.rests_on);
+                self.mark_as_read(&finding.rests_on);
                 self.resources[on].assessment.findings.push(*finding);
             }
             Relation::Cause { of, cause } => self.resources[of].change.cause = Some(cause),
             Relation::Assessment { of, assessment } => {
                 self.mark_as_read(&assessment.rests_on);
                 for finding in &assessment.findings {
-                    self.mark_as_read(&finding.facts.rests_on);
+                    self.mark_as_read(&finding.rests_on);
                 }
                 self.affects_dependents |= !assessment.affects.is_empty();
                 self.resources[of].assessment =

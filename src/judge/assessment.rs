@@ -3,7 +3,6 @@
 use super::Finding;
 use super::dependents::Elsewhere;
 use crate::plan::Resource;
-use crate::report::facts::{Capacity, Vcpus};
 use crate::report::{AccessChange, Impact, Range};
 use crate::roll::Schedule;
 
@@ -60,4 +59,25 @@ impl Assessment {
     pub fn of(findings: Vec<Finding>) -> Self {
         Self { findings, ..Self::default() }
     }
+}
+
+/// A cluster's nodes through the apply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Capacity {
+    pub before: u32,
+    /// The fewest that can run pods at any moment, if the changes to its pools overlap.
+    pub lowest: u32,
+    /// When the apply ends, before any autoscaler has caught up.
+    pub after: u32,
+}
+
+/// The vCPUs of one machine family through the apply. Quota is granted by family.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Vcpus {
+    /// Such as `N2`.
+    pub family: String,
+    pub before: u32,
+    /// The most at any moment, if the plan shows how the nodes are replaced.
+    pub peak: Option<u32>,
+    pub after: u32,
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::Place;
 use crate::groups::{Distinct, Groups, distinct};
+use crate::prose::{self, code, list};
 use crate::report::Range;
-use crate::report::prose::{self, code, list};
 
 /// Something that a cluster or pool needs. A network, a subnetwork or a key is named by its whole path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@ use crate::catalog::{
 };
 use crate::diff::outermost;
 use crate::plan::{Action, Order, Reason, Resource, Text};
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 use crate::report::{Evidence, Harm, Impact, Severity};
 
 pub use facts::ForcesReplacement;
@@ -206,7 +206,7 @@ fn loss_finding(change: &ResourceChange, loss: &Loss) -> Finding {
         finding.add(words::title(&Scope::of(change), &rule.title, &[], &[], rule.evidence));
     }
     finding.harm(&loss.harms);
-    finding.facts.is_mild = loss.is_mild;
+    finding.is_mild = loss.is_mild;
     if loss.loses_data() {
         finding.add(facts::DataLost);
     }

@@ -1,8 +1,86 @@
-//! Builds a finding from a rule.
+//! What one rule has found in one resource.
+
+use std::borrow::Cow;
 
 use crate::catalog::{Fact, Rule, Words, WordsPart as Part};
-use crate::report::facts::{FindingFacts, LineNote, Mention, Private};
-use crate::report::{Evidence, Finding, Harm, Impact, Remedy, Severity};
+use crate::report::{Evidence, Harm, Impact, Remedy, Severity};
+use crate::roll::Timeout;
+
+#[derive(Clone, Debug, Default)]
+pub struct Finding {
+    pub rule: String,
+    pub title: String,
+    pub explanation: String,
+    pub sources: Vec<String>,
+    pub remedies: Vec<Remedy>,
+    pub impact: Impact,
+    pub harms: Vec<Harm>,
+    /// The apply is expected to fail because of this.
+    pub apply_fails: bool,
+    /// The diff behind it will come back after the apply.
+    pub perpetual: bool,
+    pub evidence: Evidence,
+    /// The rule's summary, which is the title where the finding holds for several resources.
+    pub summary: String,
+    /// The changed lines behind it, in order.
+    pub lines: Vec<LineNote>,
+    /// Its harms are built to be survived, such as an ordinary revoke.
+    pub is_mild: bool,
+    /// Its rule calls it a danger, with or without a harm.
+    pub is_grave: bool,
+    /// It explains or sums up the resource's other findings, and so is read before them.
+    pub leads: bool,
+    /// Its first remedy removes it and keeps the edit, though the resource's other findings remain.
+    pub is_avoidable: bool,
+    /// It says that Terraform gives up waiting, which does not stop the change.
+    pub timeout: Option<Timeout>,
+    /// The apply fails only once the old object is gone, so the failure holds nothing back.
+    pub fails_after_deleting: bool,
+    pub mention: Option<Mention>,
+    pub pool_loss: Option<PoolLoss>,
+    pub about_workloads: Option<AboutWorkloads>,
+    /// Indexes of the other resources of the plan whose values it rests on. A link must carry those.
+    pub rests_on: Vec<usize>,
+}
+
+/// What a finding says of one changed line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LineNote {
+    /// An index into the resource's changes.
+    pub change: usize,
+    /// A rule that explains this line better than the finding's own.
+    pub rule: Option<&'static str>,
+    pub text: Cow<'static, str>,
+}
+
+/// Why the review points a finding out, though it may be calm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mention {
+    /// It names a needless cause of a destruction.
+    Cause,
+    /// A reader of the verdict alone would not expect it.
+    Surprise,
+}
+
+/// How a pool is lost because of its cluster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PoolLoss {
+    /// The plan keeps the pool, but it goes when its cluster does.
+    WithCluster,
+    /// The pool is deleted, and then the apply fails at its protected cluster.
+    BeforeFailure,
+}
+
+/// What a finding says of workloads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AboutWorkloads {
+    /// Such as "Stays down".
+    pub badge: &'static str,
+    /// How many workloads it says go down.
+    pub down: u32,
+    /// How many it says run on, but could not start again.
+    pub cannot_restart: u32,
+}
 
 impl Rule {
     /// A finding that starts from one fact. Its title is the rule's summary unless a fact gives another.
@@ -26,7 +104,7 @@ impl Rule {
             evidence: self.evidence,
             sources: self.source_addresses(),
             remedies,
-            facts: Private(FindingFacts { summary: self.summary.clone(), ..FindingFacts::default() }),
+            summary: self.summary.clone(),
             ..Finding::default()
         }
     }
@@ -95,32 +173,32 @@ impl Finding {
     fn noting(mut self, leaves: &[usize], mut words: Words) -> Self {
         let note = words.take(Part::Note);
         for &change in leaves {
-            self.facts.lines.push(LineNote { change, rule: None, text: note.clone() });
+            self.lines.push(LineNote { change, rule: None, text: note.clone() });
         }
         self
     }
 
     /// Puts the finding before the resource's others of the same rank.
     pub(crate) fn leading(mut self) -> Self {
-        self.facts.leads = true;
+        self.leads = true;
         self
     }
 
     /// Says that the first remedy removes the finding and keeps the edit.
     pub(crate) fn avoidable(mut self) -> Self {
-        self.facts.is_avoidable = true;
+        self.is_avoidable = true;
         self
     }
 
     /// Has the headline repeat the finding.
     pub(crate) fn mentioned(mut self, mention: Mention) -> Self {
-        self.facts.mention = Some(mention);
+        self.mention = Some(mention);
         self
     }
 
     /// Says that it depends on the resource at this position, which a link must therefore carry.
     pub(crate) fn resting_on(mut self, position: usize) -> Self {
-        self.facts.rests_on.push(position);
+        self.rests_on.push(position);
         self
     }
 
@@ -135,8 +213,8 @@ impl Finding {
     /// Sets how alarming its effect is, where a rule says so.
     pub(crate) fn rate(&mut self, severity: Option<Severity>) {
         if let Some(severity) = severity {
-            self.facts.is_mild = severity < Severity::Danger;
-            self.facts.is_grave = severity == Severity::Danger;
+            self.is_mild = severity < Severity::Danger;
+            self.is_grave = severity == Severity::Danger;
         }
     }
 
@@ -179,9 +257,32 @@ impl Finding {
         }
     }
 
+    pub fn is_of_a_team(&self) -> bool {
+        self.evidence.is_of_a_team()
+    }
+
+    pub fn severity(&self) -> Severity {
+        if self.apply_fails { Severity::Danger } else { self.effect_severity() }
+    }
+
+    /// Whether a reader is told the same by both. Positions in the plan, which a link changes, do not count.
+    pub(super) fn reads_as(&self, other: &Self) -> bool {
+        (&self.rule, &self.title, &self.explanation, &self.sources, &self.remedies, &self.lines)
+            == (&other.rule, &other.title, &other.explanation, &other.sources, &other.remedies, &other.lines)
+            && (self.impact, &self.harms, self.severity(), self.apply_fails, self.perpetual, self.evidence)
+                == (
+                    other.impact,
+                    &other.harms,
+                    other.severity(),
+                    other.apply_fails,
+                    other.perpetual,
+                    other.evidence,
+                )
+    }
+
     /// The severity of what the change does, whether or not the apply gets that far.
     pub(crate) fn effect_severity(&self) -> Severity {
-        if (self.harms.is_empty() && !self.facts.is_grave) || self.facts.is_mild {
+        if (self.harms.is_empty() && !self.is_grave) || self.is_mild {
             Severity::of_impact(self.impact)
         } else {
             Severity::Danger

@@ -1,7 +1,7 @@
 //! Writes HCL with the user's own names in it.
 
 use crate::plan::{Resource, hcl_string};
-use crate::report::prose::visible;
+use crate::prose::visible;
 
 pub fn block(opening: &str, body: &str) -> String {
     let mut text = format!("{opening} {{\n");

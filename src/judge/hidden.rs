@@ -2,8 +2,8 @@
 
 use super::{Finding, ResourceChange, facts};
 use crate::catalog::{Fact, Named, Rule};
+use crate::prose::code;
 use crate::report::Impact;
-use crate::report::prose::code;
 
 pub use facts::MayStay;
 

@@ -6,7 +6,6 @@ use crate::diff::reader::Hints;
 use crate::diff::{Leaf, Sets};
 use crate::plan::{Resource, Value, VersionRange};
 use crate::report::Remedy;
-use crate::report::facts::{Platform, Role};
 
 /// What code adds to the catalogue for one resource type, or for several that behave alike.
 pub struct Kind {
@@ -92,4 +91,31 @@ impl Kind {
 /// Attribute paths for [`Kind::context`].
 pub fn paths(dotted: &[&str]) -> Vec<String> {
     dotted.iter().map(|&path| path.into()).collect()
+}
+
+/// A service that runs nodes, and its words for them.
+#[derive(Debug)]
+pub struct Platform {
+    /// The name in the JSON report.
+    pub id: &'static str,
+    /// The name in a sentence.
+    pub name: &'static str,
+    /// What it calls one machine.
+    pub node: &'static str,
+    /// What it calls a set of machines that are alike.
+    pub pool: &'static str,
+    /// When it recreates the nodes that it does not recreate now, to end a sentence.
+    pub later: &'static str,
+    /// Blocks that hold most of its settings, and so say nothing in a setting's name.
+    pub wrapper_blocks: &'static [&'static str],
+}
+
+/// What a resource is to the nodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    Cluster,
+    /// A node pool, or another group of machines that are alike.
+    Pool,
+    #[default]
+    Other,
 }

@@ -3,11 +3,10 @@
 use itertools::Itertools;
 
 use super::remedies::{ignore_changes, upgrade_provider};
-use super::{Answer, Finding, Function, Scope, facts, hidden, words};
+use super::{Answer, Finding, Function, Mention, Scope, facts, hidden, words};
 use crate::catalog::{Addition, Effect, Fact, Occasion, Rule, Words, WordsPart as Part};
 use crate::diff::Leaf;
 use crate::plan::{Path, Step, Version, VersionRange};
-use crate::report::facts::Mention;
 use crate::report::{Evidence, Impact};
 use crate::sort;
 
@@ -159,7 +158,7 @@ impl Match<'_> {
         finding.perpetual = rule.is_perpetual();
         finding.apply_fails = rule.refused_by.is_some();
         if rule.surprising || rule.irreversible {
-            finding.facts.mention = Some(Mention::Surprise);
+            finding.mention = Some(Mention::Surprise);
         }
         for addition in &rule.also {
             scope.add(addition, &lines, &self.attributes(scope), &mut finding);

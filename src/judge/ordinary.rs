@@ -2,14 +2,13 @@
 //! adds something, only where a document says so.
 
 use super::destruction::{self, Loss};
-use super::{Answer, Assessment, Finding, ResourceChange, Scope, facts, hidden, identity};
+use super::{Answer, Assessment, Finding, Mention, ResourceChange, Role, Scope, facts, hidden, identity};
 use crate::catalog::{Document, Lines, Named, Occasion, path_of};
 use crate::diff::Leaf;
 use crate::groups::Distinct;
 use crate::plan::{Action, Value};
+use crate::prose::code;
 use crate::report::Impact;
-use crate::report::facts::{Mention, Role};
-use crate::report::prose::code;
 use crate::sort;
 
 static NEW_DEFAULT: Named = Named::new("provider-new-default");

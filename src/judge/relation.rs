@@ -2,10 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::Assessment;
+use super::{Assessment, Capacity, DisturbedWorkload, Finding, Vcpus};
 use crate::catalog::Named;
-use crate::report::facts::{Capacity, Vcpus};
-use crate::report::{Finding, PlayedSnapshot, Range, Workload};
+use crate::report::{PlayedSnapshot, Range};
 
 /// What a rule that looks at the whole plan has to say. The numbers are positions in the plan.
 pub enum Relation {
@@ -70,7 +69,7 @@ pub struct Played {
     /// The position of the snapshot among the run's.
     pub snapshot: usize,
     pub summary: PlayedSnapshot,
-    pub workloads: Vec<Workload>,
+    pub workloads: Vec<DisturbedWorkload>,
     /// The indexes of the snapshot's workloads that something is said about.
     pub affected: HashSet<usize>,
     /// The indexes of those that the summary counts.

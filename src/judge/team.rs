@@ -5,15 +5,14 @@
 
 use itertools::Itertools;
 
-use super::{Answer, Match, Registry, ResourceChange, Scope, facts, hidden, ordinary};
+use super::{Answer, Finding, Match, Registry, ResourceChange, Scope, facts, hidden, ordinary};
 use crate::catalog::team::{LONGEST_TEXT, TeamRules};
 use crate::catalog::{Fact, Occasion, Rule, WordsPart as Part};
 use crate::diff;
 use crate::groups::{Distinct, distinct};
 use crate::plan::{Action, Path, Plan, Resource, TeamFinding, Value, Weight};
-use crate::report::facts::{FindingFacts, Private};
-use crate::report::prose::{code, shorten, visible};
-use crate::report::{Evidence, Finding, Impact, Remedy, Severity};
+use crate::prose::{code, shorten, visible};
+use crate::report::{Evidence, Impact, Remedy, Severity};
 
 const LONGEST_TITLE: usize = 300;
 
@@ -128,7 +127,7 @@ fn finding(stored: &TeamFinding, paths: &[String]) -> Finding {
         evidence: if stored.is_quoted { Evidence::LinkAuthor } else { Evidence::Team },
         sources: stored.sources.iter().filter(|url| url.starts_with("https://")).cloned().collect(),
         remedies: vec![remedy],
-        facts: Private(FindingFacts { summary: heading(&stored.summary), ..FindingFacts::default() }),
+        summary: heading(&stored.summary),
         rule,
         ..Finding::default()
     };

@@ -5,7 +5,7 @@ use super::cidr::Ranges;
 use super::identity::DISPLAY_NAMES;
 use crate::groups::Distinct;
 use crate::plan::{Action, Resource, Value};
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 
 /// One side's value: null if it is not set, and `None` if it is unknown, masked or left out of the input.
 pub fn shown<'a>(resource: &Resource, side: &'a Value, path: &str) -> Option<&'a Value> {

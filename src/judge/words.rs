@@ -8,7 +8,7 @@ use crate::catalog::{Effect, Fact, Words, WordsPart as Part, template};
 use crate::diff::Leaf;
 use crate::groups::distinct;
 use crate::plan::Path;
-use crate::report::prose::{all_of, code, list};
+use crate::prose::{all_of, code, list};
 use crate::report::{AccessKind, AccessVerb, Evidence, Harm, Impact};
 
 /// `None` where a rule's own summary says more.

@@ -4,7 +4,7 @@ use super::{AssessedPlan, Finding, Relation};
 use crate::catalog::Named;
 use crate::catalog::facts::dependencies as facts;
 use crate::groups::Groups;
-use crate::report::prose::{code, count};
+use crate::prose::{code, count};
 use crate::report::{Impact, Severity};
 
 static REACHED: Named = Named::new("workspace-reached");
@@ -20,7 +20,7 @@ pub fn relate(plans: &[AssessedPlan]) -> Vec<(usize, Relation)> {
         for assessment in plan.resources.iter().map(|assessed| &assessed.assessment) {
             let findings = &assessment.findings;
             // An apply that fails here never reaches the cluster.
-            let is_held_back = findings.iter().any(|it| it.apply_fails && !it.facts.fails_after_deleting);
+            let is_held_back = findings.iter().any(|it| it.apply_fails && !it.fails_after_deleting);
             let harmful = findings.iter().filter(|finding| !is_held_back && !finding.harms.is_empty());
             let worst = harmful.max_by_key(|finding| finding.effect_severity());
             for user in &assessment.affects_elsewhere {
@@ -53,6 +53,6 @@ fn reached(name: &str, causes: &[Cause]) -> Finding {
     for (_, cause) in causes {
         finding.harm(&cause.harms);
     }
-    finding.facts.is_mild = causes.iter().all(|(_, cause)| cause.effect_severity() < Severity::Danger);
+    finding.is_mild = causes.iter().all(|(_, cause)| cause.effect_severity() < Severity::Danger);
     finding
 }

@@ -10,7 +10,8 @@ use crate::diff::reader::Comparison;
 use crate::diff::{self, Leaf, telling};
 use crate::judge::AssessedPlan;
 use crate::plan::{Action, Notice, Output, Plan, Resource, Tally, Value};
-use crate::report::{Impact, Report};
+use crate::report::Impact;
+use crate::results::Results;
 use crate::roll::MINUTES_PER_WAVE;
 use crate::snapshot::Snapshot;
 
@@ -75,8 +76,8 @@ impl Focus<'_> {
 }
 
 /// A comment has no use for a link that does not fit, so one that cannot is not made.
-pub fn link_for_comment(pack: &Pack, report: &Report, viewer_url: &str) -> Link {
-    let never_shed = report.resources().filter(|resource| resource.impact != Impact::None).count();
+pub fn link_for_comment(pack: &Pack, results: &Results, viewer_url: &str) -> Link {
+    let never_shed = results.resources().filter(|resource| resource.impact != Impact::None).count();
     if never_shed * SHORTEST_ENTRY > DEFAULT_BUDGET {
         return Link { url: String::new(), fits: false, shed: false };
     }

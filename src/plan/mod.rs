@@ -18,7 +18,6 @@ pub use value::{
 };
 pub use version::{Version, VersionRange};
 
-pub use crate::report::facts::{Reason, Tally};
 pub use crate::report::{Action, Applied, FailedCheck as Check, Order, Status, Summary};
 use crate::report::{Apply, Range};
 
@@ -246,4 +245,34 @@ impl Notice {
 /// Reads a time such as `2026-01-02T03:04:05Z` as seconds since 1970.
 pub fn unix_time(text: &str) -> Option<u64> {
     Some(humantime::parse_rfc3339(text).ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs())
+}
+
+/// Terraform's `action_reason`, as far as it explains something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reason {
+    Tainted,
+    Requested,
+    Triggered,
+    NotInConfiguration,
+    KeyGone,
+}
+
+/// Counts the entries of a plan, also those that the `Plan:` line leaves out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub summary: Summary,
+    pub moves: u32,
+    pub imports: u32,
+    pub forgets: u32,
+    pub reads: u32,
+    pub outputs: u32,
+    pub drift: u32,
+    /// Entries of a kind that an older link does not tell.
+    pub others: u32,
+}
+
+impl Tally {
+    pub fn has_resources(self) -> bool {
+        Self { outputs: 0, drift: 0, ..self } != Self::default()
+    }
 }

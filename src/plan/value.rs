@@ -1,5 +1,6 @@
 //! Attribute values, with "not known" folded in.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -204,14 +205,14 @@ impl Value {
     }
 
     /// As the report's JSON gives it.
-    pub fn as_text(&self) -> Option<String> {
+    pub fn as_text(&self) -> Option<Cow<'_, str>> {
         match self {
             Self::Null | Self::NotShown => None,
-            Self::String(text) | Self::Number(text) => Some(text.to_string()),
-            Self::Bool(flag) => Some(flag.to_string()),
+            Self::String(text) | Self::Number(text) => Some(text.as_str().into()),
+            Self::Bool(flag) => Some(if *flag { "true" } else { "false" }.into()),
             Self::Unknown => Some(UNKNOWN.into()),
             Self::Secret(_) => Some(SENSITIVE.into()),
-            Self::List(_) | Self::Object(_) => Some(self.to_json()),
+            Self::List(_) | Self::Object(_) => Some(self.to_json().into()),
         }
     }
 

@@ -2,11 +2,10 @@
 //! whose browser blocks scripts. The summary has the order and the words of the comment.
 
 use crate::pack::{self, Pack, SAVED_OPENING};
-use crate::report::prose::{code, count, spans, visible};
-use crate::report::standing::Standing;
-use crate::report::{Report, labels};
+use crate::prose::{code, count, spans, visible};
+use crate::results::{Results, Standing};
 use crate::words::review::{Problem, Review, Step};
-use crate::words::{self, DiffStyle, GateText, Located, WorkloadsText};
+use crate::words::{self, DiffStyle, GateText, Located, WorkloadsText, labels};
 
 // Every resource is named, but the values of a large plan would double the size of the file.
 const MOST_DIFFS: usize = 200;
@@ -17,10 +16,10 @@ const START: &str = "<!--report-->";
 const END: &str = "<!--/report-->";
 
 /// `None` if `page` is not the viewer's page.
-pub fn page(page: &str, pack: &Pack, report: &Report) -> Option<String> {
+pub fn page(page: &str, pack: &Pack, results: &Results) -> Option<String> {
     let (head, rest) = page.split_once(START)?;
     let (_, tail) = rest.split_once(END)?;
-    Some(format!("{head}{START}{SAVED_OPENING}{}\">{}</div>{END}{tail}", pack::saved(pack), summary(report)))
+    Some(format!("{head}{START}{SAVED_OPENING}{}\">{}</div>{END}{tail}", pack::saved(pack), summary(results)))
 }
 
 fn escape(text: &str) -> String {
@@ -50,22 +49,22 @@ fn preformatted(html: &mut String, lines: impl Iterator<Item = impl AsRef<str>>)
     }
 }
 
-fn summary(report: &Report) -> String {
-    let (review, gate) = (Review::in_full(report), GateText::of(report));
-    let resources = words::ranked_resources(report);
+fn summary(results: &Results) -> String {
+    let (review, gate) = (Review::in_full(results), GateText::of(results));
+    let resources = words::ranked_resources(results);
     let (alarming, others) = words::split_alarming(&resources);
 
     let mut html = String::from("<main>");
-    write_verdict(&mut html, report, &review, gate.as_ref());
-    write_notices(&mut html, report);
-    write_resources(&mut html, report, "Changes", if alarming.is_empty() { others } else { alarming });
-    write_workloads(&mut html, report);
-    write_steps(&mut html, report, &review);
+    write_verdict(&mut html, results, &review, gate.as_ref());
+    write_notices(&mut html, results);
+    write_resources(&mut html, results, "Changes", if alarming.is_empty() { others } else { alarming });
+    write_workloads(&mut html, results);
+    write_steps(&mut html, results, &review);
     if let Some(gate) = &gate {
         write_gate(&mut html, gate);
     }
     if !alarming.is_empty() {
-        write_resources(&mut html, report, "Other changes", others);
+        write_resources(&mut html, results, "Other changes", others);
     }
     html.push_str("<h2>What this rests on</h2>");
     for basis in &review.basis {
@@ -74,11 +73,11 @@ fn summary(report: &Report) -> String {
     html + "</main>"
 }
 
-fn write_verdict(html: &mut String, report: &Report, review: &Review, gate: Option<&GateText>) {
+fn write_verdict(html: &mut String, results: &Results, review: &Review, gate: Option<&GateText>) {
     let blocked = gate.map_or("", |gate| &gate.lead);
     html.push_str(&format!(
         "<h1 data-verdict=\"{}\">{blocked}{}</h1>",
-        report.verdict,
+        results.verdict,
         prose(&review.headline)
     ));
     paragraph(html, &review.byline());
@@ -88,14 +87,14 @@ fn write_verdict(html: &mut String, report: &Report, review: &Review, gate: Opti
     paragraph(html, "This is the summary. With scripts allowed, this file also shows every value.");
 }
 
-fn write_notices(html: &mut String, report: &Report) {
-    for unread in &report.errors {
+fn write_notices(html: &mut String, results: &Results) {
+    for unread in &results.errors {
         paragraph(html, &format!("Not read: {}. {}", code(&unread.name), unread.message));
     }
-    for warning in words::all_warnings(report) {
+    for warning in words::all_warnings(results) {
         paragraph(html, &warning);
     }
-    for plan in words::ranked_plans(report) {
+    for plan in words::ranked_plans(results) {
         let effect = Standing::of_plan(plan).text();
         paragraph(html, &format!("{}: {effect}. {}.", code(&plan.name), labels::summary(plan.summary)));
         for check in &plan.failed_checks {
@@ -104,8 +103,8 @@ fn write_notices(html: &mut String, report: &Report) {
     }
 }
 
-fn write_workloads(html: &mut String, report: &Report) {
-    let Some(text) = WorkloadsText::of(report) else { return };
+fn write_workloads(html: &mut String, results: &Results) {
+    let Some(text) = WorkloadsText::of(results) else { return };
     html.push_str("<h2>Workloads</h2>");
     paragraph(html, &text.summary);
     for row in text.rows {
@@ -113,14 +112,14 @@ fn write_workloads(html: &mut String, report: &Report) {
     }
 }
 
-fn write_resources(html: &mut String, report: &Report, title: &str, resources: &[Located]) {
+fn write_resources(html: &mut String, results: &Results, title: &str, resources: &[Located]) {
     if resources.is_empty() {
         return;
     }
     html.push_str(&format!("<h2>{title}</h2><ul>"));
     for (index, located) in resources.iter().enumerate() {
         html.push_str("<li>");
-        write_resource(html, report, located);
+        write_resource(html, results, located);
         if index < MOST_DIFFS {
             write_diff(html, located);
         }
@@ -129,11 +128,11 @@ fn write_resources(html: &mut String, report: &Report, title: &str, resources: &
     html.push_str("</ul>");
 }
 
-fn write_resource(html: &mut String, report: &Report, located: &Located) {
+fn write_resource(html: &mut String, results: &Results, located: &Located) {
     let resource = located.resource;
     let effect = words::real_effect(resource);
     html.push_str(&format!("<code>{}</code>", escape(&resource.address)));
-    if report.is_fleet() {
+    if results.is_fleet() {
         html.push_str(&format!(" in <code>{}</code>", escape(&located.plan.name)));
     }
     html.push_str(&format!(" ({}): <b>{}</b>", labels::planned(resource), located.standing().text()));
@@ -160,13 +159,13 @@ fn write_diff(html: &mut String, located: &Located) {
     preformatted(html, shown.iter());
 }
 
-fn write_steps(html: &mut String, report: &Report, review: &Review) {
+fn write_steps(html: &mut String, results: &Results, review: &Review) {
     if review.problems.is_empty() {
         return;
     }
     html.push_str(&format!("<h2>{}</h2><ol>", review.advice_heading()));
     for problem in &review.problems {
-        write_problem(html, report, problem);
+        write_problem(html, results, problem);
     }
     html.push_str("</ol>");
     if !review.applies.is_empty() {
@@ -179,8 +178,8 @@ fn write_steps(html: &mut String, report: &Report, review: &Review) {
     }
 }
 
-fn write_problem(html: &mut String, report: &Report, problem: &Problem) {
-    let subject = problem.subject(report.is_fleet());
+fn write_problem(html: &mut String, results: &Results, problem: &Problem) {
+    let subject = problem.subject(results.is_fleet());
     html.push_str(&format!("<li><b>{}</b> ({})", prose(&problem.fix.title), prose(&subject)));
     write_variants(html, &problem.fix);
     for claim in &problem.claims {

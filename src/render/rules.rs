@@ -6,8 +6,9 @@ use crate::catalog::team::TeamRules;
 use crate::catalog::{self, Document, Effect, Occasion, Rule};
 use crate::judge::words;
 use crate::plan::VersionRange;
-use crate::report::prose::{visible, visible_line};
-use crate::report::{Evidence, Severity, labels};
+use crate::prose::{visible, visible_line};
+use crate::report::{Evidence, Severity};
+use crate::words::labels;
 
 const INTRODUCTION: &str = "# Rules
 

@@ -5,9 +5,8 @@ use foldhash::HashMap;
 use crate::checks;
 use crate::checks::keepers::{self, Judgement};
 use crate::diff::Leaf;
-use crate::judge::AssessedPlan;
+use crate::judge::{AssessedPlan, Role};
 use crate::plan::{Action, Address, Plan, Resource, Value};
-use crate::report::facts::Role;
 use crate::roll::MINUTES_PER_WAVE;
 
 /// Which ids may be repaired.

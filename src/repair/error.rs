@@ -2,7 +2,7 @@
 
 use crate::input::InputError;
 use crate::plan::Address;
-use crate::report::prose::code;
+use crate::prose::code;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RepairError {

@@ -4,16 +4,10 @@
 
 mod access;
 mod apply;
-pub(crate) mod diff;
-pub(crate) mod facts;
 pub(crate) mod gate;
-pub(crate) mod labels;
-mod private;
-pub(crate) mod prose;
 mod rollout;
 mod severity;
-pub(crate) mod standing;
-pub(crate) mod workload;
+mod workload;
 
 use std::fmt;
 
@@ -21,11 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::measure::contract;
 pub use crate::measure::{Impact, Range, UnknownImpact};
-use crate::roll::Schedule;
 pub use access::{AccessChange, AccessKind, AccessVerb};
 pub use apply::{Applied, Apply, Ending, SeenNodes, SeenWorkloads};
-use diff::{Diff, LazyDiff};
-use facts::{ChangeFacts, FindingFacts, Private, ResourceFacts, Tally};
 pub use gate::{Gate, GateCause, GateEntry, Selector, SelectorKind};
 pub use rollout::{Rollout, RolloutStep, Strategy};
 pub use severity::{Harm, Severity};
@@ -80,9 +71,6 @@ contract! {
         pub harms: Vec<Harm>,
         pub headline: String,
         pub summary: Summary,
-        /// What a link had no room to list.
-        #[serde(skip)]
-        pub(crate) unlisted: Private<Tally>,
         pub warnings: Vec<String>,
         /// Every change, and any no-op that is moved, imported or has a finding.
         pub resources: Vec<ResourceReport>,
@@ -169,6 +157,9 @@ contract! {
         pub forces_replacement: Vec<String>,
         /// The worst impact of its changes.
         pub impact: Impact,
+        /// Beside a team's findings, the impact of the change itself if no built-in finding states that.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub untold_impact: Option<Impact>,
         #[serde(default)]
         pub severity: Severity,
         /// A guard that makes the apply fail keeps the harms that it holds back.
@@ -202,8 +193,6 @@ contract! {
         pub accepted: Option<String>,
         /// What really happened, when an apply log follows the plan.
         pub applied: Option<Applied>,
-        #[serde(skip)]
-        pub(crate) facts: Private<ResourceFacts>,
     }
 
     pub struct Source {
@@ -248,8 +237,6 @@ contract! {
         /// For multi-line text, the changed lines and their neighbours.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub lines: Vec<Line>,
-        #[serde(skip)]
-        pub(crate) facts: Private<ChangeFacts>,
     }
 
     #[derive(Copy, Eq)]
@@ -309,8 +296,6 @@ contract! {
         pub paths: Vec<String>,
         pub sources: Vec<String>,
         pub remedies: Vec<Remedy>,
-        #[serde(skip)]
-        pub(crate) facts: Private<FindingFacts>,
     }
 
     /// How a claim is known. None was tried against a live cluster.
@@ -351,8 +336,6 @@ contract! {
         pub address: String,
         pub action: Action,
         pub changes: Vec<Change>,
-        #[serde(skip)]
-        pub(crate) diff: Private<LazyDiff>,
     }
 
     pub struct FailedCheck {
@@ -381,69 +364,10 @@ contract! {
     }
 }
 
-impl Report {
-    /// Whether it has several plans, so that a resource must be named together with its own.
-    pub(crate) fn is_fleet(&self) -> bool {
-        self.plans.len() > 1
-    }
-
-    /// Those of every plan.
-    pub(crate) fn resources(&self) -> impl Iterator<Item = &ResourceReport> {
-        self.plans.iter().flat_map(|plan| &plan.resources)
-    }
-
-    /// Those of every plan.
-    pub(crate) fn workloads(&self) -> impl Iterator<Item = &Workload> {
-        self.plans.iter().flat_map(|plan| plan.workloads.iter().flatten())
-    }
-
-    /// Terraform's counts, over all plans.
-    pub(crate) fn total(&self) -> Summary {
-        self.plans.iter().fold(Summary::default(), |sum, PlanReport { summary, .. }| Summary {
-            add: sum.add.saturating_add(summary.add),
-            change: sum.change.saturating_add(summary.change),
-            destroy: sum.destroy.saturating_add(summary.destroy),
-        })
-    }
-}
-
 /// `main.tf:12`.
 impl fmt::Display for Source {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}:{}", self.file, self.line)
-    }
-}
-
-impl Entry {
-    pub(crate) fn diff(&self) -> &Diff {
-        self.diff.get(&self.changes)
-    }
-}
-
-impl ResourceReport {
-    /// Its diff as people read it. It is made on the first call.
-    pub(crate) fn diff(&self) -> &Diff {
-        self.facts.diff.get(&self.changes)
-    }
-
-    /// Every change of an update. Of anything else, only what forces it.
-    pub(crate) fn telling_changes(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|change| self.action == Action::Update || change.forces_replacement)
-    }
-
-    pub(crate) fn changes_behind(&self, finding: &Finding) -> impl Iterator<Item = &Change> {
-        finding.facts.lines.iter().map(|line| &self.changes[line.change])
-    }
-
-    /// Its calls, if any of them recreates nodes now.
-    pub(crate) fn rolling_schedule(&self) -> Option<&Schedule> {
-        self.facts.schedule.as_ref().filter(|schedule| schedule.has_rolls())
-    }
-}
-
-impl Finding {
-    pub(crate) fn is_of_a_team(&self) -> bool {
-        self.evidence.is_of_a_team()
     }
 }
 
@@ -455,13 +379,6 @@ impl Evidence {
     /// For a team's finding, what follows "breaks".
     pub(crate) fn whose_rule(self) -> &'static str {
         if self == Self::LinkAuthor { "a rule of the link's author" } else { "a rule of the team" }
-    }
-}
-
-impl Change {
-    /// The path without the blocks that nearly every setting of the platform is in.
-    pub(crate) fn setting(&self) -> &str {
-        self.path.get(self.facts.setting_start..).unwrap_or(&self.path)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::private::Private;
 use super::{Remedy, Severity};
 
 super::contract! {
@@ -45,8 +44,6 @@ super::contract! {
         /// Why, in whole sentences.
         pub explanation: String,
         pub remedies: Vec<Remedy>,
-        #[serde(skip)]
-        pub(crate) facts: Private<WorkloadFacts>,
     }
 
     /// A cluster snapshot on which a plan was played.
@@ -60,45 +57,6 @@ super::contract! {
         /// Why its answers cannot be relied on, in whole sentences.
         pub doubts: Vec<String>,
     }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct WorkloadFacts {
-    /// Its outcome holds in every order.
-    pub is_certain: bool,
-    /// It is a DaemonSet or belongs to the platform.
-    pub is_background: bool,
-    /// Its ready pods in the snapshot.
-    pub ready: u32,
-    /// How many of its pods have no node at the end, at least.
-    pub stranded_pods: u32,
-    /// A budget lets its pods go only one after another.
-    pub is_paced_by_budget: bool,
-    /// The pool whose change reaches it first.
-    pub pool: String,
-    /// Its ready pods on the nodes of that pool.
-    pub seats: Vec<Seat>,
-}
-
-/// Where a pod runs today.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Seat {
-    pub zone: String,
-    /// The position of its node among the pool's nodes in that zone.
-    pub position: u32,
-    /// Its position among all the pool's nodes.
-    pub position_in_pool: u32,
-}
-
-/// What a finding says of workloads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct AboutWorkloads {
-    /// Such as "Stays down".
-    pub badge: &'static str,
-    /// How many workloads it says go down.
-    pub down: u32,
-    /// How many it says run on, but could not start again.
-    pub cannot_restart: u32,
 }
 
 impl Answer {
@@ -119,26 +77,5 @@ impl Answer {
             Self::Maybe => "maybe",
             Self::Yes => "yes",
         }
-    }
-}
-
-impl Workload {
-    /// A smaller value is listed first.
-    pub(crate) fn rank(&self) -> impl Ord + use<> {
-        let worst = (
-            self.severity,
-            !self.facts.is_background,
-            self.facts.is_certain,
-            self.lost.max(self.stranded.min(self.down)),
-            self.down,
-            self.blocked,
-            self.stranded,
-        );
-        (std::cmp::Reverse(worst), self.namespace.clone(), self.name.clone(), self.kind.clone())
-    }
-
-    /// `shop/cart`.
-    pub(crate) fn full_name(&self) -> String {
-        format!("{}/{}", self.namespace, self.name)
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::prose::count;
-use crate::report::{Impact, ResourceReport};
+use crate::prose::count;
+use crate::report::Impact;
+use crate::results::ResourceResult;
 use crate::words;
 
 /// Past this many nodes, one mark stands for several.
@@ -26,12 +27,12 @@ pub struct CapacityStep {
 
 impl CapacityChart {
     /// `others` are the resources of its plan, one of which may know the size of its cluster.
-    pub(super) fn of(resource: &ResourceReport, others: &[ResourceReport]) -> Option<Self> {
+    pub(super) fn of(resource: &ResourceResult, others: &[ResourceResult]) -> Option<Self> {
         if resource.impact != Impact::PoolDestroyed {
             return None;
         }
         let mut in_cluster = others.iter().filter(|other| other.cluster == resource.cluster);
-        let capacity = in_cluster.find_map(|other| other.facts.capacity)?;
+        let capacity = in_cluster.find_map(|other| other.capacity)?;
         // Three equal steps would say nothing, and would look as if no node were touched.
         if capacity.lowest >= capacity.before {
             return None;

@@ -11,15 +11,17 @@ use super::tree::{RowId, Tree};
 use super::trial::Trial;
 use super::values::{self, Limits, ValueLine};
 use super::workloads::WorkloadsPanel;
+use crate::analysis;
+use crate::diff::reader::{DiffRow, Sign};
+use crate::judge::Finding;
 use crate::pack::{self, Pack};
 use crate::plan::Notice;
-use crate::report::diff::{DiffRow, Sign};
-use crate::report::prose::{code, count};
-use crate::report::standing::Standing;
-use crate::report::{Action, Finding, Impact, PlanReport, Remedy, Report, ResourceReport, labels};
+use crate::prose::{code, count};
+use crate::report::{Action, Impact, Remedy};
+use crate::results::{PlanResult, ResourceResult, Results, Standing};
 use crate::sort;
-use crate::words::{Chain, Figure, captions};
-use crate::{analysis, words};
+use crate::words;
+use crate::words::{Chain, Figure, captions, labels};
 
 /// What the reader has asked for on the selected row.
 #[derive(Clone, Default, PartialEq)]
@@ -91,39 +93,41 @@ pub struct Related {
 }
 
 impl Detail {
-    pub(super) fn of(pack: &Pack, report: &Report, tree: &Tree, requests: &Requests) -> Self {
+    pub(super) fn of(pack: &Pack, results: &Results, tree: &Tree, requests: &Requests) -> Self {
         let (Some(id), Some(subject)) = (tree.selected(), tree.subject()) else { return Self::default() };
         let mut limits = Limits::new(requests.more);
         let mut detail = Self {
-            title: subject.address(report).unwrap_or(tree.outline.label(report, id.node)).into(),
+            title: subject.address(results).unwrap_or(tree.outline.label(results, id.node)).into(),
             node: Some(id.node),
-            plan: subject.plan().map(|plan| report.plans[plan].name.clone()),
+            plan: subject.plan().map(|plan| results.plans[plan].name.clone()),
             has_selected_line: id.line.is_some(),
             drawings_come_last: id.line.is_some() || requests.finding.is_some(),
             ..Self::default()
         };
-        detail.add_values(report, tree, id, requests.literal, &mut limits);
+        detail.add_values(results, tree, id, requests.literal, &mut limits);
         match subject {
-            Subject::Resource(entry) => detail.describe_resource(pack, report, entry, requests, &mut limits),
+            Subject::Resource(entry) => detail.describe_resource(pack, results, entry, requests, &mut limits),
             Subject::Check(entry) => {
                 detail.say(captions::CHECK_FAILED);
-                let messages = &report.plans[entry.plan].failed_checks[entry.index].messages;
+                let messages = &results.plans[entry.plan].failed_checks[entry.index].messages;
                 detail.messages = limits.first(messages).iter().map(|text| limits.text(text)).collect();
             }
-            Subject::Drift(entry) if report.plans[entry.plan].drift[entry.index].action == Action::Delete => {
+            Subject::Drift(entry)
+                if results.plans[entry.plan].drift[entry.index].action == Action::Delete =>
+            {
                 detail.say(captions::DELETED_OUTSIDE);
             }
             Subject::Drift(entry) | Subject::Output(entry) => {
                 let section =
                     if subject == Subject::Drift(entry) { Section::Drift } else { Section::Outputs };
                 detail.say(section.meaning());
-                if subject.changes(report).is_empty() && has_shed_values(pack, entry) {
+                if !subject.has_changes(results) && has_shed_values(pack, entry) {
                     detail.say(captions::VALUES_LEFT_OUT);
                 }
             }
             Subject::Section(section) => detail.say(section.meaning()),
             Subject::Plan(plan) => {
-                let plan = &report.plans[plan];
+                let plan = &results.plans[plan];
                 detail.title = plan.name.clone();
                 detail.subtitle = labels::summary(plan.summary);
                 detail.say(&format!("{}.", plan.headline));
@@ -142,16 +146,16 @@ impl Detail {
         self.paragraphs.push(text.into());
     }
 
-    fn add_values(&mut self, report: &Report, tree: &Tree, id: RowId, literal: bool, limits: &mut Limits) {
+    fn add_values(&mut self, results: &Results, tree: &Tree, id: RowId, literal: bool, limits: &mut Limits) {
         let node = &tree.outline.nodes[id.node];
         let is_group = node.subject == Subject::SameChange;
         let subject = if is_group { tree.outline.nodes[node.children[0]].subject } else { node.subject };
-        let Some(diff) = subject.diff(report) else { return };
+        let Some(diff) = subject.diff(results) else { return };
         if diff.opens_documents {
             self.literal_button =
                 Some(if literal { "Compare by meaning" } else { "Show the literal text" }.into());
         }
-        let literal = if literal && diff.opens_documents { subject.literal_diff(report) } else { None };
+        let literal = if literal && diff.opens_documents { subject.literal_diff(results) } else { None };
         let rows: Vec<&DiffRow> = match (&literal, id.line) {
             (Some(literal), _) => literal.rows.iter().collect(),
             (_, Some(line)) if diff.rows[line].sign == Sign::Folded => diff.folded.iter().collect(),
@@ -164,17 +168,17 @@ impl Detail {
     fn describe_resource(
         &mut self,
         pack: &Pack,
-        report: &Report,
+        results: &Results,
         entry: Entry,
         requests: &Requests,
         limits: &mut Limits,
     ) {
-        let plan = &report.plans[entry.plan];
+        let plan = &results.plans[entry.plan];
         let resource = &plan.resources[entry.index];
         self.address = Some(resource.address.clone());
         self.subtitle = format!("Terraform says: {}", labels::planned(resource));
         self.about = Figure::those_known(vec![
-            ("Workspace", report.is_fleet().then(|| code(&plan.name))),
+            ("Workspace", results.is_fleet().then(|| code(&plan.name))),
             ("Moved from", resource.moved_from.as_ref().map(code)),
             ("Deposed key", resource.deposed.as_ref().map(code)),
             ("In the apply log", words::applied(resource)),
@@ -190,10 +194,10 @@ impl Detail {
                 captions::PARTLY_ASSESSED
             });
         }
-        let source = entry.source(pack, report);
+        let source = entry.source(pack, results);
         self.chain = Chain::of(resource, &plan.resources);
         self.capacity = CapacityChart::of(resource, &plan.resources);
-        let workloads = if resource.facts.is_played { plan.workloads.as_deref() } else { None };
+        let workloads = if resource.is_played { plan.workloads.as_deref() } else { None };
         let play = workloads.map(|workloads| Play {
             plan: &pack.plans[entry.plan],
             snapshots: &pack.snapshots,
@@ -219,7 +223,7 @@ impl Detail {
         }
     }
 
-    fn add_findings(&mut self, resource: &ResourceReport, wanted: Option<usize>, limits: &mut Limits) {
+    fn add_findings(&mut self, resource: &ResourceResult, wanted: Option<usize>, limits: &mut Limits) {
         let mut order: Vec<usize> = (0..resource.findings.len()).collect();
         sort::by_key(&mut order, |&index| Some(index) != wanted);
         // A finding's text has the plan's figures, which must not stand beside those of a trial.
@@ -232,9 +236,9 @@ impl Detail {
         }
     }
 
-    fn add_related(&mut self, plan: &PlanReport, resource: &ResourceReport, limits: &mut Limits) {
-        let label = |other: &ResourceReport| Label::worst_of(&Standing::of_resource(other));
-        let caused: Vec<&ResourceReport> =
+    fn add_related(&mut self, plan: &PlanResult, resource: &ResourceResult, limits: &mut Limits) {
+        let label = |other: &ResourceResult| Label::worst_of(&Standing::of_resource(other));
+        let caused: Vec<&ResourceResult> =
             plan.resources.iter().filter(|other| other.caused_by.contains(&resource.address)).collect();
         for other in limits.first(&caused) {
             self.causes.push(Related { address: other.address.clone(), label: Some(label(other)) });
@@ -247,10 +251,10 @@ impl Detail {
 }
 
 impl FindingCard {
-    fn new(finding: &Finding, resource: &ResourceReport, is_open: bool) -> Self {
+    fn new(finding: &Finding, resource: &ResourceResult, is_open: bool) -> Self {
         Self {
             rule: finding.rule.clone(),
-            tone: if resource.facts.is_only_a_cause { Tone::Cause } else { Tone::of_finding(finding) },
+            tone: if resource.is_only_a_cause { Tone::Cause } else { Tone::of_finding(finding) },
             title: finding.title.clone(),
             explanation: finding.explanation.clone(),
             evidence: labels::evidence(finding.evidence).into(),

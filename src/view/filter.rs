@@ -6,8 +6,8 @@ use super::fleet::PlanClass;
 use super::label::Label;
 use super::search::Search;
 use super::subject::{Entry, Subject};
-use crate::report::standing::Standing;
-use crate::report::{Action, Report};
+use crate::report::Action;
+use crate::results::{Results, Standing};
 use crate::sort;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -80,33 +80,33 @@ pub struct AppliedFilter {
 }
 
 impl AppliedFilter {
-    pub fn new(report: &Report) -> Self {
+    pub fn new(results: &Results) -> Self {
         let mut applied = Self::default();
-        if report.is_fleet() {
-            applied.classify_plans(report);
+        if results.is_fleet() {
+            applied.classify_plans(results);
         } else {
-            applied.classify_resources(report);
+            applied.classify_resources(results);
         }
-        applied.set(report, Filter::default(), None);
+        applied.set(results, Filter::default(), None);
         applied
     }
 
-    fn classify_plans(&mut self, report: &Report) {
-        let classes: Vec<PlanClass> = report.plans.iter().map(PlanClass::of).collect();
+    fn classify_plans(&mut self, results: &Results) {
+        let classes: Vec<PlanClass> = results.plans.iter().map(PlanClass::of).collect();
         for class in PlanClass::ALL {
             if classes.contains(&class) {
                 self.counts.index_of(class.label());
             }
         }
-        for (plan, class) in report.plans.iter().zip(classes) {
+        for (plan, class) in results.plans.iter().zip(classes) {
             let effect = self.counts.index_of(class.label());
             self.plan_effects.push(effect);
             self.resource_effects.push(vec![vec![effect]; plan.resources.len()]);
         }
     }
 
-    fn classify_resources(&mut self, report: &Report) {
-        for plan in &report.plans {
+    fn classify_resources(&mut self, results: &Results) {
+        for plan in &results.plans {
             let standings: Vec<Standing> = plan.resources.iter().map(Standing::of_resource).collect();
             let mut worst_first: Vec<usize> = (0..standings.len()).collect();
             sort::by_key(&mut worst_first, |&index| {
@@ -122,13 +122,13 @@ impl AppliedFilter {
     }
 
     /// `members` are the resources of the filter's problem, in order.
-    pub fn set(&mut self, report: &Report, filter: Filter, members: Option<&[Entry]>) {
+    pub fn set(&mut self, results: &Results, filter: Filter, members: Option<&[Entry]>) {
         self.search.set(&filter.query);
         self.filter = filter;
         self.passes.clear();
         let mut effect_counts = vec![0; self.counts.effects.len()];
         self.counts.actions.clear();
-        for (plan, lists) in report.plans.iter().enumerate() {
+        for (plan, lists) in results.plans.iter().enumerate() {
             let mut passes = Vec::new();
             let mut is_plan_found = self.is_only_by_effect();
             for (index, resource) in lists.resources.iter().enumerate() {
@@ -161,7 +161,7 @@ impl AppliedFilter {
     }
 
     /// Whether a subject is shown for its own sake, rather than for what it holds.
-    pub fn passes(&self, report: &Report, subject: Subject) -> bool {
+    pub fn passes(&self, results: &Results, subject: Subject) -> bool {
         match subject {
             Subject::Resource(entry) => self.passes[entry.plan][entry.index],
             Subject::Plan(plan) => {
@@ -172,7 +172,7 @@ impl AppliedFilter {
                 if self.filter.has_choices() {
                     return false;
                 }
-                self.search.finds_other(report, subject)
+                self.search.finds_other(results, subject)
             }
             _ => false,
         }

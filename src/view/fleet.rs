@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::label::{Label, Tone};
-use crate::report::prose::counted;
-use crate::report::standing::Standing;
-use crate::report::{Impact, PlanReport, Range, ResourceReport, Severity, labels};
-use crate::words::{self, Located};
+use crate::prose::counted;
+use crate::report::{Impact, Range, Severity};
+use crate::results::{PlanResult, ResourceResult, Standing};
+use crate::words::{self, Located, labels};
 
 /// A workspace by its worst effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl PlanClass {
         Self::Calm,
     ];
 
-    pub fn of(plan: &PlanReport) -> Self {
+    pub fn of(plan: &PlanResult) -> Self {
         let standing = Standing::of_plan(plan);
         match standing.severity {
             Severity::Danger if standing.effect_severity == Severity::Danger => Self::Harm,
@@ -71,7 +71,7 @@ pub struct RollSummary {
 }
 
 impl RollSummary {
-    pub(super) fn of(plan: &PlanReport) -> Self {
+    pub(super) fn of(plan: &PlanResult) -> Self {
         let rolling = rolling(plan);
         let nodes = Range::sum(rolling.iter().map(|located| words::size(located.resource)));
         let noun = rolling.first().map_or("node", |located| words::node_noun(located.resource));
@@ -86,13 +86,13 @@ impl RollSummary {
     }
 }
 
-pub fn rolling(plan: &PlanReport) -> Vec<Located<'_>> {
+pub fn rolling(plan: &PlanResult) -> Vec<Located<'_>> {
     let resources = plan.resources.iter().filter(|resource| resource.impact == Impact::NodesRecreated);
     resources.map(|resource| Located { plan, resource }).collect()
 }
 
 /// Ranks rows whose effects are equally bad.
-pub fn nodes_at_stake(resource: &ResourceReport) -> u64 {
+pub fn nodes_at_stake(resource: &ResourceResult) -> u64 {
     if resource.impact < Impact::NodesRecreatedLater {
         return 0;
     }
@@ -107,7 +107,7 @@ pub struct Whereabouts {
 }
 
 /// `None` unless all the workspace's changes to clusters are in one.
-pub fn whereabouts(plan: &PlanReport) -> Option<Whereabouts> {
+pub fn whereabouts(plan: &PlanResult) -> Option<Whereabouts> {
     let mut in_clusters = plan.resources.iter().filter(|resource| resource.cluster.is_some());
     let first = in_clusters.next()?;
     let cluster = first.cluster.as_ref()?;
@@ -116,8 +116,5 @@ pub fn whereabouts(plan: &PlanReport) -> Option<Whereabouts> {
     }
     let parts: Vec<&str> =
         [&cluster.project, &cluster.name].into_iter().flatten().map(String::as_str).collect();
-    Some(Whereabouts {
-        platform: first.facts.platform.map(|platform| platform.name),
-        path: parts.join(" / "),
-    })
+    Some(Whereabouts { platform: first.platform.map(|platform| platform.name), path: parts.join(" / ") })
 }

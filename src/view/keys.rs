@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::tree::Tree;
-use crate::report::Report;
+use crate::results::Results;
 
 /// One less than the rows that the tree shows at its usual height.
 const PAGE_ROWS: usize = 14;
@@ -24,16 +24,16 @@ pub enum Key {
     Typed(String),
 }
 
-pub fn press(tree: &mut Tree, report: &Report, key: &Key) {
+pub fn press(tree: &mut Tree, results: &Results, key: &Key) {
     let Some(last) = tree.rows.len().checked_sub(1) else { return };
     let current = tree.cursor.unwrap_or(0);
     let row = tree.rows[current];
-    let is_open = tree.is_open(report, row.id);
+    let is_open = tree.is_open(results, row.id);
     let target = match key {
-        Key::Enter => return tree.toggle(report, row.id),
-        Key::Right if is_open == Some(false) => return tree.toggle(report, row.id),
-        Key::Left if is_open == Some(true) => return tree.toggle(report, row.id),
-        Key::OpenSiblings => return tree.open_siblings(report, row.id),
+        Key::Enter => return tree.toggle(results, row.id),
+        Key::Right if is_open == Some(false) => return tree.toggle(results, row.id),
+        Key::Left if is_open == Some(true) => return tree.toggle(results, row.id),
+        Key::OpenSiblings => return tree.open_siblings(results, row.id),
         Key::Right if is_open.is_none() => current,
         Key::Down | Key::Right => current + 1,
         Key::Up => current.saturating_sub(1),
@@ -44,13 +44,13 @@ pub fn press(tree: &mut Tree, report: &Report, key: &Key) {
         Key::End => last,
         Key::PageUp => current.saturating_sub(PAGE_ROWS),
         Key::PageDown => current + PAGE_ROWS,
-        Key::Typed(text) => row_starting_with(tree, report, text, current).unwrap_or(current),
+        Key::Typed(text) => row_starting_with(tree, results, text, current).unwrap_or(current),
     };
     tree.cursor = Some(target.min(last));
 }
 
 /// One letter, however often it is repeated, moves on. A longer word may match the current row.
-fn row_starting_with(tree: &Tree, report: &Report, typed: &str, current: usize) -> Option<usize> {
+fn row_starting_with(tree: &Tree, results: &Results, typed: &str, current: usize) -> Option<usize> {
     let mut prefix = typed.to_lowercase();
     let mut start = current;
     let first = prefix.chars().next()?;
@@ -59,6 +59,6 @@ fn row_starting_with(tree: &Tree, report: &Report, typed: &str, current: usize) 
         start += 1;
     }
     let matches =
-        |&index: &usize| tree.label(report, tree.rows[index].id).to_lowercase().starts_with(&prefix);
+        |&index: &usize| tree.label(results, tree.rows[index].id).to_lowercase().starts_with(&prefix);
     (start..tree.rows.len()).chain(0..start).find(matches)
 }

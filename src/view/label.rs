@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::standing::{Badge, Standing, Topic};
-use crate::report::{Finding, Impact, Severity};
+use crate::judge::Finding;
+use crate::report::{Impact, Severity};
+use crate::results::Standing;
+use crate::words::badge::{Badge, Topic};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Tone {
@@ -44,7 +46,7 @@ impl Tone {
         if finding.apply_fails {
             return Self::Failure;
         }
-        if finding.facts.timeout.is_some() {
+        if finding.timeout.is_some() {
             return Self::Churn;
         }
         Self::of(Badge::of_finding(finding).severity, finding.impact)

@@ -6,7 +6,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::waves::{Wave, WaveChart};
-use crate::report::{Answer, Range, Workload};
+use crate::judge::DisturbedWorkload;
+use crate::report::{Answer, Range};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lane {
@@ -34,13 +35,13 @@ pub struct Span {
 
 impl Lane {
     /// `None` if it has no ready pod on the nodes that are drawn.
-    pub(super) fn of(workload: &Workload, chart: &WaveChart) -> Option<Self> {
+    pub(super) fn of(workload: &DisturbedWorkload, chart: &WaveChart) -> Option<Self> {
         let mut pods_by_wave = vec![0; chart.waves.len()];
-        for seat in &workload.facts.seats {
+        for seat in &workload.seats {
             pods_by_wave[chart.drawn_wave_of(seat)?] += 1;
         }
         let last_index = pods_by_wave.iter().rposition(|&pods| pods > 0)?;
-        let today = workload.facts.ready;
+        let today = workload.ready;
         let down = workload.down.max(workload.lost);
         let at_the_end = ready_at_the_end(workload).max(u32::from(down != Answer::Yes));
 
@@ -79,16 +80,16 @@ impl Lane {
 }
 
 /// Only the losses that are certain count.
-fn ready_at_the_end(workload: &Workload) -> u32 {
+fn ready_at_the_end(workload: &DisturbedWorkload) -> u32 {
     if workload.lost == Answer::Yes {
         return 0;
     }
-    let stranded = if workload.stranded == Answer::Yes { workload.facts.stranded_pods } else { 0 };
-    workload.facts.ready.min(workload.replicas.saturating_sub(stranded))
+    let stranded = if workload.stranded == Answer::Yes { workload.stranded_pods } else { 0 };
+    workload.ready.min(workload.replicas.saturating_sub(stranded))
 }
 
-fn moving_together(workload: &Workload, wave: &Wave, pods: u32) -> u32 {
-    if workload.facts.is_paced_by_budget {
+fn moving_together(workload: &DisturbedWorkload, wave: &Wave, pods: u32) -> u32 {
+    if workload.is_paced_by_budget {
         return 1;
     }
     // In a large pool, several waves are drawn as one.

@@ -9,11 +9,12 @@ use super::fleet::{self, PlanClass};
 use super::subject::{Entry, Section, Subject};
 use crate::analysis::SameChange;
 use crate::groups::groups;
-use crate::report::prose::{count, shorten};
-use crate::report::standing::Standing;
-use crate::report::{Impact, Report, ResourceReport, labels};
+use crate::prose::{count, shorten};
+use crate::report::Impact;
+use crate::results::{ResourceResult, Results, Standing};
 use crate::sort;
 use crate::words;
+use crate::words::labels;
 
 pub const ROOT: usize = 0;
 /// A longer setting would push the count out of a group's row.
@@ -42,22 +43,22 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(report: &Report, grouping: Grouping) -> Self {
+    pub fn new(results: &Results, grouping: Grouping) -> Self {
         let root =
             Node { subject: Subject::Module, label: String::new(), parent: ROOT, children: Vec::new() };
         let mut outline = Self { nodes: vec![root], sections: HashMap::default() };
         match grouping {
-            Grouping::Module if report.is_fleet() => outline.add_fleet(report),
-            Grouping::Module if report.plans.len() == 1 => outline.add_by_module(report, 0, ROOT),
-            _ => outline.add_by_change(report),
+            Grouping::Module if results.is_fleet() => outline.add_fleet(results),
+            Grouping::Module if results.plans.len() == 1 => outline.add_by_module(results, 0, ROOT),
+            _ => outline.add_by_change(results),
         }
-        outline.sort(report);
+        outline.sort(results);
         outline
     }
 
-    pub fn label<'a>(&'a self, report: &'a Report, node: usize) -> &'a str {
+    pub fn label<'a>(&'a self, results: &'a Results, node: usize) -> &'a str {
         let Node { label, subject, .. } = &self.nodes[node];
-        if label.is_empty() { subject.address(report).unwrap_or_default() } else { label }
+        if label.is_empty() { subject.address(results).unwrap_or_default() } else { label }
     }
 
     /// Nearest first, without the root.
@@ -78,11 +79,11 @@ impl Outline {
         index
     }
 
-    fn add_fleet(&mut self, report: &Report) {
-        let classes: Vec<PlanClass> = report.plans.iter().map(PlanClass::of).collect();
+    fn add_fleet(&mut self, results: &Results) {
+        let classes: Vec<PlanClass> = results.plans.iter().map(PlanClass::of).collect();
         let rolling = self.add_heading(&classes, PlanClass::Rolls, Subject::RollingPlans);
         let calm = self.add_heading(&classes, PlanClass::Calm, Subject::CalmPlans);
-        let names = words::workspace_names(&report.plans);
+        let names = words::workspace_names(&results.plans);
         for (plan, class) in classes.iter().enumerate() {
             let parent = match class {
                 PlanClass::Rolls => rolling,
@@ -90,7 +91,7 @@ impl Outline {
                 _ => ROOT,
             };
             let node = self.add(parent, Subject::Plan(plan), &names[plan]);
-            self.add_by_module(report, plan, node);
+            self.add_by_module(results, plan, node);
         }
     }
 
@@ -104,28 +105,28 @@ impl Outline {
         self.add(ROOT, subject, &format!("{} in {members} workspaces", labels::impact(effect)))
     }
 
-    fn add_by_module(&mut self, report: &Report, plan: usize, top: usize) {
+    fn add_by_module(&mut self, results: &Results, plan: usize, top: usize) {
         let mut modules: HashMap<(usize, &str), usize> = HashMap::default();
-        for (index, resource) in report.plans[plan].resources.iter().enumerate() {
+        for (index, resource) in results.plans[plan].resources.iter().enumerate() {
             let subject = Subject::Resource(Entry { plan, index });
             if is_permanent_diff(resource) {
                 self.add_to_section(top, Section::PermanentDiffs, subject);
                 continue;
             }
             let mut parent = top;
-            for module in &resource.facts.modules {
+            for module in &resource.modules {
                 parent = *modules
                     .entry((parent, module))
                     .or_insert_with(|| self.add(parent, Subject::Module, module));
             }
-            self.add(parent, subject, &resource.facts.local_address);
+            self.add(parent, subject, &resource.local_address);
         }
-        self.add_other_lists(report, plan, top);
+        self.add_other_lists(results, plan, top);
     }
 
-    fn add_by_change(&mut self, report: &Report) {
+    fn add_by_change(&mut self, results: &Results) {
         let mut resources = Vec::new();
-        for (plan, lists) in report.plans.iter().enumerate() {
+        for (plan, lists) in results.plans.iter().enumerate() {
             for (index, resource) in lists.resources.iter().enumerate() {
                 let subject = Subject::Resource(Entry { plan, index });
                 if is_permanent_diff(resource) {
@@ -134,7 +135,7 @@ impl Outline {
                     resources.push((subject, resource));
                 }
             }
-            self.add_other_lists(report, plan, ROOT);
+            self.add_other_lists(results, plan, ROOT);
         }
         for members in groups(&resources, |(_, it)| (SameChange::of_resource(it), it.impact)) {
             let mut parent = ROOT;
@@ -147,8 +148,8 @@ impl Outline {
         }
     }
 
-    fn add_other_lists(&mut self, report: &Report, plan: usize, top: usize) {
-        let lists = &report.plans[plan];
+    fn add_other_lists(&mut self, results: &Results, plan: usize, top: usize) {
+        let lists = &results.plans[plan];
         for index in 0..lists.failed_checks.len() {
             self.add_to_section(top, Section::Checks, Subject::Check(Entry { plan, index }));
         }
@@ -170,17 +171,17 @@ impl Outline {
     }
 
     /// Worst first, then the largest, and sections last. Equals keep the order in which they were added.
-    fn sort(&mut self, report: &Report) {
+    fn sort(&mut self, results: &Results) {
         let mut standings = vec![Standing::CALM; self.nodes.len()];
         let mut sections = vec![None; self.nodes.len()];
         let mut sizes = vec![0; self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate().rev() {
             match node.subject {
-                Subject::Plan(plan) => standings[index].include_plan(&report.plans[plan]),
+                Subject::Plan(plan) => standings[index].include_plan(&results.plans[plan]),
                 Subject::Section(section) => sections[index] = Some(section),
                 _ => {}
             }
-            if let Some(resource) = node.subject.resource(report) {
+            if let Some(resource) = node.subject.resource(results) {
                 standings[index] = Standing::of_resource(resource);
                 sizes[index] = fleet::nodes_at_stake(resource);
             }
@@ -196,16 +197,16 @@ impl Outline {
     }
 }
 
-fn is_permanent_diff(resource: &ResourceReport) -> bool {
+fn is_permanent_diff(resource: &ResourceResult) -> bool {
     resource.perpetual && resource.impact == Impact::None && !resource.apply_fails
 }
 
 /// "labels.team on 40 × google_storage_bucket".
-fn describe_group(resource: &ResourceReport, members: usize) -> String {
+fn describe_group(resource: &ResourceResult, members: usize) -> String {
     let changes: Vec<_> = resource.telling_changes().collect();
     let what = match changes.as_slice() {
         [] => labels::action(resource.action).into(),
-        [change] => shorten(change.setting(), LONGEST_SETTING).into_owned(),
+        [change] => shorten(&resource.changes.setting(change), LONGEST_SETTING).into_owned(),
         _ => format!("the same {}", count(changes.len(), "change")),
     };
     format!("{what} on {members} × {}", resource.resource_type)

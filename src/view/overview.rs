@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::fleet::{self, PlanClass};
 use super::label::{Label, Tone};
 use crate::pack::Pack;
-use crate::report::prose::{count, shorten, visible};
-use crate::report::{Report, Unread, labels};
+use crate::prose::{count, shorten, visible};
+use crate::report::Unread;
+use crate::results::Results;
 use crate::words::review::{Avoidable, Question, Review};
-use crate::words::{self, GateText, Snapshots};
+use crate::words::{self, GateText, Snapshots, labels};
 
 /// Nobody reads more in one list, and each workspace's row has its own.
 const MOST_WARNINGS: usize = 100;
@@ -37,9 +38,9 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub(super) fn of(pack: &Pack, report: &Report) -> Self {
-        let mut review = Review::of(report);
-        let snapshots = Snapshots::of(pack, report);
+    pub(super) fn of(pack: &Pack, results: &Results) -> Self {
+        let mut review = Review::of(results);
+        let snapshots = Snapshots::of(pack, results);
         if snapshots.invitation.is_some() || snapshots.needs_json || review.is_outcome {
             for basis in &mut review.basis {
                 basis.advice = None;
@@ -47,11 +48,11 @@ impl Overview {
         }
         let is_avoidable =
             review.facts.iter().any(|fact| fact.question == Question::CanItBeAvoided(Avoidable::Entirely));
-        let inputs = match report.plans.as_slice() {
+        let inputs = match results.plans.as_slice() {
             [plan] => visible(&shorten(&plan.name, LONGEST_NAME)).into_owned(),
             plans => count(plans.len(), "plan"),
         };
-        let rolling = report.plans.iter().filter(|plan| PlanClass::of(plan) == PlanClass::Rolls);
+        let rolling = results.plans.iter().filter(|plan| PlanClass::of(plan) == PlanClass::Rolls);
         let roll_minutes = rolling.filter_map(|plan| words::review::roll_minutes(&fleet::rolling(plan)));
         Self {
             tone: Label::worst_of(&review.standing).tone,
@@ -59,10 +60,10 @@ impl Overview {
             inputs,
             snapshots,
             summary: labels::summary(review.summary),
-            has_findings: !report.groups.is_empty(),
-            warnings: words::first_warnings(report, MOST_WARNINGS),
-            errors: report.errors.clone(),
-            gate: GateText::of_first(report, MOST_GATE_LINES),
+            has_findings: !results.groups.is_empty(),
+            warnings: words::first_warnings(results, MOST_WARNINGS),
+            errors: results.errors.clone(),
+            gate: GateText::of_first(results, MOST_GATE_LINES),
             longest_roll_minutes: roll_minutes.map(|minutes| minutes.max).max().unwrap_or(0),
             review,
         }

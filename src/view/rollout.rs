@@ -7,14 +7,16 @@ use super::time_axis::Timeout;
 use super::trial::{Trial, TrialField};
 use super::waves::{Drawing, drawing};
 use super::workloads::{DrawnRoll, WorkloadsPanel};
-use crate::judge::SurgeEdit;
+use crate::checks;
+use crate::judge::{DisturbedWorkload, SurgeEdit};
 use crate::plan::{Plan, Resource};
-use crate::report::prose::{code, count, counted, duration};
-use crate::report::{Answer, Remedy, ResourceReport, Workload};
+use crate::prose::{code, count, counted, duration};
+use crate::report::{Answer, Remedy};
+use crate::results::ResourceResult;
 use crate::roll::{self, Schedule, Timeline};
 use crate::snapshot::Snapshot;
+use crate::words;
 use crate::words::{Figure, drawn_roll};
-use crate::{checks, words};
 
 /// A resource with more calls than this has its first ones shown.
 const MOST_CALLS: usize = 60;
@@ -59,18 +61,18 @@ pub struct CallLine {
 pub struct Play<'a> {
     pub plan: &'a Plan,
     pub snapshots: &'a [Snapshot],
-    pub workloads: &'a [Workload],
+    pub workloads: &'a [DisturbedWorkload],
 }
 
 impl RolloutPanel {
     /// `None` if there is only one call and it recreates no nodes.
     pub(super) fn of(
-        resource: &ResourceReport,
+        resource: &ResourceResult,
         source: &Resource,
         trial: &Trial,
         play: Option<Play>,
     ) -> Option<Self> {
-        let planned = resource.facts.schedule.as_ref()?;
+        let planned = resource.schedule.as_ref()?;
         let mut tried = tried_schedule(planned, trial);
         let mut replayed = None;
         if let Some(play) = play
@@ -94,10 +96,10 @@ impl RolloutPanel {
         let totals = pool.totals();
 
         let pool_name = planned_call.pool.as_deref();
-        let is_on_pool = |workload: &&Workload| {
-            workload.address == resource.address && pool_name.is_none_or(|name| name == workload.facts.pool)
+        let is_on_pool = |workload: &&DisturbedWorkload| {
+            workload.address == resource.address && pool_name.is_none_or(|name| name == workload.pool)
         };
-        let on_pool: Vec<&Workload> = workloads.iter().filter(is_on_pool).collect();
+        let on_pool: Vec<&DisturbedWorkload> = workloads.iter().filter(is_on_pool).collect();
         panel.title = format!("How {} rolls", code(pool_name.unwrap_or(words::short_name(resource))));
         panel.drawn_call = Some(drawn_call);
         let timeline = Timeline::of(&roll, outcome.minutes_per_wave);
@@ -129,7 +131,7 @@ impl RolloutPanel {
         Some(panel)
     }
 
-    fn add_calls(&mut self, resource: &ResourceReport, schedule: &Schedule, tried: &Schedule, trial: &Trial) {
+    fn add_calls(&mut self, resource: &ResourceResult, schedule: &Schedule, tried: &Schedule, trial: &Trial) {
         if schedule.calls.len() < 2 {
             return;
         }

@@ -7,11 +7,12 @@ use super::label::{Label, Tone};
 use super::subject::{Entry, Subject};
 use super::tree::{RowPosition, Tree};
 use super::values::Sides;
-use crate::report::diff::{DiffRow, Sign};
-use crate::report::prose::{code, count, shorten, visible};
-use crate::report::standing::Standing;
-use crate::report::{Action, Order, Report, ResourceReport, Severity, labels};
+use crate::diff::reader::{DiffRow, Sign};
+use crate::prose::{code, count, shorten, visible};
+use crate::report::{Action, Order, Severity};
+use crate::results::{ResourceResult, Results, Standing};
 use crate::words;
+use crate::words::labels;
 
 /// In bytes. No screen has room for more.
 const LONGEST_TEXT: usize = 240;
@@ -74,31 +75,31 @@ impl PlannedAction {
 }
 
 impl Row {
-    pub(super) fn new(report: &Report, tree: &Tree, index: usize) -> Self {
+    pub(super) fn new(results: &Results, tree: &Tree, index: usize) -> Self {
         let position = tree.rows[index];
         let mut row = Self {
             index,
             position,
-            is_open: tree.is_open(report, position.id),
-            title: printable(tree.label(report, position.id)),
+            is_open: tree.is_open(results, position.id),
+            title: printable(tree.label(results, position.id)),
             ..Self::default()
         };
         let subject = tree.outline.nodes[position.id.node].subject;
         if let Some(line) = position.id.line {
-            let change = &subject.lines(report)[line];
+            let change = &subject.lines(results)[line];
             row.is_found = tree.applied.search.finds_line(change);
             row.describe_change(change);
             return row;
         }
         if row.is_open == Some(false) {
-            row.gist = subject.diff(report).map(words::gist).unwrap_or_default();
+            row.gist = subject.diff(results).map(words::gist).unwrap_or_default();
         }
         match subject {
-            Subject::Resource(entry) => row.describe_resource(report, tree, entry),
+            Subject::Resource(entry) => row.describe_resource(results, tree, entry),
             Subject::Drift(_) | Subject::Output(_) | Subject::Check(_) => row.kind = RowKind::Entry,
-            Subject::Plan(plan) => row.describe_plan(report, tree, plan),
+            Subject::Plan(plan) => row.describe_plan(results, tree, plan),
             Subject::RollingPlans => row.tone = Some(Tone::Churn),
-            Subject::CalmPlans => row.describe_calm_plans(report),
+            Subject::CalmPlans => row.describe_calm_plans(results),
             Subject::Module => {
                 row.kind = RowKind::Module;
                 row.sum_up_if_closed(tree);
@@ -133,18 +134,18 @@ impl Row {
         }
     }
 
-    fn describe_resource(&mut self, report: &Report, tree: &Tree, entry: Entry) {
-        let plan = &report.plans[entry.plan];
+    fn describe_resource(&mut self, results: &Results, tree: &Tree, entry: Entry) {
+        let plan = &results.plans[entry.plan];
         let resource = &plan.resources[entry.index];
         self.kind = RowKind::Entry;
         self.address = Some(resource.address.clone());
         // The name and key at the end tell a resource from its neighbours, so its modules and type give way.
-        let name_length = resource.facts.local_address.len().saturating_sub(resource.resource_type.len() + 1);
+        let name_length = resource.local_address.len().saturating_sub(resource.resource_type.len() + 1);
         self.expendable_start = self.title.floor_char_boundary(self.title.len().saturating_sub(name_length));
         self.action = Some(PlannedAction::new(resource.action, resource.order));
         self.labels = Label::all_of(&Standing::of_resource(resource));
         self.note = note(resource);
-        if resource.facts.is_only_a_cause
+        if resource.is_only_a_cause
             && let Some(effect) =
                 plan.resources.iter().find(|other| other.caused_by.contains(&resource.address))
         {
@@ -155,7 +156,7 @@ impl Row {
         let is_under_its_plan =
             ancestors.iter().any(|&node| tree.outline.nodes[node].subject == Subject::Plan(entry.plan));
         let mut remarks = Vec::new();
-        if report.is_fleet() && !is_under_its_plan {
+        if results.is_fleet() && !is_under_its_plan {
             remarks.push(plan.name.as_str());
         }
         if resource.deposed.is_some() {
@@ -170,8 +171,8 @@ impl Row {
         self.aside = printable(&remarks.join(", "));
     }
 
-    fn describe_plan(&mut self, report: &Report, tree: &Tree, index: usize) {
-        let plan = &report.plans[index];
+    fn describe_plan(&mut self, results: &Results, tree: &Tree, index: usize) {
+        let plan = &results.plans[index];
         let node = self.position.id.node;
         if let Some(whereabouts) = fleet::whereabouts(plan) {
             self.platform = whereabouts.platform.map(Into::into);
@@ -215,9 +216,9 @@ impl Row {
         }
     }
 
-    fn describe_calm_plans(&mut self, report: &Report) {
+    fn describe_calm_plans(&mut self, results: &Results) {
         self.tone = Some(Tone::Calm);
-        let calm = report.plans.iter().filter(|plan| PlanClass::of(plan) == PlanClass::Calm);
+        let calm = results.plans.iter().filter(|plan| PlanClass::of(plan) == PlanClass::Calm);
         let unchanged = calm.filter(|plan| plan.resources.is_empty()).count();
         if unchanged > 0 {
             self.aside = format!("{unchanged} with no changes");
@@ -226,10 +227,10 @@ impl Row {
 }
 
 /// What follows a resource's labels: its name and figures, or else what its harm is.
-fn note(resource: &ResourceReport) -> String {
+fn note(resource: &ResourceResult) -> String {
     let detail = words::detail(resource);
     match resource.findings.iter().find(|finding| !finding.harms.is_empty()) {
-        Some(finding) if detail.is_empty() => finding.facts.summary.clone(),
+        Some(finding) if detail.is_empty() => finding.summary.clone(),
         _ => detail,
     }
 }

@@ -1,11 +1,12 @@
 //! Finds the words of a search among names and values.
 
 use super::subject::{Entry, Subject};
+use crate::diff::Leaf;
+use crate::diff::reader::DiffRow;
 use crate::pack::Pack;
 use crate::plan::Value;
 use crate::plan::document::{self, Room};
-use crate::report::diff::DiffRow;
-use crate::report::{Change, Report};
+use crate::results::Results;
 
 /// What stands between the names and values of a line that was pasted from Terraform, or from a review.
 const SIGNS: &[&str] = &["=", "->", "→", "›", "~", "+", "-", "!", "+=", "-=", "-/+", "+/-"];
@@ -35,15 +36,15 @@ struct Texts {
 
 impl Search {
     /// Makes the texts of at most so many more resources. Returns whether all are made.
-    pub fn prepare(&mut self, pack: &Pack, report: &Report, mut most: usize) -> bool {
-        self.texts.resize_with(report.plans.len(), Vec::new);
+    pub fn prepare(&mut self, pack: &Pack, results: &Results, mut most: usize) -> bool {
+        self.texts.resize_with(results.plans.len(), Vec::new);
         for (plan, texts) in self.texts.iter_mut().enumerate() {
-            for index in texts.len()..report.plans[plan].resources.len() {
+            for index in texts.len()..results.plans[plan].resources.len() {
                 if most == 0 {
                     return false;
                 }
                 most -= 1;
-                texts.push(Texts::of(pack, report, Entry { plan, index }));
+                texts.push(Texts::of(pack, results, Entry { plan, index }));
             }
         }
         true
@@ -78,11 +79,11 @@ impl Search {
     }
 
     /// For drift, outputs and checks, which are few.
-    pub fn finds_other(&self, report: &Report, subject: Subject) -> bool {
+    pub fn finds_other(&self, results: &Results, subject: Subject) -> bool {
         if !self.is_active() {
             return true;
         }
-        let text = text_of(report, subject).to_lowercase();
+        let text = text_of(results, subject).to_lowercase();
         self.words.iter().all(|word| text.contains(&word.text))
     }
 
@@ -99,10 +100,10 @@ impl Search {
 }
 
 impl Texts {
-    fn of(pack: &Pack, report: &Report, entry: Entry) -> Self {
-        let mut names_and_values = text_of(report, Subject::Resource(entry));
+    fn of(pack: &Pack, results: &Results, entry: Entry) -> Self {
+        let mut names_and_values = text_of(results, Subject::Resource(entry));
         let mut unchanged_keys = String::new();
-        let mut pending = vec![&entry.source(pack, report).before];
+        let mut pending = vec![&entry.source(pack, results).before];
         while let Some(value) = pending.pop() {
             if let Some(text) = value.as_str_or_digits().filter(|text| text.len() <= LONGEST_UNCHANGED) {
                 add_part(&mut names_and_values, text);
@@ -121,28 +122,31 @@ impl Texts {
     }
 }
 
-fn text_of(report: &Report, subject: Subject) -> String {
-    let mut text = format!("{}\n", subject.address(report).unwrap_or_default());
-    if let Some(resource) = subject.resource(report) {
-        let names = [&resource.name, &resource.facts.real_name, &resource.moved_from];
+fn text_of(results: &Results, subject: Subject) -> String {
+    let mut text = format!("{}\n", subject.address(results).unwrap_or_default());
+    if let Some(resource) = subject.resource(results) {
+        let names = [&resource.name, &resource.real_name, &resource.moved_from];
         add_parts(&mut text, names.map(Option::as_ref));
-        let clusters = resource.cluster.iter().chain(&resource.facts.affected_clusters);
+        let clusters = resource.cluster.iter().chain(&resource.affected_clusters);
         add_parts(&mut text, clusters.map(|cluster| cluster.name.as_ref()));
     }
     if let Some(plan) = subject.plan()
-        && report.is_fleet()
+        && results.is_fleet()
     {
-        add_parts(&mut text, [Some(&report.plans[plan].name)]);
+        add_parts(&mut text, [Some(&results.plans[plan].name)]);
     }
-    for change in subject.changes(report) {
-        let Change { path, name, before, after, .. } = change;
-        add_parts(&mut text, [Some(path), name.as_ref(), before.as_ref(), after.as_ref()]);
+    let Some(changes) = subject.changes(results) else { return text };
+    for (leaf, name) in changes.leaves.iter().zip(changes.names()) {
+        add_parts(&mut text, [Some(&leaf.path.to_string()), name.as_ref()]);
+        for value in [leaf.before.as_text(), leaf.after.as_text()].into_iter().flatten() {
+            add_part(&mut text, &value);
+        }
     }
     // Making every diff would slow the first key down. Only these show what their leaves do not.
     let may_be_encoded =
-        |change: &Change| change.after.as_ref().is_some_and(|it| document::decode(it, Room::FULL).is_some());
-    if subject.changes(report).is_empty() || subject.changes(report).iter().any(may_be_encoded) {
-        for row in subject.lines(report) {
+        |leaf: &Leaf| leaf.after.as_text().is_some_and(|it| document::decode(&it, Room::FULL).is_some());
+    if changes.leaves.is_empty() || changes.leaves.iter().any(may_be_encoded) {
+        for row in subject.lines(results) {
             add_row(&mut text, row);
         }
     }

@@ -16,6 +16,7 @@ use super::trial::{Setting, Trial};
 use crate::analysis;
 use crate::pack::{self, DEFAULT_BUDGET, FocusKind, Link, LinkOptions, Pack};
 use crate::report::{Action, Report};
+use crate::results::Results;
 use crate::sort;
 use crate::words::review::findings_behind;
 
@@ -99,7 +100,7 @@ pub struct Update {
 
 pub struct Session {
     pack: Pack,
-    report: Report,
+    results: Results,
     overview: Overview,
     tree: Tree,
     first_in_sight: usize,
@@ -131,12 +132,12 @@ impl Command {
 
 impl Session {
     pub fn new(pack: Pack) -> Self {
-        let report = analysis::report_for_page(&pack);
+        let results = analysis::results_for_page(&pack);
         Self {
-            overview: Overview::of(&pack, &report),
-            tree: Tree::new(&report),
+            overview: Overview::of(&pack, &results),
+            tree: Tree::new(&results),
             pack,
-            report,
+            results,
             first_in_sight: 0,
             requests: Requests::default(),
             trials: Vec::new(),
@@ -145,12 +146,12 @@ impl Session {
     }
 
     /// What the page draws, which may lack fingerprints.
-    pub fn report(&self) -> &Report {
-        &self.report
+    pub fn results(&self) -> &Results {
+        &self.results
     }
 
     /// The report as the command line and `analyze()` give it.
-    pub fn public_report(&self) -> Report {
+    pub fn report(&self) -> Report {
         analysis::report(&self.pack)
     }
 
@@ -162,12 +163,12 @@ impl Session {
     pub fn start(&mut self) -> Update {
         let mut reveal = Reveal::InTree;
         if let Some((plan, address)) = &self.pack.focus
-            && let Some(subject) = Subject::find(&self.report, *plan, address, &self.pack.focus_kind)
+            && let Some(subject) = Subject::find(&self.results, *plan, address, &self.pack.focus_kind)
         {
-            self.tree.show(&self.report, Some(subject));
+            self.tree.show(&self.results, Some(subject));
             reveal = Reveal::WithLines;
         } else {
-            self.tree.show_worst(&self.report);
+            self.tree.show_worst(&self.results);
         }
         let should_prepare_search = self.tree.applied.counts.all_resources > PREPARED_AT_ONCE;
         Update { should_prepare_search, ..self.update(reveal) }
@@ -178,10 +179,10 @@ impl Session {
         self.pack.focus_kind = FocusKind::default();
         if to_selection
             && let Some(subject) = self.tree.subject()
-            && let (Some(plan), Some(address)) = (subject.plan(), subject.address(&self.report))
+            && let (Some(plan), Some(address)) = (subject.plan(), subject.address(&self.results))
         {
             self.pack.focus = Some((plan, address.into()));
-            self.pack.focus_kind = subject.focus_kind(&self.report);
+            self.pack.focus_kind = subject.focus_kind(&self.results);
         }
         let link = pack::link(&self.pack, &LinkOptions { viewer_url, budget: DEFAULT_BUDGET, minimal });
         self.pack.focus = None;
@@ -190,7 +191,7 @@ impl Session {
     }
 
     pub fn saved(&self, page: &str) -> Option<String> {
-        crate::render::html::page(page, &self.pack, &self.report)
+        crate::render::html::page(page, &self.pack, &self.results)
     }
 
     pub fn run(&mut self, command: Command) -> Update {
@@ -204,11 +205,11 @@ impl Session {
                 return Update { frame: self.frame(), ..Update::default() };
             }
             Command::PrepareSearch => {
-                let is_done = self.tree.applied.search.prepare(&self.pack, &self.report, PREPARED_AT_ONCE);
+                let is_done = self.tree.applied.search.prepare(&self.pack, &self.results, PREPARED_AT_ONCE);
                 return Update { frame: self.frame(), should_prepare_search: !is_done, ..Update::default() };
             }
             Command::Search(query) => {
-                self.tree.applied.search.prepare(&self.pack, &self.report, usize::MAX);
+                self.tree.applied.search.prepare(&self.pack, &self.results, usize::MAX);
                 self.narrow(Filter { query, ..filter }, selected);
             }
             Command::ToggleEffect(effect) => {
@@ -217,12 +218,12 @@ impl Session {
             }
             Command::OnlyAction(action) => self.narrow(Filter { action, ..filter }, selected),
             Command::ClearFilter => self.narrow(Filter::default(), selected),
-            Command::GroupBy(grouping) => self.tree.regroup(&self.report, grouping),
+            Command::GroupBy(grouping) => self.tree.regroup(&self.results, grouping),
             Command::ShowProblem(problem) => finding = self.show_problem(problem),
             Command::ShowAddress(address) => self.show_address(&address),
-            Command::Click(id) => self.tree.click(&self.report, id),
-            Command::Toggle(id) => self.tree.toggle(&self.report, id),
-            Command::Press(key) => keys::press(&mut self.tree, &self.report, &key),
+            Command::Click(id) => self.tree.click(&self.results, id),
+            Command::Toggle(id) => self.tree.toggle(&self.results, id),
+            Command::Press(key) => keys::press(&mut self.tree, &self.results, &key),
             Command::NextFinding => (finding, stop) = self.step(Direction::Forwards).unzip(),
             Command::PreviousFinding => (finding, stop) = self.step(Direction::Backwards).unzip(),
             Command::ToggleUnchanged => self.requests.unchanged = !self.requests.unchanged,
@@ -251,16 +252,16 @@ impl Session {
     fn narrow(&mut self, filter: Filter, subject: Option<Subject>) {
         if filter != self.tree.applied.filter {
             let members = if filter.problem.is_some() { Some(&self.problem_members[..]) } else { None };
-            self.tree.applied.set(&self.report, filter, members);
-            self.tree.refilter(&self.report);
+            self.tree.applied.set(&self.results, filter, members);
+            self.tree.refilter(&self.results);
         }
-        self.tree.show(&self.report, subject);
+        self.tree.show(&self.results, subject);
     }
 
     /// Returns the finding to open.
     fn show_problem(&mut self, index: usize) -> Option<usize> {
         let worst = self.overview.review.problems.get(index)?.worst?;
-        self.problem_members = findings_behind(&self.report, worst).into_iter().map(Entry::from).collect();
+        self.problem_members = findings_behind(&self.results, worst).into_iter().map(Entry::from).collect();
         sort::by(&mut self.problem_members, Ord::cmp);
         self.problem_members.dedup();
         let problem = if self.problem_members.len() > 1 { Some(index) } else { None };
@@ -270,7 +271,7 @@ impl Session {
 
     fn show_address(&mut self, address: &str) {
         if let Some(plan) = self.tree.subject().and_then(Subject::plan)
-            && let Some(subject) = Subject::find(&self.report, plan, address, &FocusKind::Resource)
+            && let Some(subject) = Subject::find(&self.results, plan, address, &FocusKind::Resource)
         {
             self.narrow(Filter::default(), Some(subject));
         }
@@ -280,14 +281,14 @@ impl Session {
     fn step(&mut self, direction: Direction) -> Option<(usize, Stop)> {
         // A resource's first finding is open until the reader asks for another.
         let (member, stop) =
-            tour::step(&self.report, &self.tree, self.requests.finding.unwrap_or(0), direction)?;
-        self.tree.show(&self.report, Some(tour::subject(&member)));
+            tour::step(&self.results, &self.tree, self.requests.finding.unwrap_or(0), direction)?;
+        self.tree.show(&self.results, Some(tour::subject(&member)));
         Some((member.finding, stop))
     }
 
     fn try_setting(&mut self, setting: Setting, text: String) {
-        let resource = self.tree.subject().and_then(|subject| subject.resource(&self.report));
-        if let Some(schedule) = resource.and_then(|resource| resource.facts.schedule.as_ref()) {
+        let resource = self.tree.subject().and_then(|subject| subject.resource(&self.results));
+        if let Some(schedule) = resource.and_then(|resource| resource.schedule.as_ref()) {
             self.requests.trial.set(schedule, setting, text);
         }
     }
@@ -300,7 +301,7 @@ impl Session {
             self.first_in_sight =
                 self.first_in_sight.clamp((cursor + 1).saturating_sub(ROWS_IN_SIGHT), cursor);
         }
-        let detail = Detail::of(&self.pack, &self.report, &self.tree, &self.requests);
+        let detail = Detail::of(&self.pack, &self.results, &self.tree, &self.requests);
         Update { frame: self.frame(), detail: Some(detail), reveal, should_prepare_search: false }
     }
 
@@ -308,7 +309,7 @@ impl Session {
         let total_rows = self.tree.rows.len();
         let window = if total_rows <= FEW_ROWS { total_rows } else { WINDOW };
         let first = self.first_in_sight.saturating_sub(MARGIN).min(total_rows - window);
-        let row = |index| Row::new(&self.report, &self.tree, index);
+        let row = |index| Row::new(&self.results, &self.tree, index);
         Frame {
             rows: (first..first + window).map(row).collect(),
             total_rows,

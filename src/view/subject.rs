@@ -1,9 +1,10 @@
 //! What a node of the tree stands for.
 
+use crate::diff::reader::{Changes, Diff, DiffRow, Reading};
 use crate::pack::{FocusKind, Pack};
 use crate::plan::Resource;
-use crate::report::diff::{Diff, DiffRow, LazyDiff, Reading};
-use crate::report::{Change, Member, Report, ResourceReport};
+use crate::report::Member;
+use crate::results::{ResourceResult, Results};
 pub use crate::words::captions::Section;
 
 /// An item in one of a plan's lists.
@@ -15,8 +16,8 @@ pub struct Entry {
 
 impl Entry {
     /// A resource as the plan has it, with all its values.
-    pub fn source<'a>(self, pack: &'a Pack, report: &Report) -> &'a Resource {
-        let position = report.plans[self.plan].resources[self.index].facts.position_in_plan;
+    pub fn source<'a>(self, pack: &'a Pack, results: &Results) -> &'a Resource {
+        let position = results.plans[self.plan].resources[self.index].position_in_plan;
         &pack.plans[self.plan].resources[position]
     }
 }
@@ -46,8 +47,8 @@ pub enum Subject {
 
 impl Subject {
     /// The row that a link or a cause names.
-    pub fn find(report: &Report, plan: usize, address: &str, kind: &FocusKind) -> Option<Self> {
-        let lists = report.plans.get(plan)?;
+    pub fn find(results: &Results, plan: usize, address: &str, kind: &FocusKind) -> Option<Self> {
+        let lists = results.plans.get(plan)?;
         let (length, subject): (usize, fn(Entry) -> Self) = match kind {
             FocusKind::Resource | FocusKind::Deposed(_) => (lists.resources.len(), Self::Resource),
             FocusKind::Drift => (lists.drift.len(), Self::Drift),
@@ -57,10 +58,10 @@ impl Subject {
         let mut same_address = None;
         for index in 0..length {
             let candidate = subject(Entry { plan, index });
-            if candidate.address(report) != Some(address) {
+            if candidate.address(results) != Some(address) {
                 continue;
             }
-            if candidate.focus_kind(report) == *kind {
+            if candidate.focus_kind(results) == *kind {
                 return Some(candidate);
             }
             same_address = same_address.or(Some(candidate));
@@ -69,12 +70,12 @@ impl Subject {
     }
 
     /// What tells it from other rows with its address.
-    pub fn focus_kind(self, report: &Report) -> FocusKind {
+    pub fn focus_kind(self, results: &Results) -> FocusKind {
         match self {
             Self::Drift(_) => FocusKind::Drift,
             Self::Output(_) => FocusKind::Output,
             Self::Check(_) => FocusKind::Check,
-            _ => match self.resource(report).and_then(|resource| resource.deposed.clone()) {
+            _ => match self.resource(results).and_then(|resource| resource.deposed.clone()) {
                 Some(key) => FocusKind::Deposed(key),
                 None => FocusKind::Resource,
             },
@@ -91,45 +92,44 @@ impl Subject {
         }
     }
 
-    pub fn resource(self, report: &Report) -> Option<&ResourceReport> {
+    pub fn resource(self, results: &Results) -> Option<&ResourceResult> {
         let Self::Resource(entry) = self else { return None };
-        Some(&report.plans[entry.plan].resources[entry.index])
+        Some(&results.plans[entry.plan].resources[entry.index])
     }
 
-    pub fn address(self, report: &Report) -> Option<&str> {
+    pub fn address(self, results: &Results) -> Option<&str> {
         match self {
-            Self::Resource(entry) => Some(&report.plans[entry.plan].resources[entry.index].address),
-            Self::Drift(entry) => Some(&report.plans[entry.plan].drift[entry.index].address),
-            Self::Output(entry) => Some(&report.plans[entry.plan].outputs[entry.index].address),
-            Self::Check(entry) => Some(&report.plans[entry.plan].failed_checks[entry.index].address),
+            Self::Resource(entry) => Some(&results.plans[entry.plan].resources[entry.index].address),
+            Self::Drift(entry) => Some(&results.plans[entry.plan].drift[entry.index].address),
+            Self::Output(entry) => Some(&results.plans[entry.plan].outputs[entry.index].address),
+            Self::Check(entry) => Some(&results.plans[entry.plan].failed_checks[entry.index].address),
             _ => None,
         }
     }
 
-    /// The leaves that rules read. They take no work, where the diff does.
-    pub fn changes(self, report: &Report) -> &[Change] {
-        self.source(report).map_or(&[], |(changes, _)| changes)
+    /// Whether rules read any line of it. That takes no work, where the diff does.
+    pub fn has_changes(self, results: &Results) -> bool {
+        self.changes(results).is_some_and(|changes| !changes.leaves.is_empty())
     }
 
-    pub fn diff(self, report: &Report) -> Option<&Diff> {
-        self.source(report).map(|(changes, diff)| diff.get(changes))
+    pub fn diff(self, results: &Results) -> Option<&Diff> {
+        self.changes(results).map(Changes::diff)
     }
 
-    pub fn literal_diff(self, report: &Report) -> Option<Diff> {
-        self.source(report).map(|(changes, diff)| diff.read(changes, Reading::Literal))
+    pub fn literal_diff(self, results: &Results) -> Option<Diff> {
+        Some(self.changes(results)?.read(Reading::Literal))
     }
 
     /// The lines beneath its row. For a deletion, they are what is deleted.
-    pub fn lines(self, report: &Report) -> &[DiffRow] {
-        self.diff(report).map_or(&[], |diff| &diff.rows)
+    pub fn lines(self, results: &Results) -> &[DiffRow] {
+        self.diff(results).map_or(&[], |diff| &diff.rows)
     }
 
-    fn source(self, report: &Report) -> Option<(&[Change], &LazyDiff)> {
-        let entry = match self {
-            Self::Drift(entry) => &report.plans[entry.plan].drift[entry.index],
-            Self::Output(entry) => &report.plans[entry.plan].outputs[entry.index],
-            _ => return self.resource(report).map(|resource| (&resource.changes[..], &resource.facts.diff)),
-        };
-        Some((&entry.changes, &entry.diff))
+    pub fn changes(self, results: &Results) -> Option<&Changes> {
+        match self {
+            Self::Drift(entry) => Some(&results.plans[entry.plan].drift[entry.index].changes),
+            Self::Output(entry) => Some(&results.plans[entry.plan].outputs[entry.index].changes),
+            _ => Some(&self.resource(results)?.changes),
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::prose::minutes;
 use crate::report::Range;
-use crate::report::prose::minutes;
 use crate::roll::Overrun;
 use crate::words::captions;
 

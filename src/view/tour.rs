@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::{Entry, Subject};
 use super::tree::Tree;
-use crate::report::{Member, Report};
+use crate::report::Member;
+use crate::results::Results;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
@@ -21,19 +22,19 @@ pub struct Stop {
 
 /// The finding after or before the one that is open, which is `open_finding` of the selected resource.
 pub fn step(
-    report: &Report,
+    results: &Results,
     tree: &Tree,
     open_finding: usize,
     direction: Direction,
 ) -> Option<(Member, Stop)> {
     let mut stops = Vec::new();
     let mut current = None;
-    for group in &report.groups {
-        let is_shown = |member: &&Member| tree.applied.passes(report, subject(member));
-        let Some(first) = group.members.iter().find(is_shown) else { continue };
+    for group in &results.groups {
+        let is_shown = |member: &&Member| tree.applied.passes(results, subject(member));
+        let Some(first) = group.iter().find(is_shown) else { continue };
         let is_open =
             |member: &Member| Some(subject(member)) == tree.subject() && member.finding == open_finding;
-        if group.members.iter().any(is_open) {
+        if group.iter().any(is_open) {
             current = Some(stops.len());
         }
         stops.push(*first);

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::filter::AppliedFilter;
 use super::outline::{Grouping, Outline, ROOT};
 use super::subject::{Section, Subject};
-use crate::report::Report;
-use crate::report::standing::Standing;
+use crate::results::{Results, Standing};
 
 /// Up to this many resources, modules start open.
 const SMALL_PLAN: usize = 60;
@@ -71,73 +70,73 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(report: &Report) -> Self {
+    pub fn new(results: &Results) -> Self {
         let mut tree = Self {
-            outline: Outline::new(report, Grouping::Module),
-            applied: AppliedFilter::new(report),
+            outline: Outline::new(results, Grouping::Module),
+            applied: AppliedFilter::new(results),
             contents: Vec::new(),
             open: Vec::new(),
             rows: Vec::new(),
             cursor: None,
         };
-        tree.refilter(report);
+        tree.refilter(results);
         tree
     }
 
-    pub fn regroup(&mut self, report: &Report, grouping: Grouping) {
+    pub fn regroup(&mut self, results: &Results, grouping: Grouping) {
         let selected = self.subject();
-        self.outline = Outline::new(report, grouping);
-        self.refilter(report);
-        self.show(report, selected);
+        self.outline = Outline::new(results, grouping);
+        self.refilter(results);
+        self.show(results, selected);
         // A group of identical changes that stayed open would hide the other groups.
         if let Some(id) = self.selected() {
             let parent = self.outline.nodes[id.node].parent;
             if self.outline.nodes[parent].subject == Subject::SameChange {
-                self.toggle(report, RowId::of_node(parent));
+                self.toggle(results, RowId::of_node(parent));
             }
         }
     }
 
     /// Works out what the filter lets through, and what starts open. `show` must follow.
-    pub fn refilter(&mut self, report: &Report) {
+    pub fn refilter(&mut self, results: &Results) {
         let nodes = &self.outline.nodes;
         self.contents = vec![Contents::default(); nodes.len()];
         for (index, node) in nodes.iter().enumerate().skip(1).rev() {
-            if self.applied.passes(report, node.subject) {
+            if self.applied.passes(results, node.subject) {
                 self.contents[index].include(&Contents {
                     is_shown: true,
-                    entries: usize::from(node.subject.address(report).is_some()),
-                    worst: node.subject.resource(report).map(Standing::of_resource),
+                    entries: usize::from(node.subject.address(results).is_some()),
+                    worst: node.subject.resource(results).map(Standing::of_resource),
                 });
             }
             let contents = self.contents[index].clone();
             self.contents[node.parent].include(&contents);
         }
         self.open = (0..nodes.len())
-            .map(|node| self.contents[node].is_shown && self.starts_open(report, nodes[node].subject))
+            .map(|node| self.contents[node].is_shown && self.starts_open(results, nodes[node].subject))
             .collect();
     }
 
-    fn starts_open(&self, report: &Report, subject: Subject) -> bool {
+    fn starts_open(&self, results: &Results, subject: Subject) -> bool {
         let is_filtered = self.applied.filter.is_active();
         let shown = self.applied.counts.shown_resources;
         match subject {
             Subject::RollingPlans => true,
             Subject::CalmPlans => is_filtered,
             Subject::Section(section) => is_filtered || section == Section::Checks,
-            Subject::Module => is_filtered || shown <= SMALL_PLAN || report.is_fleet(),
-            Subject::Plan(_) => !self.applied.is_only_by_effect() || report.plans.len() <= SMALL_FLEET,
+            Subject::Module => is_filtered || shown <= SMALL_PLAN || results.is_fleet(),
+            Subject::Plan(_) => !self.applied.is_only_by_effect() || results.plans.len() <= SMALL_FLEET,
             Subject::SameChange => self.applied.is_searching(),
             _ if self.applied.is_searching() => {
                 let is_found = |row| self.applied.search.finds_line(row);
-                shown <= TINY_PLAN || (shown <= FEW_RESULTS && subject.lines(report).iter().any(is_found))
+                shown <= TINY_PLAN || (shown <= FEW_RESULTS && subject.lines(results).iter().any(is_found))
             }
-            _ => shown <= TINY_PLAN && subject.lines(report).len() <= FEW_LINES,
+            _ => shown <= TINY_PLAN && subject.lines(results).len() <= FEW_LINES,
         }
     }
 
     /// Opens the way to a subject and selects it; failing that, the first entry that is shown.
-    pub fn show(&mut self, report: &Report, subject: Option<Subject>) {
+    pub fn show(&mut self, results: &Results, subject: Option<Subject>) {
         let node = subject.and_then(|subject| self.node_of(subject)).or_else(|| self.first_entry());
         if let Some(node) = node {
             self.open[node] = true;
@@ -145,16 +144,16 @@ impl Tree {
                 self.open[ancestor] = true;
             }
         }
-        self.lay_out(report, node.map(RowId::of_node));
+        self.lay_out(results, node.map(RowId::of_node));
     }
 
     /// The outline is sorted, so its first entry is the worst. Calm workspaces stay folded.
-    pub fn show_worst(&mut self, report: &Report) {
+    pub fn show_worst(&mut self, results: &Results) {
         let first = self.shown_children(ROOT).next();
         if first.is_some_and(|node| self.outline.nodes[node].subject == Subject::CalmPlans) {
-            self.lay_out(report, first.map(RowId::of_node));
+            self.lay_out(results, first.map(RowId::of_node));
         } else {
-            self.show(report, None);
+            self.show(results, None);
         }
     }
 
@@ -177,12 +176,12 @@ impl Tree {
         self.outline.nodes[node].children.iter().copied().filter(|&child| self.contents[child].is_shown)
     }
 
-    fn lay_out(&mut self, report: &Report, selected: Option<RowId>) {
+    fn lay_out(&mut self, results: &Results, selected: Option<RowId>) {
         let mut rows = Vec::new();
-        let mut pending = self.children_last_first(report, ROOT, 1);
+        let mut pending = self.children_last_first(results, ROOT, 1);
         while let Some(row) = pending.pop() {
             if row.id.line.is_none() && self.open[row.id.node] {
-                pending.extend(self.children_last_first(report, row.id.node, row.level + 1));
+                pending.extend(self.children_last_first(results, row.id.node, row.level + 1));
             }
             rows.push(row);
         }
@@ -191,9 +190,9 @@ impl Tree {
     }
 
     /// The lines that a search finds come first. It hides none of the others.
-    fn children_last_first(&self, report: &Report, node: usize, level: usize) -> Vec<RowPosition> {
+    fn children_last_first(&self, results: &Results, node: usize, level: usize) -> Vec<RowPosition> {
         let subject = self.outline.nodes[node].subject;
-        let all = subject.lines(report);
+        let all = subject.lines(results);
         let (found, others): (Vec<usize>, Vec<usize>) =
             (0..all.len()).partition(|&line| self.applied.search.finds_line(&all[line]));
         let mut ids: Vec<RowId> = self.shown_children(node).map(RowId::of_node).collect();
@@ -213,17 +212,17 @@ impl Tree {
         Some(self.outline.nodes[self.selected()?.node].subject)
     }
 
-    pub fn label<'a>(&'a self, report: &'a Report, id: RowId) -> &'a str {
+    pub fn label<'a>(&'a self, results: &'a Results, id: RowId) -> &'a str {
         match id.line {
-            Some(line) => &self.outline.nodes[id.node].subject.lines(report)[line].name,
-            None => self.outline.label(report, id.node),
+            Some(line) => &self.outline.nodes[id.node].subject.lines(results)[line].name,
+            None => self.outline.label(results, id.node),
         }
     }
 
     /// `None` for a row that has nothing to open.
-    pub fn is_open(&self, report: &Report, id: RowId) -> Option<bool> {
+    pub fn is_open(&self, results: &Results, id: RowId) -> Option<bool> {
         let node = self.outline.nodes.get(id.node)?;
-        let is_empty = node.children.is_empty() && node.subject.lines(report).is_empty();
+        let is_empty = node.children.is_empty() && node.subject.lines(results).is_empty();
         if id.line.is_some() || is_empty {
             return None;
         }
@@ -231,23 +230,23 @@ impl Tree {
     }
 
     /// A click opens or closes a row that holds others. It selects an entry, and opens it.
-    pub fn click(&mut self, report: &Report, id: RowId) {
+    pub fn click(&mut self, results: &Results, id: RowId) {
         let holds_others = self.outline.nodes.get(id.node).is_some_and(|node| !node.children.is_empty());
-        if holds_others || self.is_open(report, id) == Some(false) {
-            self.toggle(report, id);
+        if holds_others || self.is_open(results, id) == Some(false) {
+            self.toggle(results, id);
         } else if let Some(index) = self.rows.iter().position(|row| row.id == id) {
             self.cursor = Some(index);
         }
     }
 
-    pub fn toggle(&mut self, report: &Report, id: RowId) {
-        if let Some(is_open) = self.is_open(report, id) {
+    pub fn toggle(&mut self, results: &Results, id: RowId) {
+        if let Some(is_open) = self.is_open(results, id) {
             self.open[id.node] = !is_open;
-            self.lay_out(report, Some(id));
+            self.lay_out(results, Some(id));
         }
     }
 
-    pub fn open_siblings(&mut self, report: &Report, id: RowId) {
+    pub fn open_siblings(&mut self, results: &Results, id: RowId) {
         if id.line.is_some() {
             return;
         }
@@ -255,6 +254,6 @@ impl Tree {
         for &sibling in &self.outline.nodes[parent].children {
             self.open[sibling] = true;
         }
-        self.lay_out(report, Some(id));
+        self.lay_out(results, Some(id));
     }
 }

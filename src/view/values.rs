@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::diff::{DiffRow, Sign, TextLine, Words};
-use crate::report::prose::{shorten, visible};
+use crate::diff::reader::{DiffRow, Sign, TextLine, Words};
+use crate::prose::{shorten, visible};
 use crate::words::{DiffStyle, Quotes};
 
 /// A row has no room for more of one value.

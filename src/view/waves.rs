@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::time_axis::{TimeAxis, Timeout};
-use crate::report::workload::Seat;
-use crate::report::{Answer, Applied, Range, Workload, labels};
+use crate::drain::Seat;
+use crate::judge::DisturbedWorkload;
+use crate::report::{Answer, Applied, Range};
 use crate::roll::{Method, Roll, Stretch, Timeline, Window};
 use crate::words::drawn_roll::{Phase, phases};
+use crate::words::labels;
 
 /// More would be thinner than a pixel, so neighbours are drawn as one.
 const MOST_WAVES_PER_LANE: u32 = 48;
@@ -84,15 +86,15 @@ impl WaveChart {
     }
 
     /// Gives the held waves to the nodes of the workloads that block, and puts every wave on the time axis.
-    fn place(&mut self, timeline: &Timeline, blocking: &[&Workload]) {
+    fn place(&mut self, timeline: &Timeline, blocking: &[&DisturbedWorkload]) {
         let mut likeliest = Vec::new();
         let mut others = BTreeSet::new();
         for workload in blocking.iter().filter(|workload| workload.blocked == Answer::Yes) {
             let mut own: BTreeSet<usize> =
-                workload.facts.seats.iter().filter_map(|seat| self.drawn_wave_of(seat)).collect();
+                workload.seats.iter().filter_map(|seat| self.drawn_wave_of(seat)).collect();
             likeliest.extend(own.pop_last());
             // A budget that allows some evictions is only sure to refuse the last.
-            if !workload.facts.is_paced_by_budget {
+            if !workload.is_paced_by_budget {
                 others.extend(own);
             }
         }
@@ -146,7 +148,7 @@ pub fn drawing(
     roll: &Roll,
     timeline: &Timeline,
     timeout: Option<Timeout>,
-    workloads: &[&Workload],
+    workloads: &[&DisturbedWorkload],
 ) -> Option<Drawing> {
     match roll.method {
         Method::Surge(_) => wave_chart(roll, timeline, timeout, workloads).map(Drawing::Waves),
@@ -159,7 +161,7 @@ pub fn wave_chart(
     roll: &Roll,
     timeline: &Timeline,
     timeout: Option<Timeout>,
-    workloads: &[&Workload],
+    workloads: &[&DisturbedWorkload],
 ) -> Option<WaveChart> {
     let window = roll.window()?;
     let waves_per_lane = window.waves_per_set();

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::label::Tone;
 use super::lanes::Lane;
 use super::waves::WaveChart;
-use crate::report::{Answer, Remedy, Severity, Workload};
+use crate::judge::DisturbedWorkload;
+use crate::report::{Answer, Remedy, Severity};
 use crate::words::{Folded, captions};
 
 /// A cluster can have thousands, and the page must draw these within a frame or two.
@@ -53,7 +54,7 @@ pub struct DrawnRoll<'a> {
 
 impl WorkloadsPanel {
     /// `all` are the workloads of the resource's plan, worst first.
-    pub(super) fn of(all: &[Workload], address: &str, drawn: Option<DrawnRoll>) -> Option<Self> {
+    pub(super) fn of(all: &[DisturbedWorkload], address: &str, drawn: Option<DrawnRoll>) -> Option<Self> {
         let (mut troubled, mut unknown, mut unharmed, mut restarting) = (vec![], vec![], vec![], vec![]);
         let mut elsewhere = 0;
         for workload in all {
@@ -71,7 +72,7 @@ impl WorkloadsPanel {
         let more_troubled = troubled.split_off(troubled.len().min(MOST_OPEN));
         let mut panel = Self::default();
         for workload in &troubled {
-            let drawn = drawn.filter(|roll| roll.pool.is_none_or(|pool| pool == workload.facts.pool));
+            let drawn = drawn.filter(|roll| roll.pool.is_none_or(|pool| pool == workload.pool));
             let lane = drawn.and_then(|roll| Lane::of(workload, roll.chart));
             panel.troubled.push(WorkloadLine { lane, ..WorkloadLine::of(workload) });
         }
@@ -85,7 +86,7 @@ impl WorkloadsPanel {
         (panel != Self::default()).then_some(panel)
     }
 
-    fn fold(&mut self, workloads: &[&Workload], why: Folded) {
+    fn fold(&mut self, workloads: &[&DisturbedWorkload], why: Folded) {
         if workloads.is_empty() {
             return;
         }
@@ -98,11 +99,11 @@ impl WorkloadsPanel {
 }
 
 impl WorkloadLine {
-    fn of(workload: &Workload) -> Self {
+    fn of(workload: &DisturbedWorkload) -> Self {
         let surest = [workload.down, workload.blocked, workload.stranded, workload.lost].into_iter().max();
         Self {
             name: workload.full_name(),
-            about: format!("{}, {} ready", workload.kind, workload.facts.ready),
+            about: format!("{}, {} ready", workload.kind, workload.ready),
             tone: match workload.severity {
                 Severity::Caution if surest == Some(Answer::Maybe) => Tone::Unknown,
                 severity => Tone::of_severity(severity),

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use crate::groups::firsts;
-use crate::report::prose::code;
-use crate::report::{AccessChange, AccessKind, Report, Severity};
+use crate::prose::code;
+use crate::report::{AccessChange, AccessKind, Severity};
+use crate::results::Results;
 use crate::sort;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,17 +33,17 @@ const TABLES: [(AccessKind, &str, [&str; 3]); 3] = [
     (AccessKind::Route, "Where traffic goes", ["For", "To", "In"]),
 ];
 
-pub fn access_tables(report: &Report, most_rows: usize) -> Vec<AccessTable> {
+pub fn access_tables(results: &Results, most_rows: usize) -> Vec<AccessTable> {
     let mut tables = Vec::new();
     for (kind, title, headings) in TABLES {
         let mut changes: Vec<(&str, &AccessChange)> = Vec::new();
-        for plan in &report.plans {
+        for plan in &results.plans {
             let mut all: Vec<_> = plan.resources.iter().flat_map(|resource| &resource.access).collect();
             all.retain(|change| change.kind == kind);
             changes.extend(firsts(&all, |change| change).into_iter().map(|change| (&*plan.name, change)));
         }
         sort::by_key(&mut changes, |(_, change)| Reverse(change.severity));
-        let workspace = |name| if report.is_fleet() { format!(" in {}", code(name)) } else { String::new() };
+        let workspace = |name| if results.is_fleet() { format!(" in {}", code(name)) } else { String::new() };
         let rows: Vec<AccessRow> =
             changes.iter().take(most_rows).map(|(plan, change)| row(change, &workspace(plan))).collect();
         if !rows.is_empty() {

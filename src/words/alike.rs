@@ -1,11 +1,15 @@
 //! Gathers the resources that get the same edit, so that it is said once.
 
-use indexmap::IndexMap;
+use std::borrow::Cow;
+
+use itertools::izip;
 
 use super::Located;
-use crate::report::diff::{Diff, DiffRow, Side, Sign};
-use crate::report::standing::Standing;
-use crate::report::{Action, Change, ResourceReport, Severity};
+use crate::diff::reader::{Changes, Diff, DiffRow, Side, Sign};
+use crate::groups::Groups;
+use crate::plan::Path;
+use crate::report::{Action, Severity};
+use crate::results::{ResourceResult, Standing};
 
 /// Comparing across types takes the diff of each group, which a plan of more groups is spared.
 pub const MOST_COMPARED: usize = 200;
@@ -23,10 +27,10 @@ struct SameDiff<'a> {
 
 #[derive(PartialEq, Eq, Hash)]
 struct SameLine<'a> {
-    path: &'a str,
-    name: Option<&'a str>,
-    before: Option<&'a str>,
-    after: Option<&'a str>,
+    path: &'a Path,
+    name: Option<String>,
+    before: Option<Cow<'a, str>>,
+    after: Option<Cow<'a, str>>,
     note: Option<&'a str>,
     forces_replacement: bool,
 }
@@ -49,22 +53,24 @@ enum SameRow<'a> {
     Other(&'a DiffRow),
 }
 
-impl<'a> SameLine<'a> {
-    fn of(change: &'a Change) -> Self {
-        Self {
-            path: &change.path,
-            name: change.name.as_deref(),
-            before: change.before.as_deref(),
-            after: change.after.as_deref(),
-            note: change.annotation.as_ref().map(|annotation| annotation.note.as_str()),
-            forces_replacement: change.forces_replacement,
-        }
+fn same_lines(changes: &Changes) -> Vec<SameLine<'_>> {
+    let mut lines = Vec::new();
+    for (leaf, name, annotation) in izip!(&changes.leaves, changes.names(), &changes.annotations) {
+        lines.push(SameLine {
+            path: &leaf.path,
+            name,
+            before: leaf.before.as_text(),
+            after: leaf.after.as_text(),
+            note: annotation.as_ref().map(|annotation| annotation.note.as_str()),
+            forces_replacement: leaf.forces,
+        });
     }
+    lines
 }
 
 /// The order is kept. The diff of a group's first resource stands for all.
 pub fn alike<'a>(resources: &[Located<'a>]) -> Vec<Vec<Located<'a>>> {
-    let mut groups: IndexMap<SameDiff, Vec<Located>> = IndexMap::new();
+    let mut groups = Groups::default();
     for &located in resources {
         let resource = located.resource;
         let key = SameDiff {
@@ -72,12 +78,12 @@ pub fn alike<'a>(resources: &[Located<'a>]) -> Vec<Vec<Located<'a>>> {
             action: resource.action,
             standing: located.standing(),
             moved_from: resource.moved_from.as_deref(),
-            lines: resource.changes.iter().map(SameLine::of).collect(),
-            deleted: resource.changes.is_empty().then(|| resource.diff()),
+            lines: same_lines(&resource.changes),
+            deleted: resource.changes.leaves.is_empty().then(|| resource.diff()),
         };
-        groups.entry(key).or_default().push(located);
+        groups.add(key, located);
     }
-    let groups: Vec<_> = groups.into_values().collect();
+    let groups = groups.into_values();
     if groups.len() > MOST_COMPARED { groups } else { across_types(groups) }
 }
 
@@ -101,14 +107,14 @@ fn across_types(groups: Vec<Vec<Located>>) -> Vec<Vec<Located>> {
     merged
 }
 
-fn has_note(resource: &ResourceReport) -> bool {
+fn has_note(resource: &ResourceResult) -> bool {
     resource.diff().edits().iter().any(|row| row.note.is_some())
 }
 
 /// `None` unless it is a routine update, of which there is nothing to say but its edits.
-fn same_edit(resource: &ResourceReport) -> Option<SameEdit<'_>> {
+fn same_edit(resource: &ResourceResult) -> Option<SameEdit<'_>> {
     let is_routine = resource.action == Action::Update && resource.severity < Severity::Caution;
-    if !is_routine || resource.moved_from.is_some() || resource.facts.is_only_a_cause {
+    if !is_routine || resource.moved_from.is_some() || resource.is_only_a_cause {
         return None;
     }
     let mut rows = Vec::new();

@@ -1,7 +1,7 @@
 //! What the page says of its own rows and drawings.
 
+use crate::prose::count;
 use crate::report::Action;
-use crate::report::prose::count;
 use crate::roll::Overrun;
 
 pub const VALUES_LEFT_OUT: &str = "The link left out the values of this change. The plan itself has them.";

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::short_name;
-use crate::report::prose::{code, list};
-use crate::report::{Action, Order, ResourceReport};
+use crate::prose::{code, list};
+use crate::report::{Action, Order};
+use crate::results::ResourceResult;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chain {
@@ -26,7 +27,7 @@ fn link(text: String, note: &str) -> ChainLink {
 
 impl Chain {
     /// `None` where the resource's own lines say it all. `others` are the resources of its plan.
-    pub(crate) fn of(resource: &ResourceReport, others: &[ResourceReport]) -> Option<Self> {
+    pub(crate) fn of(resource: &ResourceResult, others: &[ResourceResult]) -> Option<Self> {
         let (own, causes) = resource.cause_chain.split_last()?;
         let mut links = Vec::new();
         for cause in causes {
@@ -38,7 +39,7 @@ impl Chain {
             } else if !attributes.is_empty() {
                 note += &format!(" because of {attributes}");
             }
-            let name = other.map_or(&cause.address, |other| &other.facts.local_address);
+            let name = other.map_or(&cause.address, |other| &other.local_address);
             links.push(ChainLink { text: code(name), note, address: Some(cause.address.clone()) });
         }
         if !own.attributes.is_empty() {

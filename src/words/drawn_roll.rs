@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::effect::timeout_warning;
 use super::rollout::strategy;
+use crate::prose::{count, duration, minutes, range};
 use crate::report::Range;
-use crate::report::prose::{count, duration, minutes, range};
 use crate::roll::{BlockedDrain, Method, Roll, Schedule, Timeout, Totals};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

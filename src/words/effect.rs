@@ -2,9 +2,10 @@
 
 use super::rounded_duration;
 use crate::groups::groups;
-use crate::report::facts::Role;
-use crate::report::prose::{code, count, counted, duration};
-use crate::report::{Action, Finding, Impact, Range, ResourceReport};
+use crate::judge::{Finding, Role};
+use crate::prose::{code, count, counted, duration};
+use crate::report::{Action, Impact, Range};
+use crate::results::ResourceResult;
 use crate::roll::{Call, Overrun, Timeout};
 
 const ACRONYMS: &str =
@@ -22,7 +23,7 @@ pub struct Effect {
     pub finding: Option<String>,
 }
 
-pub fn real_effect(resource: &ResourceReport) -> Effect {
+pub fn real_effect(resource: &ResourceResult) -> Effect {
     Effect {
         detail: detail(resource),
         timeout: timeout(resource).map(timeout_warning),
@@ -31,24 +32,20 @@ pub fn real_effect(resource: &ResourceReport) -> Effect {
 }
 
 /// Its name in the cloud, or else its address inside its module.
-pub fn short_name(resource: &ResourceReport) -> &str {
-    let name = resource.name.as_ref().or(resource.facts.real_name.as_ref());
-    name.unwrap_or(&resource.facts.local_address)
+pub fn short_name(resource: &ResourceResult) -> &str {
+    let name = resource.name.as_ref().or(resource.real_name.as_ref());
+    name.unwrap_or(&resource.local_address)
 }
 
 /// "storage bucket `logs`", or its address where it has no name.
-pub fn kind_and_name(resource: &ResourceReport) -> String {
+pub fn kind_and_name(resource: &ResourceResult) -> String {
     let name = short_name(resource);
-    if name == resource.facts.local_address {
-        code(name)
-    } else {
-        format!("{} {}", kind(resource), code(name))
-    }
+    if name == resource.local_address { code(name) } else { format!("{} {}", kind(resource), code(name)) }
 }
 
 /// Its type as words, without the provider and the version: "SQL database instance".
-pub fn kind(resource: &ResourceReport) -> String {
-    match (resource.facts.role, resource.facts.platform) {
+pub fn kind(resource: &ResourceResult) -> String {
+    match (resource.role, resource.platform) {
         (Role::Pool, Some(platform)) => return platform.pool.into(),
         (Role::Cluster, _) => return "cluster".into(),
         _ => {}
@@ -72,13 +69,13 @@ pub fn kind(resource: &ResourceReport) -> String {
 }
 
 /// The word for one of its machines.
-pub fn node_noun(resource: &ResourceReport) -> &'static str {
-    resource.facts.platform.map_or("node", |platform| platform.node)
+pub fn node_noun(resource: &ResourceResult) -> &'static str {
+    resource.platform.map_or("node", |platform| platform.node)
 }
 
 /// The nodes that suffer one impact. A cluster stands for the pools that its calls are about.
-pub fn nodes_hit(resource: &ResourceReport, impact: Impact) -> Option<Range> {
-    let calls = resource.facts.schedule.iter().flat_map(|schedule| &schedule.calls);
+pub fn nodes_hit(resource: &ResourceResult, impact: Impact) -> Option<Range> {
+    let calls = resource.schedule.iter().flat_map(|schedule| &schedule.calls);
     let calls: Vec<_> = calls.filter(|call| call.impact == impact).collect();
     if let Some(whole) = calls.iter().find(|call| call.pool.is_none()) {
         return whole.roll.likely_nodes();
@@ -98,37 +95,36 @@ fn largest_size(calls: &[&Call]) -> Option<Range> {
     Some(largest)
 }
 
-pub fn timeout(resource: &ResourceReport) -> Option<Timeout> {
-    resource.findings.iter().find_map(|finding| finding.facts.timeout)
+pub fn timeout(resource: &ResourceResult) -> Option<Timeout> {
+    resource.findings.iter().find_map(|finding| finding.timeout)
 }
 
 /// Whether it likely does, or surely.
-pub fn times_out(resource: &ResourceReport) -> bool {
+pub fn times_out(resource: &ResourceResult) -> bool {
     timeout(resource).is_some_and(|timeout| timeout.overrun > Overrun::Possible)
 }
 
-fn telling_title(resource: &ResourceReport) -> Option<String> {
+fn telling_title(resource: &ResourceResult) -> Option<String> {
     // The badge of a cluster, a pool or a cause already says what a harmless finding does.
-    let has_plain_badge = resource.facts.platform.is_none() && !resource.facts.is_only_a_cause;
+    let has_plain_badge = resource.platform.is_none() && !resource.is_only_a_cause;
     let says_more = |finding: &&Finding| {
         let has_no_figure = matches!(
             finding.impact,
             Impact::Unknown | Impact::NotAssessed | Impact::NodesRemoved | Impact::Disrupted
         );
-        let is_unexpected = finding.perpetual || finding.facts.mention.is_some();
-        let is_a_note = finding.impact == Impact::None && (finding.paths.is_empty() || has_plain_badge);
+        let is_unexpected = finding.perpetual || finding.mention.is_some();
+        let is_a_note = finding.impact == Impact::None && (finding.lines.is_empty() || has_plain_badge);
         let is_telling =
             !finding.harms.is_empty() || finding.apply_fails || has_no_figure || is_unexpected || is_a_note;
-        is_telling && finding.facts.timeout.is_none()
+        is_telling && finding.timeout.is_none()
     };
     resource.findings.iter().find(says_more).map(|finding| finding.title.clone())
 }
 
-pub fn detail(resource: &ResourceReport) -> String {
+pub fn detail(resource: &ResourceResult) -> String {
     let mut parts = Vec::new();
     let is_destroyed = matches!(resource.action, Action::Delete | Action::Replace);
-    if is_destroyed && resource.impact > Impact::None && short_name(resource) != resource.facts.local_address
-    {
+    if is_destroyed && resource.impact > Impact::None && short_name(resource) != resource.local_address {
         parts.push(code(short_name(resource)));
     }
     let takes_every_node =

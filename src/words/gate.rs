@@ -3,9 +3,10 @@
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::prose::{code, count, list, located};
 use crate::report::gate::LABEL_PREFIX;
-use crate::report::prose::{code, count, list, located};
-use crate::report::{Gate, GateEntry, Report};
+use crate::report::{Gate, GateEntry};
+use crate::results::Results;
 
 /// Its text is prose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,14 +37,14 @@ const HOW_TO_APPROVE: &str = "To approve a change, add its label to the pull req
                               to `--approve`. An approval lapses if that change or its outcome differs.";
 
 impl GateText {
-    pub fn of(report: &Report) -> Option<Self> {
-        Self::of_first(report, usize::MAX)
+    pub fn of(results: &Results) -> Option<Self> {
+        Self::of_first(results, usize::MAX)
     }
 
     /// Lists at most so many of the blocked changes, and of the approved ones.
-    pub fn of_first(report: &Report, most: usize) -> Option<Self> {
-        let gate = report.gate.as_ref()?;
-        let subject = |entry| subject(entry, report.is_fleet());
+    pub fn of_first(results: &Results, most: usize) -> Option<Self> {
+        let gate = results.gate.as_ref()?;
+        let subject = |entry| subject(entry, results.is_fleet());
         // What no approval covers has to be mended first, so it is listed first.
         let (approvable, unapprovable): (Vec<_>, Vec<_>) =
             gate.blocked.iter().partition(|entry| entry.fingerprint.is_some());
@@ -69,7 +70,7 @@ impl GateText {
             changes => format!("Blocked: approving {} will not be enough.", count(changes, "change")),
         };
         let advice = if approvable.is_empty() { "" } else { HOW_TO_APPROVE };
-        let (status, lead) = match partly_blocked(gate, report) {
+        let (status, lead) = match partly_blocked(gate, results) {
             _ if gate.passed => ("Passed".into(), String::new()),
             // The headline may be about a plan that passes, so it must not read as the reason.
             Some(share) => (share.clone(), format!("{share}. ")),
@@ -117,9 +118,9 @@ fn remarks(gate: &Gate, most: usize) -> Vec<GateLine> {
 }
 
 /// "Blocked in 1 of 3 plans", where the gate blocks some inputs and passes others.
-fn partly_blocked(gate: &Gate, report: &Report) -> Option<String> {
+fn partly_blocked(gate: &Gate, results: &Results) -> Option<String> {
     let blocked: HashSet<&String> = gate.blocked.iter().filter_map(|entry| entry.plan.as_ref()).collect();
-    let inputs = report.plans.len() + report.errors.len();
+    let inputs = results.plans.len() + results.errors.len();
     if blocked.is_empty() || blocked.len() >= inputs {
         return None;
     }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::report::diff::{Diff, DiffRow, Note, Side, Sign, TextLine, Words};
-use crate::report::prose::{count, shorten, visible};
+use crate::diff::reader::{Diff, DiffRow, Note, Side, Sign, TextLine, Words};
+use crate::prose::{count, shorten, visible};
 use crate::report::{LineKind, Severity};
 
 /// In bytes. A longer value shows only the words that change, and what is near them.

@@ -1,9 +1,10 @@
 //! How an apply stands while it runs.
 
-use super::{rounded_duration, short_name};
+use super::{labels, rounded_duration, short_name};
 use crate::follow::{Follower, Pace, Watch, is_carried_out};
-use crate::report::prose::{code, count, list, minutes};
-use crate::report::{PlanReport, Range, ResourceReport, SeenNodes, labels};
+use crate::prose::{code, count, list, minutes};
+use crate::report::{Range, SeenNodes};
+use crate::results::{PlanResult, ResourceResult};
 use crate::roll::Schedule;
 
 #[derive(Debug, Default)]
@@ -22,7 +23,7 @@ fn news(text: String, is_trouble: bool) -> Status {
 }
 
 /// What matters most comes first, since a small terminal cuts the rest.
-pub fn status(follower: &Follower, plan: &PlanReport, now: u32) -> Vec<Status> {
+pub fn status(follower: &Follower, plan: &PlanResult, now: u32) -> Vec<Status> {
     let changes: Vec<_> = plan.resources.iter().filter(|it| is_carried_out(it.action)).collect();
     let done = changes.iter().filter(|it| follower.log.has_finished(&it.address, it.action)).count();
     let text = format!("{done} of {} done, after {}", count(changes.len(), "change"), labels::seconds(now));
@@ -47,7 +48,7 @@ pub fn status(follower: &Follower, plan: &PlanReport, now: u32) -> Vec<Status> {
     lines
 }
 
-fn turnover(resource: &ResourceReport, nodes: &SeenNodes) -> Option<Status> {
+fn turnover(resource: &ResourceResult, nodes: &SeenNodes) -> Option<Status> {
     let name = code(short_name(resource));
     let Some(expected @ 1..) = nodes.expected else {
         let text = format!("{name}: {} gone", count(nodes.gone(), "node"));
@@ -59,7 +60,7 @@ fn turnover(resource: &ResourceReport, nodes: &SeenNodes) -> Option<Status> {
 }
 
 /// The time that a roll has left, against Terraform's timeout.
-fn time(resource: &ResourceReport, schedule: &Schedule, seconds: u32, nodes: Option<&SeenNodes>) -> Status {
+fn time(resource: &ResourceResult, schedule: &Schedule, seconds: u32, nodes: Option<&SeenNodes>) -> Status {
     let (name, spent) = (code(short_name(resource)), seconds / 60);
     let left = Pace::minutes_left(schedule, seconds, nodes);
     let pace = nodes.and_then(|nodes| Pace::seen(schedule, nodes));

@@ -2,11 +2,13 @@
 
 mod access;
 mod alike;
+pub mod badge;
 pub mod captions;
 mod chain;
 pub mod drawn_roll;
 mod effect;
 mod gate;
+pub mod labels;
 mod lines;
 pub mod live;
 mod ranking;

@@ -3,21 +3,21 @@
 use std::cmp::Reverse;
 
 use crate::groups::groups;
-use crate::report::standing::Standing;
-use crate::report::{Entry, PlanReport, Report, ResourceReport, Severity};
+use crate::report::Severity;
+use crate::results::{EntryResult, PlanResult, ResourceResult, Results, Standing};
 use crate::sort;
 
 /// A resource, and the plan that it is in.
 #[derive(Clone, Copy)]
 pub struct Located<'a> {
-    pub plan: &'a PlanReport,
-    pub resource: &'a ResourceReport,
+    pub plan: &'a PlanResult,
+    pub resource: &'a ResourceResult,
 }
 
 /// A drifted resource or a changed output, and the plan that it is in.
 pub struct PlanEntry<'a> {
-    pub plan: &'a PlanReport,
-    pub entry: &'a Entry,
+    pub plan: &'a PlanResult,
+    pub entry: &'a EntryResult,
 }
 
 /// Whether it is the very same resource.
@@ -34,14 +34,14 @@ impl Located<'_> {
 }
 
 /// Whether it belongs before the fold: it disrupts something, or brings about a change that does.
-pub fn is_alarming(resource: &ResourceReport) -> bool {
-    resource.severity >= Severity::Caution || resource.facts.is_only_a_cause
+pub fn is_alarming(resource: &ResourceResult) -> bool {
+    resource.severity >= Severity::Caution || resource.is_only_a_cause
 }
 
 /// Every resource of every plan, worst first. The alarming ones come before all others.
-pub fn ranked_resources(report: &Report) -> Vec<Located<'_>> {
+pub fn ranked_resources(results: &Results) -> Vec<Located<'_>> {
     let mut all = Vec::new();
-    for plan in &report.plans {
+    for plan in &results.plans {
         all.extend(plan.resources.iter().map(|resource| Located { plan, resource }));
     }
     sort::by_key(&mut all, |located| Reverse((is_alarming(located.resource), located.standing().rank())));
@@ -54,16 +54,16 @@ pub fn split_alarming<'s, 'a>(ranked: &'s [Located<'a>]) -> (&'s [Located<'a>], 
 }
 
 /// One of the lists of every plan.
-pub fn entries(report: &Report, list: fn(&PlanReport) -> &[Entry]) -> Vec<PlanEntry<'_>> {
+pub fn entries(results: &Results, list: fn(&PlanResult) -> &[EntryResult]) -> Vec<PlanEntry<'_>> {
     let mut entries = Vec::new();
-    for plan in &report.plans {
+    for plan in &results.plans {
         entries.extend(list(plan).iter().map(|entry| PlanEntry { plan, entry }));
     }
     entries
 }
 
-pub fn ranked_plans(report: &Report) -> Vec<&PlanReport> {
-    let mut plans: Vec<_> = report.plans.iter().collect();
+pub fn ranked_plans(results: &Results) -> Vec<&PlanResult> {
+    let mut plans: Vec<_> = results.plans.iter().collect();
     sort::by_key(&mut plans, |plan| Reverse(Standing::of_plan(plan).rank()));
     plans
 }

@@ -1,9 +1,9 @@
 //! What else a reviewer must know of one resource, besides its effect and its diff.
 
 use super::applied;
-use crate::report::ResourceReport;
-use crate::report::facts::Reason;
-use crate::report::prose::{code, list};
+use crate::plan::Reason;
+use crate::prose::{code, list};
+use crate::results::ResourceResult;
 
 pub struct Remark<'a> {
     /// "Moved from".
@@ -14,7 +14,7 @@ pub struct Remark<'a> {
     pub quoted: Option<&'a str>,
 }
 
-pub fn remarks(resource: &ResourceReport) -> Vec<Remark<'_>> {
+pub fn remarks(resource: &ResourceResult) -> Vec<Remark<'_>> {
     let mut remarks = Vec::new();
     if let Some(old) = &resource.moved_from {
         remarks.push(Remark { label: "Moved from", text: String::new(), quoted: Some(old) });
@@ -22,7 +22,7 @@ pub fn remarks(resource: &ResourceReport) -> Vec<Remark<'_>> {
     if let Some(key) = &resource.deposed {
         remarks.push(Remark { label: "Deposed object", text: String::new(), quoted: Some(key) });
     }
-    if let Some(reason) = resource.facts.reason.and_then(unedited_replacement) {
+    if let Some(reason) = resource.reason.and_then(unedited_replacement) {
         remarks.push(Remark { label: "Cause", text: reason.into(), quoted: None });
     }
     if !resource.cause_chain.is_empty() {
@@ -57,7 +57,7 @@ fn unedited_replacement(reason: Reason) -> Option<&'static str> {
 }
 
 /// "`random_id.name` (`keepers`) → this". The chain ends with the resource itself.
-fn cause(resource: &ResourceReport) -> String {
+fn cause(resource: &ResourceResult) -> String {
     let mut text = String::new();
     for link in &resource.cause_chain[..resource.cause_chain.len() - 1] {
         text += &code(&link.address);

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{commas, rounded_duration};
-use crate::report::prose::{code, count, counted, list, nodes};
-use crate::report::{Range, ResourceReport, labels};
+use super::{commas, labels, rounded_duration};
+use crate::prose::{code, count, counted, list, nodes};
+use crate::report::Range;
+use crate::results::ResourceResult;
 use crate::roll::{Call, Method, Roll, Schedule};
 
 pub struct RolloutText {
@@ -23,7 +24,7 @@ pub struct ZoneText {
 }
 
 /// What the apply log says, beside what was predicted.
-pub fn applied(resource: &ResourceReport) -> Option<String> {
+pub fn applied(resource: &ResourceResult) -> Option<String> {
     let applied = labels::applied(resource.applied.as_ref()?);
     match resource.rolling_schedule().and_then(|schedule| schedule.totals().minutes) {
         Some(minutes) => Some(format!("{applied} (predicted: {})", rounded_duration(minutes))),
@@ -32,12 +33,12 @@ pub fn applied(resource: &ResourceReport) -> Option<String> {
 }
 
 /// A pool's own size, or for a cluster the nodes that it recreates.
-pub fn size(resource: &ResourceReport) -> Option<Range> {
-    resource.nodes.or_else(|| resource.facts.schedule.as_ref()?.nodes)
+pub fn size(resource: &ResourceResult) -> Option<Range> {
+    resource.nodes.or_else(|| resource.schedule.as_ref()?.nodes)
 }
 
 /// `None` unless some call recreates nodes.
-pub fn rollout(resource: &ResourceReport) -> Option<RolloutText> {
+pub fn rollout(resource: &ResourceResult) -> Option<RolloutText> {
     let schedule = resource.rolling_schedule()?;
     // One figure would not hold for a roll that follows a resize, so each roll then gives its own.
     let is_resized =
@@ -90,11 +91,17 @@ fn summary(schedule: &Schedule, size: Option<Range>) -> String {
 }
 
 /// The settings that a call sends, or else what it is for.
-pub fn settings(resource: &ResourceReport, call: &Call) -> String {
+pub fn settings(resource: &ResourceResult, call: &Call) -> String {
     if let Some(purpose) = call.purpose {
         return purpose.into();
     }
-    list(call.changes.iter().map(|&index| resource.changes[index].setting()).dedup().map(code))
+    list(
+        call.changes
+            .iter()
+            .map(|&index| resource.changes.setting(&resource.changes.leaves[index]))
+            .dedup()
+            .map(code),
+    )
 }
 
 /// How a roll goes about it.
@@ -110,7 +117,7 @@ pub fn strategy(roll: &Roll) -> Option<String> {
     }
 }
 
-fn describe_call(resource: &ResourceReport, call: &Call, with_size: bool) -> String {
+fn describe_call(resource: &ResourceResult, call: &Call, with_size: bool) -> String {
     let (settings, effect) = (settings(resource, call), labels::impact(call.impact).to_lowercase());
     if !call.recreates_nodes() {
         return format!("{settings}: {effect}");

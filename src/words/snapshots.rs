@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::workloads::{self, wants_a_snapshot};
 use crate::pack::Pack;
 use crate::plan::Notice;
-use crate::report::Report;
-use crate::report::prose::{count, minutes, shorten, visible};
+use crate::prose::{count, minutes, shorten, visible};
+use crate::results::Results;
 use crate::snapshot::COMMAND;
 
 /// The bar has no room for more, nor for a longer name in bytes.
@@ -35,10 +35,10 @@ pub struct SnapshotLine {
 }
 
 impl Snapshots {
-    pub(crate) fn of(pack: &Pack, report: &Report) -> Self {
+    pub(crate) fn of(pack: &Pack, results: &Results) -> Self {
         let mut listed = Vec::new();
         for snapshot in pack.snapshots.iter().take(MOST_LISTED) {
-            let mut played = report.plans.iter().flat_map(|plan| &plan.snapshots);
+            let mut played = results.plans.iter().flat_map(|plan| &plan.snapshots);
             let note = match played.find(|played| played.name == snapshot.name) {
                 Some(played) if !snapshot.is_stray() => age(played.age_minutes),
                 _ => "not used".into(),
@@ -54,12 +54,12 @@ impl Snapshots {
             listed.push(SnapshotLine { name, note: String::new(), input: None });
         }
         // After the apply, a snapshot can no longer show what will go down.
-        let is_wanted = matches!(&report.plans[..], [plan] if plan.apply.is_none() && plan.resources.iter().any(wants_a_snapshot));
+        let is_wanted = matches!(&results.plans[..], [plan] if plan.apply.is_none() && plan.resources.iter().any(wants_a_snapshot));
         let needs_json = is_wanted && pack.plans.iter().any(|plan| plan.notices.contains(&Notice::FromText));
         Self {
             listed,
             needs_json,
-            summary: workloads::summary(report).unwrap_or_default(),
+            summary: workloads::summary(results).unwrap_or_default(),
             invitation: (is_wanted && !needs_json).then(|| COMMAND.into()),
         }
     }

@@ -2,10 +2,12 @@
 
 use foldhash::HashSet;
 
+use super::labels;
 use crate::groups::groups;
 use crate::plan::{Notice, Plan};
-use crate::report::prose::{code, count, list, shorten};
-use crate::report::{Report, Status, labels};
+use crate::prose::{code, count, list, shorten};
+use crate::report::Status;
+use crate::results::Results;
 use crate::snapshot::Snapshot;
 use crate::sort;
 
@@ -113,8 +115,8 @@ fn failure(plan: &Plan) -> String {
 }
 
 /// Each warning once, with the plans that it is about. Those of errored and incomplete plans come first.
-pub fn all_warnings(report: &Report) -> Vec<String> {
-    let mut plans: Vec<_> = report.plans.iter().collect();
+pub fn all_warnings(results: &Results) -> Vec<String> {
+    let mut plans: Vec<_> = results.plans.iter().collect();
     sort::by_key(&mut plans, |plan| plan.status == Status::Complete);
     let mut given: Vec<(&str, &str)> = Vec::new();
     for plan in plans {
@@ -123,24 +125,24 @@ pub fn all_warnings(report: &Report) -> Vec<String> {
     let mut warnings = Vec::new();
     for alike in groups(&given, |(warning, _)| warning) {
         let (warning, _) = alike[0];
-        if report.is_fleet() {
+        if results.is_fleet() {
             warnings.push(format!("{}: {warning}", list(alike.iter().map(|(_, plan)| code(plan)))));
         } else {
             warnings.push(warning.to_owned());
         }
     }
-    warnings.extend(report.warnings.iter().cloned());
+    warnings.extend(results.warnings.iter().cloned());
     warnings
 }
 
 /// For a front that lists the failed checks elsewhere, and has room for only so many warnings.
-pub fn first_warnings(report: &Report, most: usize) -> Vec<String> {
+pub fn first_warnings(results: &Results, most: usize) -> Vec<String> {
     let mut warnings = Vec::new();
-    let failed_checks: usize = report.plans.iter().map(|plan| plan.failed_checks.len()).sum();
+    let failed_checks: usize = results.plans.iter().map(|plan| plan.failed_checks.len()).sum();
     if failed_checks > 0 {
         warnings.push(format!("{} failed.", count(failed_checks, "check")));
     }
-    warnings.extend(all_warnings(report));
+    warnings.extend(all_warnings(results));
     if warnings.len() > most {
         let left_out = count(warnings.len() - most, "more warning");
         warnings.truncate(most);

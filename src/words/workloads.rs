@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
-use crate::report::prose::{count, located};
-use crate::report::{Answer, Impact, PlanReport, Report, ResourceReport, Severity, Workload};
+use crate::judge::DisturbedWorkload;
+use crate::prose::{count, located};
+use crate::report::{Answer, Impact, Severity};
+use crate::results::{PlanResult, ResourceResult, Results};
 use crate::sort;
 
 pub struct WorkloadsText<'a> {
@@ -14,21 +16,21 @@ pub struct WorkloadsText<'a> {
 }
 
 pub struct WorkloadRow<'a> {
-    pub workload: &'a Workload,
+    pub workload: &'a DisturbedWorkload,
     /// "`shop/cart`", with its plan if there are several.
     pub name: String,
 }
 
 impl<'a> WorkloadsText<'a> {
     /// `None` unless some plan was played on a snapshot.
-    pub fn of(report: &'a Report) -> Option<Self> {
-        let summary = summary(report)?;
+    pub fn of(results: &'a Results) -> Option<Self> {
+        let summary = summary(results)?;
         let mut rows = Vec::new();
-        for plan in &report.plans {
+        for plan in &results.plans {
             for workload in
                 plan.workloads.iter().flatten().filter(|workload| workload.severity >= Severity::Caution)
             {
-                let name = located(&workload.full_name(), &plan.name, report.is_fleet());
+                let name = located(&workload.full_name(), &plan.name, results.is_fleet());
                 rows.push(WorkloadRow { workload, name });
             }
         }
@@ -37,45 +39,44 @@ impl<'a> WorkloadsText<'a> {
     }
 }
 
-fn total(report: &Report) -> u32 {
+fn total(results: &Results) -> u32 {
     let mut total: u32 = 0;
-    for snapshot in report.plans.iter().flat_map(|plan| &plan.snapshots) {
+    for snapshot in results.plans.iter().flat_map(|plan| &plan.snapshots) {
         total = total.saturating_add(snapshot.workloads);
     }
     total
 }
 
 /// Whether a snapshot of its cluster would tell more.
-pub fn wants_a_snapshot(resource: &ResourceReport) -> bool {
+pub fn wants_a_snapshot(resource: &ResourceResult) -> bool {
     let moves_pods = resource.impact == Impact::Disrupted || resource.impact >= Impact::NodesRemoved;
-    moves_pods && resource.cluster.is_some() && !resource.facts.is_played
+    moves_pods && resource.cluster.is_some() && !resource.is_played
 }
 
-fn is_fully_checked(report: &Report) -> bool {
-    let is_whole = |plan: &PlanReport| {
+fn is_fully_checked(results: &Results) -> bool {
+    let is_whole = |plan: &PlanResult| {
         plan.snapshots.iter().all(|snapshot| snapshot.doubts.is_empty())
             && !plan.resources.iter().any(wants_a_snapshot)
     };
-    report.plans.iter().all(is_whole)
+    results.plans.iter().all(is_whole)
 }
 
 /// "all 41 workloads keep serving", if nothing in the whole report speaks against it.
-pub fn all_keep_serving(report: &Report) -> Option<String> {
-    let is_safe = |workload: &Workload| {
+pub fn all_keep_serving(results: &Results) -> Option<String> {
+    let is_safe = |workload: &DisturbedWorkload| {
         let answers = [workload.down, workload.stranded, workload.lost];
-        workload.folded || (workload.facts.ready > 0 && answers == [Answer::No; 3])
+        workload.folded || (workload.ready > 0 && answers == [Answer::No; 3])
     };
     // A snapshot says what the nodes do to a workload, and not what a Helm upgrade or a lost DNS record does.
-    let is_open = |resource: &ResourceReport| {
-        resource.impact == Impact::NotAssessed
-            || (!resource.facts.is_played && resource.impact >= Impact::Unknown)
+    let is_open = |resource: &ResourceResult| {
+        resource.impact == Impact::NotAssessed || (!resource.is_played && resource.impact >= Impact::Unknown)
     };
     let has_other_trouble =
-        report.severity == Severity::Danger || !report.harms.is_empty() || report.resources().any(is_open);
-    if has_other_trouble || !is_fully_checked(report) || !report.workloads().all(is_safe) {
+        results.severity == Severity::Danger || !results.harms.is_empty() || results.resources().any(is_open);
+    if has_other_trouble || !is_fully_checked(results) || !results.workloads().all(is_safe) {
         return None;
     }
-    match total(report) {
+    match total(results) {
         0 => None,
         1 => Some("the one workload keeps serving".into()),
         several => Some(format!("{} keep serving", every_workload(several))),
@@ -91,23 +92,23 @@ fn every_workload(total: u32) -> String {
 }
 
 /// `None` unless some plan was played on a snapshot.
-pub fn summary(report: &Report) -> Option<String> {
-    if report.plans.iter().all(|plan| plan.workloads.is_none()) {
+pub fn summary(results: &Results) -> Option<String> {
+    if results.plans.iter().all(|plan| plan.workloads.is_none()) {
         return None;
     }
-    let mut sentences = vec![match all_keep_serving(report) {
+    let mut sentences = vec![match all_keep_serving(results) {
         Some(clause) => format!("Nothing goes down: {clause}."),
-        None => moves(report),
+        None => moves(results),
     }];
-    if !is_fully_checked(report) {
+    if !is_fully_checked(results) {
         sentences.push("The check is not complete, so more may happen.".into());
     }
-    let findings = report.resources().flat_map(|it| &it.findings);
-    let stuck: u32 = findings.filter_map(|it| it.facts.about_workloads).map(|it| it.cannot_restart).sum();
+    let findings = results.resources().flat_map(|it| &it.findings);
+    let stuck: u32 = findings.filter_map(|it| it.about_workloads).map(|it| it.cannot_restart).sum();
     if stuck > 0 {
         sentences.push(format!("After the apply, {} could not start again.", count(stuck, "workload")));
     }
-    let folded = report.workloads().filter(|workload| workload.folded).count();
+    let folded = results.workloads().filter(|workload| workload.folded).count();
     if folded > 0 {
         sentences
             .push(format!("Not listed: {} of the platform or on every node.", count(folded, "workload")));
@@ -115,20 +116,20 @@ pub fn summary(report: &Report) -> Option<String> {
     Some(sentences.join(" "))
 }
 
-fn moves(report: &Report) -> String {
-    let listed = || report.workloads().filter(|workload| !workload.folded);
-    let own = listed().filter(|workload| !workload.facts.is_background).count() as u32;
+fn moves(results: &Results) -> String {
+    let listed = || results.workloads().filter(|workload| !workload.folded);
+    let own = listed().filter(|workload| !workload.is_background).count() as u32;
     let troubled = listed().filter(|workload| workload.severity >= Severity::Caution).count();
     let platforms = listed().count() as u32 - own;
-    let is_checked = is_fully_checked(report);
+    let is_checked = is_fully_checked(results);
     let mut text = match own {
         0 if platforms > 0 => {
             return format!("The apply evicts pods of {} of the platform.", count(platforms, "workload"));
         }
         0 if is_checked => return "The apply evicts no workload's pods.".into(),
         0 => return "The changes that were played evict no workload's pods.".into(),
-        _ if own >= total(report) => format!("The apply evicts pods of {}", every_workload(own)),
-        _ => format!("The apply evicts pods of {own} of {}", count(total(report), "workload")),
+        _ if own >= total(results) => format!("The apply evicts pods of {}", every_workload(own)),
+        _ => format!("The apply evicts pods of {own} of {}", count(total(results), "workload")),
     };
     if platforms > 0 {
         text += &format!(", and of {platforms} of the platform's");
@@ -154,9 +155,9 @@ pub enum Folded {
 
 impl Folded {
     /// `follows_others` if some workloads are listed above the fold.
-    pub fn title(self, workloads: &[&Workload], follows_others: bool) -> String {
+    pub fn title(self, workloads: &[&DisturbedWorkload], follows_others: bool) -> String {
         let noun = if follows_others { "other workload" } else { "workload" };
-        let serves = |workload: &&Workload| workload.down == Answer::No && workload.facts.ready > 0;
+        let serves = |workload: &&DisturbedWorkload| workload.down == Answer::No && workload.ready > 0;
         let (noun, rest) = match self {
             Self::MoreTrouble => ("more workload", "in trouble"),
             Self::NotKnown => (noun, "whose fate is not known"),

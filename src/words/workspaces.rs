@@ -2,10 +2,10 @@
 
 use super::short_name;
 use crate::input::folder;
-use crate::report::PlanReport;
+use crate::results::PlanResult;
 
 /// A browser tells its downloads apart only by a number, so such a file is called after what it changes too.
-pub fn workspace_names(plans: &[PlanReport]) -> Vec<String> {
+pub fn workspace_names(plans: &[PlanResult]) -> Vec<String> {
     let mut names = Vec::new();
     for (plan, name) in plans.iter().zip(short_names(plans)) {
         let is_telling =
@@ -18,7 +18,7 @@ pub fn workspace_names(plans: &[PlanReport]) -> Vec<String> {
 }
 
 /// The names of the workspaces, without the folders and the file name that they all share.
-fn short_names(plans: &[PlanReport]) -> Vec<&str> {
+fn short_names(plans: &[PlanResult]) -> Vec<&str> {
     let mut names: Vec<&str> = plans.iter().map(|plan| plan.name.as_str()).collect();
     while let Some(rests) = without_shared(&names, |name| name.split_once('/')) {
         names = rests;

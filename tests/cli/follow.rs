@@ -1,7 +1,9 @@
 //! Follows applies of tests/plans/surge that Terraform and OpenTofu made against the generator's mock. That plan
 //! rolls 12 nodes in 6 waves, with a timeout of an hour.
 
-use nodequake::internal::Standing;
+use crate::harness::{Folder, VIEWER, fixture};
+use crate::support::{self, case_results, read, root};
+use nodequake::internal::analysis::{Results, Standing};
 use nodequake::internal::follow::{Follower, Measured};
 use nodequake::internal::input::{Batch, Live};
 use nodequake::internal::pack::{self, LinkOptions, Pack};
@@ -9,11 +11,8 @@ use nodequake::internal::view::{Label, Session, Tone};
 use nodequake::internal::words::live::status;
 use nodequake::internal::words::review::Review;
 use nodequake::internal::{analysis, render};
-use nodequake::report::{Ending, Report, Severity};
+use nodequake::report::{Ending, Severity};
 use serde_json::{Value, json};
-
-use crate::harness::{Folder, VIEWER, fixture};
-use crate::support::{read, report, root};
 
 pub fn recorded(name: &str) -> String {
     String::from_utf8(read(root().join(format!("tests/cli/applies/{name}.jsonl")))).unwrap()
@@ -26,7 +25,7 @@ pub fn snapshot() -> Value {
 /// An apply whose Terraform has just begun on the pool.
 struct Apply {
     pack: Pack,
-    before: Report,
+    before: Results,
     live: Live,
     follower: Follower,
     cluster: Value,
@@ -40,7 +39,7 @@ impl Apply {
         let finished = batch.finish_with_files();
         let (pack, live) = (finished.pack, finished.live.unwrap());
         let follower = Follower::new(pack.plans[0].clone(), &pack.snapshots);
-        let mut apply = Self { before: analysis::report(&pack), pack, live, follower, cluster: snapshot() };
+        let mut apply = Self { before: analysis::results(&pack), pack, live, follower, cluster: snapshot() };
         apply.hear(0, recorded("complete").lines().take(3));
         apply
     }
@@ -80,10 +79,10 @@ impl Apply {
         lines.into_iter().map(|line| line.text + "\n").collect()
     }
 
-    fn end(mut self, name: &str) -> (Pack, Report) {
+    fn end(mut self, name: &str) -> (Pack, Results) {
         self.hear(60, recorded(name).lines().skip(3));
         self.pack.plans = vec![self.follower.finish(name == "complete")];
-        let report = analysis::report(&self.pack);
+        let report = analysis::results(&self.pack);
         (self.pack, report)
     }
 }
@@ -93,11 +92,11 @@ fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
 }
 
-fn first_badge(report: &Report) -> String {
-    Standing::of_report(report).badges().remove(0).text
+fn first_badge(report: &Results) -> String {
+    Standing::of_results(report).badges().remove(0).text
 }
 
-fn outcome(report: &Report) -> String {
+fn outcome(report: &Results) -> String {
     let options = render::terminal::Options { width: 1000, colour: false, all: false };
     crate::harness::unwrapped(&render::terminal::render_outcome(report, &options))
 }
@@ -123,7 +122,7 @@ fn the_estimate_follows_the_waves_and_the_waves_are_learnt_even_from_a_timeout()
 
 #[test]
 fn without_a_cluster_the_estimate_runs_down_and_then_says_so() {
-    let (mut apply, plan) = (Apply::of_roll(), report("surge", "plan.json").plans.remove(0));
+    let (mut apply, plan) = (Apply::of_roll(), case_results("surge", "plan.json").plans.remove(0));
     apply.follower.watches.clear();
     let at = |minute: u32| status(&apply.follower, &plan, minute * 60).remove(1).text;
     assert_eq!(at(10), "`general`: 14 to 50 min left; Terraform times out in 50 min");
@@ -171,7 +170,7 @@ fn workloads_that_go_down_are_shown_and_one_that_was_not_predicted_is_a_surprise
     assert_eq!(first_badge(&report), "Workloads in trouble");
 
     let link = pack::link(&pack, &LinkOptions { viewer_url: VIEWER, budget: 100_000, minimal: true });
-    assert_eq!(outcome(&nodequake::analyze("link", link.url.as_bytes()).unwrap()), outcome(&report));
+    assert_eq!(outcome(&support::results_of("link", link.url.as_bytes())), outcome(&report));
 }
 
 #[test]
@@ -222,7 +221,7 @@ fn an_apply_whose_log_stops_early_is_labelled_so() {
     let log = recorded("complete");
     let (begun, _) = log.split_at(log[..log.find("apply_complete").unwrap()].rfind('\n').unwrap());
     let inputs = [("plan.json", fixture("surge", "plan.json")), ("apply.jsonl", begun.into())];
-    assert_eq!(first_badge(&nodequake::analyze_all(inputs)), "Apply not finished");
+    assert_eq!(first_badge(&support::results(inputs)), "Apply not finished");
 }
 
 #[test]
@@ -301,13 +300,13 @@ fn a_complete_log_that_lacks_a_change_is_a_surprise() {
     let other = json!({"address": "a_b.c", "change": {"actions": ["create"], "after": {}}});
     plan["resource_changes"].as_array_mut().unwrap().push(other);
     let inputs = [("plan.json", plan.to_string().into()), ("apply.txt", fixture("surge", "apply.txt"))];
-    assert_has(&outcome(&nodequake::analyze_all(inputs)), "Terraform logged nothing for `a_b.c`");
+    assert_has(&outcome(&support::results(inputs)), "Terraform logged nothing for `a_b.c`");
 }
 
 /// It is from a real control plane, and every later release must open it.
 #[test]
 fn a_stored_outcome_opens_whole() {
-    let report = nodequake::analyze("link", include_bytes!("applies/outcome.link")).unwrap();
+    let report = support::results_of("link", include_bytes!("applies/outcome.link"));
     for part in
         ["Applied: all 12 nodes", "Time: 2m31s", "Old nodes gone: 12 of 12", "(`default/debug-shell`)"]
     {
@@ -319,7 +318,7 @@ fn a_stored_outcome_opens_whole() {
 fn a_change_that_takes_several_applies_lists_them_in_order() {
     let plans =
         ["cluster-replace-protected", "surge-with-image-type"].map(|case| (case, fixture(case, "plan.json")));
-    let applies = Review::of(&nodequake::analyze_all(plans)).applies;
+    let applies = Review::of(&support::results(plans)).applies;
     let starts = ["Change only `upgrade_settings` (", "If the deletion is meant, turn only", "The rest"];
     assert!(
         applies.len() == 3 && applies.iter().zip(starts).all(|(it, start)| it.starts_with(start)),
@@ -329,5 +328,5 @@ fn a_change_that_takes_several_applies_lists_them_in_order() {
         let run = Folder::of("surge-with-image-type").run(&format!("explain plan.json --format {format}"));
         run.says("In 2 applies, in this order").says("1. Change only `upgrade_settings`").says("2. The rest");
     }
-    assert!(Review::of(&report("surge", "plan.json")).applies.is_empty());
+    assert!(Review::of(&case_results("surge", "plan.json")).applies.is_empty());
 }

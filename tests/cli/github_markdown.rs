@@ -1,11 +1,10 @@
 //! The comment as GitHub's own parser, cmark-gfm, renders it. `scripts/test rust` installs the parser.
 
-use assert_cmd::Command;
-use nodequake::internal::render::markdown::{DEFAULT_SIZE, SMALLEST_SIZE};
-
 use crate::harness::{Folder, fixture, report_full_of};
 use crate::markdown::{PIECES, comment};
-use crate::support::{cases, report};
+use crate::support::{self, case_results, cases};
+use assert_cmd::Command;
+use nodequake::internal::render::markdown::{DEFAULT_SIZE, SMALLEST_SIZE};
 
 /// With the extensions that GitHub turns on. Raw HTML is kept, so that any that slips through is seen.
 fn html(markdown: &str) -> String {
@@ -58,9 +57,9 @@ fn assert_no_markup_shows(markdown: &str) {
 #[ignore = "needs cmark-gfm"]
 fn every_comment_renders_whole_at_any_size() {
     for case in cases() {
-        assert_no_markup_shows(&comment(&report(&case, "plan.json"), DEFAULT_SIZE));
+        assert_no_markup_shows(&comment(&case_results(&case, "plan.json"), DEFAULT_SIZE));
     }
-    let fleet = nodequake::analyze_all(cases().iter().map(|case| (case, fixture(case, "plan.json"))));
+    let fleet = support::results(cases().iter().map(|case| (case, fixture(case, "plan.json"))));
     for size in [SMALLEST_SIZE, 1_500, 3_000, 10_000, DEFAULT_SIZE, 1 << 20] {
         assert_no_markup_shows(&comment(&fleet, size));
     }

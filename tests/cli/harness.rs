@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+use crate::support::{case_file, read};
+use nodequake::internal::analysis::Results;
 use nodequake::report::Report;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-
-use crate::support::{case_file, read};
 
 pub const VIEWER: &str = "https://example.com/viewer/";
 
@@ -165,7 +165,7 @@ pub fn large_plan(size: usize) -> String {
 }
 
 /// Has `text` in every place that a plan, its name or an acceptance can put it.
-pub fn report_full_of(text: &str) -> Report {
+pub fn report_full_of(text: &str) -> Results {
     let mut pool = rolling_pool(text);
     pool["change"]["after"]["node_config"][0]["labels"] = json!({text: text});
     let lines = |last| json!({"script": format!("{text}\n{text}\n{last}"), text: last});
@@ -182,7 +182,7 @@ pub fn report_full_of(text: &str) -> Report {
     plan["checks"] =
         json!([{"address": {"to_display": text}, "status": "fail", "problems": [{"message": text}]}]);
     let plan = plan.to_string();
-    let mut report = nodequake::analyze_all([(text, plan.as_str()), (text, &plan), (text, "")]);
+    let mut report = crate::support::results([(text, plan.as_str()), (text, &plan), (text, "")]);
     assert_eq!((report.plans.len(), report.errors.len()), (2, 1));
     let mut applied = nodequake::report::Applied::default();
     applied.error = Some(text.into());

@@ -1,16 +1,15 @@
 //! The comment, as a parser of GitHub's Markdown reads it. `github_markdown` tries GitHub's own.
 
+use crate::harness::{Folder, VIEWER, fixture, large_plan, plan, report_full_of};
+use crate::support::{self, case_results, cases};
 use comrak::nodes::NodeValue;
+use nodequake::internal::analysis::Results;
 use nodequake::internal::render::markdown::{DEFAULT_SIZE, Options, SMALLEST_SIZE, render};
-use nodequake::report::Report;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
-use crate::harness::{Folder, VIEWER, fixture, large_plan, plan, report_full_of};
-use crate::support::{cases, report};
-
-pub fn comment(report: &Report, max_size: usize) -> String {
+pub fn comment(report: &Results, max_size: usize) -> String {
     let text = render(report, &Options { max_size, link: None, report_url: None });
     assert!(text.len() <= max_size, "{} > {max_size}", text.len());
     text
@@ -69,7 +68,7 @@ fn parse(markdown: &str) -> Parsed {
 
 #[test]
 fn the_verdict_the_diff_and_the_fix_come_before_any_fold() {
-    let text = comment(&report("surge", "plan.json"), DEFAULT_SIZE);
+    let text = comment(&case_results("surge", "plan.json"), DEFAULT_SIZE);
     assert!(text.starts_with("### 🔶 All 12 nodes of `general` are recreated\n\nGKE · "), "{text}");
     assert_eq!(parse(&text).rows[1][1], "🔶 Nodes recreated: 12 nodes, 24 min to 1 h");
     let (in_view, _) = text.split_once("<details>").unwrap();
@@ -82,13 +81,17 @@ fn the_verdict_the_diff_and_the_fix_come_before_any_fold() {
 #[test]
 fn every_change_of_every_case_is_in_its_comment() {
     for case in cases() {
-        let report = report(&case, "plan.json");
+        let report = case_results(&case, "plan.json");
         let text = comment(&report, 1 << 20);
         assert!(!text.contains("Left out"), "{case}");
         for resource in &report.plans[0].resources {
             assert!(text.contains(&resource.address), "{case}: {}", resource.address);
-            let diff = nodequake::internal::diff::of(resource);
-            assert!(resource.changes.is_empty() || !diff.rows.is_empty(), "{case}: {}", resource.address);
+            let diff = resource.diff();
+            assert!(
+                resource.changes.leaves.is_empty() || !diff.rows.is_empty(),
+                "{case}: {}",
+                resource.address
+            );
             for row in &diff.rows {
                 assert!(text.contains(&format!("   {}", row.name)), "{case}: {}", row.name);
             }
@@ -103,7 +106,7 @@ fn a_change_without_a_rule_shows_its_edits_and_counts_its_noise() {
     let change =
         json!({"actions": ["update"], "before": before, "after": after, "after_unknown": {"revision": true}});
     let plan = plan([json!({"address": "acme_release.web", "change": change})]).to_string();
-    let text = comment(&nodequake::analyze("plan.json", plan.as_bytes()).unwrap(), DEFAULT_SIZE);
+    let text = comment(&support::results_of("plan.json", plan.as_bytes()), DEFAULT_SIZE);
     let in_view = text.split("<details>").next().unwrap();
     let places =
         ["!   values › b = 2 → 3", "!   version = \"1.0\" → \"2.0\"", "#   folded: 1 known after apply"];
@@ -136,7 +139,7 @@ fn a_headline_about_a_plan_that_passes_does_not_read_as_the_reason_for_the_block
 
 #[test]
 fn figures_that_a_text_plan_hides_are_not_guessed() {
-    let parsed = parse(&comment(&report("machine-type-v7", "plan.txt"), DEFAULT_SIZE));
+    let parsed = parse(&comment(&case_results("machine-type-v7", "plan.txt"), DEFAULT_SIZE));
     assert_eq!(parsed.rows[1][1], "🔶 Nodes recreated");
     assert!(parsed.text.contains("How long: Not known"));
 }
@@ -144,8 +147,7 @@ fn figures_that_a_text_plan_hides_are_not_guessed() {
 #[test]
 fn many_plans_are_ranked() {
     let plans = ["no-changes", "keepers-upgrade", "errored", "keepers-autoscaled"];
-    let text =
-        comment(&nodequake::analyze_all(plans.map(|case| (case, fixture(case, "plan.json")))), DEFAULT_SIZE);
+    let text = comment(&support::results(plans.map(|case| (case, fixture(case, "plan.json")))), DEFAULT_SIZE);
     let ranked: Vec<_> = parse(&text).rows[1..6].iter().map(|row| row[0].clone()).collect();
     assert_eq!(ranked, ["errored", "keepers-upgrade", "keepers-autoscaled", "Workspace", "no-changes"]);
     let top =
@@ -157,9 +159,8 @@ fn many_plans_are_ranked() {
 fn calm_things_are_cut_first_and_only_over_the_limit() {
     let case =
         |index: usize| ["labels-only", "pool-replace", "autoscaling-only", "machine-type-v7"][index % 4];
-    let report = nodequake::analyze_all(
-        (0..40).map(|index| (format!("env-{index}"), fixture(case(index), "plan.json"))),
-    );
+    let report =
+        support::results((0..40).map(|index| (format!("env-{index}"), fixture(case(index), "plan.json"))));
     let whole = comment(&report, DEFAULT_SIZE);
     assert!(!whole.contains("Left out"), "{whole}");
     assert_eq!(comment(&report, whole.len() + 2), whole);
@@ -176,8 +177,8 @@ fn calm_things_are_cut_first_and_only_over_the_limit() {
 
 #[test]
 fn it_fits_every_size_keeps_the_worst_and_says_what_is_left_out() {
-    let large = nodequake::analyze("plan.json", large_plan(1500).as_bytes()).unwrap();
-    let many = nodequake::analyze_all(cases().iter().map(|case| (case, fixture(case, "plan.json"))));
+    let large = support::results_of("plan.json", large_plan(1500).as_bytes());
+    let many = support::results(cases().iter().map(|case| (case, fixture(case, "plan.json"))));
     let long = report_full_of(&"long name ".repeat(300));
     for size in (SMALLEST_SIZE..4000).step_by(173).chain([10_000, 32_768, DEFAULT_SIZE]) {
         for report in [&large, &many, &long] {
@@ -195,7 +196,7 @@ fn it_fits_every_size_keeps_the_worst_and_says_what_is_left_out() {
 
 #[test]
 fn what_is_shown_and_what_is_left_out_add_up() {
-    let text = comment(&nodequake::analyze("plan.json", large_plan(300).as_bytes()).unwrap(), 8000);
+    let text = comment(&support::results_of("plan.json", large_plan(300).as_bytes()), 8000);
     let shown = parse(&text).rows.iter().filter(|row| row[0] != "Terraform says").count();
     assert!(shown > 1 && text.contains(&format!("size:** {} changes", 200 - shown)), "{text}");
     assert!(text.contains("100 unassessed changes"), "{text}");

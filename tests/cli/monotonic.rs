@@ -185,3 +185,25 @@ fn a_folder_further_up_never_makes_a_policy_laxer() {
     let mut command = folder.command("explain prod --policy policy.toml");
     assert_eq!(command.current_dir(folder.path("dev")).output().unwrap().status.code(), Some(2));
 }
+
+#[test]
+fn a_report_that_was_read_back_reaches_what_the_flag_blocks() {
+    let rule =
+        "types: '*'\nrules:\n  - {id: any-edit, summary: It is edited, changes: '*', severity: caution}\n";
+    let mut changes = CHANGES.clone();
+    changes.push(updated("google_container_attached_cluster", "size"));
+    for change in changes {
+        for inputs in [
+            vec![text(std::slice::from_ref(&change))],
+            vec![text(std::slice::from_ref(&change)), rule.into()],
+        ] {
+            let written = json!(gated(&inputs, &Terms::default()));
+            let report: Report = serde_json::from_value(written).unwrap();
+            assert!(report.errors.is_empty(), "{:?}", report.errors);
+            for &impact in Impact::ALL {
+                let blocked = blocks(&inputs, &terms(&[Threshold::Impact(impact)], false));
+                assert_eq!(report.reaches(impact), blocked, "{impact:?} on {change}");
+            }
+        }
+    }
+}

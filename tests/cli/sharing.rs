@@ -78,7 +78,7 @@ fn html_never_overwrites_an_input() {
 fn a_saved_summary_calls_neither_a_cause_nor_a_warning_harmless() {
     let summary = |case: &str| {
         let pack = input::read(case, &fixture(case, "plan.json")).unwrap();
-        html::page("<!--report--><!--/report-->", &pack, &analysis::report(&pack)).unwrap()
+        html::page("<!--report--><!--/report-->", &pack, &analysis::results(&pack)).unwrap()
     };
     assert!(summary("keepers-upgrade").contains("<b>Cause</b>"));
     assert!(summary("multi-attr-v6").contains("Why: If GKE refuses"));

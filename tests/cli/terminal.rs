@@ -1,13 +1,12 @@
 //! The report as text.
 
+use crate::harness::{Folder, fixture, large_plan, plan, report_full_of, unwrapped};
+use crate::support::{self, case_results, cases};
+use nodequake::internal::analysis::Results;
 use nodequake::internal::render::terminal::{Options, render};
-use nodequake::report::Report;
 use serde_json::json;
 
-use crate::harness::{Folder, fixture, large_plan, plan, report_full_of, unwrapped};
-use crate::support::{cases, report};
-
-fn plain(report: &Report, all: bool) -> String {
+fn plain(report: &Results, all: bool) -> String {
     render(report, &Options { width: 100, colour: false, all })
 }
 
@@ -22,7 +21,7 @@ fn assert_in_order(text: &str, parts: &[&str]) {
 
 #[test]
 fn a_roll_goes_from_verdict_to_remedy() {
-    let text = plain(&report("image-type", "plan.json"), false);
+    let text = plain(&case_results("image-type", "plan.json"), false);
     assert!(text.starts_with("Both nodes of `default-pool-premium-skylark` are recreated\nGKE · "), "{text}");
     let line = r#"~ node_config[0].image_type = "COS" → "COS_CONTAINERD" ← recreates every node"#;
     assert_in_order(
@@ -39,7 +38,7 @@ fn a_roll_goes_from_verdict_to_remedy() {
 #[test]
 fn every_case_shows_all_of_its_report_with_all() {
     for case in cases() {
-        let report = report(&case, "plan.json");
+        let report = case_results(&case, "plan.json");
         let text = unwrapped(&plain(&report, true));
         for resource in &report.plans[0].resources {
             let findings = resource.findings.iter();
@@ -55,14 +54,14 @@ fn every_case_shows_all_of_its_report_with_all() {
 
 #[test]
 fn a_plan_that_is_not_whole_says_so_in_its_headline() {
-    let errored = plain(&report("errored", "plan.json"), false);
+    let errored = plain(&case_results("errored", "plan.json"), false);
     assert!(
         errored.starts_with("Pool `general` is destroyed, and the plan failed\nIncomplete: "),
         "{errored}"
     );
     let mut targeted = plan([]);
     targeted["complete"] = false.into();
-    let text = plain(&nodequake::analyze("", targeted.to_string().as_bytes()).unwrap(), false);
+    let text = plain(&support::results_of("", targeted.to_string().as_bytes()), false);
     assert!(
         text.starts_with("The plan is partial, so the full effect is not known\n")
             && !text.contains("No disruption"),
@@ -72,7 +71,7 @@ fn a_plan_that_is_not_whole_says_so_in_its_headline() {
 
 #[test]
 fn identical_findings_are_told_once_with_their_cause() {
-    let text = plain(&report("keepers-upgrade", "plan.json"), false);
+    let text = plain(&case_results("keepers-upgrade", "plan.json"), false);
     assert_in_order(
         &text,
         &["3 pools are destroyed", "Cause: `module.cluster.random_id.name[", "(`keepers`) →"],
@@ -86,14 +85,14 @@ fn what_is_a_cause_in_one_workspace_is_none_in_another() {
     let keepers = fixture("keepers-upgrade", "plan.json");
     let mut ids_alone: serde_json::Value = serde_json::from_slice(&keepers).unwrap();
     ids_alone["resource_changes"].as_array_mut().unwrap().retain(|entry| entry["type"] == "random_id");
-    let report = nodequake::analyze_all([("a", keepers), ("b", ids_alone.to_string().into_bytes())]);
+    let report = support::results([("a", keepers), ("b", ids_alone.to_string().into_bytes())]);
     let text = plain(&report, false);
     assert_in_order(&text, &["random_id", " in a (replace, create first) Cause", "Other changes", " in b "]);
 }
 
 #[test]
 fn a_roll_that_follows_a_resize_gives_its_own_size() {
-    let text = plain(&report("update-order", "plan.json"), false);
+    let text = plain(&case_results("update-order", "plan.json"), false);
     let (before, after) =
         ("`logging_variant`: nodes recreated, 4 to 5 nodes,", "`version`: nodes recreated, 6 to 7");
     assert_in_order(&text, &["18 calls, 10 rolls, 42 to ", before, after]);
@@ -101,7 +100,7 @@ fn a_roll_that_follows_a_resize_gives_its_own_size() {
 
 #[test]
 fn checks_moves_drift_and_outputs_are_shown() {
-    let text = plain(&report("core-actions", "plan.json"), false);
+    let text = plain(&case_results("core-actions", "plan.json"), false);
     assert_in_order(
         &text,
         &["`-replace`", "marked as tainted", "Moved from: google_container_node_pool.old_name"],
@@ -125,7 +124,7 @@ fn an_apply_log_stands_beside_the_prediction() {
 fn many_plans_are_ranked_and_share_their_findings() {
     let keepers = (0..14).map(|index| (format!("env-{index}"), fixture("keepers-upgrade", "plan.json")));
     let others = ["no-changes", "destroy-all"].map(|case| (case.to_owned(), fixture(case, "plan.json")));
-    let text = plain(&nodequake::analyze_all(others.into_iter().chain(keepers)), false);
+    let text = plain(&support::results(others.into_iter().chain(keepers)), false);
     assert_in_order(
         &text,
         &["destroy-all Cluster destroyed", "env-0 Pool destroyed", "no-changes No disruption"],
@@ -135,7 +134,7 @@ fn many_plans_are_ranked_and_share_their_findings() {
 
 #[test]
 fn a_large_plan_stays_short_and_keeps_the_worst_on_top() {
-    let text = plain(&nodequake::analyze("", large_plan(3000).as_bytes()).unwrap(), false);
+    let text = plain(&support::results_of("", large_plan(3000).as_bytes()), false);
     assert!(text.lines().count() < 300, "{text}");
     assert_in_order(
         &text,
@@ -149,7 +148,7 @@ fn long_values_are_shown_where_they_differ() {
     let change = json!({"actions": ["update"], "before": side("old"), "after": side("new")});
     let plan = plan([json!({"address": "a.b", "change": change})]).to_string();
     assert_in_order(
-        &plain(&nodequake::analyze("", plan.as_bytes()).unwrap(), false),
+        &plain(&support::results_of("", plan.as_bytes()), false),
         &["= \"…é", "éold\" →", "énew\""],
     );
 }

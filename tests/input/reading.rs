@@ -1,17 +1,17 @@
 //! The diff that people read.
 
+use crate::make::{entry, plan, plan_with, text_update, update, with};
+use crate::support;
+use crate::view;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use nodequake::internal::diff;
+use nodequake::internal::analysis::Results;
 use nodequake::internal::render::markdown;
-use nodequake::report::{Annotation, Report, Severity};
+use nodequake::report::{Annotation, Severity};
 use serde_json::{Value, json};
 
-use crate::make::{entry, plan, plan_with, text_update, update, with};
-use crate::{support, view};
-
 /// The lines of the comment's diffs, without their headings.
-fn drawn(report: &Report) -> Vec<String> {
+fn drawn(report: &Results) -> Vec<String> {
     let comment =
         markdown::render(report, &markdown::Options { max_size: 1 << 20, link: None, report_url: None });
     let blocks =
@@ -21,7 +21,7 @@ fn drawn(report: &Report) -> Vec<String> {
 }
 
 fn lines(before: Value, after: Value) -> Vec<String> {
-    drawn(&view::report(plan(&[update(before, after)])))
+    drawn(&view::results(plan(&[update(before, after)])))
 }
 
 fn in_text(before: &str, after: &str) -> Vec<String> {
@@ -29,7 +29,7 @@ fn in_text(before: &str, after: &str) -> Vec<String> {
 }
 
 fn unknown(before: Value, after: Value, unknown: Value) -> Vec<String> {
-    drawn(&view::report(plan(&[with(update(before, after), json!({"after_unknown": unknown}))])))
+    drawn(&view::results(plan(&[with(update(before, after), json!({"after_unknown": unknown}))])))
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn each_real_edit_shows_what_it_must_and_no_neighbour_also_through_a_link() {
         for (address, wanted) in expected.as_object().unwrap() {
             let all = whole["resource_changes"].as_array().unwrap();
             let alone = plan(&[all.iter().find(|change| change["address"] == *address).unwrap().clone()]);
-            let lines = drawn(&view::report(&alone));
+            let lines = drawn(&view::results(&alone));
             let text = lines.join("\n").replace('\\', "");
             let tokens =
                 |key: &str| wanted[key].as_array().unwrap().iter().map(|token| token.as_str().unwrap());
@@ -53,8 +53,8 @@ fn each_real_edit_shows_what_it_must_and_no_neighbour_also_through_a_link() {
             }
             assert!(lines.len() as u64 <= 2 * wanted["lines"].as_u64().unwrap() + 2, "{address}:\n{text}");
 
-            let edits = |report: Report| diff::of(&report.plans[0].resources[0]).edits().to_vec();
-            assert_eq!(edits(view::report(view::link(&alone))), edits(view::report(&alone)), "{address}");
+            let edits = |report: Results| report.plans[0].resources[0].diff().edits().to_vec();
+            assert_eq!(edits(view::results(view::link(&alone))), edits(view::results(&alone)), "{address}");
         }
     }
 }
@@ -94,8 +94,8 @@ fn the_catalogue_names_a_rule_by_its_ports() {
     let rule = |from, to, range| json!({"protocol": "tcp", "from_port": from, "to_port": to, "cidr_blocks": [range]});
     let side = |range| json!({"ingress": [rule(22, 22, "10.0.0.0/8"), rule(80, 90, range)]});
     let update = entry("aws_security_group.a", &["update"], side("10.1.0.0/16"), side("10.2.0.0/16"));
-    let resource = view::one_resource(plan(&[update]));
-    assert_eq!(diff::of(&resource).rows[0].name, "ingress tcp/80/90 › cidr_blocks");
+    let resource = view::one_result(plan(&[update]));
+    assert_eq!(resource.diff().rows[0].name, "ingress tcp/80/90 › cidr_blocks");
 }
 
 #[test]
@@ -143,8 +143,8 @@ fn what_yaml_means_is_never_taken_for_layout() {
         ("a: |\n  x\n", "a: |-\n  x\n"),
     ];
     for (old, new) in pairs {
-        let resource = view::one_resource(plan(&[update(json!({"text": old}), json!({"text": new}))]));
-        assert!(!diff::of(&resource).edits().is_empty(), "{old:?} to {new:?}");
+        let resource = view::one_result(plan(&[update(json!({"text": old}), json!({"text": new}))]));
+        assert!(!resource.diff().edits().is_empty(), "{old:?} to {new:?}");
     }
     assert_eq!(in_text("a: x # one\nb: [1]\n", "b:\n- 1\na: \"x\"\n"), ["# only noise: 1 respelled"]);
 }
@@ -198,7 +198,7 @@ fn a_secret_stays_masked_in_every_nest_of_documents() {
                 json!({"boot": boot, "own": format!("{secret}-marked")})
             };
             let marks = json!({"before_sensitive": {"own": true}, "after_sensitive": {"own": true}});
-            let text = drawn(&view::report(plan(&[with(
+            let text = drawn(&view::results(plan(&[with(
                 update(side("Zq8hunterOld"), side("Zq8hunterNew")),
                 marks,
             )])));
@@ -210,16 +210,16 @@ fn a_secret_stays_masked_in_every_nest_of_documents() {
 #[test]
 fn every_alarm_and_every_cause_of_a_replacement_has_a_row() {
     for case in support::cases() {
-        for resource in &support::report(&case, "plan.json").plans[0].resources {
-            let rows = diff::of(resource).edits();
-            for change in &resource.changes {
+        for resource in &support::case_results(&case, "plan.json").plans[0].resources {
+            let rows = resource.diff().edits();
+            for (change, annotation) in resource.changes.leaves.iter().zip(&resource.changes.annotations) {
                 let is_told = |note: &Annotation| {
                     rows.iter().flat_map(|row| &row.note).any(|it| it.text.contains(&note.note))
                 };
-                let alarm = change.annotation.as_ref().filter(|note| note.severity >= Severity::Caution);
+                let alarm = annotation.as_ref().filter(|note| note.severity >= Severity::Caution);
                 assert!(alarm.is_none_or(is_told), "{case}: {}", change.path);
                 assert!(
-                    !change.forces_replacement || rows.iter().any(|row| row.forces_replacement),
+                    !change.forces || rows.iter().any(|row| row.forces_replacement),
                     "{case}: {}",
                     change.path
                 );
@@ -281,7 +281,7 @@ fn respellings_are_folded_but_their_near_misses_are_not() {
 #[test]
 fn noise_that_forces_a_replacement_is_shown() {
     let replaced = entry("thing.a", &["delete", "create"], json!({"spec": "[1]"}), json!({"spec": "[ 1 ]"}));
-    let lines = drawn(&view::report(plan(&[with(replaced, json!({"replace_paths": [["spec"]]}))])));
+    let lines = drawn(&view::results(plan(&[with(replaced, json!({"replace_paths": [["spec"]]}))])));
     assert!(
         lines[1].starts_with("+ spec = \"[ 1 ]\"") && lines[1].ends_with("forces replacement"),
         "{lines:?}"
@@ -296,7 +296,7 @@ fn a_creation_starts_with_what_it_is_and_folds_its_defaults() {
         with(entry("thing.a", &["create"], json!(null), after), json!({"after_unknown": {"id": true}}));
     let shown = ["+ name = \"logs\"", "+ location = \"EU\"", "+ class = \"cold\"", "+ labels.a = \"b\""];
     assert_eq!(
-        drawn(&view::report(plan(&[created]))),
+        drawn(&view::results(plan(&[created]))),
         [&shown[..], &["# folded: 2 default or computed values"]].concat()
     );
 }
@@ -316,7 +316,7 @@ fn a_creation_folds_what_its_configuration_does_not_write_also_when_saved() {
     let shown = ["+ project = \"p\"", "+ class = \"cold\"", "+ check[0].url = \"/\"", "+ rule[0].age = 7"];
     for input in [view::saved(&plan), view::link(&plan), plan] {
         assert_eq!(
-            drawn(&view::report(input)),
+            drawn(&view::results(input)),
             [&shown[..], &["# folded: 2 default or computed values"]].concat()
         );
     }
@@ -336,15 +336,15 @@ fn text_that_hides_a_value_does_not_read_as_removing_it() {
       + env {
           + name  = "A"
         }"#;
-    let lines = drawn(&view::report(text_update("thing.a", body)));
+    let lines = drawn(&view::results(text_update("thing.a", body)));
     assert!(lines.contains(&"! env \"B\" › value = \"1\" → (not shown)".into()), "{lines:?}");
 }
 
 #[test]
 fn the_literal_text_opens_and_folds_nothing() {
     let side = |note, size| json!({"tags_all": {"a": size}, "tags": {"a": size}, "text": format!("# {note}\na: 1\n")});
-    let mut report = view::report(plan(&[update(side("old", 1), side("new", 2))]));
-    diff::show_literally(&mut report);
+    let mut report = view::results(plan(&[update(side("old", 1), side("new", 2))]));
+    report.show_literally();
     let lines = drawn(&report);
     assert!(
         lines.contains(&"+   # new".into()) && lines.contains(&"! tags_all.a = 1 → 2".into()),
@@ -357,8 +357,8 @@ fn ten_thousand_elements_without_names_give_only_their_edits() {
     let element = |index: usize, weight| json!({"from": index % 100, "to": index / 100, "code": format!("c{index}"), "weight": weight});
     let before: Vec<Value> = (0..10_000).map(|index| element(index, 1)).collect();
     let after: Vec<Value> = (1..10_000).rev().map(|index| element(index, 1 + index % 2)).collect();
-    let resource = view::one_resource(plan(&[update(json!({"members": before}), json!({"members": after}))]));
-    let rows = &diff::of(&resource).rows;
+    let resource = view::one_result(plan(&[update(json!({"members": before}), json!({"members": after}))]));
+    let rows = &resource.diff().rows;
     assert_eq!(rows.len(), 5001);
     assert!(rows.iter().any(|row| row.name == "members \"c9999\" › weight"));
 }

@@ -1,11 +1,20 @@
 //! Reads inputs, and puts results in a form to compare.
 
+use nodequake::internal::analysis::{ResourceResult, Results};
 use nodequake::internal::render::{html, markdown, terminal};
 use nodequake::internal::{analysis, input, pack};
 use nodequake::report::{Change, PlanReport, Report, ResourceReport};
 
 pub fn report(input: impl AsRef<[u8]>) -> Report {
     nodequake::analyze("input", input.as_ref()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn results(input: impl AsRef<[u8]>) -> Results {
+    crate::support::results_of("input", input)
+}
+
+pub fn one_result(input: impl AsRef<[u8]>) -> ResourceResult {
+    results(input).plans.remove(0).resources.remove(0)
 }
 
 pub fn one_plan(input: impl AsRef<[u8]>) -> PlanReport {
@@ -56,7 +65,7 @@ pub fn link(input: impl AsRef<[u8]>) -> String {
 
 pub fn saved(input: impl AsRef<[u8]>) -> String {
     let read = input::read("input", input.as_ref()).unwrap();
-    html::page("<!doctype html><!--report--><!--/report-->", &read, &analysis::report(&read)).unwrap()
+    html::page("<!doctype html><!--report--><!--/report-->", &read, &analysis::results(&read)).unwrap()
 }
 
 /// The masked plans, from which every output is made.
@@ -66,11 +75,11 @@ pub fn model(input: &str) -> String {
 
 /// All that can leave the product for this input, with links and saved reports decoded.
 pub fn every_output(input: &str) -> String {
-    let (report, saved) = (report(input), saved(input));
+    let (results, saved) = (results(input), saved(input));
     [
-        serde_json::to_string(&report).unwrap(),
-        terminal::render(&report, &terminal::Options { width: 1000, colour: false, all: true }),
-        markdown::render(&report, &markdown::Options { max_size: 1 << 20, link: None, report_url: None }),
+        serde_json::to_string(&report(input)).unwrap(),
+        terminal::render(&results, &terminal::Options { width: 1000, colour: false, all: true }),
+        markdown::render(&results, &markdown::Options { max_size: 1 << 20, link: None, report_url: None }),
         model(input),
         model(&link(input)),
         model(&saved),

@@ -302,7 +302,7 @@ fn a_saved_report_holds_its_plans_whole_and_escapes_its_summary() {
     for case in support::cases() {
         let mut pack = pack_of(&case, "plan.json");
         pack.plans[0].name = "<script>\"&".into();
-        let saved = html::page(page, &pack, &analysis::report(&pack)).unwrap();
+        let saved = html::page(page, &pack, &analysis::results(&pack)).unwrap();
         assert_eq!(input::read("saved.html", saved.as_bytes()).unwrap(), pack, "{case}");
         assert!(
             saved.contains("&lt;script&gt;&quot;&amp;")
@@ -342,6 +342,6 @@ fn a_shortened_link_keeps_the_headline_of_what_it_only_counts() {
         let opened = open(&link(&pack, DEFAULT_BUDGET, false).url);
         assert!(opened.plans[0].resources.is_empty() && opened.plans[0].outputs.is_empty());
         assert_eq!(opened.headline, analysis::report(&pack).headline);
-        assert!(!nodequake::internal::words::review::Review::of(&opened).headline.contains("no changes"));
+        assert!(!opened.headline.contains("no changes"));
     }
 }

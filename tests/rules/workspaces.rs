@@ -167,7 +167,9 @@ fn ignoring_what_a_controller_writes_avoids_all_that_the_line_does() {
         "resource_drift": [entry(address, &["update"], stored.clone(), live.clone())],
         "resource_changes": [entry(address, &["update"], live, stored)],
     });
-    let review = Review::of(&run(&[("plan", plan.to_string())]));
+    let plans = [("plan", plan.to_string())];
+    run(&plans);
+    let review = Review::of(&crate::support::results(plans));
     assert_eq!(review.problems.len(), 1);
     assert_eq!(review.problems[0].avoidable, Avoidable::Entirely);
     assert!(review.problems[0].fix.variants[0].code.as_ref().unwrap().contains("ignore_changes = [backend]"));

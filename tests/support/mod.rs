@@ -3,6 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
+use nodequake::internal::analysis::{self, Results};
+use nodequake::internal::input::{self, Batch};
 use nodequake::report::Report;
 
 pub fn root() -> &'static Path {
@@ -31,6 +33,23 @@ pub fn read(path: impl AsRef<Path>) -> Vec<u8> {
 pub fn report(case: &str, file: &str) -> Report {
     nodequake::analyze(file, &read(case_file(case, file)))
         .unwrap_or_else(|error| panic!("{case}/{file}: {error}"))
+}
+
+/// What the fronts draw from, where `nodequake::analyze_all` gives the public report.
+pub fn results<N: AsRef<str>, B: AsRef<[u8]>>(inputs: impl IntoIterator<Item = (N, B)>) -> Results {
+    let mut batch = Batch::default();
+    for (name, bytes) in inputs {
+        batch.add(name.as_ref(), bytes.as_ref());
+    }
+    analysis::results(&batch.finish())
+}
+
+pub fn results_of(name: &str, bytes: impl AsRef<[u8]>) -> Results {
+    analysis::results(&input::read(name, bytes.as_ref()).unwrap_or_else(|error| panic!("{name}: {error}")))
+}
+
+pub fn case_results(case: &str, file: &str) -> Results {
+    results_of(file, read(case_file(case, file)))
 }
 
 /// Other projects' plans, which are not in this repository. Tests that read them are `#[ignore]`d,

@@ -90,7 +90,7 @@ fn the_findings_are_numbered_while_the_reader_goes_through_them() {
     let mut session = open_case("multi-attr");
     session.start();
     let stop = session.run(Command::NextFinding).frame.stop.unwrap();
-    assert_eq!((stop.number, stop.total), (2, session.report().groups.len()));
+    assert_eq!((stop.number, stop.total), (2, session.results().groups.len()));
     assert_eq!(session.run(Command::PreviousFinding).frame.stop.unwrap().number, 1);
 }
 

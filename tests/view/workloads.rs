@@ -92,7 +92,7 @@ fn every_workload_is_listed_once_and_no_lane_is_surer_than_its_answers() {
     for (plan, snapshot) in drains() {
         let mut session = play(&plan, &snapshot);
         session.start();
-        let report = session.report().plans[0].clone();
+        let report = session.results().plans[0].clone();
         let workloads = report.workloads.unwrap();
         let mut listed = 0;
         for resource in &report.resources {
@@ -218,7 +218,7 @@ fn thousands_of_workloads_are_counted_and_not_sent() {
     });
     let update = session.start();
     assert!(serde_json::to_string(&(session.overview(), &update)).unwrap().len() < 150_000);
-    let workloads = session.report().plans[0].workloads.as_ref().unwrap();
+    let workloads = session.results().plans[0].workloads.as_ref().unwrap();
     let troubled = workloads.iter().filter(|workload| workload.severity >= Severity::Caution).count();
     let panel = panel(update.detail.as_ref().unwrap()).unwrap();
     assert!(troubled > 2000);

@@ -1,11 +1,13 @@
 //! Ordinary clusters and plans that are easily read as safer, or as worse, than they are.
 
+use crate::build::{App, Budget, Change, Cluster, Pool, Rule};
+use crate::play;
+use crate::played;
+use crate::workload;
+use nodequake::internal::analysis::Results;
 use nodequake::internal::render::terminal;
 use nodequake::report::{Answer, Report};
 use serde_json::{Value, json};
-
-use crate::build::{App, Budget, Change, Cluster, Pool, Rule};
-use crate::{play, workload};
 
 const ROLL: Change = Change::Surge { extra: 1, unavailable: 0, shrinks_machine: false };
 
@@ -21,13 +23,13 @@ fn guarded() -> App {
     App { budget: Budget::MaxUnavailable(1), ..App::default() }
 }
 
-fn with_plan(cluster: &Cluster, edit: impl Fn(&mut Vec<Value>)) -> Report {
+fn with_plan(cluster: &Cluster, edit: impl Fn(&mut Vec<Value>)) -> Results {
     let mut plan = cluster.plan();
     edit(plan["resource_changes"].as_array_mut().unwrap());
-    play(plan.to_string(), cluster.snapshot().to_string())
+    played(plan.to_string(), cluster.snapshot().to_string())
 }
 
-fn text(report: &Report) -> String {
+fn text(report: &Results) -> String {
     terminal::render(report, &terminal::Options { width: 10_000, colour: false, all: false })
 }
 
@@ -68,7 +70,7 @@ fn a_pool_that_swaps_all_its_zones_keeps_its_size() {
     let report = with_plan(&cluster(&[Change::LoseZone], guarded()), |changes| {
         changes[0]["change"]["after"]["node_locations"] = json!(["us-east1-d"]);
     });
-    assert_eq!(workload(&report, "app0").stranded, Answer::No);
+    assert_eq!(workload(&report.clone().into(), "app0").stranded, Answer::No);
 }
 
 #[test]
@@ -86,7 +88,7 @@ fn nothing_goes_down_is_said_only_if_the_whole_plan_shows_it() {
     for pod in unready["items"].as_array_mut().unwrap().iter_mut().filter(|item| item["kind"] == "Pod") {
         pod["status"]["conditions"] = json!([]);
     }
-    assert!(!text(&play(rolled.plan().to_string(), unready.to_string())).contains("serving"));
+    assert!(!text(&played(rolled.plan().to_string(), unready.to_string())).contains("serving"));
 }
 
 #[test]
@@ -102,7 +104,7 @@ fn a_whole_pool_is_drained_only_if_it_goes_and_its_pods_have_another() {
     let delete = Change::Delete { respects_budgets: false };
     let advises_a_drain = |changes: &[Change], rule| {
         let report = with_plan(&cluster(changes, App { rule, ..App::default() }), |_| {});
-        json!(report).to_string().contains("kubectl drain --selector")
+        json!(Report::from(report)).to_string().contains("kubectl drain --selector")
     };
     assert!(advises_a_drain(&[delete, Change::None], Rule::None));
     assert!(!advises_a_drain(&[Change::Replace, Change::None], Rule::FirstPool));
@@ -154,8 +156,8 @@ fn a_pod_that_runs_to_its_end_under_any_owner_may_fail() {
     let cluster = cluster(&[ROLL], guarded());
     let snapshot = cluster.snapshot().to_string().replace("ReplicaSet", "Workflow");
     let snapshot = snapshot.replace(r#""nodeName""#, r#""restartPolicy":"Never","nodeName""#);
-    let report = play(cluster.plan().to_string(), snapshot);
-    assert_eq!(workload(&report, "app0-5d").lost, Answer::Maybe);
+    let report = played(cluster.plan().to_string(), snapshot);
+    assert_eq!(workload(&report.clone().into(), "app0-5d").lost, Answer::Maybe);
     assert!(!text(&report).contains("podFailurePolicy"));
 }
 
@@ -165,5 +167,5 @@ fn a_new_zone_may_have_its_nodes_before_the_old_one_is_drained() {
         changes[0]["change"]["actions"] = json!(["update"]);
         changes[0]["change"]["after"]["node_locations"] = json!(["us-east1-b"]);
     });
-    assert_eq!(workload(&report, "app0").down, Answer::Maybe);
+    assert_eq!(workload(&report.clone().into(), "app0").down, Answer::Maybe);
 }

@@ -16,6 +16,7 @@ mod telling;
 
 use std::path::PathBuf;
 
+use nodequake::internal::analysis::Results;
 use nodequake::report::{Report, Workload};
 use serde_json::Value;
 
@@ -47,6 +48,10 @@ pub fn cases() -> Vec<Case> {
 
 pub fn play(plan: impl AsRef<[u8]>, snapshot: impl AsRef<[u8]>) -> Report {
     nodequake::analyze_all([("plan.json", plan.as_ref()), ("snapshot.json", snapshot.as_ref())])
+}
+
+pub fn played(plan: impl AsRef<[u8]>, snapshot: impl AsRef<[u8]>) -> Results {
+    support::results([("plan.json", plan.as_ref()), ("snapshot.json", snapshot.as_ref())])
 }
 
 impl Case {

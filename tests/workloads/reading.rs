@@ -1,13 +1,18 @@
 //! Snapshots as people really save them, and those that cannot be relied on.
 
+use crate::build::{App, Budget, Change, Cluster, Pool};
+use crate::case;
+use crate::play;
+use crate::played;
+use crate::support;
+use crate::telling::terminal;
+use crate::workload;
+use crate::workloads;
 use nodequake::internal::analysis;
+use nodequake::internal::analysis::Results;
 use nodequake::internal::input::Batch;
 use nodequake::report::{Answer, Report, Severity};
 use serde_json::{Value, json};
-
-use crate::build::{App, Budget, Change, Cluster, Pool};
-use crate::telling::terminal;
-use crate::{case, play, support, workload, workloads};
 
 /// A roll that harms nothing.
 pub fn well_built() -> Cluster {
@@ -16,18 +21,18 @@ pub fn well_built() -> Cluster {
     Cluster { pools: vec![Pool { zones: 2, per_zone: 1, change }], apps: vec![app.clone(), app] }
 }
 
-fn edited(edit: impl FnOnce(&mut Vec<Value>)) -> Report {
+fn edited(edit: impl FnOnce(&mut Vec<Value>)) -> Results {
     let mut snapshot = well_built().snapshot();
     edit(snapshot["items"].as_array_mut().unwrap());
-    play(well_built().plan().to_string(), snapshot.to_string())
+    played(well_built().plan().to_string(), snapshot.to_string())
 }
 
-fn replaced(from: &str, to: &str) -> Report {
-    play(well_built().plan().to_string(), well_built().snapshot().to_string().replace(from, to))
+fn replaced(from: &str, to: &str) -> Results {
+    played(well_built().plan().to_string(), well_built().snapshot().to_string().replace(from, to))
 }
 
 #[track_caller]
-fn assert_not_calm(report: &Report, words: &str) {
+fn assert_not_calm(report: &Results, words: &str) {
     let text = terminal(report);
     assert!(text.contains(words), "{text}");
     assert!(!text.contains("keep serving") && !text.contains(" harm"), "{text}");
@@ -42,7 +47,7 @@ fn a_whole_snapshot_can_say_that_nothing_goes_down() {
     assert!(text.contains("are recreated, and both workloads keep serving"), "{text}");
     assert!(text.contains("Nothing goes down: both workloads keep serving."), "{text}");
     assert_eq!((report.severity, report.plans[0].snapshots[0].age_minutes), (Severity::Caution, Some(5)));
-    assert!(workload(&report, "logs").folded);
+    assert!(workload(&report.into(), "logs").folded);
 }
 
 #[test]
@@ -98,8 +103,8 @@ fn a_snapshot_that_is_cut_anywhere_is_named_as_unread() {
             assert_eq!(report.plans[0].workloads, None);
         }
     }
-    assert_not_calm(&play(&plan, &snapshot[..900]), "is cut off");
-    assert_not_calm(&play(&plan, format!("{snapshot}{snapshot}")), "several clusters");
+    assert_not_calm(&played(&plan, &snapshot[..900]), "is cut off");
+    assert_not_calm(&played(&plan, format!("{snapshot}{snapshot}")), "several clusters");
 }
 
 #[test]
@@ -171,7 +176,7 @@ fn the_lists_of_a_cluster_are_joined_across_the_files_of_a_folder() {
     // A status tells a cluster's budgets from a manifest's.
     let budgets = list(&["PodDisruptionBudget"]).replace(r#""spec":"#, r#""status":{},"spec":"#);
     let with = |files: &[(&str, &String)]| nodequake::analyze_all([&[("plan.json", &plan)], files].concat());
-    let expected = edited(|_| {});
+    let expected = Report::from(edited(|_| {}));
     for report in [
         with(&[
             ("pods.json", &pods),
@@ -192,7 +197,7 @@ fn the_lists_of_a_cluster_are_joined_across_the_files_of_a_folder() {
 #[test]
 fn a_text_plan_asks_for_its_json_and_not_for_another_snapshot() {
     let text = support::read(support::case_file("machine-type-v7", "plan.txt"));
-    let shown = terminal(&play(text, support::read(support::root().join("www/shop-snapshot.json"))));
+    let shown = terminal(&played(text, support::read(support::root().join("www/shop-snapshot.json"))));
     assert!(shown.contains("Give the plan's JSON") && !shown.contains("Take the snapshot again"), "{shown}");
 }
 
@@ -210,7 +215,7 @@ fn a_missing_kind_is_said_and_is_never_calm() {
     assert_not_calm(&without("Pod"), "holds no pods");
     let report = without("PodDisruptionBudget");
     assert_not_calm(&report, "holds no disruption budgets");
-    assert_eq!(workload(&report, "app0").blocked, Answer::Maybe);
+    assert_eq!(workload(&report.into(), "app0").blocked, Answer::Maybe);
     assert_not_calm(&replaced("kube-system", "shop"), "only one namespace");
     assert_not_calm(
         &replaced("\"nodeName\":\"gke-prod-p0-1", "\"nodeName\":\"other"),
@@ -228,11 +233,11 @@ fn a_disk_whose_volume_is_missing_is_not_taken_to_move_freely() {
 #[test]
 fn a_snapshot_of_another_cluster_is_not_played_though_its_pools_have_the_same_names() {
     for report in [replaced("gce://acme/", "gce://acme-dev/"), replaced("000beef", "000cafe")] {
-        assert_eq!(report.plans[0].workloads, None);
+        assert!(report.plans[0].workloads.is_none());
         assert_not_calm(&report, "was not used. It is of another cluster");
     }
     let text = support::read(support::case_file("zone-removed", "plan.txt"));
-    assert_not_calm(&play(text, case("zone-removed").snapshot), "the plan is text");
+    assert_not_calm(&played(text, case("zone-removed").snapshot), "the plan is text");
 }
 
 #[test]
@@ -250,6 +255,7 @@ fn an_old_snapshot_gives_no_no() {
     ];
     for (report, words) in old {
         assert_not_calm(&report, words);
+        let report = Report::from(report);
         let app = workload(&report, "app0");
         assert!(![app.down, app.blocked, app.stranded, app.lost].contains(&Answer::No), "{app:?}");
     }
@@ -261,7 +267,7 @@ fn each_plan_of_a_fleet_gets_the_newest_snapshot_of_its_own_cluster() {
     let (plan, snapshot) = (built.plan().to_string(), built.snapshot().to_string());
     let older = snapshot.replace("T10:00", "T09:00").replace("app1", "gone");
     let unchecked = support::read(support::case_file("image-type", "plan.json"));
-    let report = nodequake::analyze_all([
+    let report = support::results([
         ("older.json", older.as_bytes()),
         ("a.json", &zonal.plan),
         ("b.json", plan.as_bytes()),
@@ -273,7 +279,7 @@ fn each_plan_of_a_fleet_gets_the_newest_snapshot_of_its_own_cluster() {
         report.plans.iter().map(|plan| plan.snapshots.first().map(|it| it.name.as_str())).collect();
     assert_eq!(names, [Some("of-a.json"), Some("of-b.json"), None]);
     assert_eq!(
-        report.plans[2].resources,
+        Report::from(report.clone()).plans[2].resources,
         nodequake::analyze("c.json", &unchecked).unwrap().plans[0].resources
     );
     assert!(report.warnings[0].contains("`older.json` was not used"));

@@ -34,12 +34,12 @@ fn inflated(data: &str) -> String {
 }
 
 fn every_output(pack: &Pack) -> String {
-    let report = analysis::report(pack);
+    let results = analysis::results(pack);
     let options = markdown::Options { max_size: markdown::DEFAULT_SIZE, link: None, report_url: None };
     let stored = inflated(&link(pack, false)) + &inflated(&pack::saved(pack));
-    serde_json::to_string(&report).unwrap()
-        + &terminal(&report)
-        + &markdown::render(&report, &options)
+    serde_json::to_string(&analysis::report(pack)).unwrap()
+        + &terminal(&results)
+        + &markdown::render(&results, &options)
         + &stored
 }
 

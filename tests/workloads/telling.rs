@@ -1,13 +1,19 @@
 //! What the report says of the workloads, and whether its fixes work.
 
+use crate::build::{App, Budget, Change, Cluster, Pool, Rule};
+use crate::case;
+use crate::cases;
+use crate::play;
+use crate::played;
+use crate::support;
+use crate::workload;
+use crate::workloads;
+use nodequake::internal::analysis::Results;
 use nodequake::internal::render::terminal;
 use nodequake::report::{Answer, Harm, Range, Report, Severity};
 use serde_json::{Value, json};
 
-use crate::build::{App, Budget, Change, Cluster, Pool, Rule};
-use crate::{case, cases, play, support, workload, workloads};
-
-pub fn terminal(report: &Report) -> String {
+pub fn terminal(report: &Results) -> String {
     terminal::render(report, &terminal::Options { width: 10_000, colour: false, all: true })
 }
 
@@ -20,8 +26,8 @@ fn one_app(change: Change, app: App) -> Cluster {
     }
 }
 
-fn report(cluster: &Cluster) -> Report {
-    play(cluster.plan().to_string(), cluster.snapshot().to_string())
+fn report(cluster: &Cluster) -> Results {
+    played(cluster.plan().to_string(), cluster.snapshot().to_string())
 }
 
 #[test]
@@ -35,7 +41,11 @@ fn one_restart_is_caution_and_staying_down_is_danger() {
     let smaller = Change::Surge { extra: 1, unavailable: 0, shrinks_machine: true };
     let large = report(&one_app(smaller, App { nodes: vec![0], millicpus: 2500, ..App::default() }));
     assert_eq!(large.severity, Severity::Danger);
-    assert!(workload(&large, "app0").explanation.contains("asks for 2500m CPU, and a node has 1830m CPU"));
+    assert!(
+        workload(&large.clone().into(), "app0")
+            .explanation
+            .contains("asks for 2500m CPU, and a node has 1830m CPU")
+    );
 }
 
 #[test]
@@ -71,7 +81,9 @@ fn each_stranded_pod_is_told_the_filter_that_refuses_it() {
 fn a_blocked_drain_adds_its_hours_to_the_roll_and_outlasts_the_timeout() {
     let with_budget = |budget| report(&one_app(ROLL, App { nodes: vec![0, 1], budget, ..App::default() }));
     let (free, blocked) = (with_budget(Budget::MaxUnavailable(1)), with_budget(Budget::MaxUnavailable(0)));
-    let minutes = |report: &Report| report.plans[0].resources[0].rollout.as_ref().unwrap().minutes.unwrap();
+    let minutes = |results: &Results| {
+        results.plans[0].resources[0].schedule.as_ref().unwrap().totals().minutes.unwrap()
+    };
     assert_eq!((minutes(&free), minutes(&blocked)), (Range::new(12, 30), Range::new(132, 150)));
     assert!(terminal(&blocked).contains("Likely times out") && !terminal(&free).contains("times out"));
     assert!(terminal(&blocked).contains("2 h of it held by disruption budgets"));
@@ -226,7 +238,8 @@ fn every_rule_about_workloads_fires_somewhere() {
 fn the_last_zone_is_done_when_the_roll_is() {
     use nodequake::internal::render::markdown;
     let options = markdown::Options { max_size: markdown::DEFAULT_SIZE, link: None, report_url: None };
-    let comment = markdown::render(&case("roll-budgets").report(), &options);
+    let roll = case("roll-budgets");
+    let comment = markdown::render(&played(roll.plan, roll.snapshot), &options);
     let last_zone = comment.lines().rfind(|line| line.starts_with('|') && line.contains("-c`")).unwrap();
     assert!(last_zone.contains("3.5 to 7 h"), "{comment}");
 }

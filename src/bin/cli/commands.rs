@@ -4,15 +4,19 @@ use std::io::{BufWriter, IsTerminal, Write, stdout};
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
+use crate::Exit;
+use crate::Outcome;
+use crate::args::{Explain, Form, Format, Gate, Html, Link, Links, View};
+use crate::files;
+use crate::inputs::{self, Loaded};
+use crate::output;
+use crate::process;
+use nodequake::internal::analysis;
+use nodequake::internal::analysis::Results;
 use nodequake::internal::pack::{self, LinkOptions, Pack};
 use nodequake::internal::prose::code;
 use nodequake::internal::render::{html, markdown, terminal};
-use nodequake::internal::{analysis, diff};
 use nodequake::report::Report;
-
-use crate::args::{Explain, Form, Format, Gate, Html, Link, Links, View};
-use crate::inputs::{self, Loaded};
-use crate::{Exit, Outcome, files, output, process};
 
 /// Empty when the page could not be built.
 const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/nodequake.html"));
@@ -31,64 +35,67 @@ pub fn check_form(Form { format, links, max_size, .. }: &Form) -> Outcome<()> {
 }
 
 pub fn print_review(loaded: Loaded, form: &Form) -> Outcome {
-    // The process ends next, and freeing a large report piece by piece takes time.
     let loaded = ManuallyDrop::new(loaded);
-    let report = ManuallyDrop::new(in_form(loaded.report(), form));
-    print_report(&loaded.pack, &report, form)?;
-    Ok(loaded.conclude(&report))
+    let results = in_form(loaded.results(), form);
+    let decision = results.gate.clone();
+    print_report(&loaded.pack, results, form)?;
+    Ok(loaded.conclude(decision.as_ref()))
 }
 
-pub fn in_form(mut report: Report, form: &Form) -> Report {
+pub fn in_form(mut results: Results, form: &Form) -> Results {
     if form.literal {
-        diff::show_literally(&mut report);
+        results.show_literally();
     }
-    report
+    results
 }
 
-pub fn print_report(pack: &Pack, report: &Report, form: &Form) -> Outcome<()> {
+/// The process ends soon, and freeing a large plan's results piece by piece takes time, so they are left.
+pub fn print_report(pack: &Pack, results: Results, form: &Form) -> Outcome<()> {
+    let results = ManuallyDrop::new(results);
     match form.format {
         // It is written even with no plan, so that it replaces the verdict of an earlier run.
         Format::Markdown => {
             let size = form.max_size.unwrap_or(markdown::DEFAULT_SIZE);
-            output::print(markdown(pack, report, &form.links, size))?;
+            output::print(markdown(pack, &results, &form.links, size))?;
         }
         // With no plan, the verdict would be `none`.
-        _ if report.plans.is_empty() => {}
+        _ if results.plans.is_empty() => {}
         Format::Json => output::stream(|out| {
+            let report = ManuallyDrop::new(Report::from(ManuallyDrop::into_inner(results)));
             // serde writes a few bytes at a time, which the escaping should see in bulk.
             let mut json = BufWriter::new(output::JsonWriter::new(out));
             if stdout().is_terminal() {
-                serde_json::to_writer_pretty(&mut json, report)?;
+                serde_json::to_writer_pretty(&mut json, &*report)?;
             } else {
-                serde_json::to_writer(&mut json, report)?;
+                serde_json::to_writer(&mut json, &*report)?;
             }
             writeln!(json)?;
             json.flush()
         })?,
-        Format::Text => output::print(text(report, form.all || form.literal))?,
+        Format::Text => output::print(text(&results, form.all || form.literal))?,
     }
     Ok(())
 }
 
-pub fn text(report: &Report, all: bool) -> String {
-    terminal::render(report, &terminal_options(all))
+pub fn text(results: &Results, all: bool) -> String {
+    terminal::render(results, &terminal_options(all))
 }
 
 pub fn terminal_options(all: bool) -> terminal::Options {
     terminal::Options { width: output::width(), colour: output::has_colour(), all }
 }
 
-pub fn markdown(pack: &Pack, report: &Report, links: &Links, max_size: usize) -> String {
+pub fn markdown(pack: &Pack, results: &Results, links: &Links, max_size: usize) -> String {
     let viewer_url = if pack.plans.is_empty() { None } else { links.viewer_url.as_deref() };
-    let link = viewer_url.map(|viewer_url| pack::link_for_comment(pack, report, viewer_url));
+    let link = viewer_url.map(|viewer_url| pack::link_for_comment(pack, results, viewer_url));
     markdown::render(
-        report,
+        results,
         &markdown::Options { max_size, link: link.as_ref(), report_url: links.report_url.as_deref() },
     )
 }
 
-pub fn page(pack: &Pack, report: &Report) -> Outcome<String> {
-    Ok(html::page(PAGE, pack, report).ok_or(
+pub fn page(pack: &Pack, results: &Results) -> Outcome<String> {
+    Ok(html::page(PAGE, pack, results).ok_or(
         "This nodequake was built without its page. Run `rustup target add wasm32-unknown-unknown`, then \
          install it again; in a checkout, run `scripts/build`.",
     )?)
@@ -100,7 +107,7 @@ pub fn html(args: &Html) -> Outcome {
     if loaded.pack.plans.is_empty() {
         return Ok(Exit::Failed);
     }
-    let page = page(&loaded.pack, &analysis::report(&loaded.pack))?;
+    let page = page(&loaded.pack, &analysis::results(&loaded.pack))?;
     if args.output == Path::new("-") {
         output::print(page)?;
     } else {
@@ -114,8 +121,8 @@ pub fn view(args: &View) -> Outcome {
     if loaded.pack.plans.is_empty() {
         return Ok(Exit::Failed);
     }
-    let report = analysis::report(&loaded.pack);
-    let page = page(&loaded.pack, &report)?;
+    let results = analysis::results(&loaded.pack);
+    let page = page(&loaded.pack, &results)?;
     // The browser may open it long after this process has ended, so it stays.
     let (mut file, path) = files::temporary("nodequake-", ".html")?;
     file.write_all(page.as_bytes()).map_err(|error| format!("Cannot write the page: {error}."))?;
@@ -123,7 +130,7 @@ pub fn view(args: &View) -> Outcome {
     if let Err(error) = process::open_in_browser(&path) {
         output::note(&format!("No browser could be started: {error}. Open the file yourself."));
     }
-    Ok(loaded.conclude(&report))
+    Ok(loaded.conclude(results.gate.as_ref()))
 }
 
 pub fn link(args: &Link) -> Outcome {
@@ -133,9 +140,9 @@ pub fn link(args: &Link) -> Outcome {
         return Ok(Exit::Failed);
     }
     if let Some(address) = &args.resource {
-        let report = analysis::report(&pack);
+        let results = analysis::results(&pack);
         let plan =
-            report.plans.iter().position(|plan| plan.resources.iter().any(|it| it.address == *address));
+            results.plans.iter().position(|plan| plan.resources.iter().any(|it| it.address == *address));
         let plan = plan.ok_or_else(|| format!("No plan has a change at {}.", code(address)))?;
         pack.focus = Some((plan, address.clone()));
     }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use crate::files;
 use hcl_edit::Span;
 use hcl_edit::structure::Block;
+use nodequake::internal::analysis::PlanResult;
 use nodequake::internal::gate::tidy;
 use nodequake::internal::plan::Address;
-use nodequake::report::{PlanReport, Source};
-
-use crate::files;
+use nodequake::report::Source;
 
 /// The blocks of one folder.
 #[derive(Default)]
@@ -78,7 +78,7 @@ impl Module {
 pub struct Modules(HashMap<PathBuf, Module>);
 
 impl Modules {
-    pub fn locate_changes(&mut self, plan: &mut PlanReport, root: &Path) {
+    pub fn locate_changes(&mut self, plan: &mut PlanResult, root: &Path) {
         if is_module(root) {
             for resource in &mut plan.resources {
                 resource.source = self.locate(&Address::lenient(&resource.address), root);

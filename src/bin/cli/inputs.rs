@@ -3,18 +3,23 @@
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use nodequake::internal::analysis;
-use nodequake::internal::input::{Batch, Finished, Live};
-use nodequake::internal::pack::Pack;
-use nodequake::report::{Impact, Report, ResourceReport};
-
+use crate::Exit;
+use crate::Outcome;
 use crate::args::{Gate, Inputs, is_url};
 use crate::configuration::{self, Modules};
+use crate::files;
+use crate::folder;
+use crate::gate;
 use crate::gate::Criteria;
+use crate::output;
 use crate::process::kubectl;
 use crate::progress::Progress;
 use crate::reader::Reader;
-use crate::{Exit, Outcome, files, folder, gate, output};
+use nodequake::internal::analysis;
+use nodequake::internal::analysis::{ResourceResult, Results};
+use nodequake::internal::input::{Batch, Finished, Live};
+use nodequake::internal::pack::Pack;
+use nodequake::report::{self, Impact};
 
 pub struct Loaded {
     pub pack: Pack,
@@ -30,17 +35,17 @@ pub struct Loaded {
 
 impl Loaded {
     /// It names the line of each change, where the configuration is at hand.
-    pub fn report(&self) -> Report {
-        let mut report = analysis::report(&self.pack);
+    pub fn results(&self) -> Results {
+        let mut results = analysis::results(&self.pack);
         let mut modules = Modules::default();
-        for (plan, source) in report.plans.iter_mut().zip(&self.sources) {
+        for (plan, source) in results.plans.iter_mut().zip(&self.sources) {
             let folder = configuration::folder_of(Path::new(source));
             // Several plans from elsewhere cannot all be of the working folder.
             if self.sources.len() == 1 || folder != Path::new(".") || !source.contains('/') {
                 modules.locate_changes(plan, folder);
             }
         }
-        report
+        results
     }
 
     pub fn status(&self) -> Exit {
@@ -48,8 +53,8 @@ impl Loaded {
     }
 
     /// The exit status, with what the gate decided.
-    pub fn conclude(&self, report: &Report) -> Exit {
-        match (&self.pack.gate, &report.gate) {
+    pub fn conclude(&self, decision: Option<&report::Gate>) -> Exit {
+        match (&self.pack.gate, decision) {
             (Some(terms), Some(decision)) if self.is_gated && self.pack.errors.is_empty() => {
                 gate::conclude(terms, decision)
             }
@@ -77,8 +82,8 @@ pub fn load_with(inputs: &Inputs, criteria: Criteria, mut reader: Reader) -> Loa
     let (mut finished, mut files) = read(inputs, &criteria, &[], &mut reader);
     let contexts = &inputs.context.cluster;
     if !contexts.is_empty() {
-        let report = analysis::report(&finished.pack);
-        if report.plans.iter().flat_map(|plan| &plan.resources).any(touches_nodes) {
+        let results = analysis::results(&finished.pack);
+        if results.plans.iter().flat_map(|plan| &plan.resources).any(touches_nodes) {
             // A snapshot is masked and matched together with the plans, so they are read again.
             (finished, files) = read(inputs, &criteria, contexts, &mut reader);
         }
@@ -101,19 +106,19 @@ pub fn load_with(inputs: &Inputs, criteria: Criteria, mut reader: Reader) -> Loa
             resource.measured_wave = None;
         }
     } else if !criteria.measured.is_empty() {
-        let report = analysis::report(&pack);
+        let results = analysis::results(&pack);
         // An outcome keeps the prediction that it was applied with.
-        for (plan, report) in
-            pack.plans.iter_mut().zip(&report.plans).filter(|(plan, _)| plan.apply.is_none())
+        for (plan, results) in
+            pack.plans.iter_mut().zip(&results.plans).filter(|(plan, _)| plan.apply.is_none())
         {
-            criteria.measured.give_to(plan, report);
+            criteria.measured.give_to(plan, results);
         }
     }
     files.extend(criteria.files);
     Loaded { pack, live: finished.live, files, sources: finished.sources, is_gated }
 }
 
-fn touches_nodes(resource: &ResourceReport) -> bool {
+fn touches_nodes(resource: &ResourceResult) -> bool {
     let leaves_pods_alone = [Impact::None, Impact::NodesAdded, Impact::ControlPlane];
     resource.platform.is_some() && !leaves_pods_alone.contains(&resource.impact)
 }

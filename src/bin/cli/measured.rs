@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use nodequake::internal::follow::Measured;
-use nodequake::report::Report;
-
+use crate::Outcome;
 use crate::args::Context;
-use crate::{Outcome, files, output};
+use crate::files;
+use crate::output;
+use nodequake::internal::analysis::Results;
+use nodequake::internal::follow::Measured;
 
 const FILE: &str = "nodequake-measured.json";
 
@@ -26,10 +27,10 @@ pub fn from_disk(context: &Context) -> Outcome<Measured> {
 }
 
 /// The file is read again, since another apply may have written it meanwhile.
-pub fn learn(context: &Context, report: &Report) -> Outcome<()> {
+pub fn learn(context: &Context, results: &Results) -> Outcome<()> {
     let known = from_disk(context)?;
     let mut measured = known.clone();
-    for plan in &report.plans {
+    for plan in &results.plans {
         measured.learn(plan);
     }
     if measured != known {

@@ -1,13 +1,12 @@
 //! Reads plans and answers the viewer's questions about them.
 
+use crate::compact;
 use nodequake::internal::input::Batch;
 use nodequake::internal::view::{Overview, Session, Update};
 use nodequake::internal::{analysis, input};
 use nodequake::report::Unread;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
-
-use crate::compact;
 
 #[derive(Serialize, Deserialize)]
 pub enum Opened {
@@ -133,7 +132,7 @@ impl Engine {
 
     pub fn report(&mut self) -> Result<JsValue, JsError> {
         match &self.session {
-            Some(session) => to_js(&session.public_report()),
+            Some(session) => to_js(&session.report()),
             None => to_js(&analysis::report(&std::mem::take(&mut self.batch).finish())),
         }
     }

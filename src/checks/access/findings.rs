@@ -10,7 +10,7 @@ use crate::catalog::{self, AccessPattern, Named, Rule, template};
 use crate::groups::{Groups, distinct, groups};
 use crate::judge::{AssessedPlan, Assessment, Finding, Relation, destruction, hidden, words};
 use crate::plan::{Action, Value};
-use crate::report::prose::list;
+use crate::prose::list;
 use crate::report::{AccessChange, AccessKind, AccessVerb, Evidence, Impact, Severity};
 use crate::sort;
 

@@ -6,10 +6,9 @@ use itertools::Itertools;
 use super::Row;
 use super::party::Party;
 use crate::catalog::{label_of, path_of};
-use crate::judge::{AssessedPlan, ResourceChange, identity};
+use crate::judge::{AssessedPlan, ResourceChange, Role, identity};
 use crate::plan::Value;
-use crate::report::facts::Role;
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 
 /// So many resources are named for one value.
 const MOST_OWNERS: usize = 8;

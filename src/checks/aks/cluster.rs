@@ -6,7 +6,7 @@ use crate::checks::managed::{Update, timeouts};
 use crate::diff::Leaf;
 use crate::judge::{Assessment, BLOCK_STEPS, ResourceChange, Scope, ordinary, paths};
 use crate::plan::{Action, Resource, Value};
-use crate::report::prose::code;
+use crate::prose::code;
 use crate::roll::{Call, Schedule};
 
 const CONTEXT: &[&str] = &[

@@ -9,8 +9,8 @@ use crate::groups::Groups;
 use crate::judge::hcl::{block, in_resource};
 use crate::judge::{Assessed, AssessedPlan, Assessment, Relation, ResourceChange, Scope};
 use crate::plan::Action;
+use crate::prose::all_nodes;
 use crate::report::Impact;
-use crate::report::prose::all_nodes;
 use crate::roll::{Call, Wait};
 
 static ROLLED_BY_CLUSTER: Named = Named::new("aks-pool-reimaged-by-cluster");

@@ -1,8 +1,7 @@
 //! What the interpreter is told of a pool and of a cluster.
 
 use super::{CLUSTER, PLACE_CONTEXT, PLATFORM, POOL, SETS, cluster, drains, needs, place, pool, roll};
-use crate::judge::{Kind, identity, paths};
-use crate::report::facts::Role;
+use crate::judge::{Kind, Role, identity, paths};
 
 pub static POOLS: Kind = Kind {
     types: &[POOL],

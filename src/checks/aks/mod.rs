@@ -15,9 +15,8 @@ mod roll;
 use crate::catalog::Named;
 use crate::diff::Sets;
 use crate::judge::hcl::{added_to, in_resource};
-use crate::judge::{Assessment, Family, Place, ResourceChange, Scope, identity};
+use crate::judge::{Assessment, Family, Place, Platform, ResourceChange, Scope, identity};
 use crate::plan::Value;
-use crate::report::facts::Platform;
 
 const CLUSTER: &str = "azurerm_kubernetes_cluster";
 const POOL: &str = "azurerm_kubernetes_cluster_node_pool";

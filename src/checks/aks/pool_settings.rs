@@ -2,12 +2,11 @@
 
 use super::{DEFAULT_POOL, in_pool};
 use crate::diff::Leaf;
-use crate::judge::Finding;
 use crate::judge::hcl::added_to;
 use crate::judge::values::{is_hidden, is_lower_version, number, version_numbers};
-use crate::judge::{Answer, Functions, Scope, functions};
+use crate::judge::{Answer, Finding, Functions, Scope, functions};
 use crate::plan::{Value, hcl_string};
-use crate::report::prose::counted;
+use crate::prose::counted;
 
 pub static FUNCTIONS: Functions = functions![
     Values(names_todays_minor_version),

@@ -4,7 +4,7 @@ use super::{CLUSTER, DEFAULT_POOL};
 use crate::judge::hcl::{added_to, in_resource};
 use crate::judge::{Finding, Scope, SurgeEdit};
 use crate::plan::{Resource, Value};
-use crate::report::prose::minutes;
+use crate::prose::minutes;
 use crate::report::{Range, Remedy};
 use crate::roll::{Amount, BlockedDrain, Counted, Method, Roll, Settings, Surge};
 

@@ -2,13 +2,11 @@
 
 use crate::catalog::Named;
 use crate::groups::{Distinct, Groups};
-use crate::judge::Finding;
 use crate::judge::hcl::moved;
 use crate::judge::identity::MOST_NAMESAKES;
-use crate::judge::{AssessedPlan, Relation, ResourceChange, identity};
+use crate::judge::{AssessedPlan, Finding, Mention, Relation, ResourceChange, Role, identity};
 use crate::plan::{Action, Address, Value, hcl_string};
-use crate::report::facts::{Mention, Role};
-use crate::report::prose::code;
+use crate::prose::code;
 
 static ADDRESS_CHANGED: Named = Named::new("address-changed");
 
@@ -156,7 +154,7 @@ fn of_module(plan: &AssessedPlan, modules: &ModuleMove, moves: &[Move]) -> Vec<R
     }
     // A link must also carry the twins that have no finding, or it would show fewer blocks.
     if let Some(Relation::Finding { finding, .. }) = relations.first_mut() {
-        finding.facts.rests_on = moves.iter().flat_map(|found| [found.old.index, found.new.index]).collect();
+        finding.rests_on = moves.iter().flat_map(|found| [found.old.index, found.new.index]).collect();
     }
     relations
 }

@@ -5,7 +5,7 @@ use crate::groups::Groups;
 use crate::judge::remedies::ignore_changes;
 use crate::judge::{AssessedPlan, Relation};
 use crate::plan::{Action, Resource, Value};
-use crate::report::prose::count;
+use crate::prose::count;
 use crate::report::{Harm, Impact, Severity};
 
 static BELOW_MINIMUM: Named = Named::new("size-below-autoscaler");
@@ -45,7 +45,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         finding.harm(&[Harm::Downtime]);
         finding.rate(Some(Severity::Caution));
         finding.perpetual = true;
-        finding.facts.rests_on.push(autoscaler.index);
+        finding.rests_on.push(autoscaler.index);
         let size = std::slice::from_ref(&change.leaves[lines[0]].path);
         finding.advise(ignore_changes(resource, "Leave the size to the autoscaler", size));
         relations.push(Relation::Withdrawal { from: change.index, rule: &SET_BACK });

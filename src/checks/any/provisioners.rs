@@ -1,11 +1,10 @@
 //! Provisioners, which can do anything.
 
 use crate::catalog::Named;
-use crate::judge::{AssessedPlan, Relation};
+use crate::judge::{AssessedPlan, Mention, Relation};
 use crate::plan::{Action, Value};
+use crate::prose::code;
 use crate::report::Impact;
-use crate::report::facts::Mention;
-use crate::report::prose::code;
 
 static PROVISIONER: Named = Named::new("provisioner-runs");
 

@@ -4,10 +4,9 @@
 use crate::catalog::Named;
 use crate::groups::Groups;
 use crate::judge::hcl::block;
-use crate::judge::{AssessedPlan, Relation, ResourceChange};
+use crate::judge::{AssessedPlan, Mention, Relation, ResourceChange};
 use crate::plan::{Action, Value, hcl_string};
-use crate::report::facts::Mention;
-use crate::report::prose::code;
+use crate::prose::code;
 
 static TYPE_CHANGED: Named = Named::new("type-changed");
 

@@ -10,7 +10,7 @@ use crate::judge::{
     Assessed, AssessedPlan, Finding, Functions, Relation, ResourceChange, Scope, functions, ordinary,
 };
 use crate::plan::{Path, Step, Value};
-use crate::report::prose::{code, count, list};
+use crate::prose::{code, count, list};
 use crate::report::{Impact, Severity};
 
 pub static FUNCTIONS: Functions = functions![Line(undoes_drift), Fact(undone)];
@@ -60,8 +60,7 @@ fn of_resource(assessed: &Assessed) -> Vec<Relation> {
     let known_harmless: Distinct<usize> = assessed.assessment.harmless.iter().copied().collect();
     // A rule that calls a line a permanent diff knows who writes its value.
     let perpetual = assessed.assessment.findings.iter().filter(|finding| finding.perpetual);
-    let with_writer: Distinct<usize> =
-        perpetual.flat_map(|it| &it.facts.lines).map(|line| line.change).collect();
+    let with_writer: Distinct<usize> = perpetual.flat_map(|it| &it.lines).map(|line| line.change).collect();
     let (mut alarming, mut harmless, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for line in change.select(|leaf| change.undone.contains(&leaf.path)) {
         match notes[line] {

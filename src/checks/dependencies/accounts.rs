@@ -9,8 +9,8 @@ use crate::judge::dependents::{Need, Users};
 use crate::judge::values::is_hidden;
 use crate::judge::{Kind, hidden};
 use crate::plan::{Action, Value};
+use crate::prose::{code, list};
 use crate::report::Harm;
-use crate::report::prose::{code, list};
 
 pub static KIND: Kind =
     Kind { types: &["google_service_account"], context: |resource| context(resource, &["email"]), ..SHARED };
@@ -62,7 +62,7 @@ pub fn judge(case: &mut Case) {
     } else if case.resource.action == Action::Update && may_become(case, "disabled", "true") {
         let mut finding =
             case.finding(&ACCOUNT_LOST, &[Harm::AccessLoss], format!("{} is disabled", case.name()));
-        finding.facts.is_mild = is_mild;
+        finding.is_mild = is_mild;
         if case.resource.after.flag("disabled").is_none() {
             hidden::doubt(&mut finding, "disabled");
         }
@@ -128,7 +128,7 @@ pub fn judge_role(case: &mut Case) {
     let what = if is_disabled || names.is_empty() { "its permissions".into() } else { names };
     let mut finding =
         case.finding(&ROLE_SHRINKS, &[Harm::AccessLoss], format!("{} loses {what}", case.name()));
-    finding.facts.is_mild = users.is_empty();
+    finding.is_mild = users.is_empty();
     if hides_old || resource.after.get("permissions") == Some(&Value::Unknown) {
         hidden::doubt(&mut finding, "permissions");
     }

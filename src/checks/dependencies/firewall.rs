@@ -6,16 +6,14 @@ use super::traffic::{DEFAULT_PRIORITY, FIREWALL, Gap, HIDDEN, Traffic, UNCHANGED
 use super::{SHARED, context};
 use crate::catalog::Named;
 use crate::checks::access::TRAFFIC_STAYS;
-use crate::judge::Kind;
 use crate::judge::cidr::{self, Ranges};
 use crate::judge::dependents::{Need, Users};
-use crate::judge::identity;
 use crate::judge::ports::Ports;
 use crate::judge::values::is_hidden;
+use crate::judge::{Kind, identity};
 use crate::plan::{Action, Order, Value};
-use crate::report::Harm;
-use crate::report::Impact;
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
+use crate::report::{Harm, Impact};
 
 const MATCH: &[&str] = &[
     "allow",
@@ -191,7 +189,7 @@ fn report_loss(case: &mut Case, old: &Traffic, gap: &Gap, is_brief: bool) {
     }
     let title = format!("{} likely stops allowing {}", case.name(), describe(old, gap));
     let mut finding = case.finding(&ALLOWS_LESS, &[Harm::AccessLoss], title);
-    finding.facts.is_mild = is_mild;
+    finding.is_mild = is_mild;
     for note in notes {
         finding.say(note);
     }
@@ -232,7 +230,7 @@ fn judge_denial(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
     let mut finding = case.finding(&DENIES_MORE, &[Harm::AccessLoss], title);
     // A rule against a few outside addresses is a block list, and an ordinary revoke.
     let is_broad = new.ranges.is_world() || gap.peers.iter().any(|peer| is_internal(peer));
-    finding.facts.is_mild = !is_broad || (users.is_empty() && !case.hides_users() && !new.targets.is_empty());
+    finding.is_mild = !is_broad || (users.is_empty() && !case.hides_users() && !new.targets.is_empty());
     case.tell(&mut finding, &users, "the rule applies to their nodes.");
     case.add(finding, MATCH);
 }
@@ -270,7 +268,7 @@ fn judge_exposure(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
     }
     let title = format!("{} opens more than web ports to the whole internet", case.name());
     let mut finding = case.finding(&EXPOSES, &[Harm::Exposure], title);
-    finding.facts.is_mild = has_only(&open.with(&Ports::other_web()));
+    finding.is_mild = has_only(&open.with(&Ports::other_web()));
     let users = users(case, new, &Gap { peers: Vec::new(), targets: new.each_target() });
     case.tell(&mut finding, &users, "the rule applies to their nodes.");
     case.add(finding, MATCH);

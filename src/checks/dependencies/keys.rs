@@ -47,7 +47,7 @@ pub fn judge(case: &mut Case) {
         if gets_that_far && resource.is(KEY) && destruction::keeps_its_name(resource) && !moves {
             let title = format!("The apply likely fails, because the name {} is never freed", case.name());
             let mut failure = NAME_KEPT.failure(title);
-            failure.facts.fails_after_deleting = true;
+            failure.fails_after_deleting = true;
             case.add(failure, &[]);
         }
         return;

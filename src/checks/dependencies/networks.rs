@@ -10,7 +10,7 @@ use crate::judge::Kind;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::values::is_hidden;
 use crate::plan::{Action, Value};
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 use crate::report::{Harm, Impact};
 
 const NETWORK: &str = "google_compute_network";
@@ -61,7 +61,7 @@ pub fn judge(case: &mut Case) {
         let title = format!("{} loses Private Google Access", case.name());
         let mut finding = case.finding(&GOOGLE_ACCESS_OFF, &[Harm::AccessLoss], title);
         let users = case.users([Need::PrivateIn(path)]);
-        finding.facts.is_mild = users.is_empty() && !case.hides_users();
+        finding.is_mild = users.is_empty() && !case.hides_users();
         case.tell(&mut finding, &users, "their nodes have no external address.");
         case.add(finding, &[GOOGLE_ACCESS]);
     }

@@ -7,11 +7,10 @@ use crate::checks::managed::destroy::Destruction;
 use crate::checks::managed::{Update, timeouts};
 use crate::diff::{Leaf, Sets};
 use crate::judge::{
-    AssessedPlan, Assessment, Kind, Relation, ResourceChange, Scope, identity, ordinary, paths,
+    AssessedPlan, Assessment, Kind, Relation, ResourceChange, Role, Scope, identity, ordinary, paths,
 };
 use crate::plan::Action;
-use crate::report::facts::Role;
-use crate::report::prose::list;
+use crate::prose::list;
 use crate::roll::Schedule;
 
 pub static KIND: Kind = Kind {
@@ -113,7 +112,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         let names = list(kept.iter().map(|member| member.display_name()));
         let title = format!("The apply fails: {} still has {names}", cluster.display_name());
         let mut finding = DELETION_REFUSED.failure(title);
-        finding.facts.rests_on.extend(kept.iter().map(|member| member.index));
+        finding.rests_on.extend(kept.iter().map(|member| member.index));
         relations.push(Relation::finding(index, finding));
     }
     relations

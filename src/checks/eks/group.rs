@@ -7,10 +7,11 @@ use crate::catalog::{Effect, Named};
 use crate::checks::managed::destroy::Destruction;
 use crate::checks::managed::{Update, timeouts};
 use crate::diff::Leaf;
-use crate::judge::{AssessedPlan, Assessment, Finding, Kind, Relation, Scope, SurgeEdit, ordinary, paths};
+use crate::judge::{
+    AssessedPlan, Assessment, Finding, Kind, Relation, Role, Scope, SurgeEdit, ordinary, paths,
+};
 use crate::plan::{Action, Resource, Value};
-use crate::report::facts::Role;
-use crate::report::prose::count;
+use crate::prose::count;
 use crate::report::{Range, Remedy};
 use crate::roll::{Amount, BlockedDrain, Counted, Growth, Method, Roll, Schedule, Settings, Surge};
 

@@ -15,9 +15,8 @@ mod scaling_group;
 mod template;
 
 use crate::catalog::Named;
-use crate::judge::{Assessment, Family, Place, ResourceChange, Scope, identity, ordinary};
+use crate::judge::{Assessment, Family, Place, Platform, ResourceChange, Scope, identity, ordinary};
 use crate::plan::{Resource, Value};
-use crate::report::facts::Platform;
 
 const CLUSTER: &str = "aws_eks_cluster";
 const GROUP: &str = "aws_eks_node_group";

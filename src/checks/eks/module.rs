@@ -3,8 +3,8 @@
 use crate::judge::hcl::{added_to, block, in_resource};
 use crate::judge::{Finding, Module};
 use crate::plan::{Address, PublishedModule, Resource, hcl_string};
+use crate::prose::code;
 use crate::report::Remedy;
-use crate::report::prose::code;
 
 const GROUPS: &str = "eks_managed_node_groups";
 const USE_LATEST: &str = "use_latest_ami_release_version";

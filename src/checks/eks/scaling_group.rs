@@ -7,10 +7,9 @@ use crate::checks::managed::Update;
 use crate::checks::managed::destroy::Destruction;
 use crate::diff::{Leaf, Sets};
 use crate::judge::values::is_hidden;
-use crate::judge::{Assessment, Kind, Place, Scope, identity, ordinary, paths};
+use crate::judge::{Assessment, Kind, Place, Platform, Role, Scope, identity, ordinary, paths};
 use crate::plan::{Action, Value};
-use crate::report::facts::{Platform, Role};
-use crate::report::prose::all_of;
+use crate::prose::all_of;
 use crate::report::{Evidence, Impact, Range};
 use crate::roll::{Amount, Call, Counted, Method, Roll, Schedule, Surge};
 

@@ -5,13 +5,12 @@ use crate::catalog::Named;
 use crate::diff::Leaf;
 use crate::groups::{Groups, distinct};
 use crate::judge::{
-    AssessedPlan, Assessment, Finding, Functions, Kind, ResourceChange, Scope, functions, identity, ordinary,
-    paths,
+    AssessedPlan, Assessment, Finding, Functions, Kind, Mention, ResourceChange, Scope, functions, identity,
+    ordinary, paths,
 };
 use crate::plan::{Action, Value};
+use crate::prose::{code, list};
 use crate::report::Impact;
-use crate::report::facts::Mention;
-use crate::report::prose::{code, list};
 
 pub static KIND: Kind = Kind {
     types: &[TEMPLATE],
@@ -178,7 +177,7 @@ pub fn explain(scope: &Scope, finding: &mut Finding) {
         finding.doubt("The plan does not show which version of the template that is.");
     }
     let (Some(template), Some(edits)) = (scope.template, template_edits(scope, &[])) else { return };
-    finding.facts.rests_on.push(template.index);
+    finding.rests_on.push(template.index);
     finding.say(format!("The new version of {} changes {edits}.", template.display_name()));
     if has_only_unknown_edits(template) {
         finding.doubt("The new values are known only after apply. If they stay the same, nothing happens.");

@@ -5,11 +5,10 @@ use crate::catalog::Named;
 use crate::diff::Leaf;
 use crate::judge::hcl::{block, in_resource};
 use crate::judge::{
-    Assessment, Finding, Kind, ResourceChange, destruction, hidden, identity, ordinary, paths,
+    Assessment, Finding, Kind, ResourceChange, Role, destruction, hidden, identity, ordinary, paths,
 };
 use crate::plan::{Action, Value};
-use crate::report::facts::Role;
-use crate::report::prose::count;
+use crate::prose::count;
 use crate::report::{Impact, Range};
 
 pub static KIND: Kind = Kind {

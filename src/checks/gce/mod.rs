@@ -3,8 +3,7 @@
 mod instance_group;
 
 use crate::catalog::facts::gce as facts;
-use crate::judge::Family;
-use crate::report::facts::Platform;
+use crate::judge::{Family, Platform};
 
 pub static FAMILY: Family =
     Family { kinds: &[&instance_group::KIND], assess: instance_group::assess, ..Family::EMPTY };

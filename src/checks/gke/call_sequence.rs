@@ -8,11 +8,10 @@ use super::remedies::provider_at_least;
 use super::version::GkeVersion;
 use crate::catalog::Named;
 use crate::groups::Groups;
-use crate::judge::{Finding, Part, ResourceChange, Scope};
+use crate::judge::{Finding, Mention, Part, ResourceChange, Scope};
 use crate::plan::{Version, VersionRange};
+use crate::prose::{all_nodes, code, times};
 use crate::report::Impact;
-use crate::report::facts::Mention;
-use crate::report::prose::{all_nodes, code, times};
 
 static SEVERAL_ROLLS: Named = Named::new("gke-several-rolls");
 static SURGE_TOO_LATE: Named = Named::new("gke-surge-too-late");

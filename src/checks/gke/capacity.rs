@@ -10,11 +10,10 @@ use crate::checks::managed::capacity;
 use crate::checks::managed::clusters::Fleet;
 use crate::groups::Groups;
 use crate::judge::destruction::is_deleted;
-use crate::judge::{Assessed, AssessedPlan, Finding, Relation, ResourceChange};
+use crate::judge::{Assessed, AssessedPlan, Capacity, Finding, Mention, Relation, ResourceChange};
 use crate::plan::{Action, Resource};
+use crate::prose::count;
 use crate::report::Impact;
-use crate::report::facts::{Capacity, Mention};
-use crate::report::prose::count;
 use crate::sort;
 
 /// The settings of a cluster that change the pools inside it.

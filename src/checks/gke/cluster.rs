@@ -2,9 +2,8 @@
 
 use super::{CLUSTER, SHARED, SHARED_CONTEXT, place, pool, scope};
 use crate::diff::Leaf;
-use crate::judge::{Kind, paths};
+use crate::judge::{Kind, Role, paths};
 use crate::plan::{Resource, Value};
-use crate::report::facts::Role;
 
 pub static KIND: Kind = Kind {
     types: &[CLUSTER],

@@ -8,10 +8,9 @@ use crate::groups::Groups;
 use crate::judge::destruction::is_deleted;
 use crate::judge::hcl::in_resource;
 use crate::judge::identity::MOST_NAMESAKES;
-use crate::judge::{AssessedPlan, Finding, Place, Relation, ResourceChange};
+use crate::judge::{AssessedPlan, Finding, Place, PoolLoss, Relation, ResourceChange};
 use crate::plan::{Action, Order, Value};
 use crate::report::Impact;
-use crate::report::facts::PoolLoss;
 
 static GOES_WITH_CLUSTER: Named = Named::new("gke-pool-goes-with-cluster");
 static LOST_BEFORE_FAILURE: Named = Named::new("gke-pool-lost-before-failure");
@@ -83,7 +82,7 @@ fn lost_before_failure(pool: &ResourceChange, cluster: &ResourceChange) -> Optio
         cluster.display_name()
     );
     let mut finding = LOST_BEFORE_FAILURE.finding(Impact::PoolDestroyed, title).leading();
-    finding.facts.pool_loss = Some(PoolLoss::BeforeFailure);
+    finding.pool_loss = Some(PoolLoss::BeforeFailure);
     Some(finding)
 }
 

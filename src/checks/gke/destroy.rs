@@ -8,10 +8,9 @@ use crate::catalog::{Effect, Fact, Named, Occasion};
 use crate::groups::Distinct;
 use crate::judge::destruction::{self, ForcesReplacement};
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Assessment, Finding, Match, Part, ResourceChange, Scope, words};
+use crate::judge::{Assessment, Finding, LineNote, Match, Mention, Part, ResourceChange, Scope, words};
 use crate::plan::{Action, Order, Path, Value, Version};
-use crate::report::facts::{LineNote, Mention};
-use crate::report::prose::{self, code, list};
+use crate::prose::{self, code, list};
 use crate::report::{Harm, Impact};
 
 static POOL_DESTROYED: Named = Named::new("gke-pool-destroyed");
@@ -188,7 +187,7 @@ impl<'a> Destruction<'a> {
 
     /// The main finding's notes on the matched lines.
     fn notes_on(&mut self, matched: &Match) -> impl Iterator<Item = &mut LineNote> {
-        self.main.facts.lines.iter_mut().filter(|note| matched.lines.binary_search(&note.change).is_ok())
+        self.main.lines.iter_mut().filter(|note| matched.lines.binary_search(&note.change).is_ok())
     }
 }
 

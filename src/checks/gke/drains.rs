@@ -13,8 +13,8 @@ use crate::groups::{Distinct, distinct};
 use crate::judge::destruction::{is_abandoned, is_deleted};
 use crate::judge::{Assessed, AssessedPlan, Drains, ResourceChange, Scope, paths};
 use crate::plan::{Action, Resource, Value};
+use crate::prose::code;
 use crate::report::Impact;
-use crate::report::prose::code;
 use crate::roll::{Call, Roll};
 use crate::snapshot::{Snapshot, ZONE};
 

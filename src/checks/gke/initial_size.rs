@@ -4,11 +4,10 @@ use super::POOL;
 use super::modules::{self, Edit};
 use super::pool::Pool;
 use crate::catalog::Named;
-use crate::judge::{Finding, ResourceChange};
+use crate::judge::{Finding, Mention, ResourceChange};
 use crate::plan::{Action, Value};
+use crate::prose::count;
 use crate::report::Impact;
-use crate::report::facts::Mention;
-use crate::report::prose::count;
 
 static STARTS_SMALL: Named = Named::new("gke-replacement-starts-small");
 

@@ -7,7 +7,7 @@ use crate::checks::managed::capacity;
 pub use crate::checks::managed::capacity::Machine;
 use crate::judge::{Assessed, AssessedPlan, Finding, Relation, ResourceChange, destruction};
 use crate::plan::Action;
-use crate::report::prose::code;
+use crate::prose::code;
 use crate::report::{Harm, Impact};
 
 static ARCHITECTURE: Named = Named::new("gke-architecture-changes");

@@ -38,9 +38,8 @@ mod version;
 
 use crate::catalog::Named;
 use crate::diff::Sets;
-use crate::judge::{Assessment, Family, Kind, ResourceChange, identity, ordinary};
+use crate::judge::{Assessment, Family, Kind, Platform, ResourceChange, identity, ordinary};
 use crate::plan::Action;
-use crate::report::facts::Platform;
 
 const CLUSTER: &str = "google_container_cluster";
 const POOL: &str = "google_container_node_pool";

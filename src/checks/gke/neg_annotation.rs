@@ -6,8 +6,8 @@ use crate::judge::hcl::block;
 use crate::judge::remedies::ignore_changes;
 use crate::judge::{AssessedPlan, Finding, Relation, ResourceChange};
 use crate::plan::{Action, Value};
+use crate::prose::code;
 use crate::report::Impact;
-use crate::report::prose::code;
 
 static NEG: Named = Named::new("gke-neg-annotation");
 

@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use super::{POOL, SHARED, SHARED_CONTEXT, place, pool};
 use crate::catalog::{self, Effect, Rule};
 use crate::diff::Leaf;
-use crate::judge::{Kind, paths};
+use crate::judge::{Kind, Role, paths};
 use crate::plan::{Action, Path, Resource, Step, Value};
-use crate::report::facts::Role;
 
 pub static KIND: Kind = Kind {
     types: &[POOL],

@@ -7,7 +7,7 @@ use crate::checks::managed::minor_steps;
 use crate::judge::values::is_lower_version;
 use crate::judge::{AssessedPlan, Part, Relation, ResourceChange, Scope, words};
 use crate::plan::{Action, Order, Value};
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 
 static AHEAD: Named = Named::new("gke-nodes-ahead");
 static BEHIND: Named = Named::new("gke-nodes-behind");
@@ -64,7 +64,7 @@ fn leaves_pools_behind(fleet: &Fleet) -> Option<Relation> {
     let pools = list(behind.iter().map(|pool| pool.display_name()));
     let mut finding = BEHIND
         .failure(format!("The apply likely fails: the control plane would be too far ahead of {pools}"));
-    finding.facts.rests_on.extend(behind.iter().map(|pool| pool.index));
+    finding.rests_on.extend(behind.iter().map(|pool| pool.index));
     Some(Relation::finding(cluster.index, words::noted(finding, &lines)))
 }
 
@@ -78,8 +78,8 @@ fn of_pool(scope: &Scope, lines: &[usize]) -> Vec<Relation> {
         }
         let mut finding =
             refusal.rule.failure(format!("The apply fails: {} {}", scope.name(), refusal.reason));
-        finding.facts.rests_on.extend(scope.cluster.map(|cluster| cluster.index));
-        finding.facts.fails_after_deleting = scope.resource.order == Some(Order::DestroyFirst);
+        finding.rests_on.extend(scope.cluster.map(|cluster| cluster.index));
+        finding.fails_after_deleting = scope.resource.order == Some(Order::DestroyFirst);
         relations.push(Relation::finding(scope.change.index, words::noted(finding, &own)));
     }
     relations

@@ -8,7 +8,7 @@ use crate::diff::Leaf;
 use crate::groups::Groups;
 use crate::judge::{BLOCK_STEPS, Part, ResourceChange, Scope};
 use crate::plan::{Resource, Step, Value};
-use crate::report::prose::code;
+use crate::prose::code;
 
 pub const DEFAULT_POOL: &str = "default-pool";
 

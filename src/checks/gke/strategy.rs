@@ -3,8 +3,8 @@
 use super::pool::Pool;
 use crate::judge::Finding;
 use crate::plan::{Value, seconds};
+use crate::prose::{self, count};
 use crate::report::Range;
-use crate::report::prose::{self, count};
 use crate::roll::{Amount, BlockedDrain, Counted, Method, Roll, Surge};
 
 const MOST_AT_ONCE: u32 = 100;

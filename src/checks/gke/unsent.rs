@@ -5,8 +5,8 @@ use super::remedies::provider_at_least;
 use crate::catalog::{Effect, Named, Rule};
 use crate::judge::{Finding, Part, Scope, words};
 use crate::plan::{Path, Version, VersionRange};
+use crate::prose::code;
 use crate::report::Impact;
-use crate::report::prose::code;
 
 static NOT_SENT: Named = Named::new("gke-update-not-sent");
 static INLINE_NOT_SENT: Named = Named::new("gke-inline-machine-not-sent");

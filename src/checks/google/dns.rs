@@ -23,7 +23,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         let Some(&heir) = created.get(&own).last() else { continue };
         let mut findings = set.assessment.findings.clone();
         for finding in findings.iter_mut().filter(|finding| !finding.harms.is_empty()) {
-            finding.facts.is_mild = true;
+            finding.is_mild = true;
             finding.say("A new set takes its name and type, but Terraform may delete this one last.");
         }
         let assessment = Box::new(Assessment { findings, rests_on: vec![heir], ..Assessment::default() });

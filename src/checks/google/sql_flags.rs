@@ -8,7 +8,7 @@ use crate::groups::Groups;
 use crate::judge::values::{is_hidden, is_lower_version};
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 use crate::sort;
 
 pub static FUNCTIONS: Functions = functions![

@@ -6,7 +6,7 @@ use crate::diff::Leaf;
 use crate::groups::{Groups, distinct};
 use crate::judge::{AssessedPlan, Functions, Kind, Relation, Scope, functions, paths, words};
 use crate::plan::{Action, Value};
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 
 pub static FUNCTIONS: Functions = functions![Line(changes_a_fixed_field), Fact(fixed_fields)];
 

@@ -5,7 +5,7 @@ use crate::diff::Leaf;
 use crate::judge::values::{is_hidden, is_lower_version, version_numbers};
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 
 pub static FUNCTIONS: Functions = functions![
     Values(is_compatible_chart),

@@ -6,7 +6,7 @@ use super::settings::{self, Settings};
 use crate::diff::Leaf;
 use crate::judge::{Answer, Functions, Scope, functions, ordinary};
 use crate::plan::Value;
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 
 pub static FUNCTIONS: Functions = functions![
     Whole(changes_no_input),

@@ -1,10 +1,9 @@
 //! A cluster's nodes and its need for vCPUs through the apply. A platform says how large each pool is.
 
 use crate::catalog::Rule;
-use crate::judge::{Assessed, Finding, Relation, ResourceChange};
+use crate::judge::{Assessed, Capacity, Finding, Relation, ResourceChange, Vcpus};
 use crate::plan::{Action, Order, Value};
-use crate::report::facts::{Capacity, Vcpus};
-use crate::report::prose::count;
+use crate::prose::count;
 use crate::report::{Harm, Impact};
 
 /// A machine type, as quota sees it.

@@ -2,10 +2,9 @@
 
 use crate::catalog::{Effect, Named, Occasion, Rule};
 use crate::judge::destruction::{self, ForcesReplacement};
-use crate::judge::{Assessment, Finding, ResourceChange, Scope, untold};
+use crate::judge::{Assessment, Finding, Mention, PoolLoss, ResourceChange, Role, Scope, untold};
 use crate::plan::{Action, Order, Resource};
-use crate::report::facts::{Mention, PoolLoss, Role};
-use crate::report::prose::{code, counted};
+use crate::prose::{code, counted};
 use crate::report::{Harm, Impact};
 
 /// What is known about the destruction of one type.
@@ -95,6 +94,6 @@ pub fn goes_with_cluster(rule: &Rule, pool: &ResourceChange, cluster: &ResourceC
     let (pool, cluster) = (pool.display_name(), cluster.display_name());
     let title = format!("Pool {pool} is deleted with cluster {cluster}, though the plan keeps it");
     let mut finding = rule.finding(Impact::PoolDestroyed, title);
-    finding.facts.pool_loss = Some(PoolLoss::WithCluster);
+    finding.pool_loss = Some(PoolLoss::WithCluster);
     finding
 }

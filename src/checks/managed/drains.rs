@@ -6,7 +6,7 @@ use crate::diff::Leaf;
 use crate::drain::{self, ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Size, Step};
 use crate::groups::{Groups, distinct};
 use crate::plan::{Order, Resource, Value};
-use crate::report::prose::{code, count, range};
+use crate::prose::{code, count, range};
 use crate::report::{Impact, Range};
 use crate::roll::Call;
 use crate::snapshot::{CPU, GPU, MEMORY, PODS, STORAGE, Snapshot};

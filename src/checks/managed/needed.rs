@@ -5,9 +5,8 @@ use crate::catalog::Named;
 use crate::groups::{Distinct, Groups};
 use crate::judge::dependents::{Dependent, Need, Users};
 use crate::judge::values::is_hidden;
-use crate::judge::{AssessedPlan, Assessment, Finding, Relation, ResourceChange, Scope, destruction};
+use crate::judge::{AssessedPlan, Assessment, Finding, Relation, ResourceChange, Role, Scope, destruction};
 use crate::plan::{Action, Order, Resource, Value};
-use crate::report::facts::Role;
 use crate::report::{Harm, Impact, Range};
 
 static IN_USE: Named = Named::new("cluster-network-in-use");

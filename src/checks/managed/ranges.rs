@@ -3,7 +3,7 @@
 use crate::judge::cidr::Ranges;
 use crate::judge::values::is_hidden;
 use crate::plan::Value;
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 
 /// The services allow fewer. Every changed line reads the whole list, so a longer one counts as hidden.
 const MOST_RANGES: usize = 256;

@@ -4,7 +4,7 @@ use crate::catalog::Rule;
 use crate::groups::Groups;
 use crate::judge::{AssessedPlan, Finding, Relation, ResourceChange, Scope};
 use crate::plan::{Resource, Value, seconds};
-use crate::report::prose::{duration, minutes};
+use crate::prose::{duration, minutes};
 use crate::report::{Impact, Range};
 use crate::roll::{Overrun, Schedule, Timeout, Wait};
 
@@ -66,9 +66,9 @@ fn finding(rule: &Rule, Awaited { change, schedule, wait }: &Awaited, timeout: T
     let (name, allowed) = (change.display_name(), duration(timeout.allowed_minutes));
     let mut finding =
         rule.finding(Impact::None, format!("The roll of {name} {outlasts} its timeout of {allowed}"));
-    finding.facts.timeout = Some(timeout);
+    finding.timeout = Some(timeout);
     // Where the roll may well fit, a longer timeout is a precaution, and avoids nothing.
-    finding.facts.is_avoidable = timeout.overrun > Overrun::Possible;
+    finding.is_avoidable = timeout.overrun > Overrun::Possible;
     finding.apply_fails = timeout.overrun == Overrun::Certain;
     if finding.apply_fails {
         finding.say(format!("The soak alone takes {}.", minutes(wait.certain_soak)));

@@ -6,11 +6,9 @@ use super::Subject;
 use super::rules::NOT_CHECKED;
 use crate::drain::ClusterApply;
 use crate::groups::distinct;
-use crate::judge::{AssessedPlan, Finding, Relation};
-use crate::report::facts::Role;
-use crate::report::prose::{code, count, list};
-use crate::report::workload::AboutWorkloads;
-use crate::report::{Answer, Impact, Remedy, Severity, Workload};
+use crate::judge::{AboutWorkloads, AssessedPlan, DisturbedWorkload, Finding, Relation, Role};
+use crate::prose::{code, count, list};
+use crate::report::{Answer, Impact, Remedy, Severity};
 use crate::snapshot::{COMMAND, Snapshot};
 
 /// Pods move with every deployment, so an older snapshot shows a cluster that is no longer there.
@@ -84,7 +82,7 @@ impl<'a> Doubts<'a> {
     }
 
     /// Takes back the answers that the snapshot cannot support.
-    pub fn weaken(&self, mut workload: Workload, subject: &Subject) -> Workload {
+    pub fn weaken(&self, mut workload: DisturbedWorkload, subject: &Subject) -> DisturbedWorkload {
         let is_stale = !self.staleness.is_empty();
         let may_lack_its_budget = self.snapshot.has_no_budgets && !subject.workload.keeper.is_resident();
         if !is_stale && !may_lack_its_budget {
@@ -137,6 +135,6 @@ fn not_checked(plan: &AssessedPlan, on: usize, why: &str) -> Finding {
     } else {
         finding.paste("sh", COMMAND.to_owned());
     }
-    finding.facts.about_workloads = Some(AboutWorkloads { badge: "Not checked", down: 0, cannot_restart: 0 });
+    finding.about_workloads = Some(AboutWorkloads { badge: "Not checked", down: 0, cannot_restart: 0 });
     finding
 }

@@ -6,9 +6,8 @@ use super::Subject;
 use super::rules::{ALL, BLOCKED, CANNOT_RESTART, SCRATCH};
 use super::troubles::Trouble;
 use crate::groups::{Groups, distinct};
-use crate::judge::{AssessedPlan, Finding, Relation};
-use crate::report::prose::{count, duration, list};
-use crate::report::workload::AboutWorkloads;
+use crate::judge::{AboutWorkloads, AssessedPlan, Finding, Relation};
+use crate::prose::{count, duration, list};
 use crate::report::{Evidence, Harm, Impact, Severity};
 use crate::roll::BlockedDrain;
 use crate::sort;
@@ -80,14 +79,14 @@ fn finding(plan: &AssessedPlan, resource: usize, group: &[Troubled]) -> Finding 
     let mut finding = trouble.rule.finding(impact, title);
     if trouble.is_outage {
         finding.harm(&[Harm::Downtime]);
-        finding.facts.is_mild = is_mild_outage(trouble);
+        finding.is_mild = is_mild_outage(trouble);
     }
     if !trouble.is_certain {
         finding.evidence = Evidence::Likely;
     }
     let down = if trouble.is_outage { group.len() as u32 } else { 0 };
     let cannot_restart = if trouble.rule.id == CANNOT_RESTART.id { group.len() as u32 } else { 0 };
-    finding.facts.about_workloads = Some(AboutWorkloads { badge: badge(trouble), down, cannot_restart });
+    finding.about_workloads = Some(AboutWorkloads { badge: badge(trouble), down, cannot_restart });
     if let Ok(why) = group.iter().map(|it| &it.trouble.why).all_equal_value() {
         finding.explanation = format!("{why} {}", finding.explanation);
     }
@@ -132,7 +131,7 @@ fn describe_wait(plan: &AssessedPlan, resource: usize, subject: &Subject, findin
 fn advise(group: &[Troubled], finding: &mut Finding) {
     if let Ok(Some(fix)) = group.iter().map(|it| &it.trouble.fix).all_equal_value() {
         finding.remedies = vec![fix.clone()];
-        finding.facts.is_avoidable = true;
+        finding.is_avoidable = true;
         return;
     }
     let fixes = distinct(group.iter().filter_map(|it| it.trouble.fix.as_ref()));

@@ -2,8 +2,8 @@
 
 use super::Subject;
 use crate::drain::{Block, Outage, Refusal};
+use crate::prose::{code, list};
 use crate::report::Remedy;
-use crate::report::prose::{code, list};
 use crate::snapshot::{Keeper, Need, Requirement, Taint};
 
 const JOB_POLICY: &str = "\

@@ -11,11 +11,9 @@ use itertools::Itertools;
 
 use crate::drain::{self, ClusterApply, Fate, HeldWaves, Outcome, Pool};
 use crate::groups::Distinct;
-use crate::judge::{AssessedPlan, Family, Played, Relation};
-use crate::report::facts::Private;
-use crate::report::prose::code;
-use crate::report::workload::WorkloadFacts;
-use crate::report::{Answer, PlayedSnapshot, Severity, Workload};
+use crate::judge::{AssessedPlan, DisturbedWorkload, Family, Played, Relation};
+use crate::prose::code;
+use crate::report::{Answer, PlayedSnapshot, Severity};
 use crate::snapshot::{self, Budget, Keeper, Snapshot};
 use crate::sort;
 use doubts::Doubts;
@@ -142,7 +140,7 @@ fn own_workloads(snapshot: &Snapshot, apply: &ClusterApply) -> HashSet<usize> {
     snapshot.workloads.iter().positions(is_own).collect()
 }
 
-fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> Workload {
+fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> DisturbedWorkload {
     let Subject { fate, workload, .. } = subject;
     let outcome = match troubles.first() {
         Some(worst) => worst.outcome.into(),
@@ -156,7 +154,7 @@ fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> Worklo
     if fate.waits_for_autoscaler {
         sentences.push("Its pods may wait some minutes for the autoscaler to add a node.");
     }
-    Workload {
+    DisturbedWorkload {
         namespace: workload.namespace.clone(),
         kind: workload.kind.clone(),
         name: workload.name.clone(),
@@ -172,14 +170,12 @@ fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> Worklo
         outcome,
         explanation: sentences.join(" "),
         remedies: troubles.iter().filter_map(|trouble| trouble.fix.clone()).collect(),
-        facts: Private(WorkloadFacts {
-            is_certain: troubles.first().is_none_or(|worst| worst.is_certain),
-            is_background: subject.is_background,
-            ready: fate.ready,
-            stranded_pods: fate.stranded_pods,
-            is_paced_by_budget: fate.is_paced_by_budget,
-            pool: subject.pool().name.clone(),
-            seats: fate.seats.clone(),
-        }),
+        is_certain: troubles.first().is_none_or(|worst| worst.is_certain),
+        is_background: subject.is_background,
+        ready: fate.ready,
+        stranded_pods: fate.stranded_pods,
+        is_paced_by_budget: fate.is_paced_by_budget,
+        pool: subject.pool().name.clone(),
+        seats: fate.seats.clone(),
     }
 }

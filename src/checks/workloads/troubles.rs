@@ -6,7 +6,7 @@ use super::rules::*;
 use super::{Subject, fixes};
 use crate::catalog::Rule;
 use crate::drain::{Block, Outage, Refusal};
-use crate::report::prose::{code, count, list};
+use crate::prose::{code, count, list};
 use crate::report::{Answer, Remedy, Severity};
 use crate::snapshot::{CPU, Keeper, MEMORY, Need, Operator, Requirement};
 use crate::sort;

@@ -1,16 +1,14 @@
 //! Walks two values, and the documents in them, and lists every difference.
 
-use super::Comparison;
 use super::difference::{Difference, DifferenceKind, Noise};
 use super::matching::{Lists, Pairing};
 use super::names::Names;
-use super::noise;
 use super::order::Order;
 use super::place::{Label, Place};
+use super::{Comparison, Reading, noise};
 use crate::diff::LONGEST_PATH;
 use crate::plan::document::{self, Room};
 use crate::plan::{Object, Value};
-use crate::report::diff::Reading;
 
 pub fn differences(comparison: &Comparison, reading: Reading) -> Vec<Difference> {
     let mut walk = Walk {

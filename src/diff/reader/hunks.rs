@@ -1,10 +1,9 @@
 //! Compares texts by line, and shows each hunk under the heading that encloses it.
 
-use super::words;
+use super::{TextLine, words};
 use crate::diff::subsequence::{anchored, gaps};
+use crate::prose::shorten;
 use crate::report::LineKind;
-use crate::report::diff::TextLine;
-use crate::report::prose::shorten;
 
 /// How many unchanged lines are shown on each side of a change.
 const CONTEXT: usize = 1;

@@ -3,8 +3,10 @@
 //! It is finer than the leaves that rules and fingerprints read, and is made apart from them, so that a
 //! better diff changes no verdict and lets no approval lapse.
 
+mod changes;
 mod compare;
 mod difference;
+mod drawn;
 mod hunks;
 mod leaf_names;
 mod matching;
@@ -19,17 +21,16 @@ mod spread;
 mod words;
 mod write;
 
+pub use changes::Changes;
 pub use difference::{Difference, DifferenceKind, Noise};
+pub use drawn::{Diff, DiffRow, Note, Reading, Side, Sign, TextLine, Words};
 pub use leaf_names::named_places;
-pub use notes::NotedLeaf;
-pub use place::Place;
 pub use row::row_of_leaf;
 
 use super::{Leaf, Sets};
 use crate::catalog::{ListKey, NO_RULES, TypeRules};
 use crate::plan::{Action, Path, Resource, Text, Value};
-use crate::report::Change;
-use crate::report::diff::{Diff, Reading};
+use notes::NotedLeaf;
 
 /// What is known of a resource type beyond the shape of its values.
 #[derive(Clone, Copy)]
@@ -55,6 +56,7 @@ impl Hints {
 }
 
 /// All that a diff is made from. The values share their memory with the plan's.
+#[derive(Clone)]
 pub struct Comparison {
     pub before: Value,
     pub after: Value,
@@ -64,20 +66,11 @@ pub struct Comparison {
     pub hints: Hints,
     /// The dotted paths of the values that the provider chose.
     pub defaults: Vec<Text>,
-    pub noted: Vec<NotedLeaf>,
 }
 
 impl Comparison {
     pub fn of_update(before: Value, after: Value, hints: Hints) -> Self {
-        Self {
-            before,
-            after,
-            action: Action::Update,
-            is_partial: false,
-            hints,
-            defaults: Vec::new(),
-            noted: Vec::new(),
-        }
+        Self { before, after, action: Action::Update, is_partial: false, hints, defaults: Vec::new() }
     }
 
     pub fn of_resource(resource: &Resource, hints: Hints) -> Self {
@@ -117,10 +110,9 @@ impl Comparison {
         paths
     }
 
-    /// `changes` are those that `noted` points into.
-    pub fn diff(&self, changes: &[Change], reading: Reading) -> Diff {
+    pub fn diff(&self, noted: &[NotedLeaf], reading: Reading) -> Diff {
         let mut differences = spread::spread(self.differences(reading), self, reading);
         noise::mark(&mut differences, self);
-        rows::diff(self, &differences, changes, reading)
+        rows::diff(self, &differences, noted, reading)
     }
 }

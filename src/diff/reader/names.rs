@@ -10,7 +10,7 @@ use super::place::{Label, Place, written_key};
 use super::write::quoted;
 use crate::catalog::ListKey;
 use crate::plan::{NOT_SHOWN, PLACEHOLDER_START, Text, Value};
-use crate::report::prose::shorten;
+use crate::prose::shorten;
 use crate::sort;
 
 /// Fields that name their element, best first. Case, `_` and `-` do not count.

@@ -1,18 +1,19 @@
 //! Finds the row for what the rules say of a leaf. Leaves pair the elements of a list in another way than
 //! rows do, so their indexes alone do not tell.
 
+use std::borrow::Cow;
+
 use foldhash::{HashMap, HashSet};
 
 use super::difference::Difference;
-use crate::diff::LONGEST_PATH;
+use crate::diff::{LONGEST_PATH, Leaf};
 use crate::plan::{Path, Step, Value};
-use crate::report::{Annotation, Change, Severity};
+use crate::report::{Annotation, Severity};
 
 /// A leaf that has a note or forces the replacement.
-pub struct NotedLeaf {
-    pub path: Path,
-    /// An index into the resource's changes.
-    pub change: usize,
+pub struct NotedLeaf<'a> {
+    pub leaf: &'a Leaf<'a>,
+    pub annotation: Option<&'a Annotation>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -29,18 +30,18 @@ impl<'a> Noted<'a> {
 }
 
 /// One for each difference.
-pub fn attach<'a>(differences: &[Difference], leaves: &[NotedLeaf], changes: &'a [Change]) -> Vec<Noted<'a>> {
+pub fn attach<'a>(differences: &[Difference], leaves: &[NotedLeaf<'a>]) -> Vec<Noted<'a>> {
     if leaves.is_empty() {
         return vec![Noted::default(); differences.len()];
     }
-    let index = Index::new(leaves, changes);
+    let index = Index::new(leaves);
     let mut noted: Vec<Noted> = differences.iter().map(|it| index.noted(it)).collect();
 
     // No alarm may be lost. One that has found no row goes to the nearest that is free.
     let mut placed: HashSet<&str> =
         noted.iter().filter_map(|it| Some(it.annotation?.rule.as_str())).collect();
-    for leaf in leaves {
-        let Some(annotation) = &changes[leaf.change].annotation else { continue };
+    for &NotedLeaf { leaf, annotation } in leaves {
+        let Some(annotation) = annotation else { continue };
         if annotation.severity < Severity::Caution || !placed.insert(&annotation.rule) {
             continue;
         }
@@ -58,31 +59,28 @@ pub fn attach<'a>(differences: &[Difference], leaves: &[NotedLeaf], changes: &'a
 }
 
 #[derive(Default)]
-struct Index<'a, 'c> {
-    by_path: HashMap<&'a [Step], Vec<&'c Change>>,
+struct Index<'a> {
+    by_path: HashMap<&'a [Step], Vec<(&'a Leaf<'a>, &'a Annotation)>>,
     /// By the keys of the path, a value, and whether that is the new one.
-    by_value: HashMap<(String, &'c str, bool), &'c Annotation>,
+    by_value: HashMap<(String, Cow<'a, str>, bool), &'a Annotation>,
     /// The keys of the forcing leaves, and of everything above them.
     forcing: HashSet<String>,
     above_forcing: HashSet<String>,
 }
 
-impl<'a, 'c> Index<'a, 'c> {
-    fn new(leaves: &'a [NotedLeaf], changes: &'c [Change]) -> Self {
+impl<'a> Index<'a> {
+    fn new(leaves: &[NotedLeaf<'a>]) -> Self {
         let mut index = Self::default();
-        for leaf in leaves {
-            let change = &changes[leaf.change];
+        for &NotedLeaf { leaf, annotation } in leaves {
             let mut prefixes = key_prefixes(&leaf.path);
             let keys = prefixes.pop().unwrap_or_default();
-            if let Some(annotation) = &change.annotation {
-                index.by_path.entry(&leaf.path.0).or_default().push(change);
-                for (value, is_new) in [(&change.before, false), (&change.after, true)] {
-                    index
-                        .by_value
-                        .extend(value.as_deref().map(|it| ((keys.clone(), it, is_new), annotation)));
+            if let Some(annotation) = annotation {
+                index.by_path.entry(&leaf.path.0).or_default().push((leaf, annotation));
+                for (value, is_new) in [(&leaf.before, false), (&leaf.after, true)] {
+                    index.by_value.extend(value.as_text().map(|it| ((keys.clone(), it, is_new), annotation)));
                 }
             }
-            if change.forces_replacement {
+            if leaf.forces {
                 index.forcing.insert(keys);
                 index.above_forcing.extend(prefixes);
             }
@@ -90,7 +88,7 @@ impl<'a, 'c> Index<'a, 'c> {
         index
     }
 
-    fn noted(&self, difference: &Difference) -> Noted<'c> {
+    fn noted(&self, difference: &Difference) -> Noted<'a> {
         let path = &difference.place.path;
         let prefixes = key_prefixes(path);
         let is_exact = prefixes.last().is_some_and(|keys| self.forcing.contains(keys));
@@ -106,19 +104,22 @@ impl<'a, 'c> Index<'a, 'c> {
         }
         // A leaf may be a whole document, or a whole element of a set.
         let mut holders = (1..path.0.len()).filter_map(|length| self.by_path.get(&path.0[..length]));
-        let of_holder = || holders.next()?.iter().find_map(|change| change.annotation.as_ref());
+        let of_holder = || Some(holders.next()?[0].1);
         let annotation = found.into_iter().rev().max_by_key(|it| (it.severity, it.impact)).or_else(of_holder);
         Noted { annotation, forces: if difference.noise.is_some() { is_exact } else { is_related } }
     }
 
     /// Adds the notes of the leaves that have this value, or a part of it, on the same side.
-    fn add_notes(&self, path: &mut Path, value: &Value, is_new: bool, found: &mut Vec<&'c Annotation>) {
+    fn add_notes(&self, path: &mut Path, value: &Value, is_new: bool, found: &mut Vec<&'a Annotation>) {
         let Some(text) = value.as_text() else { return };
-        let has_value = |it: &&&Change| if is_new { &it.after } else { &it.before }.as_ref() == Some(&text);
-        let here = self.by_path.get(path.0.as_slice()).and_then(|changes| changes.iter().find(has_value));
+        let has_value = |(leaf, _): &&(&Leaf, _)| {
+            let side = if is_new { &leaf.after } else { &leaf.before };
+            side.as_text().as_ref() == Some(&text)
+        };
+        let here = self.by_path.get(path.0.as_slice()).and_then(|leaves| leaves.iter().find(has_value));
         let keys = key_prefixes(path).pop().unwrap_or_default();
-        let elsewhere = || self.by_value.get(&(keys, text.as_str(), is_new)).copied();
-        found.extend(here.and_then(|change| change.annotation.as_ref()).or_else(elsewhere));
+        let elsewhere = || self.by_value.get(&(keys, text.clone(), is_new)).copied();
+        found.extend(here.map(|(_, annotation)| *annotation).or_else(elsewhere));
         let steps: Vec<Step> = match value {
             _ if path.byte_length() > LONGEST_PATH => return,
             Value::Object(object) => object.members().iter().map(|(key, _)| Step::Key(key.clone())).collect(),

@@ -6,10 +6,9 @@ use super::difference::{Difference, DifferenceKind, Noise};
 use super::notes::Noted;
 use super::place::{Label, Place};
 use super::spread::{self, LONGEST_INLINE};
-use super::{Comparison, hunks, words, write};
+use super::{Comparison, DiffRow, Note, Reading, Side, Sign, TextLine, hunks, words, write};
 use crate::diff::Leaf;
 use crate::plan::{Step, Value};
-use crate::report::diff::{DiffRow, Note, Reading, Side, Sign, TextLine};
 use crate::report::{LineKind, Severity};
 
 #[derive(Clone, Copy)]

@@ -6,15 +6,13 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::difference::{Difference, DifferenceKind, Noise};
-use super::noise;
-use super::notes;
+use super::notes::NotedLeaf;
 use super::row::{Ranked, Writer};
-use super::{Comparison, hunks};
+use super::{Comparison, Diff, DiffRow, Reading, Sign, hunks, noise, notes};
 use crate::diff::telling;
 use crate::plan::{Action, Value};
-use crate::report::diff::{Diff, DiffRow, Reading, Sign};
-use crate::report::prose::{count, list, shorten};
-use crate::report::{Change, Severity};
+use crate::prose::{count, list, shorten};
+use crate::report::Severity;
 use crate::sort;
 
 /// More moves in one list are one row.
@@ -25,10 +23,10 @@ const LONGEST_FOLDED_NAME: usize = 40;
 pub fn diff(
     comparison: &Comparison,
     differences: &[Difference],
-    changes: &[Change],
+    leaves: &[NotedLeaf],
     reading: Reading,
 ) -> Diff {
-    let noted = notes::attach(differences, &comparison.noted, changes);
+    let noted = notes::attach(differences, leaves);
     let edits = differences.iter().zip(&noted).filter(|(difference, _)| difference.noise.is_none());
     let told: HashSet<&str> = edits.filter_map(|(_, noted)| noted.alarm()).collect();
     let mut all = Vec::new();

@@ -4,11 +4,10 @@ use super::difference::{Difference, DifferenceKind};
 use super::names::Names;
 use super::order::Order;
 use super::place::{Label, Place};
-use super::{Comparison, Hints, write};
+use super::{Comparison, Hints, Reading, write};
 use crate::diff::LONGEST_PATH;
 use crate::plan::document::{self, Room};
 use crate::plan::{Step, Value};
-use crate::report::diff::Reading;
 
 /// In bytes. A longer element is shown by its parts.
 pub const LONGEST_INLINE: usize = 100;

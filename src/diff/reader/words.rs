@@ -1,7 +1,7 @@
 //! Marks the words in which two lines differ.
 
+use super::Words;
 use crate::diff::subsequence::{anchored, gaps};
-use crate::report::diff::Words;
 
 /// In bytes. A longer word is cut up, so that what two long encoded values share can be left out.
 const LONGEST_WORD: usize = 40;

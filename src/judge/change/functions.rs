@@ -5,9 +5,8 @@ use foldhash::HashMap;
 use super::Scope;
 use crate::catalog::Purpose;
 use crate::diff::Leaf;
-use crate::judge::Answer;
+use crate::judge::{Answer, Finding};
 use crate::plan::Value;
-use crate::report::Finding;
 
 #[derive(Clone, Copy)]
 pub enum Function {

@@ -13,7 +13,7 @@ use crate::catalog::{self, TypeRules};
 use crate::diff::{self, Leaf};
 use crate::groups::Distinct;
 use crate::plan::{Path, Resource};
-use crate::report::prose::code;
+use crate::prose::code;
 
 pub struct ResourceChange<'a> {
     /// Its position in the plan.

@@ -2,10 +2,10 @@
 
 use super::changes::located_name;
 use super::escape::{code, fence, link, prose, row};
-use crate::report::prose::count;
-use crate::report::{Report, labels};
+use crate::prose::count;
+use crate::results::Results;
 use crate::words::review::{Basis, Claim, Problem, Review, Step};
-use crate::words::{self, Located, RolloutText};
+use crate::words::{self, Located, RolloutText, labels};
 
 /// A step with more variants than these folds them.
 const VARIANTS_IN_VIEW: usize = 3;
@@ -98,11 +98,11 @@ fn claim(claim: &Claim) -> String {
     )
 }
 
-pub fn roll(report: &Report, located: &Located) -> String {
+pub fn roll(results: &Results, located: &Located) -> String {
     let Some(RolloutText { summary, calls, zones }) = words::rollout(located.resource) else {
         return String::new();
     };
-    let name = located_name(report, located.plan, words::short_name(located.resource));
+    let name = located_name(results, located.plan, words::short_name(located.resource));
     let mut text = format!("{name}: {}\n\n", prose(&summary));
     for call in &calls {
         text += &format!("1. {}\n", prose(call));

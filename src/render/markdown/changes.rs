@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::escape::{code, prose, row};
 use super::layout::Frame;
 use super::marks::mark;
-use crate::report::diff::DiffRow;
-use crate::report::prose::{shorten, visible, visible_line};
-use crate::report::standing::Standing;
-use crate::report::{Action, Entry, PlanReport, Report, ResourceReport, Severity, labels};
+use crate::diff::reader::DiffRow;
+use crate::prose::{shorten, visible, visible_line};
+use crate::report::{Action, Severity};
+use crate::results::{EntryResult, PlanResult, ResourceResult, Results, Standing};
 use crate::words::review::clusters_of;
-use crate::words::{self, DiffLine, DiffStyle, Located, Remark};
+use crate::words::{self, DiffLine, DiffStyle, Located, Remark, labels};
 
 const STYLE: DiffStyle = DiffStyle { two_lines: true, longest_value: 500, is_whole: false };
 /// A diff that several resources share names this many of them. Each has a row of its own as well.
@@ -32,11 +32,11 @@ pub fn diff_block() -> Frame {
     Frame::new("```diff\n", "```\n\n")
 }
 
-pub fn located_name(report: &Report, plan: &PlanReport, name: &str) -> String {
-    if report.is_fleet() { format!("{} in {}", code(name), code(&plan.name)) } else { code(name) }
+pub fn located_name(results: &Results, plan: &PlanResult, name: &str) -> String {
+    if results.is_fleet() { format!("{} in {}", code(name), code(&plan.name)) } else { code(name) }
 }
 
-pub fn workspace_row(plan: &PlanReport) -> String {
+pub fn workspace_row(plan: &PlanResult) -> String {
     row([
         code(&plan.name),
         prose(&clusters_of(plan)),
@@ -45,11 +45,12 @@ pub fn workspace_row(plan: &PlanReport) -> String {
     ])
 }
 
-pub fn resource_row(report: &Report, located: &Located) -> String {
+pub fn resource_row(results: &Results, located: &Located) -> String {
     let resource = located.resource;
     let symbol = code(labels::symbol(resource.action, resource.order));
     let imported = if resource.imported { ", imported" } else { "" };
-    let mut planned = format!("{symbol} {}{imported}", located_name(report, located.plan, &resource.address));
+    let mut planned =
+        format!("{symbol} {}{imported}", located_name(results, located.plan, &resource.address));
     planned.extend(resource.source.iter().map(|source| format!("<br>{}", code(&source.to_string()))));
 
     let effect = words::real_effect(resource);
@@ -58,7 +59,7 @@ pub fn resource_row(report: &Report, located: &Located) -> String {
         lines[0] += &format!(": {}", prose(&effect.detail));
     }
     lines.extend(effect.timeout.map(|timeout| format!("**{timeout}**")));
-    lines.extend(effect.finding.filter(|title| *title != report.headline).map(|title| prose(&title)));
+    lines.extend(effect.finding.filter(|title| *title != results.headline).map(|title| prose(&title)));
     lines.extend(words::remarks(resource).iter().map(remark));
     row([planned, lines.join("<br>")])
 }
@@ -80,7 +81,7 @@ fn remark(remark: &Remark) -> String {
 }
 
 /// Whether its diff may have more lines than these. It is counted without writing it.
-pub fn is_longer(resource: &ResourceReport, lines: usize) -> bool {
+pub fn is_longer(resource: &ResourceResult, lines: usize) -> bool {
     resource.diff().rows.iter().map(|row| 1 + row.lines.len().max(1)).sum::<usize>() > lines
 }
 
@@ -92,7 +93,7 @@ pub struct Diff<'a> {
 
 impl<'a> Diff<'a> {
     /// The resources must be alike. Where they have no rows, their headings say what the rows would.
-    pub fn of_resources(report: &Report, alike: &[Located<'a>]) -> Self {
+    pub fn of_resources(results: &Results, alike: &[Located<'a>]) -> Self {
         let mut headings = String::new();
         let named = if alike.len() > MOST_HEADINGS { &alike[..1] } else { alike };
         for Located { plan, resource } in named {
@@ -100,17 +101,17 @@ impl<'a> Diff<'a> {
             if alike.len() > MOST_HEADINGS {
                 ending += &format!(" and {} more with the same edit", alike.len() - 1);
             }
-            if report.severity < Severity::Caution {
+            if results.severity < Severity::Caution {
                 ending += &in_place_of_a_row(resource);
             }
-            headings += &heading(report, plan, &resource.address, &ending);
+            headings += &heading(results, plan, &resource.address, &ending);
         }
         Self { headings, rows: &alike[0].resource.diff().rows }
     }
 
-    pub fn of_entry(report: &Report, plan: &PlanReport, entry: &'a Entry) -> Self {
+    pub fn of_entry(results: &Results, plan: &PlanResult, entry: &'a EntryResult) -> Self {
         let action = format!(" ({})", labels::action(entry.action));
-        Self { headings: heading(report, plan, &entry.address, &action), rows: &entry.diff().rows }
+        Self { headings: heading(results, plan, &entry.address, &action), rows: &entry.changes.diff().rows }
     }
 
     pub fn whole(&self) -> String {
@@ -145,7 +146,7 @@ impl<'a> Diff<'a> {
 }
 
 /// " (create): not assessed".
-fn in_place_of_a_row(resource: &ResourceReport) -> String {
+fn in_place_of_a_row(resource: &ResourceResult) -> String {
     let is_plain_update = resource.action == Action::Update && !resource.imported;
     let is_only_moved =
         resource.action == Action::NoOp && resource.moved_from.is_some() && !resource.imported;
@@ -173,9 +174,9 @@ fn in_place_of_a_row(resource: &ResourceReport) -> String {
     if notes.is_empty() { action } else { format!("{action} · {}", visible(&notes.join(" · "))) }
 }
 
-fn heading(report: &Report, plan: &PlanReport, address: &str, ending: &str) -> String {
+fn heading(results: &Results, plan: &PlanResult, address: &str, ending: &str) -> String {
     let cut = |text| visible(&shorten(text, STYLE.longest_value)).into_owned();
-    let workspace = if report.is_fleet() { format!(" in {}", cut(&plan.name)) } else { String::new() };
+    let workspace = if results.is_fleet() { format!(" in {}", cut(&plan.name)) } else { String::new() };
     format!("# {}{workspace}{ending}\n", cut(address))
 }
 

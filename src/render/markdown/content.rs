@@ -2,7 +2,8 @@
 
 use super::changes::MOST_HEADINGS;
 use super::verdict;
-use crate::report::{PlanReport, Report, Severity};
+use crate::report::Severity;
+use crate::results::{PlanResult, Results};
 use crate::words::review::Review;
 use crate::words::{self, GateText, Located, PlanEntry, WorkloadRow, WorkloadsText};
 
@@ -10,14 +11,14 @@ use crate::words::{self, GateText, Located, PlanEntry, WorkloadRow, WorkloadsTex
 pub const RESOURCES: usize = 10;
 
 pub struct Content<'a> {
-    pub report: &'a Report,
+    pub results: &'a Results,
     pub review: Review,
     pub gate: Option<GateText>,
     pub workloads: Option<WorkloadsText<'a>>,
     pub notices: Vec<String>,
     /// Both lists of workspaces are empty for a single plan.
-    pub workspaces: Vec<&'a PlanReport>,
-    pub calm_workspaces: Vec<&'a PlanReport>,
+    pub workspaces: Vec<&'a PlanResult>,
+    pub calm_workspaces: Vec<&'a PlanResult>,
     /// The changes that the verdict is about.
     pub leading: Vec<Located<'a>>,
     pub leading_diffs: Vec<Vec<Located<'a>>>,
@@ -44,16 +45,16 @@ impl<'a> Content<'a> {
         self.gate.as_ref().filter(|gate| !gate.passed || !gate.lines().is_empty())
     }
 
-    pub fn of(report: &'a Report, most_problems: usize) -> Self {
-        let plans = if report.is_fleet() { words::ranked_plans(report) } else { Vec::new() };
+    pub fn of(results: &'a Results, most_problems: usize) -> Self {
+        let plans = if results.is_fleet() { words::ranked_plans(results) } else { Vec::new() };
         let (calm_workspaces, workspaces) =
             plans.into_iter().partition(|plan| plan.severity == Severity::Calm);
-        let mut review = Review::of_first(report, most_problems);
+        let mut review = Review::of_first(results, most_problems);
         // A table of one routine row would only repeat the diff below it.
         if review.is_routine() && review.access.iter().map(|table| table.rows.len()).sum::<usize>() == 1 {
             review.access.clear();
         }
-        let mut leading = words::ranked_resources(report);
+        let mut leading = words::ranked_resources(results);
         let alarming = words::split_alarming(&leading).0.len();
         // Where nothing is alarming, the changes are what the reviewer came for.
         let others = leading.split_off(match alarming {
@@ -63,11 +64,11 @@ impl<'a> Content<'a> {
         });
         let leading_diffs = if review.is_routine() { words::alike(&leading) } else { diffs(&leading) };
         Self {
-            report,
+            results,
             review,
-            gate: GateText::of(report),
-            workloads: WorkloadsText::of(report),
-            notices: verdict::notices(report),
+            gate: GateText::of(results),
+            workloads: WorkloadsText::of(results),
+            notices: verdict::notices(results),
             workspaces,
             calm_workspaces,
             leading_diffs,
@@ -75,8 +76,8 @@ impl<'a> Content<'a> {
             rolling: leading.iter().copied().filter(|it| it.resource.rolling_schedule().is_some()).collect(),
             leading,
             others,
-            drift: words::entries(report, |plan| &plan.drift),
-            outputs: words::entries(report, |plan| &plan.outputs),
+            drift: words::entries(results, |plan| &plan.drift),
+            outputs: words::entries(results, |plan| &plan.outputs),
         }
     }
 }
@@ -84,6 +85,8 @@ impl<'a> Content<'a> {
 /// A resource with no value to show has no diff.
 fn diffs<'a>(resources: &[Located<'a>]) -> Vec<Vec<Located<'a>>> {
     let mut groups = words::alike(resources);
-    groups.retain(|group| !group[0].resource.changes.is_empty() || !group[0].resource.diff().rows.is_empty());
+    groups.retain(|group| {
+        !group[0].resource.changes.leaves.is_empty() || !group[0].resource.diff().rows.is_empty()
+    });
     groups
 }

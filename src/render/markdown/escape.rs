@@ -1,7 +1,7 @@
 //! Keeps text as text in Markdown. GitHub and GitLab find mentions after parsing, and only outside
 //! code, so whatever comes from a plan is written as code.
 
-use crate::report::prose::{shorten, spans, visible, visible_line};
+use crate::prose::{shorten, spans, visible, visible_line};
 
 const LONGEST: usize = 400;
 const ZERO_WIDTH_SPACE: &str = "&#8203;";

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::report::prose::count;
+use crate::prose::count;
 
 /// The most that the note on what was left out can take, in bytes.
 pub const NOTE_SIZE: usize = 300;

@@ -1,7 +1,7 @@
 //! The symbol before a severity.
 
 use crate::report::Severity;
-use crate::report::standing::Standing;
+use crate::results::Standing;
 
 /// Each tone has a shape of its own, so that colour is never the only signal.
 pub fn mark(standing: &Standing) -> &'static str {

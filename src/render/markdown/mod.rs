@@ -13,8 +13,9 @@ mod verdict;
 mod workloads;
 
 use crate::pack::Link;
-use crate::report::prose::count;
-use crate::report::{Report, Severity};
+use crate::prose::count;
+use crate::report::Severity;
+use crate::results::Results;
 use crate::words::{GateText, Located, PlanEntry};
 use advice::Steps;
 use changes::Diff;
@@ -46,8 +47,8 @@ pub struct Options<'a> {
     pub report_url: Option<&'a str>,
 }
 
-pub fn render(report: &Report, options: &Options) -> String {
-    let content = Content::of(report, options.max_size / SHORTEST_STEP);
+pub fn render(results: &Results, options: &Options) -> String {
+    let content = Content::of(results, options.max_size / SHORTEST_STEP);
     let whole = lay_out(&content, options, options.max_size);
     if whole.is_whole() {
         return whole.finish();
@@ -86,10 +87,10 @@ fn add_verdict(layout: &mut Layout, outline: &Outline, content: &Content) {
     let mut lines = vec![(outline.top, verdict::heading(review, content.gate.as_ref()))];
     if review.is_routine() {
         lines.push((outline.footer, format!(" · {}", prose(&review.byline()))));
-        if content.report.skipped > 0 {
+        if content.results.skipped > 0 {
             lines.push((
                 outline.footer,
-                format!(" · {} skipped", count(content.report.skipped, "other file")),
+                format!(" · {} skipped", count(content.results.skipped, "other file")),
             ));
         }
     } else {
@@ -115,7 +116,7 @@ fn add_verdict(layout: &mut Layout, outline: &Outline, content: &Content) {
 fn add_footer(layout: &mut Layout, outline: &Outline, content: &Content, options: &Options) {
     // A short comment is better spent on the changes than on one long name or link.
     let most = layout.room() / 2;
-    if let [plan] = content.report.plans.as_slice()
+    if let [plan] = content.results.plans.as_slice()
         && code(&plan.name).len() <= most / 4
     {
         layout.add(outline.footer, &format!(" · {}", code(&plan.name)));
@@ -134,20 +135,20 @@ fn add_footer(layout: &mut Layout, outline: &Outline, content: &Content, options
 
 /// What the reviewer decides by, most important first.
 fn urgent_lists<'a>(outline: &Outline, content: &'a Content) -> Vec<Queue<'a>> {
-    let report = content.report;
+    let results = content.results;
     let steps = || Steps {
         problems: &content.review.problems,
-        names_plans: report.is_fleet(),
+        names_plans: results.is_fleet(),
         names_resources: content.leading.len() + content.others.len() > 1,
     };
     let gate_lines = content.gate.as_ref().map(GateText::lines).unwrap_or_default();
     let is_danger = |located: &Located| located.resource.severity == Severity::Danger;
     let problems = &content.review.problems;
     let mut lists = vec![
-        Queue::new("change", outline.rows, content.rows(), |located| changes::resource_row(report, located))
+        Queue::new("change", outline.rows, content.rows(), |located| changes::resource_row(results, located))
             .with_dangers(content.leading.partition_point(is_danger)),
         Queue::new("note", outline.notices, &content.notices, String::clone)
-            .with_dangers(report.errors.len()),
+            .with_dangers(results.errors.len()),
         Queue::numbered("gate line", outline.gate, gate_lines.len(), move |index| {
             verdict::gate_line(gate_lines[index])
         }),
@@ -161,7 +162,7 @@ fn urgent_lists<'a>(outline: &Outline, content: &'a Content) -> Vec<Queue<'a>> {
         Queue::new("workspace", outline.workspaces, &content.workspaces, |plan| changes::workspace_row(plan))
             .with_dangers(content.workspaces.partition_point(|plan| plan.severity == Severity::Danger)),
         Queue::new("diff", outline.diffs, &content.leading_diffs, |alike| {
-            Diff::of_resources(report, alike).start(LEADING_LINES)
+            Diff::of_resources(results, alike).start(LEADING_LINES)
         })
         .with_dangers(content.leading_diffs.partition_point(|alike| is_danger(&alike[0]))),
     ];
@@ -178,23 +179,23 @@ fn urgent_lists<'a>(outline: &Outline, content: &'a Content) -> Vec<Queue<'a>> {
 
 /// All the rest, most important first.
 fn other_lists<'a>(outline: &Outline, content: &'a Content) -> Vec<Queue<'a>> {
-    let (report, review) = (content.report, &content.review);
+    let (results, review) = (content.results, &content.review);
     let is_unassessed = |located: &Located| located.resource.severity > Severity::Calm;
     let (unassessed, calm) = content.others.split_at(content.others.partition_point(is_unassessed));
     let (unassessed_diffs, calm_diffs) =
         content.other_diffs.split_at(content.other_diffs.partition_point(|alike| is_unassessed(&alike[0])));
 
-    let row = |located| changes::resource_row(report, located);
-    let start = |alike: &'a Vec<Located>| Diff::of_resources(report, alike).start(OTHER_LINES);
+    let row = |located| changes::resource_row(results, located);
+    let start = |alike: &'a Vec<Located>| Diff::of_resources(results, alike).start(OTHER_LINES);
     let endings = |diffs: &'a [Vec<Located>], lines| {
         let long: Vec<_> =
             diffs.iter().filter(|alike| changes::is_longer(alike[0].resource, lines)).collect();
         let length = long.len();
         Queue::numbered("diff ending", outline.long_diffs, length, move |index| {
-            Diff::of_resources(report, long[index]).rest(lines)
+            Diff::of_resources(results, long[index]).rest(lines)
         })
     };
-    let entry = |PlanEntry { plan, entry }: &'a PlanEntry| Diff::of_entry(report, plan, entry).whole();
+    let entry = |PlanEntry { plan, entry }: &'a PlanEntry| Diff::of_entry(results, plan, entry).whole();
     let basis = if review.is_routine() { &[][..] } else { &review.basis };
     vec![
         Queue::numbered("order of applies", outline.then, review.applies.len().min(1), |_| {
@@ -207,7 +208,9 @@ fn other_lists<'a>(outline: &Outline, content: &'a Content) -> Vec<Queue<'a>> {
         Queue::new("diff", outline.other_diffs, unassessed_diffs, start),
         Queue::new("explanation", outline.reasons, &review.problems, advice::reasons),
         Queue::new("workload hint", outline.workload_fixes, content.workload_rows(), workloads::fixes),
-        Queue::new("roll schedule", outline.rolls, &content.rolling, |located| advice::roll(report, located)),
+        Queue::new("roll schedule", outline.rolls, &content.rolling, |located| {
+            advice::roll(results, located)
+        }),
         Queue::new("assumption", outline.basis, basis, advice::basis),
         Queue::new("drifted resource", outline.drift, &content.drift, entry),
         endings(&content.leading_diffs, LEADING_LINES),

@@ -1,15 +1,14 @@
 //! The parts of the comment, in reading order. All but the verdict, its diffs, the fixes and the gate is
 //! folded.
 
-use super::access;
 use super::changes::{diff_block, resource_table, workspace_table};
 use super::content::{Content, RESOURCES};
 use super::escape::html;
 use super::layout::{Frame, Layout, Slot};
 use super::queue::Destination;
 use super::verdict::gate_frame;
-use super::workloads;
-use crate::report::prose::{code, count};
+use super::{access, workloads};
+use crate::prose::{code, count};
 use crate::words::{self, Located};
 
 // How much is in view. The rest is folded, and is left out only if the comment is over its size.

@@ -4,9 +4,9 @@ use super::changes::located_name;
 use super::escape::{code, prose};
 use super::layout::Frame;
 use super::marks::mark;
-use crate::report::{Report, labels};
+use crate::results::Results;
 use crate::words::review::{Fact, Review};
-use crate::words::{self, GateLine, GateText};
+use crate::words::{self, GateLine, GateText, labels};
 
 pub fn heading(review: &Review, gate: Option<&GateText>) -> String {
     let blocked = gate.map_or("", |gate| &gate.lead);
@@ -39,21 +39,21 @@ pub fn facts(review: &Review) -> String {
 }
 
 /// The unread inputs, the warnings and the failed checks, each as an item of a list.
-pub fn notices(report: &Report) -> Vec<String> {
+pub fn notices(results: &Results) -> Vec<String> {
     let mut items = Vec::new();
-    for unread in &report.errors {
+    for unread in &results.errors {
         items.push(format!("- **Not read:** {}. {}\n", code(&unread.name), prose(&unread.message)));
     }
-    for warning in words::all_warnings(report) {
+    for warning in words::all_warnings(results) {
         items.push(format!("- **Note:** {}\n", prose(&warning)));
     }
-    for plan in &report.plans {
+    for plan in &results.plans {
         for check in &plan.failed_checks {
             let messages: String =
                 check.messages.iter().take(3).map(|text| format!(" {}", code(text))).collect();
             items.push(format!(
                 "- **Failed check** on {}.{messages}\n",
-                located_name(report, plan, &check.address)
+                located_name(results, plan, &check.address)
             ));
         }
     }

@@ -2,10 +2,11 @@
 
 use super::Page;
 use super::screen::{BOLD, CODE, DIM, PLAIN, coloured};
-use crate::report::prose::{code, list};
-use crate::report::{Evidence, Finding, Remedy, Severity, labels};
+use crate::judge::Finding;
+use crate::prose::{code, list};
+use crate::report::{Evidence, Remedy, Severity};
 use crate::words::review::{Problem, Review, Step, is_a_problem};
-use crate::words::{self, Located};
+use crate::words::{self, Located, labels};
 
 // How much is shown unless `all` is set.
 const STEPS: usize = 12;
@@ -48,7 +49,7 @@ impl Page<'_> {
     }
 
     fn problem(&mut self, number: usize, problem: &Problem) {
-        let subject = problem.subject(self.report.is_fleet());
+        let subject = problem.subject(self.results.is_fleet());
         let parts = [(BOLD, problem.fix.title.as_str()), (PLAIN, &format!("({subject})"))];
         self.screen.wrap(1, (BOLD, &format!("{number:>2}. ")), &parts);
         self.variants(&problem.fix);
@@ -145,7 +146,7 @@ impl Page<'_> {
         for basis in &review.basis {
             self.screen.wrap(2, (DIM, &format!("{}: ", basis.topic)), &[(DIM, &basis.text_and_advice())]);
         }
-        let names = list(self.report.plans.iter().map(|plan| code(&plan.name)));
+        let names = list(self.results.plans.iter().map(|plan| code(&plan.name)));
         self.screen.wrap(2, (DIM, "Inputs: "), &[(DIM, &names)]);
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Page;
 use super::screen::{BOLD, DIM, PLAIN, coloured};
-use crate::report::diff::Diff;
-use crate::report::{Action, PlanReport, ResourceReport, Severity, labels};
-use crate::words::{self, DiffLine, DiffStyle, Located, PlanEntry};
+use crate::diff::reader::Diff;
+use crate::report::{Action, Severity};
+use crate::results::{PlanResult, ResourceResult};
+use crate::words::{self, DiffLine, DiffStyle, Located, PlanEntry, labels};
 
 // How much is shown unless `all` is set.
 const DIFFS: usize = 24;
@@ -56,8 +57,8 @@ impl Page<'_> {
         }
     }
 
-    pub(super) fn workspace(&self, plan: &PlanReport) -> String {
-        if self.report.is_fleet() { format!(" in {}", plan.name) } else { String::new() }
+    pub(super) fn workspace(&self, plan: &PlanResult) -> String {
+        if self.results.is_fleet() { format!(" in {}", plan.name) } else { String::new() }
     }
 
     fn resource(&mut self, located: &Located) {
@@ -71,7 +72,7 @@ impl Page<'_> {
         let colon = if effect.detail.is_empty() { "" } else { ":" };
         let badges = located.standing().text() + colon;
         // Where all is calm, the headline has said so.
-        if self.all || self.report.severity > Severity::Calm || !effect.detail.is_empty() {
+        if self.all || self.results.severity > Severity::Calm || !effect.detail.is_empty() {
             let style = coloured(located.standing().colour()).bold();
             self.screen.wrap(4, (PLAIN, ""), &[(style, &badges), (PLAIN, &effect.detail)]);
         }
@@ -144,14 +145,14 @@ impl Page<'_> {
             let (symbol, workspace) =
                 (format!("{:>3} ", labels::symbol(entry.action, None)), self.workspace(plan));
             self.screen.line(0, &[(BOLD, &symbol), (BOLD, &entry.address), (DIM, &workspace)]);
-            self.diff(entry.diff(), OTHER_LINES);
+            self.diff(entry.changes.diff(), OTHER_LINES);
         }
         self.say_left_out(2, entries.len() - shown.len(), "item");
     }
 }
 
 /// A harmless creation is known by its first few values, but any line of an edit may matter.
-fn lines_for(resource: &ResourceReport) -> usize {
+fn lines_for(resource: &ResourceResult) -> usize {
     let is_new = matches!(resource.action, Action::Create | Action::Read);
     if is_new && !words::is_alarming(resource) { OTHER_LINES } else { EDIT_LINES }
 }

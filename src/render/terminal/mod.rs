@@ -7,8 +7,8 @@ mod screen;
 mod verdict;
 mod workloads;
 
-use crate::report::Report;
-use crate::report::prose::count;
+use crate::prose::count;
+use crate::results::Results;
 use crate::words::review::Review;
 use crate::words::{self, GateText};
 use screen::{BOLD, DIM, Screen};
@@ -21,13 +21,13 @@ pub struct Options {
     pub all: bool,
 }
 
-pub fn render(report: &Report, options: &Options) -> String {
-    let review = if options.all { Review::in_full(report) } else { Review::of(report) };
-    let gate = GateText::of(report);
-    let resources = words::ranked_resources(report);
+pub fn render(results: &Results, options: &Options) -> String {
+    let review = if options.all { Review::in_full(results) } else { Review::of(results) };
+    let gate = GateText::of(results);
+    let resources = words::ranked_resources(results);
     let (alarming, others) = words::split_alarming(&resources);
 
-    let mut page = Page::new(report, options);
+    let mut page = Page::new(results, options);
     page.verdict(&review, gate.as_ref());
     page.notices();
     page.workspaces();
@@ -43,9 +43,9 @@ pub fn render(report: &Report, options: &Options) -> String {
     if !alarming.is_empty() {
         page.changes("Other changes", others);
     }
-    page.entries("Changed outside Terraform", &words::entries(report, |plan| &plan.drift));
-    page.entries("Outputs", &words::entries(report, |plan| &plan.outputs));
-    if options.all || !review.is_routine() || report.skipped > 0 {
+    page.entries("Changed outside Terraform", &words::entries(results, |plan| &plan.drift));
+    page.entries("Outputs", &words::entries(results, |plan| &plan.outputs));
+    if options.all || !review.is_routine() || results.skipped > 0 {
         page.basis(&review);
     }
     if page.is_cut {
@@ -56,11 +56,11 @@ pub fn render(report: &Report, options: &Options) -> String {
 }
 
 /// Only what is new after an apply whose review the reader has just seen.
-pub fn render_outcome(report: &Report, options: &Options) -> String {
-    let mut review = Review::of(report);
+pub fn render_outcome(results: &Results, options: &Options) -> String {
+    let mut review = Review::of(results);
     review.problems.retain(|problem| problem.worst.is_none());
     (review.problems_left_out, review.applies) = (0, Vec::new());
-    let mut page = Page::new(report, options);
+    let mut page = Page::new(results, options);
     page.verdict(&review, None);
     page.steps(&review);
     page.screen.text
@@ -68,16 +68,16 @@ pub fn render_outcome(report: &Report, options: &Options) -> String {
 
 struct Page<'a> {
     screen: Screen,
-    report: &'a Report,
+    results: &'a Results,
     all: bool,
     /// Something was left out that `all` would show.
     is_cut: bool,
 }
 
 impl<'a> Page<'a> {
-    fn new(report: &'a Report, options: &Options) -> Self {
+    fn new(results: &'a Results, options: &Options) -> Self {
         let screen = Screen { text: String::new(), width: options.width, colour: options.colour };
-        Self { screen, report, all: options.all, is_cut: false }
+        Self { screen, results, all: options.all, is_cut: false }
     }
 
     fn limit(&self, most: usize) -> usize {

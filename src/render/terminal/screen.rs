@@ -5,8 +5,8 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use crate::prose::{visible, visible_line};
 use crate::report::Severity;
-use crate::report::prose::{visible, visible_line};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();

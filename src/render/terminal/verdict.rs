@@ -2,11 +2,11 @@
 
 use super::Page;
 use super::screen::{BOLD, CODE, DIM, PLAIN, coloured};
-use crate::report::prose::{code, count};
-use crate::report::standing::Standing;
-use crate::report::{Severity, labels};
+use crate::prose::{code, count};
+use crate::report::Severity;
+use crate::results::Standing;
 use crate::words::review::{Review, clusters_of};
-use crate::words::{self, GateText};
+use crate::words::{self, GateText, labels};
 
 // How much is shown unless `all` is set.
 const NOTICES: usize = 20;
@@ -38,16 +38,16 @@ impl Page<'_> {
     }
 
     pub(super) fn notices(&mut self) {
-        let report = self.report;
-        let warnings = words::all_warnings(report);
+        let results = self.results;
+        let warnings = words::all_warnings(results);
         let mut checks = Vec::new();
-        for plan in &report.plans {
+        for plan in &results.plans {
             checks.extend(plan.failed_checks.iter().map(|check| (plan, check)));
         }
-        if report.errors.len() + warnings.len() + checks.len() > 0 {
+        if results.errors.len() + warnings.len() + checks.len() > 0 {
             self.screen.blank();
         }
-        for unread in &report.errors {
+        for unread in &results.errors {
             let text = format!("{}: {}", code(&unread.name), unread.message);
             self.screen.wrap(0, (coloured(Severity::Danger), "Not read: "), &[(PLAIN, &text)]);
         }
@@ -68,11 +68,11 @@ impl Page<'_> {
     }
 
     pub(super) fn workspaces(&mut self) {
-        if !self.report.is_fleet() {
+        if !self.results.is_fleet() {
             return;
         }
         self.heading("Workspaces");
-        let plans = words::ranked_plans(self.report);
+        let plans = words::ranked_plans(self.results);
         let not_calm = plans.partition_point(|plan| plan.severity > Severity::Calm);
         let shown = self.first(&plans, WORKSPACES.min(not_calm + CALM_WORKSPACES));
         let effects: Vec<String> = shown.iter().map(|plan| Standing::of_plan(plan).text()).collect();

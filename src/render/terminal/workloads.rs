@@ -9,7 +9,7 @@ const WORKLOADS: usize = 12;
 
 impl Page<'_> {
     pub(super) fn workloads(&mut self) {
-        let Some(text) = WorkloadsText::of(self.report) else { return };
+        let Some(text) = WorkloadsText::of(self.results) else { return };
         self.heading("Workloads");
         self.screen.paragraph(2, PLAIN, &text.summary);
         let shown = self.first(&text.rows, WORKLOADS);

@@ -3,11 +3,14 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::groups::{firsts, groups};
-use crate::report::prose::{self, count, duration};
-use crate::report::{Finding, Impact, Report, labels};
+use crate::groups::{distinct, firsts, groups};
+use crate::judge::Finding;
+use crate::plan::VersionRange;
+use crate::prose::{self, count, duration};
+use crate::report::Impact;
+use crate::results::Results;
 use crate::snapshot::COMMAND;
-use crate::words::{Located, short_name, wants_a_snapshot};
+use crate::words::{Located, labels, short_name, wants_a_snapshot};
 
 /// The sources of the worst findings come first, and each claim lists its own.
 const MOST_SOURCES: usize = 6;
@@ -43,10 +46,10 @@ fn basis(topic: &str, text: String) -> Basis {
     Basis { topic: topic.into(), text, advice: None, sources: Vec::new() }
 }
 
-pub fn list(report: &Report, resources: &[Located]) -> Vec<Basis> {
+pub fn list(results: &Results, resources: &[Located]) -> Vec<Basis> {
     let mut list = vec![rules(resources)];
     list.extend(not_assessed(resources));
-    list.extend(workloads(report, resources));
+    list.extend(workloads(results, resources));
     list.extend(time(resources));
     let losing_nodes =
         resources.iter().filter(|located| located.resource.impact >= Impact::NodesRecreatedLater);
@@ -54,10 +57,10 @@ pub fn list(report: &Report, resources: &[Located]) -> Vec<Basis> {
         list.push(basis("Nodes", "A range, since the plan holds only the mean for each zone.".into()));
     }
     list.extend(versions(resources));
-    if report.skipped > 0 {
+    if results.skipped > 0 {
         list.push(basis(
             "Files",
-            format!("Skipped {} with no plan or snapshot.", count(report.skipped, "file")),
+            format!("Skipped {} with no plan or snapshot.", count(results.skipped, "file")),
         ));
     }
     list
@@ -103,9 +106,9 @@ fn rules(resources: &[Located]) -> Basis {
     Basis { sources, ..basis("Rules", text) }
 }
 
-fn workloads(report: &Report, resources: &[Located]) -> Option<Basis> {
+fn workloads(results: &Results, resources: &[Located]) -> Option<Basis> {
     let mut sentences = Vec::new();
-    let snapshots = report.plans.iter().flat_map(|plan| &plan.snapshots);
+    let snapshots = results.plans.iter().flat_map(|plan| &plan.snapshots);
     let played = prose::list(snapshots.map(|snapshot| prose::code(&snapshot.name)).unique());
     if !played.is_empty() {
         sentences.push(format!(
@@ -141,8 +144,9 @@ fn not_assessed(resources: &[Located]) -> Option<Basis> {
 }
 
 fn versions(resources: &[Located]) -> Option<Basis> {
-    let ranges = resources.iter().filter_map(|located| located.resource.provider_version.clone());
-    let ranges = prose::list(ranges.unique());
+    let ranges =
+        resources.iter().map(|located| located.resource.provider).filter(|range| *range != VersionRange::ANY);
+    let ranges = prose::list(distinct(ranges.map(|range| range.to_string())));
     if ranges.is_empty() {
         return None;
     }

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::happenings::{Happening, Kind};
-use crate::report::facts::Role;
-use crate::report::prose::{all_of, code, count, counted};
-use crate::report::{Evidence, Finding, Harm, Impact, Severity};
+use crate::judge::{Finding, Role};
+use crate::prose::{all_of, code, count, counted};
+use crate::report::{Evidence, Harm, Impact, Severity};
 use crate::words::{Located, kind_and_name, short_name};
 
 /// In bytes. With more, the kind of a thing would push its name out of a headline.
@@ -41,9 +41,7 @@ impl Happening<'_> {
             Impact::ClusterDestroyed => {
                 format!("{} {} destroyed", self.with_noun(naming, "cluster"), self.be(many))
             }
-            Impact::PoolDestroyed
-                if self.resources.iter().any(|it| it.resource.facts.role == Role::Cluster) =>
-            {
+            Impact::PoolDestroyed if self.resources.iter().any(|it| it.resource.role == Role::Cluster) => {
                 format!("a pool of {} {} destroyed", self.names(naming, "cluster"), self.be(false))
             }
             Impact::PoolDestroyed => {
@@ -78,7 +76,7 @@ impl Happening<'_> {
         let first = self.findings.first().filter(|_| suits && !self.is_held_back)?;
         let mut clause = match self.findings.len() {
             1 if naming == Naming::Names => first.title.clone(),
-            _ if self.findings.iter().all(|it| it.rule == first.rule) => first.facts.summary.clone(),
+            _ if self.findings.iter().all(|it| it.rule == first.rule) => first.summary.clone(),
             _ => return None,
         };
         // A word such as DNS keeps its case.
@@ -119,7 +117,7 @@ impl Happening<'_> {
 
     fn down_clause(&self) -> String {
         let down: u32 =
-            self.findings.iter().filter_map(|it| it.facts.about_workloads).map(|about| about.down).sum();
+            self.findings.iter().filter_map(|it| it.about_workloads).map(|about| about.down).sum();
         let verb = if self.is_held_back {
             "would go"
         } else if down == 1 {
@@ -142,7 +140,7 @@ impl Happening<'_> {
 
     fn recreation(&self, naming: Naming) -> String {
         let (noun, pools) = (self.node_noun(), self.pools(naming));
-        let is_one_pool = self.resources.len() == 1 && self.resources[0].resource.facts.role == Role::Pool;
+        let is_one_pool = self.resources.len() == 1 && self.resources[0].resource.role == Role::Pool;
         match self.nodes() {
             Some(nodes) if nodes.min > 0 && is_one_pool => {
                 format!("{} of {pools} {} recreated", all_of(Some(nodes), noun), self.be(nodes.max > 1))
@@ -176,7 +174,7 @@ impl Happening<'_> {
     }
 
     fn pool_noun(&self) -> &'static str {
-        let nouns = self.resources.iter().map(|located| located.resource.facts.platform.map(|it| it.pool));
+        let nouns = self.resources.iter().map(|located| located.resource.platform.map(|it| it.pool));
         nouns.into_iter().all_equal_value().ok().flatten().unwrap_or("pool")
     }
 
@@ -184,7 +182,7 @@ impl Happening<'_> {
         if self.workspaces() > 1 {
             return count(self.workspaces(), "workspace");
         }
-        match self.resources.iter().map(|located| located.resource.facts.role).all_equal_value() {
+        match self.resources.iter().map(|located| located.resource.role).all_equal_value() {
             Ok(Role::Pool) => self.names(naming, self.pool_noun()),
             Ok(Role::Cluster) => self.names(naming, "cluster"),
             _ => self.names(naming, "resource"),

@@ -2,13 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::plan::UNKNOWN;
-use crate::report::diff::{DiffRow, Side, Sign};
-use crate::report::facts::Tally;
-use crate::report::prose::{code, count, list, width};
-use crate::report::{
-    AccessChange, AccessKind, AccessVerb, Action, Report, ResourceReport, Severity, ValueKind,
-};
+use crate::diff::reader::{DiffRow, Side, Sign};
+use crate::plan::{Tally, UNKNOWN, Value};
+use crate::prose::{code, count, list, width};
+use crate::report::{AccessChange, AccessKind, AccessVerb, Action, Severity};
+use crate::results::{ResourceResult, Results};
 use crate::sort;
 use crate::words::alike::{MOST_COMPARED, alike, label_noun};
 use crate::words::effect::kind;
@@ -44,8 +42,8 @@ enum Kind<'a> {
 }
 
 /// A sentence without its capital and its full stop.
-pub fn what_changes(report: &Report, resources: &[Located]) -> String {
-    let unlisted = report.plans.iter().map(|plan| &*plan.unlisted).collect_vec();
+pub fn what_changes(results: &Results, resources: &[Located]) -> String {
+    let unlisted = results.plans.iter().map(|plan| &plan.unlisted).collect_vec();
     let is_whole = !unlisted.iter().any(|tally| tally.has_resources());
     let clauses = if is_whole { gather(resources) } else { Vec::new() };
     if let [(Kind::Noise, members)] = clauses.as_slice() {
@@ -70,7 +68,7 @@ pub fn what_changes(report: &Report, resources: &[Located]) -> String {
             }
         }
     }
-    counts(report, resources, &unlisted)
+    counts(results, resources, &unlisted)
 }
 
 /// The clause for one resource that is updated or replaced.
@@ -112,13 +110,15 @@ fn gather<'a>(resources: &[Located<'a>]) -> Vec<(Kind<'a>, Vec<Located<'a>>)> {
 }
 
 /// An entry without leaves may be one whose values a link left out.
-fn is_only_noise(resource: &ResourceReport) -> bool {
-    resource.severity == Severity::Calm && !resource.changes.is_empty() && resource.diff().is_only_noise()
+fn is_only_noise(resource: &ResourceResult) -> bool {
+    resource.severity == Severity::Calm
+        && !resource.changes.leaves.is_empty()
+        && resource.diff().is_only_noise()
 }
 
 /// Nobody edited it: its values become unknown because something else changes.
-fn only_follows(resource: &ResourceReport) -> bool {
-    resource.action == Action::Update && resource.changes.iter().all(|it| it.after_kind == ValueKind::Unknown)
+fn only_follows(resource: &ResourceResult) -> bool {
+    resource.action == Action::Update && resource.changes.leaves.iter().all(|it| *it.after == Value::Unknown)
 }
 
 /// Words as many of the clauses as there are details, and counts the rest.
@@ -171,7 +171,7 @@ fn things(members: &[Located]) -> String {
 }
 
 /// `None` unless all that it does to access is to give one principal more.
-fn grant(resource: &ResourceReport) -> Option<String> {
+fn grant(resource: &ResourceResult) -> Option<String> {
     let is_gain = |it: &AccessChange| (it.kind, it.change) == (AccessKind::Grant, AccessVerb::Gains);
     let whom = resource.access.iter().map(|it| &it.who).all_equal_value().ok()?;
     let what = list(resource.access.iter().map(|it| it.can.clone()).unique());
@@ -183,7 +183,8 @@ fn edit(members: &[Located], detail: Detail) -> String {
     let (mut rows, things) = (first.diff().edits().iter().collect_vec(), things(members));
     // An empty block is no edit to speak of. It has no leaf, so a link does not carry it.
     if rows.len() <= MOST_CHECKED {
-        rows.retain(|row| first.changes.iter().any(|change| overlap(&change.path, &row.path)));
+        let paths = first.changes.leaves.iter().map(|leaf| leaf.path.to_string()).collect_vec();
+        rows.retain(|row| paths.iter().any(|path| overlap(path, &row.path)));
     }
     // A new object has many values that are not known yet, which nobody wrote.
     if first.action == Action::Replace {
@@ -255,8 +256,8 @@ fn short_value(side: &Option<Side>) -> Option<String> {
 }
 
 /// Terraform's counts, and those of the entries that it does not count.
-fn counts(report: &Report, resources: &[Located], unlisted: &[&Tally]) -> String {
-    let total = report.total();
+fn counts(results: &Results, resources: &[Located], unlisted: &[&Tally]) -> String {
+    let total = results.total();
     let mut parts = Vec::new();
     for (verb, number) in [("adds", total.add), ("changes", total.change), ("removes", total.destroy)] {
         if number > 0 {
@@ -270,7 +271,7 @@ fn counts(report: &Report, resources: &[Located], unlisted: &[&Tally]) -> String
 
 fn bookkeeping(resources: &[Located], unlisted: &[&Tally]) -> Vec<String> {
     let mut parts = Vec::new();
-    let mut add = |verb: &str, ending: &str, is_one: fn(&ResourceReport) -> bool, shed: fn(&Tally) -> u32| {
+    let mut add = |verb: &str, ending: &str, is_one: fn(&ResourceResult) -> bool, shed: fn(&Tally) -> u32| {
         let listed = resources.iter().filter(|located| is_one(located.resource)).count() as u64;
         let number = listed + unlisted.iter().map(|tally| u64::from(shed(tally))).sum::<u64>();
         if number > 0 {

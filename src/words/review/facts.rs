@@ -7,13 +7,15 @@ use super::avoidance::{self, Avoidable, Spared, is_destroyed};
 use super::clauses::{Naming, capitalised};
 use super::happenings::{Happening, Kind};
 use crate::groups::groups;
-use crate::report::facts::{Capacity, Vcpus};
-use crate::report::prose::{code, count, duration, list, range};
-use crate::report::standing::Topic;
-use crate::report::{Action, Finding, Harm, Impact, Range, Report, Severity, ValueKind, labels};
+use crate::judge::{Capacity, Finding, Vcpus};
+use crate::plan::Value;
+use crate::prose::{code, count, duration, list, range};
+use crate::report::{Action, Harm, Impact, Range, Severity};
+use crate::results::Results;
 use crate::roll::{Method, Overrun, Schedule};
+use crate::words::badge::Topic;
 use crate::words::effect::{self, timeout_warning, times_out};
-use crate::words::{Located, rounded_duration, short_name};
+use crate::words::{Located, labels, rounded_duration, short_name};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fact {
@@ -48,7 +50,7 @@ pub fn figure(label: &str, value: impl Into<String>, note: impl Into<String>) ->
 }
 
 pub fn list_of(
-    report: &Report,
+    results: &Results,
     resources: &[Located],
     happenings: &[Happening],
     spared: &Spared,
@@ -63,7 +65,7 @@ pub fn list_of(
     figures.extend(dangers[..outage].iter().copied().filter_map(|it| extent(it, resources)));
     figures.extend(capacity(resources));
     figures.extend(dangers[outage..].iter().copied().filter_map(|it| extent(it, resources)));
-    figures.extend(timeout(report, resources));
+    figures.extend(timeout(results, resources));
     figures.extend(vcpus(resources));
     figures.extend(milder.into_iter().filter_map(|it| extent(it, resources)));
     figures.extend(quota(resources));
@@ -74,7 +76,7 @@ pub fn list_of(
     if let Some(worst) = happenings.iter().find(is_disruption) {
         let fact = can_it_be_avoided(resources, worst, spared);
         // Of anything but nodes, "no" only says that the pull request does what it does.
-        let is_about_nodes = worst.resources.iter().any(|located| located.resource.facts.platform.is_some());
+        let is_about_nodes = worst.resources.iter().any(|located| located.resource.platform.is_some());
         if is_about_nodes || fact.question != Question::CanItBeAvoided(Avoidable::No) {
             facts.push(fact);
         }
@@ -106,13 +108,12 @@ fn how_long(happenings: &[Happening]) -> Option<Fact> {
 
 /// `None` unless all its nodes wait for the same thing.
 fn when_later(happening: &Happening) -> Option<&'static str> {
-    let when = |located: &Located| {
-        let facts = &located.resource.facts;
-        let mut calls = facts.schedule.iter().flat_map(|schedule| &schedule.calls);
+    let when = |Located { resource, .. }: &Located| {
+        let mut calls = resource.schedule.iter().flat_map(|schedule| &schedule.calls);
         if calls.any(|call| call.roll.method == Method::ShortLived) {
             return Some("within seven days");
         }
-        Some(facts.platform?.later)
+        Some(resource.platform?.later)
     };
     happening.resources.iter().map(when).all_equal_value().ok()?
 }
@@ -168,10 +169,10 @@ fn failure(resources: &[Located]) -> Option<Fact> {
     Some(figure("The apply", "Fails", format!("At {}", names(&failing))))
 }
 
-fn timeout(report: &Report, resources: &[Located]) -> Option<Fact> {
+fn timeout(results: &Results, resources: &[Located]) -> Option<Fact> {
     let slow: Vec<_> = resources.iter().filter(|located| times_out(located.resource)).collect();
     let timeout = effect::timeout(slow.first()?.resource)?;
-    let note = if report.is_fleet() {
+    let note = if results.is_fleet() {
         format!("In {}", count(slow.iter().map(|located| &located.plan.name).unique().count(), "workspace"))
     } else {
         format!("At {}; allow it {} h", duration(timeout.allowed_minutes), timeout.hours_needed)
@@ -211,7 +212,7 @@ fn harm_extent(harm: Harm, resources: &[Located]) -> Option<Fact> {
 
 /// The nodes of the one cluster that loses some on the way.
 fn capacity(resources: &[Located]) -> Option<Fact> {
-    let capacities = resources.iter().filter_map(|located| located.resource.facts.capacity);
+    let capacities = resources.iter().filter_map(|located| located.resource.capacity);
     let Capacity { before, lowest, after } = capacities.exactly_one().ok()?;
     if lowest >= before || resources.iter().any(|located| located.resource.apply_fails) {
         return None;
@@ -228,9 +229,9 @@ fn capacity(resources: &[Located]) -> Option<Fact> {
 
 /// The machine family whose need for quota grows most. Workspaces may be in different projects.
 fn vcpus(resources: &[Located]) -> Option<Fact> {
-    let sized = resources.iter().filter(|located| !located.resource.facts.vcpus.is_empty());
+    let sized = resources.iter().filter(|located| !located.resource.vcpus.is_empty());
     sized.clone().map(|located| &located.plan.name).all_equal_value().ok()?;
-    let all: Vec<&Vcpus> = sized.flat_map(|located| &located.resource.facts.vcpus).collect();
+    let all: Vec<&Vcpus> = sized.flat_map(|located| &located.resource.vcpus).collect();
     let mut sums = Vec::new();
     for of_family in groups(&all, |vcpus| &vcpus.family) {
         let mut sum = of_family[0].clone();
@@ -279,8 +280,8 @@ fn what_brings_it(worst: &Happening) -> String {
     for Located { resource, .. } in &worst.resources {
         if resource.action == Action::Replace {
             // A value that is not known yet was not edited, but follows another change.
-            let edits = resource.telling_changes().filter(|change| change.after_kind != ValueKind::Unknown);
-            attributes.extend(edits.map(|change| change.facts.attribute.as_str()));
+            let edits = resource.telling_changes().filter(|change| *change.after != Value::Unknown);
+            attributes.extend(edits.map(|change| resource.changes.attribute(change)));
         }
         if resource.action != Action::Update {
             continue;
@@ -292,7 +293,8 @@ fn what_brings_it(worst: &Happening) -> String {
             Kind::WorkloadsDown | Kind::WorkloadsAtRisk => finding.impact >= Impact::Live,
         };
         for finding in resource.findings.iter().filter(is_behind_it) {
-            attributes.extend(resource.changes_behind(finding).map(|change| change.facts.attribute.as_str()));
+            attributes
+                .extend(resource.changes_behind(finding).map(|change| resource.changes.attribute(change)));
         }
     }
     if attributes.is_empty() {

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use crate::report::facts::{Capacity, PoolLoss, Role};
-use crate::report::{Finding, Harm, Impact, Range, ResourceReport, Severity};
+use crate::judge::{Capacity, Finding, PoolLoss, Role};
+use crate::report::{Harm, Impact, Range, Severity};
+use crate::results::ResourceResult;
 use crate::sort;
 use crate::words::Located;
 use crate::words::effect::{node_noun, nodes_hit};
@@ -71,7 +72,7 @@ pub fn happenings_among<'a>(
     for &located in resources {
         let resource = located.resource;
         let goes_with_cluster =
-            resource.findings.iter().any(|finding| finding.facts.pool_loss == Some(PoolLoss::WithCluster));
+            resource.findings.iter().any(|finding| finding.pool_loss == Some(PoolLoss::WithCluster));
         let cause_fails = resource
             .caused_by
             .iter()
@@ -106,10 +107,9 @@ pub fn happenings_among<'a>(
 }
 
 /// A timeout fails the apply too, but the change goes on without Terraform.
-fn stops_the_apply(resource: &ResourceReport) -> bool {
-    let stops_it = |finding: &Finding| {
-        finding.apply_fails && finding.facts.timeout.is_none() && !finding.facts.fails_after_deleting
-    };
+fn stops_the_apply(resource: &ResourceResult) -> bool {
+    let stops_it =
+        |finding: &Finding| finding.apply_fails && finding.timeout.is_none() && !finding.fails_after_deleting;
     resource.findings.iter().any(stops_it)
 }
 
@@ -117,7 +117,7 @@ fn kinds(finding: &Finding) -> Vec<(Kind, Severity)> {
     if finding.is_of_a_team() && finding.impact == Impact::Disrupted {
         return vec![(Kind::TeamRule, finding.effect_severity())];
     }
-    if let Some(about) = finding.facts.about_workloads {
+    if let Some(about) = finding.about_workloads {
         if finding.impact == Impact::None {
             return Vec::new();
         }
@@ -182,7 +182,7 @@ impl Happening<'_> {
     pub fn empties_clusters(&self) -> bool {
         let is_emptied = |capacity: Capacity| capacity.before > 0 && capacity.lowest == 0;
         self.kind == Kind::Harm(Harm::Downtime)
-            && self.resources.iter().all(|located| located.resource.facts.capacity.is_some_and(is_emptied))
+            && self.resources.iter().all(|located| located.resource.capacity.is_some_and(is_emptied))
     }
 
     pub fn workspaces(&self) -> usize {
@@ -199,7 +199,7 @@ impl Happening<'_> {
 
     /// The nodes of all its resources, if every size is known.
     pub fn nodes(&self) -> Option<Range> {
-        let has_role = |role| self.resources.iter().any(|located| located.resource.facts.role == role);
+        let has_role = |role| self.resources.iter().any(|located| located.resource.role == role);
         // A cluster's figure may hold the nodes of a pool that is listed beside it.
         if has_role(Role::Cluster) && has_role(Role::Pool) {
             return None;

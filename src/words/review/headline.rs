@@ -8,18 +8,19 @@ use super::edits::{one_edit, what_changes};
 use super::happenings::{Happening, Kind, happenings};
 use super::outcome::Outcome;
 use super::place;
-use crate::report::facts::{Mention, Role};
-use crate::report::prose::{code, count, list, width};
-use crate::report::{Action, Evidence, Harm, Impact, Report, ResourceReport, Severity, labels};
-use crate::words::{Located, all_keep_serving, ranked_resources, short_name, workspace_names};
+use crate::judge::{Mention, Role};
+use crate::prose::{code, count, list, width};
+use crate::report::{Action, Evidence, Harm, Impact, Severity};
+use crate::results::{ResourceResult, Results};
+use crate::words::{Located, all_keep_serving, labels, ranked_resources, short_name, workspace_names};
 
 /// In characters. A longer headline takes a second line on the page, so names give way to counts.
 const LONGEST: usize = 76;
 
-pub fn headline(report: &Report) -> String {
-    let resources = ranked_resources(report);
-    let (happenings, spared) = (&happenings(&resources), &Spared::of(report));
-    if let Some(sentence) = without_alarm(report, &resources, happenings, spared) {
+pub fn headline(results: &Results) -> String {
+    let resources = ranked_resources(results);
+    let (happenings, spared) = (&happenings(&resources), &Spared::of(results));
+    if let Some(sentence) = without_alarm(results, &resources, happenings, spared) {
         return capitalised(&sentence);
     }
     let wordings = [
@@ -31,49 +32,49 @@ pub fn headline(report: &Report) -> String {
     ];
     let mut sentence = String::new();
     for (first, second) in wordings {
-        sentence = Headline { report, happenings, spared, first, second }.sentence();
+        sentence = Headline { results, happenings, spared, first, second }.sentence();
         if fits(&sentence) {
             break;
         }
     }
-    capitalised(&sentence) + &workspace(report, &resources)
+    capitalised(&sentence) + &workspace(results, &resources)
 }
 
 /// `None` if something is disrupted that says more than the edit does.
 fn without_alarm(
-    report: &Report,
+    results: &Results,
     resources: &[Located],
     happenings: &[Happening],
     spared: &Spared,
 ) -> Option<String> {
-    if report.severity == Severity::Danger || Outcome::of(report).is_some() {
+    if results.severity == Severity::Danger || Outcome::of(results).is_some() {
         return None;
     }
     let alarms = happenings.iter().filter(|it| it.severity >= Severity::Caution).collect_vec();
     match alarms.as_slice() {
-        [] => Some(routine(report, resources)),
+        [] => Some(routine(results, resources)),
         [only] if only.is(Impact::ControlPlane) => surprise(resources),
         [only] if only.is(Impact::ResourceDestroyed) => {
             let [replaced] = only.resources.as_slice() else { return None };
             let is_edited =
                 replaced.resource.action == Action::Replace && replaced.resource.caused_by.is_empty();
-            (is_edited && !spared.has(replaced)).then(|| one_edit(replaced) + &workspace(report, resources))
+            (is_edited && !spared.has(replaced)).then(|| one_edit(replaced) + &workspace(results, resources))
         }
         _ => None,
     }
 }
 
-fn routine(report: &Report, resources: &[Located]) -> String {
-    if report.plans.is_empty() {
+fn routine(results: &Results, resources: &[Located]) -> String {
+    if results.plans.is_empty() {
         return "no plan was read".into();
     }
-    if resources.is_empty() && !report.plans.iter().any(|plan| plan.unlisted.has_resources()) {
-        return labels::without_changes(&report.plans).into();
+    if resources.is_empty() && !results.plans.iter().any(|plan| plan.unlisted.has_resources()) {
+        return labels::without_changes(&results.plans).into();
     }
     if let Some(surprise) = surprise(resources) {
         return surprise;
     }
-    if report.severity == Severity::Calm
+    if results.severity == Severity::Calm
         && !resources.is_empty()
         && resources.iter().all(|it| it.resource.perpetual)
     {
@@ -82,11 +83,10 @@ fn routine(report: &Report, resources: &[Located]) -> String {
             count(resources.len(), "permanent diff")
         );
     }
-    let sentence = what_changes(report, resources);
+    let sentence = what_changes(results, resources);
     // Whoever edits a pool or a cluster fears for its nodes.
-    let is_edited =
-        |it: &Located| it.resource.facts.role != Role::Other && it.resource.action == Action::Update;
-    if report.severity > Severity::Calm || resources.is_empty() || !resources.iter().all(is_edited) {
+    let is_edited = |it: &Located| it.resource.role != Role::Other && it.resource.action == Action::Update;
+    if results.severity > Severity::Calm || resources.is_empty() || !resources.iter().all(is_edited) {
         return sentence;
     }
     let mut findings = resources.iter().flat_map(|located| &located.resource.findings);
@@ -97,18 +97,18 @@ fn routine(report: &Report, resources: &[Located]) -> String {
 /// A change that leaves every pod running can still hold something that the reader would not expect.
 fn surprise(resources: &[Located]) -> Option<String> {
     let mut findings = resources.iter().flat_map(|located| &located.resource.findings);
-    let surprise = findings.find(|finding| finding.facts.mention == Some(Mention::Surprise))?;
-    Some(if fits(&surprise.title) { surprise.title.clone() } else { surprise.facts.summary.to_string() })
+    let surprise = findings.find(|finding| finding.mention == Some(Mention::Surprise))?;
+    Some(if fits(&surprise.title) { surprise.title.clone() } else { surprise.summary.to_string() })
 }
 
 /// Among several workspaces, it names the only one with the worst changes.
-fn workspace(report: &Report, resources: &[Located]) -> String {
-    let alarming = resources.iter().filter(|located| located.resource.severity == report.severity);
+fn workspace(results: &Results, resources: &[Located]) -> String {
+    let alarming = resources.iter().filter(|located| located.resource.severity == results.severity);
     let place = alarming.map(|located| &located.plan.name).all_equal_value().ok();
-    let index = report.plans.iter().position(|plan| Some(&plan.name) == place);
+    let index = results.plans.iter().position(|plan| Some(&plan.name) == place);
     match index {
-        Some(index) if report.is_fleet() && place::gaps(report).is_empty() => {
-            format!(", in {}", code(&workspace_names(&report.plans)[index]))
+        Some(index) if results.is_fleet() && place::gaps(results).is_empty() => {
+            format!(", in {}", code(&workspace_names(&results.plans)[index]))
         }
         _ => String::new(),
     }
@@ -119,7 +119,7 @@ fn fits(sentence: &str) -> bool {
 }
 
 struct Headline<'a> {
-    report: &'a Report,
+    results: &'a Results,
     happenings: &'a [Happening<'a>],
     spared: &'a Spared<'a>,
     first: Naming,
@@ -129,14 +129,14 @@ struct Headline<'a> {
 impl Headline<'_> {
     fn sentence(&self) -> String {
         let worst = self.happenings.first().filter(|worst| worst.severity >= Severity::Caution);
-        let gaps = list(place::gaps(self.report));
+        let gaps = list(place::gaps(self.results));
         if !gaps.is_empty() {
             return match worst {
                 Some(worst) => format!("{}, and {gaps}", worst.clause(self.first)),
                 None => format!("{gaps}, so the full effect is not known"),
             };
         }
-        if let Some(outcome) = Outcome::of(self.report) {
+        if let Some(outcome) = Outcome::of(self.results) {
             // What was seen of the workloads is a fact of its own.
             let is_effect = |it: &&Happening| matches!(it.kind, Kind::Impact(_) | Kind::Harm(_));
             let worst = self.happenings.iter().find(is_effect).filter(|it| it.severity >= Severity::Caution);
@@ -146,19 +146,19 @@ impl Headline<'_> {
             return sentence;
         }
         match self.happenings {
-            [] => routine(self.report, &ranked_resources(self.report)),
+            [] => routine(self.results, &ranked_resources(self.results)),
             [worst, ..] => self.effects(worst),
         }
     }
 
     fn failure(&self, worst: Option<&Happening>) -> Option<String> {
         let has_failed =
-            |resource: &&ResourceReport| resource.applied.as_ref().is_some_and(|it| it.error.is_some());
-        let (failing, fails) = match self.report.resources().find(has_failed) {
+            |resource: &&ResourceResult| resource.applied.as_ref().is_some_and(|it| it.error.is_some());
+        let (failing, fails) = match self.results.resources().find(has_failed) {
             Some(resource) => (resource, "failed"),
-            None => (self.report.resources().find(|resource| resource.apply_fails)?, "fails"),
+            None => (self.results.resources().find(|resource| resource.apply_fails)?, "fails"),
         };
-        let apply = if self.report.is_fleet() { "an apply" } else { "the apply" };
+        let apply = if self.results.is_fleet() { "an apply" } else { "the apply" };
         Some(match worst {
             Some(worst) if worst.is_held_back => format!("{}, but {apply} {fails}", worst.clause(self.first)),
             Some(worst) => format!("{}, and {apply} {fails}", worst.clause(self.first)),
@@ -170,7 +170,7 @@ impl Headline<'_> {
     fn effects(&self, worst: &Happening) -> String {
         let clause = worst.clause(self.first);
         let matters_more = |other: &Happening| other.kind != Kind::WorkloadsAtRisk && adds_to(worst, other);
-        if let Some(serving) = all_keep_serving(self.report)
+        if let Some(serving) = all_keep_serving(self.results)
             && (worst.is(Impact::NodesRecreated) || worst.is(Impact::NodesRemoved))
             && !self.happenings.iter().any(matters_more)
         {
@@ -198,7 +198,7 @@ impl Headline<'_> {
         // A rule says what is harmed more exactly than a clause that must suit any resource. But among
         // several workspaces, a name alone does not say what is lost.
         if let (Kind::Harm(_), [only]) = (worst.kind, worst.findings.as_slice())
-            && (self.report.plans.len() == 1 || worst.kind != Kind::Harm(Harm::DataLoss))
+            && (self.results.plans.len() == 1 || worst.kind != Kind::Harm(Harm::DataLoss))
             && fits(&only.title)
         {
             return only.title.clone();

@@ -26,9 +26,9 @@ pub use place::{Place, clusters_of};
 pub use problems::{Claim, Problem, findings_behind};
 pub use steps::{Step, Variant, is_a_problem};
 
-use super::{AccessTable, Located, access_tables, ranked_resources};
-use crate::report::standing::Standing;
-use crate::report::{Report, Severity, Summary, labels};
+use super::{AccessTable, Located, access_tables, labels, ranked_resources};
+use crate::report::{Severity, Summary};
+use crate::results::{Results, Standing};
 use avoidance::Spared;
 use outcome::Outcome;
 
@@ -87,42 +87,42 @@ impl Review {
         self.standing.severity < Severity::Caution && !self.is_outcome
     }
 
-    pub fn of(report: &Report) -> Self {
-        Self::within(report, MOST_PROBLEMS, MOST_ITEMS)
+    pub fn of(results: &Results) -> Self {
+        Self::within(results, MOST_PROBLEMS, MOST_ITEMS)
     }
 
     /// Leaves nothing out, and so grows with the plan.
-    pub fn in_full(report: &Report) -> Self {
-        Self::within(report, usize::MAX, usize::MAX)
+    pub fn in_full(results: &Results) -> Self {
+        Self::within(results, usize::MAX, usize::MAX)
     }
 
     /// Every problem that is listed is whole.
-    pub fn of_first(report: &Report, most_problems: usize) -> Self {
-        Self::within(report, most_problems, usize::MAX)
+    pub fn of_first(results: &Results, most_problems: usize) -> Self {
+        Self::within(results, most_problems, usize::MAX)
     }
 
-    fn within(report: &Report, most_problems: usize, most_items: usize) -> Self {
-        let resources = ranked_resources(report);
-        let spared = Spared::of(report);
+    fn within(results: &Results, most_problems: usize, most_items: usize) -> Self {
+        let resources = ranked_resources(results);
+        let spared = Spared::of(results);
         let happenings = happenings::happenings(&resources);
-        let place = Place::of(report, &resources);
-        let problems = problems::list(report, &spared, most_problems, most_items);
+        let place = Place::of(results, &resources);
+        let problems = problems::list(results, &spared, most_problems, most_items);
         let mut review = Self {
-            standing: Standing::of_report(report),
-            headline: report.headline.clone(),
-            doubt: doubt(report, &resources),
-            summary: report.total(),
-            facts: facts::list_of(report, &resources, &happenings, &spared),
-            access: access_tables(report, most_problems),
+            standing: Standing::of_results(results),
+            headline: results.headline.clone(),
+            doubt: doubt(results, &resources),
+            summary: results.total(),
+            facts: facts::list_of(results, &resources, &happenings, &spared),
+            access: access_tables(results, most_problems),
             is_outcome: false,
-            applies: steps::applies(&resources, &spared, report.is_fleet()),
+            applies: steps::applies(&resources, &spared, results.is_fleet()),
             problems_left_out: problems.left_out,
             problems: problems.shown,
-            then: avoidance::what_remains(report, &resources, &spared),
-            basis: basis::list(report, &resources),
+            then: avoidance::what_remains(results, &resources, &spared),
+            basis: basis::list(results, &resources),
             place,
         };
-        if let Some(outcome) = Outcome::of(report) {
+        if let Some(outcome) = Outcome::of(results) {
             let mut own = outcome.problems();
             review.problems_left_out += own.len().saturating_sub(most_problems);
             own.truncate(most_problems);
@@ -134,9 +134,9 @@ impl Review {
     }
 }
 
-fn doubt(report: &Report, resources: &[Located]) -> Option<String> {
+fn doubt(results: &Results, resources: &[Located]) -> Option<String> {
     let unassessed = resources.iter().filter(|it| it.resource.severity == Severity::Unassessed).count();
-    match report.severity {
+    match results.severity {
         Severity::Unassessed if unassessed == resources.len() => Some("Effect not assessed".into()),
         Severity::Unassessed => Some(format!("{unassessed} of {} changes not assessed", resources.len())),
         _ => None,

@@ -6,17 +6,19 @@ use super::facts::{Fact, Question, figure};
 use super::problems::{Problem, plain_problem};
 use super::steps::{Step, goes_on_unwatched};
 use crate::follow::is_carried_out;
-use crate::report::prose::{code, count, list, shorten, visible};
-use crate::report::standing::Badge;
-use crate::report::{Answer, Applied, Apply, Ending, Report, SeenNodes, Severity, Workload, labels};
-use crate::words::{Located, rounded_duration, short_name};
+use crate::judge::DisturbedWorkload;
+use crate::prose::{code, count, list, shorten, visible};
+use crate::report::{Answer, Applied, Apply, Ending, SeenNodes, Severity};
+use crate::results::Results;
+use crate::words::badge::Badge;
+use crate::words::{Located, labels, rounded_duration, short_name};
 
 /// In bytes. The resource's own entry has the whole error.
 const LONGEST_ERROR: usize = 400;
 const PLAN_AGAIN: &str = "A new plan lists what is left to do.";
 
 pub struct Outcome<'a> {
-    report: &'a Report,
+    results: &'a Results,
     /// The worst of the plans'.
     ending: Ending,
     /// Those that Terraform began.
@@ -40,11 +42,11 @@ fn quoted(error: &str) -> String {
 
 impl<'a> Outcome<'a> {
     /// `None` unless every plan that changes something was applied.
-    pub fn of(report: &'a Report) -> Option<Self> {
-        let ending = report.plans.iter().filter_map(|plan| plan.apply.as_ref());
+    pub fn of(results: &'a Results) -> Option<Self> {
+        let ending = results.plans.iter().filter_map(|plan| plan.apply.as_ref());
         let ending = ending.map(|apply| apply.ending).min_by_key(|ending| *ending == Ending::Complete)?;
         let (mut begun, mut not_begun) = (Vec::new(), Vec::new());
-        for plan in &report.plans {
+        for plan in &results.plans {
             for resource in plan.resources.iter().filter(|resource| is_carried_out(resource.action)) {
                 let (located, apply) = (Located { plan, resource }, plan.apply.as_ref()?);
                 match &resource.applied {
@@ -55,11 +57,11 @@ impl<'a> Outcome<'a> {
                 }
             }
         }
-        Some(Self { report, ending, begun, not_begun })
+        Some(Self { results, ending, begun, not_begun })
     }
 
     fn applies(&self) -> impl Iterator<Item = &Apply> {
-        self.report.plans.iter().filter_map(|plan| plan.apply.as_ref())
+        self.results.plans.iter().filter_map(|plan| plan.apply.as_ref())
     }
 
     fn unfinished(&self) -> impl Iterator<Item = &(Located<'a>, &'a Applied)> {
@@ -114,9 +116,9 @@ impl<'a> Outcome<'a> {
             let down: Vec<&String> =
                 self.applies().flat_map(|it| &it.workloads).flat_map(|it| &it.down).collect();
             let predicted = |answer| {
-                self.report
+                self.results
                     .workloads()
-                    .filter(|it| !it.facts.is_background && it.down.max(it.lost) == answer)
+                    .filter(|it| !it.is_background && it.down.max(it.lost) == answer)
                     .count()
             };
             let note = match predicted(Answer::Maybe) {
@@ -181,10 +183,10 @@ impl<'a> Outcome<'a> {
     /// What the cloud is still doing, and what to do about it.
     fn recovery(&self, located: &Located, applied: &Applied) -> Step {
         let resource = located.resource;
-        let cloud = resource.facts.platform.map_or("The cloud", |platform| platform.name);
+        let cloud = resource.platform.map_or("The cloud", |platform| platform.name);
         let has_stopped_waiting = goes_on_unwatched(located, applied);
         let mut sentences = Vec::new();
-        sentences.push(match (has_stopped_waiting, resource.facts.platform) {
+        sentences.push(match (has_stopped_waiting, resource.platform) {
             (true, Some(_)) => {
                 format!("{cloud} carries on with the call that it was sent, without Terraform.")
             }
@@ -215,8 +217,12 @@ impl<'a> Outcome<'a> {
     /// What happened but was not predicted, each with a sentence of advice.
     fn surprises(&self) -> Vec<(String, &'static str)> {
         let mut surprises = Vec::new();
-        let foreseen = |answer: fn(&Workload) -> Answer| -> HashSet<String> {
-            self.report.workloads().filter(|it| answer(it) != Answer::No).map(Workload::full_name).collect()
+        let foreseen = |answer: fn(&DisturbedWorkload) -> Answer| -> HashSet<String> {
+            self.results
+                .workloads()
+                .filter(|it| answer(it) != Answer::No)
+                .map(DisturbedWorkload::full_name)
+                .collect()
         };
         let may_go_down = foreseen(|it| it.down.max(it.lost));
         let down = self.applies().flat_map(|apply| &apply.workloads).flat_map(|seen| &seen.down);
@@ -231,7 +237,7 @@ impl<'a> Outcome<'a> {
             surprises.push((title, "The log may be of another plan. Plan again to see what is left."));
         }
         let may_hold: HashSet<&String> =
-            self.report.workloads().flat_map(|workload| &workload.blocked_by).collect();
+            self.results.workloads().flat_map(|workload| &workload.blocked_by).collect();
         for (located, applied) in &self.begun {
             let (resource, name) = (located.resource, name(located));
             let predicted = resource.rolling_schedule().and_then(|schedule| schedule.totals().minutes);

@@ -4,8 +4,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::groups::firsts;
-use crate::report::prose::{code, count, list, shorten};
-use crate::report::{Cluster, PlanReport, Report, ResourceReport, Status};
+use crate::prose::{code, count, list, shorten};
+use crate::report::{Cluster, Status};
+use crate::results::{PlanResult, ResourceResult, Results};
 use crate::words::Located;
 
 /// Longer than any name that a cloud allows.
@@ -43,9 +44,9 @@ impl Place {
         Some(platform + &path.join(" / "))
     }
 
-    pub(super) fn of(report: &Report, resources: &[Located]) -> Self {
-        let gaps = gaps(report);
-        let mut place = Self { workspaces: report.plans.len(), ..Self::default() };
+    pub(super) fn of(results: &Results, resources: &[Located]) -> Self {
+        let gaps = gaps(results);
+        let mut place = Self { workspaces: results.plans.len(), ..Self::default() };
         if !gaps.is_empty() {
             place.incomplete = Some(format!("Incomplete: {}", list(gaps)));
         }
@@ -53,11 +54,11 @@ impl Place {
             resources.iter().flat_map(|located| clusters_touched(located.resource)).collect();
         let clusters = firsts(&clusters, |cluster| cluster);
         place.clusters = count_clusters(&clusters);
-        if report.is_fleet() {
+        if results.is_fleet() {
             return place;
         }
         let in_clusters = resources.iter().filter(|located| located.resource.cluster.is_some());
-        place.platform = only(in_clusters.filter_map(|located| Some(located.resource.facts.platform?.name)));
+        place.platform = only(in_clusters.filter_map(|located| Some(located.resource.platform?.name)));
         place.project = only(clusters.iter().filter_map(|cluster| cluster.project.as_deref()));
         place.location = only(clusters.iter().filter_map(|cluster| cluster.location.as_deref()));
         place.cluster = only(clusters.iter().filter_map(|cluster| cluster.name.as_deref()));
@@ -66,12 +67,12 @@ impl Place {
 }
 
 /// Its own cluster, and those that depend on it.
-fn clusters_touched(resource: &ResourceReport) -> impl Iterator<Item = &Cluster> {
-    resource.cluster.iter().chain(&resource.facts.affected_clusters)
+fn clusters_touched(resource: &ResourceResult) -> impl Iterator<Item = &Cluster> {
+    resource.cluster.iter().chain(&resource.affected_clusters)
 }
 
 /// The clusters that one plan changes, as prose.
-pub fn clusters_of(plan: &PlanReport) -> String {
+pub fn clusters_of(plan: &PlanResult) -> String {
     let names = plan.resources.iter().filter_map(|resource| resource.cluster.as_ref()?.name.as_ref());
     list(names.unique().map(code))
 }
@@ -88,17 +89,17 @@ fn only<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
 }
 
 /// Each way in which the inputs are not whole, as a clause. The worst is first.
-pub(super) fn gaps(report: &Report) -> Vec<String> {
-    let with_status = |status| report.plans.iter().filter(|plan| plan.status == status).count();
-    let is_alone = report.plans.len() == 1 && report.errors.is_empty();
+pub(super) fn gaps(results: &Results) -> Vec<String> {
+    let with_status = |status| results.plans.iter().filter(|plan| plan.status == status).count();
+    let is_alone = results.plans.len() == 1 && results.errors.is_empty();
     let plans = |number| if is_alone { "the plan".to_owned() } else { count(number, "plan") };
     let mut gaps = Vec::new();
     let failed = with_status(Status::Errored);
     if failed > 0 {
         gaps.push(format!("{} failed", plans(failed)));
     }
-    if !report.errors.is_empty() {
-        gaps.push(format!("{} could not be read", count(report.errors.len(), "input")));
+    if !results.errors.is_empty() {
+        gaps.push(format!("{} could not be read", count(results.errors.len(), "input")));
     }
     let partial = with_status(Status::Incomplete);
     if partial > 0 {

@@ -10,13 +10,15 @@ use super::avoidance::{Avoidable, Spared, is_destroyed, is_needless};
 use super::clauses::{Naming, capitalised};
 use super::happenings::happenings_among;
 use super::steps::{Advised, Step, StepWriter, is_still_a_problem};
+use crate::diff::Leaf;
 use crate::groups::{firsts, groups};
-use crate::report::prose::{self, code, located, shorten};
-use crate::report::standing::{Badge, Caveat};
-use crate::report::{
-    Action, Change, Evidence, Finding, Harm, Impact, Member, Report, Severity, Status, ValueKind,
-};
+use crate::judge::Finding;
+use crate::plan::Value;
+use crate::prose::{self, code, located, shorten};
+use crate::report::{Action, Evidence, Harm, Impact, Member, Severity, Status};
+use crate::results::{Caveat, Results};
 use crate::sort;
+use crate::words::badge::Badge;
 use crate::words::{Located, short_name};
 
 /// In bytes. It keeps a review small whatever a plan's names are.
@@ -104,22 +106,22 @@ struct Draft<'a> {
 }
 
 /// Worst first.
-fn drafts<'a>(report: &'a Report, spared: &Spared) -> Vec<Draft<'a>> {
+fn drafts<'a>(results: &'a Results, spared: &Spared) -> Vec<Draft<'a>> {
     let mut drafts: IndexMap<SameStep, Draft> = IndexMap::new();
-    for mut found in by_cause(report, spared) {
+    for mut found in by_cause(results, spared) {
         sort::by_key(&mut found, |found| Reverse(rank(found.finding)));
         let Some(best) = found.iter().min_by_key(|found| Reverse(fix_rank(found, spared))) else { continue };
         let (worst, title) = (found[0].finding, first_remedy(best.finding));
-        let effect = match worst.facts.about_workloads {
+        let effect = match worst.about_workloads {
             Some(_) => None,
-            None => Some((worst.severity, worst.impact, &worst.harms[..])),
+            None => Some((worst.severity(), worst.impact, &worst.harms[..])),
         };
         let draft = drafts.entry(SameStep { title, effect }).or_default();
         draft.to_fix.extend(found.iter().filter(|found| first_remedy(found.finding) == title));
         draft.found.extend(found);
     }
     let mut drafts: Vec<Draft> = drafts.into_values().collect();
-    for draft in drafts.iter_mut().filter(|draft| draft.found[0].finding.facts.about_workloads.is_some()) {
+    for draft in drafts.iter_mut().filter(|draft| draft.found[0].finding.about_workloads.is_some()) {
         sort::by_key(&mut draft.found, |found| Reverse(rank(found.finding)));
     }
     sort::by_key(&mut drafts, |draft| Reverse(rank(draft.found[0].finding)));
@@ -127,21 +129,22 @@ fn drafts<'a>(report: &'a Report, spared: &Spared) -> Vec<Draft<'a>> {
 }
 
 /// All the findings of the problem whose worst one is given, even those that it has no room to list.
-pub fn findings_behind(report: &Report, worst: Member) -> Vec<Member> {
-    let draft = drafts(report, &Spared::of(report)).into_iter().find(|draft| draft.found[0].member == worst);
+pub fn findings_behind(results: &Results, worst: Member) -> Vec<Member> {
+    let draft =
+        drafts(results, &Spared::of(results)).into_iter().find(|draft| draft.found[0].member == worst);
     draft.iter().flat_map(|draft| &draft.found).map(|found| found.member).collect()
 }
 
-pub fn list(report: &Report, spared: &Spared, most_problems: usize, most_items: usize) -> Problems {
-    let drafts = drafts(report, spared);
-    let gaps = input_problems(report);
+pub fn list(results: &Results, spared: &Spared, most_problems: usize, most_items: usize) -> Problems {
+    let drafts = drafts(results, spared);
+    let gaps = input_problems(results);
     let left_out = (drafts.len() + gaps.len()).saturating_sub(most_problems);
     let mut shown: Vec<Problem> = Vec::new();
     for draft in drafts.iter().take(most_problems.saturating_sub(gaps.len())) {
-        shown.push(draft.problem(spared, report.is_fleet(), most_items));
+        shown.push(draft.problem(spared, results.is_fleet(), most_items));
     }
     // Real harm comes before an input that is only not whole. But a plan that failed cannot be applied at all.
-    let has_all_failed = report.plans.iter().all(|plan| plan.status == Status::Errored);
+    let has_all_failed = results.plans.iter().all(|plan| plan.status == Status::Errored);
     let is_before = |problem: &&Problem| problem.badge.severity == Severity::Danger && !has_all_failed;
     let dangers = shown.iter().take_while(is_before).count();
     shown.splice(dangers..dangers, gaps);
@@ -157,25 +160,19 @@ fn rank(finding: &Finding) -> impl Ord + use<> {
     let worst_harm = Harm::ALL.iter().rev().rposition(|harm| finding.harms.contains(harm));
     let takes_cluster = finding.impact == Impact::ClusterDestroyed;
     let loses_data = finding.harms.contains(&Harm::DataLoss);
-    (finding.severity, takes_cluster, loses_data, finding.impact, worst_harm, finding.facts.leads)
+    (finding.severity(), takes_cluster, loses_data, finding.impact, worst_harm, finding.leads)
 }
 
 /// A greater value has the better remedy: one that removes the cause, then one that lets the apply finish.
 fn fix_rank(Found { located, finding, .. }: &Found, spared: &Spared) -> impl Ord + use<> {
     let removes_cause = is_needless(finding) && spared.avoids(located, finding);
-    let is_about_nodes = finding.facts.about_workloads.is_none();
-    (
-        is_about_nodes,
-        removes_cause,
-        finding.apply_fails,
-        finding.facts.timeout.is_some(),
-        finding.facts.is_avoidable,
-    )
+    let is_about_nodes = finding.about_workloads.is_none();
+    (is_about_nodes, removes_cause, finding.apply_fails, finding.timeout.is_some(), finding.is_avoidable)
 }
 
-fn by_cause<'a>(report: &'a Report, spared: &Spared) -> Vec<Vec<Found<'a>>> {
+fn by_cause<'a>(results: &'a Results, spared: &Spared) -> Vec<Vec<Found<'a>>> {
     let mut all = Vec::new();
-    for (plan_index, plan) in report.plans.iter().enumerate() {
+    for (plan_index, plan) in results.plans.iter().enumerate() {
         for (resource_index, resource) in plan.resources.iter().enumerate() {
             for (finding_index, finding) in resource.findings.iter().enumerate() {
                 let located = Located { plan, resource };
@@ -196,25 +193,23 @@ fn cause<'a>(found: &Found<'a>, spared: &Spared) -> Cause<'a> {
     // A workload needs a step of its own, unless the fix keeps its nodes or it has no cluster left.
     let is_moot = resource.impact == Impact::ClusterDestroyed
         || (is_destroyed(resource) && resource.action != Action::Update && spared.has(&found.located));
-    if finding.is_of_a_team() || (finding.facts.about_workloads.is_some() && !is_moot) {
+    if finding.is_of_a_team() || (finding.about_workloads.is_some() && !is_moot) {
         return Cause::Alone(found.member);
     }
     if is_destroyed(resource) && resource.action != Action::Update {
         return Cause::Destruction(first_cause.unwrap_or(&resource.address));
     }
-    let follows = |change: &Change| change.after_kind == ValueKind::Unknown;
+    let follows = |change: &Leaf| *change.after == Value::Unknown;
     if let Some(address) = first_cause
         && resource.changes_behind(finding).any(follows)
     {
         return Cause::Destruction(address);
     }
     // A harm needs a step of its own, even where a roll comes with it.
-    if finding.facts.timeout.is_some()
-        || (finding.impact == Impact::NodesRecreated && finding.harms.is_empty())
-    {
+    if finding.timeout.is_some() || (finding.impact == Impact::NodesRecreated && finding.harms.is_empty()) {
         return Cause::Roll(found.member.resource);
     }
-    match finding.facts.lines.first() {
+    match finding.lines.first() {
         Some(line) => Cause::Line { resource: found.member.resource, change: line.change },
         None => Cause::Alone(found.member),
     }
@@ -302,7 +297,7 @@ impl Draft<'_> {
             return capitalised(&happening.clause(Naming::Names));
         }
         let names = peers.iter().map(|found| short_name(found.located.resource)).unique().map(code);
-        format!("{} ({})", worst.facts.summary, prose::list(names))
+        format!("{} ({})", worst.summary, prose::list(names))
     }
 }
 
@@ -328,13 +323,13 @@ fn claim(of_one_rule: &[Found]) -> Claim {
 }
 
 /// One problem for each way in which inputs are not whole.
-fn input_problems(report: &Report) -> Vec<Problem> {
+fn input_problems(results: &Results) -> Vec<Problem> {
     let with_status = |status| {
-        let plans = report.plans.iter().filter(|plan| plan.status == status);
+        let plans = results.plans.iter().filter(|plan| plan.status == status);
         prose::list(plans.map(|plan| code(&plan.name)))
     };
     let failed = with_status(Status::Errored);
-    let unread = prose::list(report.errors.iter().map(|unread| code(&unread.name)));
+    let unread = prose::list(results.errors.iter().map(|unread| code(&unread.name)));
     let partial = with_status(Status::Incomplete);
     let mut problems = Vec::new();
     if !failed.is_empty() {

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::avoidance::Spared;
 use crate::groups::groups;
-use crate::report::prose::{list, located};
-use crate::report::standing::Badge;
-use crate::report::{Applied, Ending, Finding, Impact, Remedy, Severity};
+use crate::judge::Finding;
+use crate::prose::{list, located};
+use crate::report::{Applied, Ending, Impact, Remedy, Severity};
 use crate::sort;
+use crate::words::badge::Badge;
 use crate::words::{Located, short_name};
 
 /// One thing to do. It is done only when every variant is.
@@ -117,7 +118,7 @@ pub fn applies(resources: &[Located], spared: &Spared, names_plans: bool) -> Vec
     for &located in resources.iter().filter(|located| !spared.has(located)) {
         for finding in located.resource.findings.iter().filter(|it| is_still_a_problem(&located, it)) {
             if let Some(what) = finding.remedies.iter().find_map(|remedy| remedy.first.as_deref()) {
-                earlier.push(EarlierApply { what, severity: finding.severity, located });
+                earlier.push(EarlierApply { what, severity: finding.severity(), located });
             }
         }
     }
@@ -138,11 +139,11 @@ pub fn applies(resources: &[Located], spared: &Spared, names_plans: bool) -> Vec
 pub fn is_a_problem(finding: &Finding) -> bool {
     // What no rule can judge has no remedy but to read it, which the reviewer is doing.
     let is_only_unassessed = finding.impact == Impact::NotAssessed
-        && finding.severity == Severity::Unassessed
+        && finding.severity() == Severity::Unassessed
         && !finding.is_of_a_team();
     (Badge::of_finding(finding).severity > Severity::Calm && !is_only_unassessed)
         || finding.perpetual
-        || finding.facts.mention.is_some()
+        || finding.mention.is_some()
 }
 
 /// Once its change is made or goes on by itself, it is too late for a step, unless the diff comes back.
@@ -151,7 +152,7 @@ pub fn is_still_a_problem(located: &Located, finding: &Finding) -> bool {
         None => false,
         Some(applied) if applied.finished => true,
         // A workload can still be helped while its nodes go.
-        Some(applied) => goes_on_unwatched(located, applied) && finding.facts.about_workloads.is_none(),
+        Some(applied) => goes_on_unwatched(located, applied) && finding.about_workloads.is_none(),
     };
     is_a_problem(finding) && (!is_too_late || finding.perpetual)
 }

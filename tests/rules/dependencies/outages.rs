@@ -1,19 +1,19 @@
 //! Outages that Terraform shows as a plain update, creation or deletion, as a reviewer reads them.
 
+use super::cluster::{machine, maximum, networks, renamed, replaced_among};
+use super::identity::{AGENT, grant, of_nodes};
+use super::network::{firewall, nat, ranges};
+use super::{beside_cluster, check};
+use crate::plans::{Entry, cluster, pool, report, resource, to_json};
+use crate::support::{self};
 use nodequake::internal::words::review::Review;
 use nodequake::report::Harm::{AccessLoss, DataLoss, Downtime};
 use nodequake::report::Severity::{Calm, Caution, Danger};
 use nodequake::report::{Evidence, Impact};
 use serde_json::{Value, json};
 
-use super::cluster::{machine, maximum, networks, renamed, replaced_among};
-use super::identity::{AGENT, grant, of_nodes};
-use super::network::{firewall, nat, ranges};
-use super::{beside_cluster, check};
-use crate::plans::{Entry, cluster, pool, report, resource, to_json};
-
 fn review(entries: &[Entry]) -> Review {
-    Review::of(&nodequake::analyze("plan.json", &to_json(entries)).unwrap())
+    Review::of(&support::results_of("plan.json", &to_json(entries)))
 }
 
 fn figures(entries: &[Entry]) -> Vec<String> {

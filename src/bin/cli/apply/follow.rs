@@ -6,14 +6,13 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
-use nodequake::internal::follow::Follower;
-use nodequake::internal::input::Live;
-use nodequake::internal::words::live::status;
-use nodequake::report::PlanReport;
-
 use super::screen::Screen;
 use crate::Outcome;
 use crate::process::{guard, kubectl};
+use nodequake::internal::analysis::PlanResult;
+use nodequake::internal::follow::Follower;
+use nodequake::internal::input::Live;
+use nodequake::internal::words::live::status;
 
 const TICK: Duration = Duration::from_millis(200);
 const SHORTEST_REST: Duration = Duration::from_secs(3);
@@ -27,7 +26,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(300);
 pub struct Scene {
     pub follower: Follower,
     pub live: Live,
-    pub plan: PlanReport,
+    pub plan: PlanResult,
     pub contexts: Vec<String>,
 }
 

@@ -6,15 +6,20 @@ mod screen;
 use std::io::{BufRead, IsTerminal, Write, stderr, stdin};
 use std::path::{Path, PathBuf};
 
-use nodequake::internal::follow::Follower;
-use nodequake::internal::render::terminal;
-use nodequake::report::Report;
-
+use crate::Exit;
+use crate::Outcome;
 use crate::args::{Apply, Format, Inputs};
+use crate::commands;
+use crate::configuration;
+use crate::files;
 use crate::gate::{Criteria, POLICY_FILE};
 use crate::inputs::{self, Loaded};
+use crate::measured;
+use crate::output;
 use crate::reader::{Reader, is_saved_plan};
-use crate::{Exit, Outcome, commands, configuration, files, measured, output};
+use nodequake::internal::analysis::Results;
+use nodequake::internal::follow::Follower;
+use nodequake::internal::render::terminal;
 
 pub fn apply(mut args: Apply) -> Outcome {
     commands::check_form(&args.form)?;
@@ -38,19 +43,20 @@ pub fn apply(mut args: Apply) -> Outcome {
     reader.provide(&args.plan, with_private_copy(&bytes, |copy| terraform.show(copy, folder))?);
     let mut loaded = inputs::load_with(&inputs, criteria, reader);
 
-    let report = commands::in_form(loaded.report(), &args.form);
-    let exit = loaded.conclude(&report);
+    let results = commands::in_form(loaded.results(), &args.form);
+    let exit = loaded.conclude(results.gate.as_ref());
     if exit != Exit::Done || args.form.format == Format::Text {
-        commands::print_report(&loaded.pack, &report, &args.form)?;
+        commands::print_report(&loaded.pack, results.clone(), &args.form)?;
     } else {
         // Standard output is kept for the outcome.
-        _ = write!(stderr(), "{}", commands::text(&report, args.form.all));
+        _ = write!(stderr(), "{}", commands::text(&results, args.form.all));
     }
     if exit != Exit::Done {
         output::note("Nothing was applied.");
         return Ok(exit);
     }
-    let (Some(live), [plan], [plan_report]) = (loaded.live.take(), &loaded.pack.plans[..], &report.plans[..])
+    let (Some(live), [plan], [plan_report]) =
+        (loaded.live.take(), &loaded.pack.plans[..], &results.plans[..])
     else {
         return Err(format!("{} is not one saved plan.", files::code_name(&args.plan)));
     };
@@ -61,7 +67,7 @@ pub fn apply(mut args: Apply) -> Outcome {
     // What can be refused is refused before anything changes.
     if let Some(path) = &args.html {
         loaded.refuse_overwrite(path)?;
-        commands::page(&loaded.pack, &report)?;
+        commands::page(&loaded.pack, &results)?;
     }
     if !args.yes {
         confirm()?;
@@ -82,7 +88,7 @@ pub fn apply(mut args: Apply) -> Outcome {
         is_all_shown = followed.is_all_shown;
         loaded.pack.plans = vec![followed.follower.finish(status.success())];
         loaded.pack.gate = None;
-        conclude(&args, &loaded, &loaded.report());
+        conclude(&args, &loaded, &loaded.results());
     } else {
         output::error(&format!("The apply was not followed to its end. Terraform ended with {status}."));
     }
@@ -119,14 +125,14 @@ fn new_log(args: &Apply, loaded: &Loaded) -> Outcome<PathBuf> {
 }
 
 /// Keeps and shows the outcome. The files come first, since the terminal may be gone.
-fn conclude(args: &Apply, loaded: &Loaded, report: &Report) {
-    let save = |path| loaded.write(path, &commands::page(&loaded.pack, report)?);
+fn conclude(args: &Apply, loaded: &Loaded, results: &Results) {
+    let save = |path| loaded.write(path, &commands::page(&loaded.pack, results)?);
     let saved = args.html.as_deref().map_or(Ok(()), save);
-    let learnt = measured::learn(&args.context, report);
+    let learnt = measured::learn(&args.context, results);
     let printed = if args.form.format == Format::Text {
-        output::print(terminal::render_outcome(report, &commands::terminal_options(args.form.all)))
+        output::print(terminal::render_outcome(results, &commands::terminal_options(args.form.all)))
     } else {
-        commands::print_report(&loaded.pack, report, &args.form)
+        commands::print_report(&loaded.pack, results.clone(), &args.form)
     };
     for message in [saved, learnt, printed].into_iter().filter_map(Result::err) {
         output::error(&message);

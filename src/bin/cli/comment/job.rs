@@ -5,20 +5,21 @@ use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::Path;
 
-use nodequake::internal::prose::{shorten, visible};
-use nodequake::report::{Report, ResourceReport, Severity, Status};
-use serde_json::json;
-
 use super::base::path_in_checkout;
 use super::environment::variable;
-use crate::{Outcome, output};
+use crate::Outcome;
+use crate::output;
+use nodequake::internal::analysis::{ResourceResult, Results};
+use nodequake::internal::prose::{shorten, visible};
+use nodequake::report::{Severity, Status};
+use serde_json::json;
 
 /// GitHub shows this many errors of one step, and as many warnings.
 const MOST_ANNOTATIONS: usize = 10;
 
 /// A change that is worth a word beside its line.
 struct Mark<'a> {
-    resource: &'a ResourceReport,
+    resource: &'a ResourceResult,
     /// From the root of the checkout.
     file: String,
     line: usize,
@@ -26,9 +27,9 @@ struct Mark<'a> {
 }
 
 /// Worst first.
-fn marks(report: &Report) -> Vec<Mark<'_>> {
+fn marks(results: &Results) -> Vec<Mark<'_>> {
     let mut marks = Vec::new();
-    for resource in report.plans.iter().flat_map(|plan| &plan.resources) {
+    for resource in results.plans.iter().flat_map(|plan| &plan.resources) {
         if resource.severity >= Severity::Caution
             && let (Some(source), Some(finding)) = (&resource.source, resource.findings.first())
             && let Some(file) = path_in_checkout(Path::new(&source.file))
@@ -41,7 +42,7 @@ fn marks(report: &Report) -> Vec<Mark<'_>> {
     marks
 }
 
-pub fn code_quality(report: &Report) -> String {
+pub fn code_quality(results: &Results) -> String {
     let issue = |mark: &Mark| {
         json!({
             "description": visible(&mark.message),
@@ -51,26 +52,26 @@ pub fn code_quality(report: &Report) -> String {
             "location": {"path": mark.file, "lines": {"begin": mark.line}},
         })
     };
-    marks(report).iter().map(issue).collect::<serde_json::Value>().to_string()
+    marks(results).iter().map(issue).collect::<serde_json::Value>().to_string()
 }
 
 /// Writes the annotations and the outputs that need a report.
-pub fn describe(report: &Report) -> Outcome<()> {
-    let status = match report.plans.iter().map(|plan| plan.status).max() {
-        Some(Status::Complete) if report.errors.is_empty() => "complete",
-        Some(Status::Incomplete) if report.errors.is_empty() => "incomplete",
-        Some(Status::Errored) if report.errors.is_empty() => "errored",
+pub fn describe(results: &Results) -> Outcome<()> {
+    let status = match results.plans.iter().map(|plan| plan.status).max() {
+        Some(Status::Complete) if results.errors.is_empty() => "complete",
+        Some(Status::Incomplete) if results.errors.is_empty() => "incomplete",
+        Some(Status::Errored) if results.errors.is_empty() => "errored",
         _ => "unreadable",
     };
     set_output("status", status)?;
-    if !report.plans.is_empty() {
-        set_output("verdict", report.verdict.as_str())?;
+    if !results.plans.is_empty() {
+        set_output("verdict", results.verdict.as_str())?;
     }
     if variable("GITHUB_ACTIONS").is_none() {
         return Ok(());
     }
     let data = |text: &str| visible(text).replace('%', "%25");
-    for Mark { resource, file, line, message } in marks(report).iter().take(MOST_ANNOTATIONS) {
+    for Mark { resource, file, line, message } in marks(results).iter().take(MOST_ANNOTATIONS) {
         let level = if resource.severity == Severity::Danger { "error" } else { "warning" };
         let file = data(file).replace(':', "%3A").replace(',', "%2C");
         output::print(format!("::{level} file={file},line={line},title=nodequake::{}\n", data(message)))?;

@@ -10,17 +10,24 @@ mod service;
 
 use std::path::Path;
 
+use crate::Exit;
+use crate::Outcome;
+use crate::args::Comment;
+use crate::commands;
+use crate::files;
+use crate::gate::{Criteria, POLICY_FILE, RECOMMENDED_POLICY};
+use crate::inputs::{self, Loaded};
+use crate::measured;
+use crate::output;
+use crate::reader::Reader;
+use crate::team;
+use nodequake::internal::analysis::Results;
 use nodequake::internal::prose::code;
 use nodequake::internal::render::markdown;
 use nodequake::report::Report;
 
 pub use environment::TOKEN_VARIABLES;
 
-use crate::args::Comment;
-use crate::gate::{Criteria, POLICY_FILE, RECOMMENDED_POLICY};
-use crate::inputs::{self, Loaded};
-use crate::reader::Reader;
-use crate::{Exit, Outcome, commands, files, measured, output, team};
 use base::Base;
 use environment::{Run, Target};
 use http::FailureKind;
@@ -38,7 +45,7 @@ pub fn comment(args: &Comment) -> Outcome {
         }
         None => None,
     };
-    let (loaded, report) = match review(args, service.as_ref()) {
+    let (loaded, results) = match review(args, service.as_ref()) {
         Ok(reviewed) => reviewed,
         Err(message) => {
             output::error(&message);
@@ -46,31 +53,31 @@ pub fn comment(args: &Comment) -> Outcome {
             return publish(args, service.as_ref(), DID_NOT_RUN).map(|_| Exit::Failed);
         }
     };
-    job::describe(&report)?;
+    job::describe(&results)?;
     let size = markdown::DEFAULT_SIZE - keep::MARKS_SIZE;
-    let text = commands::markdown(&loaded.pack, &report, &args.links, size);
+    let text = commands::markdown(&loaded.pack, &results, &args.links, size);
     let is_posted = publish(args, service.as_ref(), &text);
-    if is_posted != Ok(true) && !report.plans.is_empty() {
-        output::print(commands::text(&report, false))?;
+    if is_posted != Ok(true) && !results.plans.is_empty() {
+        output::print(commands::text(&results, false))?;
     }
-    let exit = loaded.conclude(&report);
+    let exit = loaded.conclude(results.gate.as_ref());
     job::set_output("reached", if exit == Exit::Blocked { "true" } else { "false" })?;
-    save(args, &loaded, &report)?;
+    save(args, &loaded, &results)?;
     is_posted.map(|_| exit)
 }
 
-fn review(args: &Comment, service: Option<&Service>) -> Outcome<(Loaded, Report)> {
+fn review(args: &Comment, service: Option<&Service>) -> Outcome<(Loaded, Results)> {
     if args.did_not_run {
         return Err("There is no verdict.".into());
     }
     let (criteria, notes) = criteria(args, service)?;
     let loaded = inputs::load_with(&args.inputs, criteria, Reader::new(&args.inputs.context));
-    let mut report = loaded.report();
+    let mut results = loaded.results();
     for note in &notes {
         output::note(note);
     }
-    report.warnings.extend(notes);
-    Ok((loaded, report))
+    results.warnings.extend(notes);
+    Ok((loaded, results))
 }
 
 /// The gate as the base branch and the labels set it, and what a reader should know of that.
@@ -146,20 +153,21 @@ fn publish(args: &Comment, service: Option<&Service>, text: &str) -> Outcome<boo
     Ok(false)
 }
 
-fn save(args: &Comment, loaded: &Loaded, report: &Report) -> Outcome<()> {
+fn save(args: &Comment, loaded: &Loaded, results: &Results) -> Outcome<()> {
     if let Some(path) = &args.code_quality {
-        loaded.write(path, &job::code_quality(report))?;
+        loaded.write(path, &job::code_quality(results))?;
     }
-    if report.plans.is_empty() {
+    if results.plans.is_empty() {
         return Ok(());
     }
     if let Some(path) = &args.json {
-        loaded.write(path, &serde_json::to_string(report).map_err(|error| error.to_string())?)?;
+        let report = Report::from(results.clone());
+        loaded.write(path, &serde_json::to_string(&report).map_err(|error| error.to_string())?)?;
         job::set_output("json-file", &files::name(path))?;
     }
     if let Some(path) = &args.html {
         // The verdict matters more than its attachment.
-        match commands::page(&loaded.pack, report) {
+        match commands::page(&loaded.pack, results) {
             Ok(page) => loaded.write(path, &page)?,
             Err(message) => output::note(&format!("There is no HTML report. {message}")),
         }

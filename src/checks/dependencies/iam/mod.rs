@@ -15,8 +15,8 @@ use crate::groups::Distinct;
 use crate::judge::Kind;
 use crate::judge::dependents::{Need, Users};
 use crate::plan::{Action, Resource, Value};
+use crate::prose::code;
 use crate::report::Harm;
-use crate::report::prose::code;
 use grants::{Form, Grant, naming_attributes};
 
 pub const GRANTS: &[&str] = &["condition", "member", "members", "policy_data", "role"];
@@ -133,7 +133,7 @@ fn overwrites_binding(case: &mut Case, parent: &Parent) {
     let title =
         format!("A new binding likely takes {role} on {} from its other holders", parent_name(case, parent));
     let mut finding = case.finding(&BINDING_OVERWRITES, &[Harm::AccessLoss], title);
-    finding.facts.is_mild = !parent.is_hierarchy() || !(is_vital || is_for_nodes);
+    finding.is_mild = !parent.is_hierarchy() || !(is_vital || is_for_nodes);
     if !users.is_empty() {
         case.tell(&mut finding, &users, "their nodes or Google's agents may hold that role.");
     }

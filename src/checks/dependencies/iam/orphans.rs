@@ -29,7 +29,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
                 format!("The grants on {} are likely gone until the next apply", object.display_name());
             let mut finding = GO_WITH_OBJECT.finding(Impact::None, title);
             finding.harm(&[Harm::AccessLoss]);
-            finding.facts.rests_on.push(grant.index);
+            finding.rests_on.push(grant.index);
             relations.push(Relation::finding(object.index, finding));
         }
     }

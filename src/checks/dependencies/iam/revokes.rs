@@ -15,7 +15,7 @@ use crate::judge::dependents::Need;
 use crate::judge::destruction;
 use crate::judge::values::is_hidden;
 use crate::plan::{Order, Value};
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 use crate::report::{Evidence, Harm, Impact};
 use crate::sort;
 
@@ -96,7 +96,7 @@ fn report(case: &mut Case, parent: &Parent, Revocation { grants, cost }: Revocat
     let harms: &[Harm] =
         if cost.causes_downtime { &[Harm::AccessLoss, Harm::Downtime] } else { &[Harm::AccessLoss] };
     let mut finding = case.finding(cost.rule, harms, title);
-    finding.facts.is_mild = cost.is_mild;
+    finding.is_mild = cost.is_mild;
     if hides_new {
         finding.doubt("The new members are known only after apply, so they may include the old ones.");
     }

@@ -8,11 +8,10 @@ use super::POOL;
 use crate::catalog::{Named, Rule};
 use crate::diff::Leaf;
 use crate::groups::Groups;
-use crate::judge::{AssessedPlan, Finding, Relation, ResourceChange};
+use crate::judge::{AssessedPlan, Finding, Mention, Relation, ResourceChange};
 use crate::plan::Value;
+use crate::prose::{code, list};
 use crate::report::Impact;
-use crate::report::facts::Mention;
-use crate::report::prose::{code, list};
 use crate::sort;
 
 static MODULE_ONLY: Named = Named::new("gke-keepers-module-only");

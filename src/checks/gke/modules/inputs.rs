@@ -4,7 +4,7 @@ use super::Edit;
 use super::recognise::{FABRIC, KUBERNETES_ENGINE};
 use crate::judge::hcl::{added_to, block};
 use crate::plan::{PublishedModule, Resource, hcl_string};
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 
 /// What the kubernetes-engine module gives every operation.
 const DEFAULT_TIMEOUT: &str = "45m";

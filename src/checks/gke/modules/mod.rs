@@ -12,8 +12,8 @@ use super::scope::DEFAULT_POOL;
 use crate::judge::hcl::{added_to, block, in_resource};
 use crate::judge::{Finding, SurgeEdit};
 use crate::plan::{Resource, hcl_string};
+use crate::prose::code;
 use crate::report::Remedy;
-use crate::report::prose::code;
 
 /// An edit that a remedy asks for.
 #[derive(Clone, Copy)]

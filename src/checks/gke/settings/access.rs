@@ -4,7 +4,7 @@ use crate::diff::Leaf;
 use crate::judge::cidr::Ranges;
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
-use crate::report::prose::{code, list};
+use crate::prose::{code, list};
 
 pub static FUNCTIONS: Functions = functions![
     Line(closes_a_way_to_control_plane),

@@ -4,12 +4,11 @@ use crate::checks::gke::pool::Pool;
 use crate::checks::gke::remedies::provider_at_least;
 use crate::checks::gke::version::GkeVersion;
 use crate::diff::Leaf;
-use crate::judge::Finding;
 use crate::judge::hcl::block;
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Answer, Functions, Part, Scope, functions};
+use crate::judge::{Answer, Finding, Functions, Part, Scope, functions};
 use crate::plan::{Path, Value, Version};
-use crate::report::prose::code;
+use crate::prose::code;
 
 pub static FUNCTIONS: Functions = functions![
     Values(is_version_alias),

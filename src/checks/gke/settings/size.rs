@@ -3,11 +3,10 @@
 use crate::checks::gke::pool::Pool;
 use crate::checks::gke::scope::default_pool;
 use crate::diff::Leaf;
-use crate::judge::Finding;
 use crate::judge::remedies::ignore_changes;
-use crate::judge::{Answer, Functions, Scope, functions};
+use crate::judge::{Answer, Finding, Functions, Scope, functions};
 use crate::plan::Value;
-use crate::report::prose::{self, count};
+use crate::prose::{self, count};
 
 pub static FUNCTIONS: Functions = functions![
     Line(adds_nodes),

@@ -1,4 +1,4 @@
-//! Builds the report's sentences, and reads back their one piece of markup.
+//! Builds the pieces of sentences, and reads back their one piece of markup.
 //!
 //! The generic functions have hundreds of callers. Each hands over to a body that is compiled once, which
 //! keeps the page small.
@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use super::Range;
+use crate::measure::Range;
 
 const LONGEST_NAME: usize = 160;
 

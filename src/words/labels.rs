@@ -1,7 +1,8 @@
 //! The words that every front uses for the report's values.
 
-use super::prose::count;
-use super::{Action, Applied, Evidence, Harm, Impact, Order, PlanReport, ResourceReport, Summary};
+use crate::prose::count;
+use crate::report::{Action, Applied, Evidence, Harm, Impact, Order, Summary};
+use crate::results::{PlanResult, ResourceResult};
 use crate::roll::Overrun;
 
 pub fn impact(impact: Impact) -> &'static str {
@@ -70,7 +71,7 @@ pub fn symbol(action: Action, order: Option<Order>) -> &'static str {
 }
 
 /// The action, with its order and whatever else Terraform does to the entry.
-pub fn planned(resource: &ResourceReport) -> String {
+pub fn planned(resource: &ResourceResult) -> String {
     let mut parts = vec![action(resource.action)];
     match resource.order {
         Some(Order::CreateFirst) => parts.push("create first"),
@@ -107,7 +108,7 @@ pub fn summary(Summary { add, change, destroy }: Summary) -> String {
 }
 
 /// What is said of whole plans in which no resource changes.
-pub fn without_changes<'a>(plans: impl IntoIterator<Item = &'a PlanReport>) -> &'static str {
+pub fn without_changes<'a>(plans: impl IntoIterator<Item = &'a PlanResult>) -> &'static str {
     let mut sentence = "Terraform plans no changes";
     for plan in plans {
         if !plan.outputs.is_empty() || plan.unlisted.outputs > 0 {

@@ -2,14 +2,11 @@
 //!
 //! It is no part of the JSON, and no rule or fingerprint reads it.
 
-use std::fmt;
 use std::ops::Range;
-use std::panic::RefUnwindSafe;
-use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, LineKind, Report, Severity};
+use crate::report::{LineKind, Severity};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Diff {
@@ -137,51 +134,4 @@ pub enum Reading {
     ByMeaning,
     /// No document is opened, and nothing is folded.
     Literal,
-}
-
-type Make = dyn Fn(&[Change], Reading) -> Diff + Send + Sync + RefUnwindSafe;
-
-/// Most resources of a large plan are never looked at, so a diff is made when it is first shown.
-#[derive(Clone, Default)]
-pub struct LazyDiff {
-    make: Option<Arc<Make>>,
-    reading: Reading,
-    made: OnceLock<Diff>,
-}
-
-impl LazyDiff {
-    pub fn new(make: Arc<Make>) -> Self {
-        Self { make: Some(make), ..Self::default() }
-    }
-
-    /// `changes` are those of its resource. The rows take their notes from them.
-    pub fn get(&self, changes: &[Change]) -> &Diff {
-        self.made.get_or_init(|| self.read(changes, self.reading))
-    }
-
-    pub fn read(&self, changes: &[Change], reading: Reading) -> Diff {
-        self.make.as_ref().map(|make| make(changes, reading)).unwrap_or_default()
-    }
-
-    fn make_literal(&mut self) {
-        *self = Self { make: self.make.take(), reading: Reading::Literal, made: OnceLock::new() };
-    }
-}
-
-impl fmt::Debug for LazyDiff {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("LazyDiff")
-    }
-}
-
-/// Makes every diff of a report show the literal text.
-pub fn show_literally(report: &mut Report) {
-    for plan in &mut report.plans {
-        for resource in &mut plan.resources {
-            resource.facts.diff.make_literal();
-        }
-        for entry in plan.drift.iter_mut().chain(&mut plan.outputs) {
-            entry.diff.make_literal();
-        }
-    }
 }
