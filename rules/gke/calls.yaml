@@ -6,6 +6,8 @@ rules:
     evidence: not_established
     sources: [gke:concepts/managing-clusters]
     remedy: try-it-on-gke
+    facts:
+      NoLongerReplaces: {say: Provider 8.0 replaces the resource for it; what this provider sends instead is not known.}
 
   - id: gke-default-pool-missing
     summary: The apply fails, because the cluster has no `default-pool`
@@ -17,6 +19,8 @@ rules:
     remedy:
       title: Make the edit on the pool itself
       text: Remove the attribute from the cluster, and set it on the `google_container_node_pool`.
+    facts:
+      NoDefaultPool: {title: 'The apply fails: {name} has no `default-pool` for {attributes} to go to'}
 
   - id: gke-update-not-sent
     summary: This provider version never sends the update
@@ -28,6 +32,10 @@ rules:
     remedy:
       title: Undo the edit
       text: While it stands, the configuration says something that is not true of the nodes.
+    facts:
+      ProviderTooOld: {say: 'The provider here is {provider}.'}
+      FixSends: {phrase: 'It sends the change, which then takes effect. The same holds for `google-beta`.'}
+      FixRolls: {phrase: 'It sends the change, which then recreates every node. The same holds for `google-beta`.'}
 
   - id: gke-inline-machine-not-sent
     summary: A machine or disk change in a `node_pool` block is never sent
@@ -52,6 +60,8 @@ rules:
     remedy:
       title: Move to a new pool instead
       text: A second pool with all the new settings moves each pod once. Drain this one, then remove it.
+    facts:
+      RollsSeveralTimes: {title: 'One apply recreates {nodes} of {name} {times}'}
 
   - id: gke-surge-too-late
     summary: New surge settings arrive after the roll that they were meant for
@@ -64,6 +74,8 @@ rules:
       title: Split it into two applies
       text: First apply only the new `upgrade_settings`, which recreates nothing. Then apply the rest.
       first: Change only `upgrade_settings`
+    facts:
+      SurgeComesLate: {title: '{name} rolls under its old surge settings; the new ones are sent afterwards'}
 
   - id: gke-window-too-late
     summary: A new maintenance policy arrives after the changes that it should hold back
@@ -76,6 +88,9 @@ rules:
       title: Split it into two applies
       text: First apply only the new `maintenance_policy`. Then apply the rest.
       first: Change only `maintenance_policy`
+    facts:
+      WindowComesLate:
+        title: The new maintenance policy of {name} is sent after the changes that it should hold back
 
   - id: gke-errors-discarded
     summary: This provider version hides a failed node update
@@ -85,6 +100,10 @@ rules:
     remedy:
       title: Plan again afterwards
       text: If the change is still in the next plan, it was not applied.
+    facts:
+      ErrorsDiscarded: {title: 'If GKE refuses the update of {name}, the apply will still report success'}
+      MayReportErrors: {doubt: 'The provider here is {provider}.'}
+      FixReportsErrors: {phrase: It reports these errors. The same holds for `google-beta`.}
 
   - id: gke-cpu-limits-off
     summary: A kubelet update silently turns CPU limits off
@@ -96,6 +115,9 @@ rules:
     remedy:
       title: Set `cpu_cfs_quota`
       text: Add it to the `kubelet_config` block, or upgrade the provider to 7.6 or later.
+    facts:
+      CpuLimitsGoOff: {title: 'The kubelet update turns CPU limits off on {name}'}
+      MayKeepCpuLimits: {doubt: The plan does not show whether the provider is that old.}
 
   - id: gke-inline-pool-ahead
     summary: The apply likely fails, because a `node_pool` block is upgraded before the control plane
@@ -108,6 +130,8 @@ rules:
       title: Split it into two applies
       text: First raise only `min_master_version`. Then raise the pool's `version`.
       first: Upgrade only the control plane
+    facts:
+      PoolPassesControlPlane: {title: 'The apply likely fails: {name} is upgraded past its control plane'}
 
   - id: gke-roll-timeout
     summary: A roll may outlast Terraform's timeout
@@ -119,6 +143,13 @@ rules:
     remedy:
       title: Raise the timeout
       text: Give `update` in `timeouts` as long as the roll needs.
+    facts:
+      TimeoutOutOfReach:
+        remedy:
+          title: Shorten the roll, or apply again
+          text: After a timeout, let GKE finish, then plan and apply again.
+      SurgeWouldHelp: {advice: 'A higher `max_surge`, applied first, shortens the roll.'}
+      SurgeHasInput: {advice: 'The place for it is {place}.'}
 
   - id: gke-architecture-changes
     summary: A pool changes its CPU architecture
@@ -128,6 +159,13 @@ rules:
     remedy:
       title: Add a second pool first
       text: Build the images for both architectures, and move one workload at a time to the new pool.
+    facts:
+      BecomesArm:
+        title: The architecture of {name} changes from x86 to Arm ({machine}), so its pods likely cannot start
+        say: GKE also taints Arm nodes by default, so only pods that ask for Arm or tolerate it go there.
+      LeavesArm:
+        title: The architecture of {name} changes from Arm to x86 ({machine}), so its pods likely cannot start
+        say: Pods that select Arm nodes stay pending.
 
   - id: gke-neg-annotation
     summary: GKE's NEG annotation on a Service is a permanent diff
@@ -143,3 +181,16 @@ rules:
       text: >-
         It needs the Kubernetes provider 2.12 or later, and covers every module that uses this provider block. The
         state already holds the annotation, so the diff stays until you apply once.
+    facts:
+      NegComesBack: {title: "The NEG annotation on {name} is GKE's own, and will come back"}
+      NegAddedByGke: {note: GKE adds this by itself; a permanent diff}
+      NegIsIgnorable: {phrase: Ignore it on this Service alone}
+---
+# What the plan leaves open about a call, whichever rule it is for.
+facts:
+  MayNotBeSent: {doubt: 'Some provider versions never send this change, and the plan does not rule them out.'}
+  MayNotReachDefaultPool:
+    doubt: Providers before 6.10 may not send this change, and the plan does not rule them out.
+  NewerProviderMaySend:
+    doubt: The provider here may be newer than 8.0. If it does send the change, nodes may be recreated.
+  StaysOff: {doubt: 'The feature is off before and after, so GKE may find nothing to do.'}

@@ -25,7 +25,9 @@ rules:
     when: {check: loses_a_network}
     instead_of: [gke-control-plane-closed, gke-control-plane-access]
     harms: [access_loss]
-    title: '{who_loses_access} access to the control plane of {name}'
+    title:
+      - '{only_lost_network} loses access to the control plane of {name}'
+      - '{all_lost_networks} lose access to the control plane of {name}'
     why: >-
       No node is touched, but clients there are locked out at once. That can include CI, and the Kubernetes and Helm
       providers later in this apply.
@@ -37,6 +39,9 @@ rules:
     remedy:
       title: Check where Terraform and CI connect from
       text: Add a new range or endpoint in one apply, and remove the old one in the next.
+    facts:
+      WorldLosesAccess: {phrase: Every address outside the new authorized networks}
+      HiddenRangeLosesAccess: {phrase: A range that the plan hides}
 
   - id: gke-control-plane-closed
     summary: A way in to the control plane closes

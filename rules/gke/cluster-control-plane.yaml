@@ -269,3 +269,10 @@ rules:
     remedy:
       title: Check firewall rules and NAT first
       text: They must allow the new source range.
+---
+# What a restart of the control plane means, whichever rule causes it.
+facts:
+  Zonal: {say: 'This cluster is zonal, so its API is unavailable for some minutes during a restart.'}
+  Regional: {say: 'This cluster is regional, so its API stays up during a restart.'}
+  HiddenLocation:
+    say: During a restart a zonal cluster's API is unavailable for some minutes, and a regional one's stays up.

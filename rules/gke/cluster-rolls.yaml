@@ -145,3 +145,7 @@ rules:
     evidence: documented
     sources: [gke:how-to/fqdn-network-policies, gke-source:resource_container_cluster.go]
     remedy: set-the-window
+---
+# For any rule whose roll waits for the maintenance window.
+facts:
+  NoMaintenanceWindow: {say: 'This cluster has no maintenance window, so that may start at any time.'}

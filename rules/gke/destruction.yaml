@@ -23,6 +23,9 @@ rules:
       text: >-
         Add the new pool at today's size, drain the old one, and only then remove it. A `moved` block does not help,
         because a pool's name cannot change.
+    facts:
+      Renamed: {title: '{name} is likely renamed to {new_name}, which deletes the pool'}
+      RenamedAndSmaller: {title: '{name} is likely renamed to {new_name}, which starts with {start} of {nodes}'}
 
   - id: gke-pool-goes-with-cluster
     summary: A pool that the plan keeps is deleted with its cluster
@@ -47,6 +50,8 @@ rules:
     remedy:
       title: Do not apply this plan
       text: Remove what destroys the cluster. `prevent_destroy` on it would stop such a plan before anything is deleted.
+    facts:
+      PoolGoesBeforeFailure: {title: 'Pool {pool} is deleted before the apply fails at {cluster}'}
 
   - id: gke-pool-destroyed
     summary: A node pool is deleted or replaced
@@ -58,6 +63,19 @@ rules:
       text: >-
         Make room in another pool, then cordon this one and drain its nodes one by one, which honours disruption
         budgets.
+    facts:
+      PoolGoes:
+        title:
+          - Pool {name} ({nodes}) {how}
+          - Pool {name} {how}
+      DeletionHonoursBudgets: {say: Disruption budgets are honoured for up to an hour.}
+      DeletionIgnoresBudgets: {say: 'By default, disruption budgets are ignored.'}
+      NoPoolFollows: {say: Its pods run again only if another pool has room.}
+      OldPoolGoesFirst:
+        say: >-
+          The old pool goes first, so its pods have nowhere to run until the new one is up, unless another pool has
+          room.
+      NewPoolComesFirst: {say: 'The new pool comes first, at its initial size; then every pod moves at once.'}
 
   - id: gke-cluster-destroyed
     summary: A cluster is deleted or replaced
@@ -69,6 +87,10 @@ rules:
       - google-provider:blob/v7.45.0/website/docs/r/container_cluster.html.markdown
       - gke:how-to/deleting-a-cluster
     remedy: second-cluster-first
+    facts:
+      ClusterGoes: {title: 'Cluster {name} {how}'}
+      HiddenProtection:
+        say: The plan does not show `deletion_protection`, which would make the apply fail part way; a JSON plan does.
 
   - id: gke-inline-pool-replaces-cluster
     summary: A pool setting written on the cluster destroys the whole cluster
@@ -78,6 +100,8 @@ rules:
     remedy:
       title: Use a separate pool resource
       text: Undo this edit, and add a `google_container_node_pool` with the new settings.
+    facts:
+      PoolReplacesCluster: {title: 'A pool setting written on {name} destroys the whole cluster'}
 
   - id: gke-name-clash
     summary: The apply fails, because the new pool or cluster has the old one's name
@@ -89,6 +113,8 @@ rules:
     remedy:
       title: Give it a new name
       text: Change the name in the same edit. A pool can use `name_prefix` instead, and get a new name each time.
+    facts:
+      NameTaken: {title: 'The apply fails: {name} already exists when its replacement is created'}
 
   - id: gke-deletion-protection
     summary: The apply fails, because the resource is protected from deletion
@@ -103,6 +129,8 @@ rules:
       title: Do not apply this plan
       text: If the deletion is meant, lift the protection in an apply of its own first.
       first: If the deletion is meant, turn only `deletion_protection` off
+    facts:
+      Protected: {title: 'The apply fails: `{guard}` protects {name}'}
 
   - id: gke-abandoned
     summary: A pool or cluster leaves the state but keeps running
@@ -112,6 +140,8 @@ rules:
     remedy:
       title: Delete it yourself if it should go
       text: It keeps running, and is billed, until then.
+    facts:
+      Abandoned: {title: '{name} leaves the state but keeps running'}
 
   - id: gke-replacement-starts-small
     summary: A replacement pool starts far smaller than today's
@@ -123,6 +153,11 @@ rules:
     remedy:
       title: Start it at today's size
       text: The initial size counts per zone.
+    facts:
+      StartsSmall: {title: 'The replacement for {name} starts with {nodes}; today it has {today}'}
+      StartsSmallInEachZone: {title: 'The replacement for {name} starts with {nodes} a zone; today it has {today}'}
+      NoInitialSize: {doubt: 'The plan gives no initial size, which likely means that none is set.'}
+      SizeToKeep: {advice: 'Set `{attribute}` of {name} to {per_zone}.'}
 
   - id: gke-keepers-module-only
     summary: A module upgrade changes keepers, which replaces pools for nothing
@@ -139,6 +174,8 @@ rules:
       text: >-
         Pause other runs first, and keep `before.tfstate` as the backup; it holds secrets. Read the new plan too:
         differences that the replacement hid come back as updates.
+    facts:
+      ReplacedForKeepers: {title: "{name} is replaced only because the module's keepers changed"}
 
   - id: gke-keepers-real-change
     summary: A real edit replaces a pool that is named after its keepers
@@ -152,6 +189,14 @@ rules:
     remedy:
       title: Undo the edit, or move the pods first
       text: Add the changed pool under a second name, drain the old one yourself, and remove it in a later apply.
+    facts:
+      ReplacedForEdit: {title: '{name} is replaced under a new name, because of a real edit'}
+      LabelsAreKeepers:
+        say: >-
+          The provider can change labels and tags in place, and the kubernetes-engine module dropped them from its
+          keepers in 29.0.
+      TaintsAreKeepers:
+        say: From 5.4 the provider can change taints in place, but the module still keeps them as a keeper.
 
   - id: gke-keepers-unclear
     summary: A new random suffix renames, and so replaces, a pool
@@ -165,6 +210,8 @@ rules:
     remedy:
       title: Upgrade the module by itself
       text: Plan the module upgrade with no other edit, so that its effect can be told apart.
+    facts:
+      ReplacedForSuffix: {title: '{name} is replaced because its random suffix is replaced'}
 
   - id: gke-address-changed
     summary: A pool or cluster is destroyed only because its Terraform address changed
@@ -174,3 +221,22 @@ rules:
     evidence: observed
     sources: [https://developer.hashicorp.com/terraform/language/modules/develop/refactoring]
     remedy: moved-block
+---
+# What forces the replacement of a pool or a cluster, and what would avoid it.
+facts:
+  LikelyForcedBy: {say: 'This Terraform does not record what forces the replacement; it is likely {attributes}.'}
+  ReplacesBefore: {note: 'forces replacement before provider {version}'}
+  FixUpdatesInPlace:
+    phrase: >-
+      It updates {attributes} in place ({effect}) instead of replacing the resource. The same holds for `google-beta`.
+  Ignorable: {phrase: Keep the live value}
+---
+# What the three rules on keepers share.
+facts:
+  NamesAPool: {title: '{id} names a node pool, so replacing it replaces the pool'}
+  RenamesThePool: {note: gives the pool a new name}
+  RenamedBy: {note: 'renamed by {id}, which forces replacement'}
+  KeepersDiffer: {say: 'In {id}: {difference}.'}
+  KeepersChanged: {phrase: 'changed {keys}'}
+  KeepersAdded: {phrase: 'added {keys}'}
+  KeepersRemoved: {phrase: 'removed {keys}'}

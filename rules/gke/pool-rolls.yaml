@@ -78,6 +78,9 @@ rules:
     remedy:
       title: Label the cluster instead
       text: The cluster's `resource_labels` reach running VMs within an hour, with no roll.
+    facts:
+      ModuleLabelsCluster: {advice: 'In {call} that is `cluster_resource_labels`.'}
+      FabricLabelsCluster: {advice: In Fabric's cluster module that is `labels`.}
 
   - id: gke-kubelet-config
     summary: A kubelet setting recreates every node
@@ -217,3 +220,52 @@ rules:
     remedy:
       title: Set up Cloud NAT first
       text: 'Then apply this when a roll is acceptable: it ignores maintenance windows.'
+---
+# How a roll goes, whichever rule starts it.
+facts:
+  SurgesInOneZone:
+    say:
+      - With `max_surge` {surge} and `max_unavailable` {unavailable} that takes {waves}.
+      - With `max_surge` {surge} and `max_unavailable` {unavailable} it goes in waves.
+  SurgesZoneByZone:
+    say:
+      - With `max_surge` {surge} and `max_unavailable` {unavailable} that takes {waves}, one zone at a time.
+      - With `max_surge` {surge} and `max_unavailable` {unavailable} it goes in waves, one zone at a time.
+  HiddenSurge: {say: 'It goes by surge, with values that the plan does not show.'}
+  HiddenStrategy: {say: The plan does not show the surge settings. GKE's default is one extra node at a time.}
+  BudgetsHoldWaves: {say: A disruption budget that blocks a drain can add an hour to each wave.}
+  OwnDrainTimeout:
+    say: The pool's `node_drain_config` sets that wait to {wait}; which drains it governs is not established.
+  BlueGreen:
+    say: >-
+      The pool upgrades blue-green: GKE builds up to twice its nodes, drains the old ones in batches, and deletes them
+      after the soak regardless of disruption budgets.
+  AutoscaledBlueGreen:
+    say: >-
+      The pool upgrades by autoscaled blue-green: the new nodes start at zero and are added as pods need them, so pods
+      may go unscheduled.
+  DrainsAfterWait:
+    say:
+      - >-
+        The old nodes are cordoned, and after up to {wait} drained {at_once} at a time. The wait ends early if they
+        empty by themselves.
+      - >-
+        The old nodes are cordoned, and after a wait drained {at_once} at a time. The wait ends early if they empty by
+        themselves.
+  MaySurgeInstead:
+    doubt: >-
+      That a machine or disk change goes blue-green is likely, not certain: one of Google's pages says that it always
+      goes by surge.
+  ShortLived:
+    doubt: But this pool's nodes are short-lived, so GKE likely lets them turn over by themselves within seven days.
+  SpotDrainsFirst: {say: Spot nodes are drained without waiting for their replacements.}
+  ReleasesGpus: {say: 'A GPU VM that is released may not be available again, unless it is reserved.'}
+  HiddenSize: {say: The plan does not show how many nodes the pool has.}
+  ResizedEarlier: {say: 'By then an earlier call has resized the pool to {nodes}.'}
+  MayBeEmpty:
+    doubt: >-
+      The state holds only the mean size of a zone, rounded down to 0. The pool has at most {most}, and if it is empty
+      nothing is recreated.
+  IsEmpty: {say: 'But this pool has no nodes, so only those that it gets later have the new setting.'}
+  MayGrowBeforeApply: {doubt: Nodes that the autoscaler adds before the apply are recreated.}
+  RollCanWait: {phrase: Hold this change back}

@@ -145,6 +145,9 @@ rules:
     remedy:
       title: Check the provider version in use
       text: 5.45.1 and 6.18.1 hide these labels. The lock file says which you have.
+    facts:
+      LabelsAreIgnorable: {phrase: Ignore those labels}
+      FixHidesLabels: {phrase: It hides the labels that GKE adds. The same holds for `google-beta`.}
 
   - id: gke-default-kubelet-config
     summary: Removing GKE's default `kubelet_config` fails on every apply
@@ -244,3 +247,9 @@ rules:
     remedy:
       title: Give the full version
       text: The `google_container_engine_versions` data source resolves a `version_prefix`.
+---
+# For any rule with `set_by_platform`, of a pool or a cluster. The titles serve those that have none.
+facts:
+  OwnValueComesBack: {title: 'A value that GKE set in {attributes} of {name} shows in every plan'}
+  OwnValueReplaces: {title: 'A value that GKE set in {attributes} replaces {name} on every apply'}
+  AddedByGke: {note: GKE adds this by itself; it forces replacement on every apply}

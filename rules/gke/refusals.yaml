@@ -48,6 +48,8 @@ rules:
     remedy:
       title: Upgrade the control plane first
       text: Raise `min_master_version` to at least the version of the nodes.
+    facts:
+      VersionAhead: {title: 'The apply fails: {name} cannot run {version}, which is ahead of its control plane'}
 
   - id: gke-nodes-behind
     summary: The apply likely fails, because nodes would be too old for their control plane
@@ -58,6 +60,8 @@ rules:
       title: Upgrade the pools first
       text: Bring them to the control plane's present version, and then raise `min_master_version`.
       first: Upgrade the pools to the control plane's present version
+    facts:
+      PoolsLeftBehind: {title: 'The apply likely fails: the control plane would be too far ahead of {pools}'}
 
   - id: gke-channel-needs-upgrades
     summary: The apply fails, because a pool on a release channel must upgrade by itself
@@ -67,6 +71,8 @@ rules:
     remedy:
       title: Hold upgrades with a maintenance exclusion
       text: Leave `auto_upgrade` on.
+    facts:
+      NoUpgradesOnChannel: {title: 'The apply fails: {name} cannot turn off auto-upgrade on a release channel'}
 
   - id: gke-needs-hyperdisk
     summary: The apply fails, because the machine type cannot boot from a Persistent Disk
@@ -76,6 +82,8 @@ rules:
     remedy:
       title: Change the disk type too
       text: Set `disk_type` to `hyperdisk-balanced` in the same apply.
+    facts:
+      CannotBoot: {title: 'The apply fails: {name} cannot boot {machine} from {disk}'}
 cases:
   - given: google_container_cluster name=prod location=us-east1-b master_version=1.32.4-gke.1
     expect:

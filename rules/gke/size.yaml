@@ -1,6 +1,11 @@
 # Attributes that add or remove nodes.
 types: google_container_node_pool
 on: [update]
+facts:
+  Resized: {phrase: 'from {old} to {nodes}'}
+  ResizedInEachZone: {phrase: 'from {old} to {nodes} in each zone'}
+  FightsAutoscaler: {say: 'The pool autoscales, so `node_count` and the autoscaler will keep undoing each other.'}
+  AutoscalerOwnsSize: {phrase: Leave the size to the autoscaler}
 rules:
   - id: gke-pool-grows
     summary: A pool grows
@@ -44,7 +49,9 @@ rules:
     summary: A pool loses a zone
     changes: node_locations
     effect: shrink
-    title: '{name} loses {lost}, with {nodes_in_lost_zones} there'
+    title:
+      - '{name} loses {lost}, with {nodes_in_lost_zones} there'
+      - '{name} loses {lost}, with every node there'
     why: GKE removes every node in the zone. Pods with a zonal disk there likely cannot start anywhere else.
     also:
       - when: {every: {not: {was: "*", if_hidden: ignore}}}
@@ -75,6 +82,9 @@ rules:
     remedy:
       title: Keep the maximum at today's size or above
       text: '`max_node_count` counts per zone, and `total_max_node_count` over the pool.'
+    facts:
+      AboveMaximum: {phrase: '{nodes}, above its new maximum of {maximum}'}
+      AboveZoneMaximum: {phrase: '{nodes} a zone, above its new maximum of {maximum}'}
 ---
 types: google_container_cluster
 standalone: true
@@ -138,7 +148,7 @@ rules:
     summary: A cluster loses a zone
     changes: node_locations
     effect: shrink
-    title: '{name} loses {lost}, with {nodes_in_lost_zones} there'
+    title: '{name} loses {lost}, with every node there'
     why: >-
       Every pool loses its nodes in the zone, even a separately managed one. Pods with a zonal disk there likely
       cannot start anywhere else.

@@ -2,12 +2,13 @@
 
 use super::call_order::of_pool_group;
 use super::calls::OrderedCall;
+use super::facts;
 use super::modules::{self, Edit};
 use super::pool::Pool;
-use super::remedies::provider_at_least;
 use super::version::GkeVersion;
-use crate::catalog::Named;
+use crate::catalog::{Fact, Named};
 use crate::groups::Groups;
+use crate::judge::remedies::upgrade_provider;
 use crate::judge::{Finding, Part, ResourceChange, Scope};
 use crate::plan::{Version, VersionRange};
 use crate::report::Impact;
@@ -55,9 +56,9 @@ fn several_rolls(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
         return None;
     }
     let keeps_size = rolls.iter().all(|call| call.roll.nodes == scope.pool().size());
-    let nodes = all_nodes(if keeps_size { scope.pool().likely_size() } else { None });
-    let title = format!("One apply recreates {nodes} of {} {}", scope.name(), times(rolls.len()));
-    let finding = SEVERAL_ROLLS.finding(Impact::NodesRecreated, title);
+    let nodes = &all_nodes(if keeps_size { scope.pool().likely_size() } else { None });
+    let fact = facts::RollsSeveralTimes { nodes, name: &scope.name(), times: &times(rolls.len()) };
+    let finding = SEVERAL_ROLLS.finding(Impact::NodesRecreated, fact);
     // On a pool it sums up the findings on each roll.
     Some(if scope.part == Part::Whole { finding.leading() } else { finding })
 }
@@ -71,8 +72,7 @@ fn pool_ahead(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
     if wanted.release <= control_plane.release {
         return None;
     }
-    let title = format!("The apply likely fails: {} is upgraded past its control plane", scope.name());
-    Some(POOL_AHEAD.failure(title))
+    Some(POOL_AHEAD.failure(facts::PoolPassesControlPlane { name: &scope.name() }))
 }
 
 fn surge_too_late(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
@@ -80,10 +80,9 @@ fn surge_too_late(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
     if !calls.iter().any(|ordered| ordered.position < settings.position && ordered.call.recreates_nodes()) {
         return None;
     }
-    let title =
-        format!("{} rolls under its old surge settings; the new ones are sent afterwards", scope.name());
+    let fact = facts::SurgeComesLate { name: &scope.name() };
     let mut finding =
-        SURGE_TOO_LATE.finding(Impact::NodesRecreated, title).avoidable().mentioned(Mention::Surprise);
+        SURGE_TOO_LATE.finding(Impact::NodesRecreated, fact).avoidable().mentioned(Mention::Surprise);
     // The snippet names no strategy, so it suits only a pool that surges before and after.
     let only_surges = !scope.pool().is_blue_green() && !Pool(scope.after).is_blue_green();
     if scope.part == Part::Whole
@@ -104,11 +103,8 @@ fn window_too_late(change: &ResourceChange, calls: &[OrderedCall]) -> Option<Fin
     if !earlier.iter().any(|ordered| ordered.call.impact == Impact::NodesRecreatedLater) {
         return None;
     }
-    let title = format!(
-        "The new maintenance policy of {} is sent after the changes that it should hold back",
-        change.display_name()
-    );
-    Some(WINDOW_TOO_LATE.finding(Impact::NodesRecreatedLater, title))
+    let fact = facts::WindowComesLate { name: &change.display_name() };
+    Some(WINDOW_TOO_LATE.finding(Impact::NodesRecreatedLater, fact))
 }
 
 fn errors_discarded(change: &ResourceChange, calls: &[OrderedCall]) -> Option<Finding> {
@@ -119,15 +115,12 @@ fn errors_discarded(change: &ResourceChange, calls: &[OrderedCall]) -> Option<Fi
     if !changes_nodes || provider.from < DATED_NEAR_DISCARDS || !provider.overlaps(DISCARDS_ERRORS) {
         return None;
     }
-    let title = format!(
-        "If GKE refuses the update of {}, the apply will still report success",
-        change.display_name()
-    );
-    let mut finding = ERRORS_DISCARDED.finding(Impact::None, title);
+    let mut finding =
+        ERRORS_DISCARDED.finding(Impact::None, facts::ErrorsDiscarded { name: &change.display_name() });
     if !provider.is_within(DISCARDS_ERRORS) {
-        finding.doubt(&format!("The provider here is {}.", code(provider)));
+        finding.add(facts::MayReportErrors { provider: &code(provider) });
     }
-    finding.advise(provider_at_least(DISCARDS_ERRORS.below, "It reports these errors."));
+    finding.advise(upgrade_provider("google", DISCARDS_ERRORS.below, &facts::FixReportsErrors.phrase()));
     Some(finding)
 }
 
@@ -143,10 +136,10 @@ fn cpu_limits(scope: &Scope, calls: &[&OrderedCall]) -> Option<Finding> {
     if was_off || is_set || !provider.overlaps(SENDS_FALSE_QUOTA) {
         return None;
     }
-    let title = format!("The kubelet update turns CPU limits off on {}", scope.name());
-    let mut finding = CPU_LIMITS.finding(Impact::NodesRecreated, title).mentioned(Mention::Surprise);
+    let fact = facts::CpuLimitsGoOff { name: &scope.name() };
+    let mut finding = CPU_LIMITS.finding(Impact::NodesRecreated, fact).mentioned(Mention::Surprise);
     if !provider.is_within(SENDS_FALSE_QUOTA) {
-        finding.doubt("The plan does not show whether the provider is that old.");
+        finding.add(facts::MayKeepCpuLimits);
     }
     modules::prescribe(&mut finding, scope.resource, Edit::CpuLimits);
     Some(finding)

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::fleet;
 use super::guards::protection;
 use super::pool::Pool;
+use super::{facts, fleet};
 use crate::catalog::Named;
 use crate::checks::managed::capacity;
 use crate::checks::managed::clusters::Fleet;
@@ -115,13 +115,14 @@ fn renames(fleet: &Fleet) -> Vec<Relation> {
 
 fn renamed(old: &ResourceChange, new: &ResourceChange) -> Finding {
     let old_pool = Pool(&old.resource.before);
-    let mut title = format!("{} is likely renamed to {}", old.display_name(), new.display_name());
-    let sizes = old_pool.size().zip(Pool(&new.resource.after).starting_size(old_pool.zones()));
-    match sizes {
+    let (name, new_name) = (&old.display_name(), &new.display_name());
+    let mut finding = RENAMED.general_finding(Impact::PoolDestroyed);
+    match old_pool.size().zip(Pool(&new.resource.after).starting_size(old_pool.zones())) {
         Some((today, start)) if start < today.min => {
-            title += &format!(", which starts with {start} of {}", count(today.min, "node"));
+            let (start, nodes) = (&start.to_string(), &count(today.min, "node"));
+            finding.add(facts::RenamedAndSmaller { name, new_name, start, nodes });
         }
-        _ => title += ", which deletes the pool",
+        _ => finding.add(facts::Renamed { name, new_name }),
     }
-    RENAMED.finding(Impact::PoolDestroyed, title).mentioned(Mention::Surprise).resting_on(new.index)
+    finding.mentioned(Mention::Surprise).resting_on(new.index)
 }

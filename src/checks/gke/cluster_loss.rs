@@ -1,7 +1,7 @@
 //! What destroying a cluster does to the pools that are managed beside it.
 
 use super::guards::protection;
-use super::{CLUSTER, POOL, place};
+use super::{CLUSTER, POOL, facts, place};
 use crate::catalog::Named;
 use crate::checks::managed::destroy;
 use crate::groups::Groups;
@@ -77,12 +77,8 @@ fn lost_before_failure(pool: &ResourceChange, cluster: &ResourceChange) -> Optio
     if !goes_first || protection(cluster.resource).is_none() {
         return None;
     }
-    let title = format!(
-        "Pool {} is deleted before the apply fails at {}",
-        pool.display_name(),
-        cluster.display_name()
-    );
-    let mut finding = LOST_BEFORE_FAILURE.finding(Impact::PoolDestroyed, title).leading();
+    let fact = facts::PoolGoesBeforeFailure { pool: &pool.display_name(), cluster: &cluster.display_name() };
+    let mut finding = LOST_BEFORE_FAILURE.finding(Impact::PoolDestroyed, fact).leading();
     finding.facts.pool_loss = Some(PoolLoss::BeforeFailure);
     Some(finding)
 }

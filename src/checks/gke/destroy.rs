@@ -2,12 +2,11 @@
 
 use super::call_order::MACHINE;
 use super::pool::Pool;
-use super::remedies::provider_at_least;
-use super::{CLUSTER, POOL, guards, initial_size, scope, strategy};
+use super::{CLUSTER, POOL, facts, guards, initial_size, scope, strategy};
 use crate::catalog::{Effect, Fact, Named, Occasion};
 use crate::groups::Distinct;
 use crate::judge::destruction::{self, ForcesReplacement};
-use crate::judge::remedies::ignore_changes;
+use crate::judge::remedies::{ignore_changes, upgrade_provider};
 use crate::judge::{Assessment, Finding, Match, Part, ResourceChange, Scope, words};
 use crate::plan::{Action, Order, Path, Value, Version};
 use crate::report::facts::{LineNote, Mention};
@@ -33,40 +32,34 @@ pub fn assess(change: &ResourceChange) -> Assessment {
 fn pool_destroyed(change: &ResourceChange) -> Finding {
     let resource = change.resource;
     let pool = Pool(&resource.before);
-    let size = pool.likely_size().map_or(String::new(), |size| format!(" ({})", prose::nodes(size)));
-    let title = format!("Pool {}{size} {}", change.display_name(), destruction::how(resource));
-    let mut finding = POOL_DESTROYED.finding(Impact::PoolDestroyed, title);
+    let nodes = pool.likely_size().map(prose::nodes);
+    let fact = facts::PoolGoes {
+        name: &change.display_name(),
+        nodes: nodes.as_deref(),
+        how: &destruction::how(resource),
+    };
+    let mut finding = POOL_DESTROYED.finding(Impact::PoolDestroyed, fact);
     if resource.before.flag("node_drain_config.respect_pdb_during_node_pool_deletion") == Some(true) {
-        finding.say("Disruption budgets are honoured for up to an hour.");
-        if let Some(sentence) = strategy::own_drain_timeout(strategy::blocked_drain(pool)) {
-            finding.say(sentence);
-        }
+        finding.add(facts::DeletionHonoursBudgets);
+        strategy::add_own_drain_timeout(strategy::blocked_drain(pool), &mut finding);
     } else {
-        finding.say("By default, disruption budgets are ignored.");
+        finding.add(facts::DeletionIgnoresBudgets);
     }
-    finding.say(match resource.order {
-        None => "Its pods run again only if another pool has room.",
-        Some(Order::DestroyFirst) => {
-            "The old pool goes first, so its pods have nowhere to run until the new one is up, unless \
-             another pool has room."
-        }
-        Some(Order::CreateFirst) => {
-            "The new pool comes first, at its initial size; then every pod moves at once."
-        }
-    });
+    match resource.order {
+        None => finding.add(facts::NoPoolFollows),
+        Some(Order::DestroyFirst) => finding.add(facts::OldPoolGoesFirst),
+        Some(Order::CreateFirst) => finding.add(facts::NewPoolComesFirst),
+    }
     finding
 }
 
 fn cluster_destroyed(change: &ResourceChange) -> Finding {
     let resource = change.resource;
-    let title = format!("Cluster {} {}", change.display_name(), destruction::how(resource));
-    let mut finding = CLUSTER_DESTROYED.finding(Impact::ClusterDestroyed, title);
+    let fact = facts::ClusterGoes { name: &change.display_name(), how: &destruction::how(resource) };
+    let mut finding = CLUSTER_DESTROYED.finding(Impact::ClusterDestroyed, fact);
     finding.harm(&[Harm::Downtime]);
     if resource.partial && resource.before.flag("deletion_protection").is_none() {
-        finding.say(
-            "The plan does not show `deletion_protection`, which would make the apply fail part way; a JSON \
-             plan does.",
-        );
+        finding.add(facts::HiddenProtection);
     }
     finding
 }
@@ -92,7 +85,7 @@ impl<'a> Destruction<'a> {
     fn explain(mut self) -> Vec<Finding> {
         let change = self.change;
         let forcing = change.forcing_lines();
-        self.say_why(&forcing);
+        self.add_reason(&forcing);
         self.main = self.main.on(&forcing, ForcesReplacement);
 
         let is_known = |&leaf: &usize| *change.leaves[leaf].after != Value::Unknown;
@@ -110,32 +103,25 @@ impl<'a> Destruction<'a> {
             }
         }
         if !self.ignorable.is_empty() {
-            self.main.remedies.extend(ignore_changes(
-                change.resource,
-                "Keep the live value",
-                &self.ignorable,
-            ));
+            self.main.remedies.extend(ignore_changes(change.resource, facts::Ignorable, &self.ignorable));
         }
 
         let impact = self.main.impact;
         let mut findings = vec![self.main];
         findings.extend(self.causes.into_iter().map(Finding::leading));
         if is_forced_by_a_pool && change.resource.is(CLUSTER) {
-            let title =
-                format!("A pool setting written on {} destroys the whole cluster", change.display_name());
-            findings.push(INLINE_POOL.finding(impact, title).leading().mentioned(Mention::Cause));
+            let fact = facts::PoolReplacesCluster { name: &change.display_name() };
+            findings.push(INLINE_POOL.finding(impact, fact).leading().mentioned(Mention::Cause));
         }
         findings
     }
 
-    fn say_why(&mut self, forcing: &[usize]) {
+    fn add_reason(&mut self, forcing: &[usize]) {
         if let Some(reason) = destruction::why(self.change.resource) {
             self.main.add(reason);
         } else if !forcing.is_empty() {
-            let paths = list(forcing.iter().map(|&leaf| code(&self.change.leaves[leaf].path)));
-            self.main.say(format!(
-                "This Terraform does not record what forces the replacement; it is likely {paths}."
-            ));
+            let attributes = &list(forcing.iter().map(|&leaf| code(&self.change.leaves[leaf].path)));
+            self.main.add(facts::LikelyForcedBy { attributes });
         }
     }
 
@@ -147,13 +133,13 @@ impl<'a> Destruction<'a> {
         let is_new = self.explained_rules.insert(&rule.id);
         if let Some(version) = first_version_in_place(scope, matched) {
             for note in self.notes_on(matched) {
-                note.replace_by(&format!("forces replacement before provider {version}"));
+                note.replace_by(facts::ReplacesBefore { version: &version.to_string() });
             }
             if is_new {
-                let (label, note) =
-                    (words::label(scope, &attributes), words::effect_note(rule.effect(), rule.evidence));
-                let why = format!("It updates {label} in place ({note}) instead of replacing the resource.");
-                self.main.advise(provider_at_least(version, &why));
+                let attributes = &words::label(scope, &attributes);
+                let effect = &words::effect_note(rule.effect(), rule.evidence);
+                let why = facts::FixUpdatesInPlace { attributes, effect }.phrase();
+                self.main.advise(upgrade_provider("google", version, &why));
             }
             return;
         }
@@ -176,14 +162,13 @@ impl<'a> Destruction<'a> {
     }
 
     fn add_value_set_by_gke(&mut self, scope: &Scope, matched: &Match) {
-        let attributes = matched.attributes(scope);
+        let attributes = &words::label(scope, &matched.attributes(scope));
         let mut cause = matched.untitled(scope, self.main.impact);
-        cause.add(matched.own_title(scope, cause.evidence).unwrap_or_else(|| {
-            let (name, label) = (self.change.display_name(), words::label(scope, &attributes));
-            format!("A value that GKE set in {label} replaces {name} on every apply").words()
-        }));
-        let note = "GKE adds this by itself; it forces replacement on every apply";
-        self.causes.push(cause.on(&matched.lines, note));
+        match matched.own_title(scope, cause.evidence) {
+            Some(title) => cause.add(title),
+            None => cause.add(facts::OwnValueReplaces { attributes, name: &self.change.display_name() }),
+        }
+        self.causes.push(cause.on(&matched.lines, facts::AddedByGke));
     }
 
     /// The main finding's notes on the matched lines.

@@ -5,7 +5,8 @@ use super::instance_groups::Group;
 use super::node_shape::{self, GPU_LABEL, POOL_LABEL};
 use super::pool::Pool;
 use super::version::GkeVersion;
-use super::{POOL, allocatable, disks, fleet, known_edits, place, scope, strategy};
+use super::{POOL, allocatable, disks, facts, fleet, known_edits, place, scope, strategy};
+use crate::catalog::Fact;
 use crate::checks::managed::clusters::Fleet;
 use crate::checks::managed::drains::{Claims, add_deletion};
 use crate::drain::{self, ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Step};
@@ -174,10 +175,7 @@ impl Matched<'_> {
             self.claims.claim(name, resource)
         };
         if !groups.is_empty() && !pool.nodes.iter().all(|&node| is_in_groups(node)) {
-            self.claims
-                .apply
-                .differences
-                .push(format!("some nodes of {} are in other instance groups", code(name)));
+            self.claims.apply.differences.push(facts::OtherGroups { name: &code(name) }.phrase());
         }
         self.compare(&pool, Pool(before));
         if *after != Value::Null {
@@ -194,11 +192,8 @@ impl Matched<'_> {
         if let Some(planned) = today.machine_type()
             && let Some(other) = machines.find(|machine| *machine != planned)
         {
-            let (name, other, planned) = (code(&pool.name), code(other), code(planned));
-            self.claims
-                .apply
-                .differences
-                .push(format!("{name} has {other} nodes there and {planned} in the plan"));
+            let (name, other, planned) = (&code(&pool.name), &code(other), &code(planned));
+            self.claims.apply.differences.push(facts::OtherMachines { name, other, planned }.phrase());
         }
     }
 

@@ -1,28 +1,27 @@
 //! What stops a pool or cluster from being deleted or replaced as the plan says.
 
+use super::facts;
 use crate::catalog::Named;
 use crate::judge::destruction::{is_abandoned, is_deleted};
 use crate::judge::{Finding, ResourceChange};
 use crate::plan::{Action, Order, Resource, Value};
 use crate::report::Impact;
-use crate::report::prose::code;
 
 static NAME_CLASH: Named = Named::new("gke-name-clash");
 static PROTECTED: Named = Named::new("gke-deletion-protection");
 static ABANDONED: Named = Named::new("gke-abandoned");
 
 pub fn findings(change: &ResourceChange) -> Vec<Finding> {
-    let (resource, name) = (change.resource, change.display_name());
+    let (resource, name) = (change.resource, &change.display_name());
     let mut findings = Vec::new();
     if resource.is_destroyed() && is_abandoned(resource) {
-        findings.push(ABANDONED.finding(Impact::None, format!("{name} leaves the state but keeps running")));
+        findings.push(ABANDONED.finding(Impact::None, facts::Abandoned { name }));
     }
-    if let Some(attribute) = protection(resource) {
-        findings.push(PROTECTED.failure(format!("The apply fails: {} protects {name}", code(attribute))));
+    if let Some(guard) = protection(resource) {
+        findings.push(PROTECTED.failure(facts::Protected { guard, name }));
     }
     if has_name_clash(resource) {
-        let title = format!("The apply fails: {name} already exists when its replacement is created");
-        findings.push(NAME_CLASH.failure(title));
+        findings.push(NAME_CLASH.failure(facts::NameTaken { name }));
     }
     findings
 }

@@ -1,8 +1,8 @@
 //! A replacement pool that starts far smaller than the one that it replaces.
 
-use super::POOL;
 use super::modules::{self, Edit};
 use super::pool::Pool;
+use super::{POOL, facts};
 use crate::catalog::Named;
 use crate::judge::{Finding, ResourceChange};
 use crate::plan::{Action, Value};
@@ -32,22 +32,22 @@ pub fn finding(change: &ResourceChange) -> Option<Finding> {
         return None;
     }
 
-    let name = change.display_name();
-    let unit = if old.zones().is_some() { "" } else { " a zone" };
-    let title = format!(
-        "The replacement for {name} starts with {}{unit}; today it has {today}",
-        count(start, "node")
-    );
-    let mut finding = STARTS_SMALL.finding(Impact::PoolDestroyed, title).mentioned(Mention::Surprise);
+    let (name, nodes, today) = (&change.display_name(), &count(start, "node"), &today.to_string());
+    let mut finding = STARTS_SMALL.general_finding(Impact::PoolDestroyed).mentioned(Mention::Surprise);
+    if old.zones().is_some() {
+        finding.add(facts::StartsSmall { name, nodes, today });
+    } else {
+        finding.add(facts::StartsSmallInEachZone { name, nodes, today });
+    }
     let is_fixed = new.0.count("node_count").is_some();
     let attribute = if is_fixed { "node_count" } else { "initial_node_count" };
-    finding.add_to_remedy(&format!("Set `{attribute}` of {name} to {today_per_zone}."));
+    finding.add(facts::SizeToKeep { attribute, name, per_zone: &today_per_zone.to_string() });
     // One block serves every instance of it, and they may differ in size.
     if modules::is_set_for_each_pool(resource) {
         modules::prescribe(&mut finding, resource, Edit::Size { nodes: today_per_zone, is_fixed });
     }
     if stated.is_none() {
-        finding.doubt("The plan gives no initial size, which likely means that none is set.");
+        finding.add(facts::NoInitialSize);
     }
     Some(finding)
 }

@@ -1,7 +1,7 @@
 //! Reads machine types, and says what a new one means for quota and for the pods' images.
 
-use super::POOL;
 use super::pool::Pool;
+use super::{POOL, facts};
 use crate::catalog::Named;
 use crate::checks::managed::capacity;
 pub use crate::checks::managed::capacity::Machine;
@@ -87,18 +87,13 @@ fn architecture(change: &ResourceChange) -> Option<Finding> {
     if old.is_arm()? == becomes_arm || old.has_no_nodes() {
         return None;
     }
-    let direction = if becomes_arm { "x86 to Arm" } else { "Arm to x86" };
-    let title = format!(
-        "The architecture of {} changes from {direction} ({}), so its pods likely cannot start",
-        change.display_name(),
-        code(new.machine_type()?)
-    );
-    let mut finding = ARCHITECTURE.finding(Impact::Disrupted, title);
-    finding.harm(&[Harm::Downtime]);
-    finding.say(if becomes_arm {
-        "GKE also taints Arm nodes by default, so only pods that ask for Arm or tolerate it go there."
+    let (name, machine) = (&change.display_name(), &code(new.machine_type()?));
+    let mut finding = ARCHITECTURE.general_finding(Impact::Disrupted);
+    if becomes_arm {
+        finding.add(facts::BecomesArm { name, machine });
     } else {
-        "Pods that select Arm nodes stay pending."
-    });
+        finding.add(facts::LeavesArm { name, machine });
+    }
+    finding.harm(&[Harm::Downtime]);
     Some(finding)
 }

@@ -27,7 +27,6 @@ mod place;
 mod pool;
 mod provider_versions;
 mod refusals;
-mod remedies;
 mod scope;
 mod settings;
 mod strategy;
@@ -37,6 +36,7 @@ mod update;
 mod version;
 
 use crate::catalog::Named;
+use crate::catalog::facts::gke as facts;
 use crate::diff::Sets;
 use crate::judge::{Assessment, Family, Kind, ResourceChange, identity, ordinary};
 use crate::plan::Action;

@@ -1,5 +1,6 @@
 //! Annotations that GKE writes onto Kubernetes Services.
 
+use super::facts;
 use crate::catalog::Named;
 use crate::diff::Leaf;
 use crate::judge::hcl::block;
@@ -25,18 +26,13 @@ fn finding(change: &ResourceChange) -> Option<Finding> {
     if lines.is_empty() {
         return None;
     }
-    let title =
-        format!("The NEG annotation on {} is GKE's own, and will come back", code(resource.address.local()));
-    let mut finding = NEG.finding(Impact::None, title);
+    let mut finding =
+        NEG.finding(Impact::None, facts::NegComesBack { name: &code(resource.address.local()) });
     finding.perpetual = true;
     let ignore = "# ...\nignore_annotations = [\"^cloud\\\\.google\\\\.com/neg\"]";
     finding.paste("hcl", block("provider \"kubernetes\"", ignore));
-    finding.remedies.extend(ignore_changes(
-        resource,
-        "Ignore it on this Service alone",
-        &change.paths(&lines),
-    ));
-    Some(finding.on(&lines, "GKE adds this by itself; a permanent diff"))
+    finding.remedies.extend(ignore_changes(resource, facts::NegIsIgnorable, &change.paths(&lines)));
+    Some(finding.on(&lines, facts::NegAddedByGke))
 }
 
 /// Removing any other value, such as `exposed_ports`, really changes a load balancer.

@@ -1,11 +1,11 @@
 //! What GKE refuses of a pool, given its cluster and its other settings.
 
-use super::{fleet, scope};
-use crate::catalog::{Named, Rule};
+use super::{facts, fleet, scope};
+use crate::catalog::Named;
 use crate::checks::managed::clusters::Fleet;
 use crate::checks::managed::minor_steps;
 use crate::judge::values::is_lower_version;
-use crate::judge::{AssessedPlan, Part, Relation, ResourceChange, Scope, words};
+use crate::judge::{AssessedPlan, Finding, Part, Relation, ResourceChange, Scope, words};
 use crate::plan::{Action, Order, Value};
 use crate::report::prose::{code, list};
 
@@ -21,9 +21,7 @@ const MOST_MINORS_BEHIND: i64 = 2;
 const AUTO_UPGRADE: &str = "management.auto_upgrade";
 
 struct Refusal {
-    rule: &'static Rule,
-    /// It follows the pool's name.
-    reason: String,
+    finding: Finding,
     attributes: &'static [&'static str],
 }
 
@@ -61,9 +59,8 @@ fn leaves_pools_behind(fleet: &Fleet) -> Option<Relation> {
     if behind.is_empty() {
         return None;
     }
-    let pools = list(behind.iter().map(|pool| pool.display_name()));
-    let mut finding = BEHIND
-        .failure(format!("The apply likely fails: the control plane would be too far ahead of {pools}"));
+    let pools = &list(behind.iter().map(|pool| pool.display_name()));
+    let mut finding = BEHIND.failure(facts::PoolsLeftBehind { pools });
     finding.facts.rests_on.extend(behind.iter().map(|pool| pool.index));
     Some(Relation::finding(cluster.index, words::noted(finding, &lines)))
 }
@@ -76,8 +73,7 @@ fn of_pool(scope: &Scope, lines: &[usize]) -> Vec<Relation> {
         if own.is_empty() {
             continue;
         }
-        let mut finding =
-            refusal.rule.failure(format!("The apply fails: {} {}", scope.name(), refusal.reason));
+        let mut finding = refusal.finding;
         finding.facts.rests_on.extend(scope.cluster.map(|cluster| cluster.index));
         finding.facts.fails_after_deleting = scope.resource.order == Some(Order::DestroyFirst);
         relations.push(Relation::finding(scope.change.index, words::noted(finding, &own)));
@@ -101,8 +97,8 @@ fn is_ahead(scope: &Scope) -> Option<Refusal> {
     if !is_lower_version(wanted, running) || (is_raised && !minimum.is_some_and(stays_below)) {
         return None;
     }
-    let reason = format!("cannot run {}, which is ahead of its control plane", code(wanted.as_str()?));
-    Some(Refusal { rule: &AHEAD, reason, attributes: &["node_version", "version"] })
+    let fact = facts::VersionAhead { name: &scope.name(), version: &code(wanted.as_str()?) };
+    Some(Refusal { finding: AHEAD.failure(fact), attributes: &["node_version", "version"] })
 }
 
 fn needs_upgrades(scope: &Scope) -> Option<Refusal> {
@@ -110,8 +106,8 @@ fn needs_upgrades(scope: &Scope) -> Option<Refusal> {
     if channel == "UNSPECIFIED" || scope.after.get(AUTO_UPGRADE) != Some(&Value::Bool(false)) {
         return None;
     }
-    let reason = "cannot turn off auto-upgrade on a release channel".into();
-    Some(Refusal { rule: &NEEDS_UPGRADES, reason, attributes: &[AUTO_UPGRADE] })
+    let finding = NEEDS_UPGRADES.failure(facts::NoUpgradesOnChannel { name: &scope.name() });
+    Some(Refusal { finding, attributes: &[AUTO_UPGRADE] })
 }
 
 fn needs_hyperdisk(scope: &Scope) -> Option<Refusal> {
@@ -120,10 +116,9 @@ fn needs_hyperdisk(scope: &Scope) -> Option<Refusal> {
     if !HYPERDISK_ONLY.contains(&machine.split('-').next()?) || !disk.starts_with("pd-") {
         return None;
     }
-    let reason = format!("cannot boot {} from {}", code(machine), code(disk));
+    let fact = facts::CannotBoot { name: &scope.name(), machine: &code(machine), disk: &code(disk) };
     Some(Refusal {
-        rule: &NEEDS_HYPERDISK,
-        reason,
+        finding: NEEDS_HYPERDISK.failure(fact),
         attributes: &["node_config.disk_type", "node_config.machine_type"],
     })
 }

@@ -1,5 +1,6 @@
-//! How GKE recreates a pool's nodes, read from the pool's `upgrade_settings`, and the sentences that say so.
+//! How GKE recreates a pool's nodes, read from the pool's `upgrade_settings`.
 
+use super::facts;
 use super::pool::Pool;
 use crate::judge::Finding;
 use crate::plan::{Value, seconds};
@@ -82,77 +83,60 @@ pub fn blocked_drain(pool: Pool) -> BlockedDrain {
     BlockedDrain::Evicts { after_minutes }
 }
 
-/// The sentence on a pool's own timeout for disruption budgets, if it has one.
-pub fn own_drain_timeout(blocked_drain: BlockedDrain) -> Option<String> {
-    let BlockedDrain::Evicts { after_minutes } = blocked_drain else { return None };
-    let own = [after_minutes.min, after_minutes.max].into_iter().find(|&wait| wait != BUDGET_WAIT_MINUTES)?;
-    Some(format!(
-        "The pool's `node_drain_config` sets that wait to {}; which drains it governs is not established.",
-        prose::minutes(own)
-    ))
+/// Adds a pool's own timeout for disruption budgets, if it has one.
+pub fn add_own_drain_timeout(blocked_drain: BlockedDrain, finding: &mut Finding) {
+    let BlockedDrain::Evicts { after_minutes } = blocked_drain else { return };
+    let waits = [after_minutes.min, after_minutes.max];
+    if let Some(own) = waits.into_iter().find(|&wait| wait != BUDGET_WAIT_MINUTES) {
+        finding.add(facts::OwnDrainTimeout { wait: &prose::minutes(own) });
+    }
 }
 
 /// Adds how the roll goes to a finding that recreates a pool's nodes.
 pub fn describe(roll: &Roll, today: Option<Range>, finding: &mut Finding) {
     describe_method(roll, finding);
     match roll.nodes {
-        None => finding.say("The plan does not show how many nodes the pool has."),
-        Some(nodes) if nodes.min == 0 => finding.doubt(&format!(
-            "The state holds only the mean size of a zone, rounded down to 0. The pool has at most {}, and \
-             if it is empty nothing is recreated.",
-            count(nodes.max, "node")
-        )),
+        None => finding.add(facts::HiddenSize),
+        Some(nodes) if nodes.min == 0 => finding.add(facts::MayBeEmpty { most: &count(nodes.max, "node") }),
         Some(nodes) if roll.nodes != today => {
-            finding.say(format!(
-                "By then an earlier call has resized the pool to {}.",
-                count(nodes.min, "node")
-            ));
+            finding.add(facts::ResizedEarlier { nodes: &count(nodes.min, "node") })
         }
         Some(_) => {}
     }
     if roll.drains_before_replacing {
-        finding.say("Spot nodes are drained without waiting for their replacements.");
+        finding.add(facts::SpotDrainsFirst);
     }
     if roll.gpus_per_node.unwrap_or(0) > 0 && roll.max_unavailable().unwrap_or(0) > 0 {
-        finding.say("A GPU VM that is released may not be available again, unless it is reserved.");
+        finding.add(facts::ReleasesGpus);
     }
 }
 
 fn describe_method(roll: &Roll, finding: &mut Finding) {
     match roll.method {
-        Method::BlueGreen { .. } => finding.say(
-            "The pool upgrades blue-green: GKE builds up to twice its nodes, drains the old ones in \
-             batches, and deletes them after the soak regardless of disruption budgets.",
-        ),
+        Method::BlueGreen { .. } => finding.add(facts::BlueGreen),
         Method::AutoscaledBlueGreen { longest_wait_minutes, nodes_at_once } => {
-            let wait = longest_wait_minutes
-                .map_or("a wait".into(), |wait| format!("up to {}", prose::minutes(wait)));
-            finding.say(format!(
-                "The pool upgrades by autoscaled blue-green: the new nodes start at zero and are added as \
-                 pods need them, so pods may go unscheduled. The old nodes are cordoned, and after {wait} \
-                 drained {nodes_at_once} at a time. The wait ends early if they empty by themselves."
-            ));
+            let (wait, at_once) = (longest_wait_minutes.map(prose::minutes), &nodes_at_once.to_string());
+            finding.add(facts::AutoscaledBlueGreen);
+            finding.add(facts::DrainsAfterWait { wait: wait.as_deref(), at_once });
         }
         Method::Surge(_) => describe_surge(roll, finding),
-        Method::NotShown | Method::ShortLived => {
-            finding
-                .say("The plan does not show the surge settings. GKE's default is one extra node at a time.");
-        }
+        Method::NotShown | Method::ShortLived => finding.add(facts::HiddenStrategy),
     }
 }
 
 fn describe_surge(roll: &Roll, finding: &mut Finding) {
     let (Some(surge), Some(unavailable)) = (roll.max_surge(), roll.max_unavailable()) else {
-        return finding.say("It goes by surge, with values that the plan does not show.");
+        return finding.add(facts::HiddenSurge);
     };
-    let takes = match roll.figures().waves {
-        Some(waves) => format!("that takes {}", prose::counted(waves, "wave")),
-        None => "it goes in waves".into(),
-    };
-    let zones = if roll.zone_count() == Some(1) { "" } else { ", one zone at a time" };
-    finding.say(format!("With `max_surge` {surge} and `max_unavailable` {unavailable} {takes}{zones}."));
-    finding.say("A disruption budget that blocks a drain can add an hour to each wave.");
-    if let Some(sentence) = roll.blocked_drain.and_then(own_drain_timeout) {
-        finding.say(sentence);
+    let (surge, unavailable) = (&surge.to_string(), &unavailable.to_string());
+    let waves = roll.figures().waves.map(|waves| prose::counted(waves, "wave"));
+    if roll.zone_count() == Some(1) {
+        finding.add(facts::SurgesInOneZone { surge, unavailable, waves: waves.as_deref() });
+    } else {
+        finding.add(facts::SurgesZoneByZone { surge, unavailable, waves: waves.as_deref() });
+    }
+    finding.add(facts::BudgetsHoldWaves);
+    if let Some(blocked_drain) = roll.blocked_drain {
+        add_own_drain_timeout(blocked_drain, finding);
     }
 }

@@ -1,8 +1,8 @@
 //! Terraform's timeout for an update, and rolls that outlast it.
 
 use super::modules::{self, Edit};
-use super::{CLUSTER, POOL};
-use crate::catalog::Named;
+use super::{CLUSTER, POOL, facts};
+use crate::catalog::{Fact, Named};
 use crate::checks::managed::timeouts::{self, Awaited};
 use crate::judge::{AssessedPlan, Finding, Relation};
 use crate::plan::{Resource, Value, Version, seconds};
@@ -45,17 +45,16 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 fn prescribe(finding: &mut Finding, Awaited { change, schedule, .. }: &Awaited, hours: u32) {
     let (resource, edit) = (change.resource, Edit::Timeout { hours });
     if modules::is_out_of_reach(resource, edit) {
-        finding.remedies[0].title = "Shorten the roll, or apply again".into();
-        finding.remedies[0].text = "After a timeout, let GKE finish, then plan and apply again.".into();
+        finding.remedies[0] = facts::TimeoutOutOfReach.remedy();
     }
     modules::prescribe(finding, resource, edit);
 
     // The provider refuses surge settings on a blue-green pool.
     let surges = |method: Method| matches!(method, Method::Surge(surge) if surge.max_surge.is_some());
     if schedule.rolls().all(|call| surges(call.roll.method)) {
-        finding.add_to_remedy("A higher `max_surge`, applied first, shortens the roll.");
-        if let Some(sentence) = modules::surge_input(resource) {
-            finding.add_to_remedy(&sentence);
+        finding.add(facts::SurgeWouldHelp);
+        if let Some(place) = &modules::surge_input(resource) {
+            finding.add(facts::SurgeHasInput { place });
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Updates that some provider versions plan and then never send.
 
 use super::call_order::MACHINE;
-use super::remedies::provider_at_least;
-use crate::catalog::{Effect, Named, Rule};
+use super::facts;
+use crate::catalog::{Effect, Fact, Named, Rule};
+use crate::judge::remedies::upgrade_provider;
 use crate::judge::{Finding, Part, Scope, words};
 use crate::plan::{Path, Version, VersionRange};
 use crate::report::Impact;
@@ -19,15 +20,15 @@ const DEFAULT_POOL_UPDATES: Version = Version::minor(6, 10);
 /// The finding for a change that this provider certainly does not send.
 pub fn finding(scope: &Scope, rule: &Rule, attributes: &[Path]) -> Option<Finding> {
     let mut finding = if is_inline_machine_change(scope, attributes) {
-        let mut finding = INLINE_NOT_SENT.finding(Impact::None, String::new());
+        let mut finding = INLINE_NOT_SENT.general_finding(Impact::None);
         doubt_newer_providers(scope, &mut finding);
         finding
     } else {
         let fixed_in = first_version_that_sends(scope, rule, attributes)?;
-        let then = if rule.effect().is_roll() { "recreates every node" } else { "takes effect" };
-        let mut finding = NOT_SENT.finding(Impact::None, String::new());
-        finding.say(format!("The provider here is {}.", code(scope.resource.provider)));
-        finding.advise(provider_at_least(fixed_in, &format!("It sends the change, which then {then}.")));
+        let why = if rule.effect().is_roll() { facts::FixRolls.phrase() } else { facts::FixSends.phrase() };
+        let provider = &code(scope.resource.provider);
+        let mut finding = NOT_SENT.finding(Impact::None, facts::ProviderTooOld { provider });
+        finding.advise(upgrade_provider("google", fixed_in, &why));
         finding
     };
     finding.add(words::usual_title(scope, Effect::Unsent, attributes, finding.evidence));
@@ -75,17 +76,15 @@ fn touches(scope: &Scope, attributes: &[Path], entries: &[&str]) -> bool {
 pub fn doubt_whether_sent(scope: &Scope, rule: &Rule, attributes: &[Path], finding: &mut Finding) {
     let provider = scope.resource.provider;
     if provider.is_in(&unsent_in(rule)).is_none() {
-        finding.doubt("Some provider versions never send this change, and the plan does not rule them out.");
+        finding.add(facts::MayNotBeSent);
     }
     if needs_default_pool_updates(scope, attributes) && provider.from < DEFAULT_POOL_UPDATES {
-        finding.doubt("Providers before 6.10 may not send this change, and the plan does not rule them out.");
+        finding.add(facts::MayNotReachDefaultPool);
     }
 }
 
 pub fn doubt_newer_providers(scope: &Scope, finding: &mut Finding) {
     if scope.resource.provider.below > FIRST_UNREAD {
-        finding.doubt(
-            "The provider here may be newer than 8.0. If it does send the change, nodes may be recreated.",
-        );
+        finding.add(facts::NewerProviderMaySend);
     }
 }

@@ -3,8 +3,8 @@
 use super::call_order::{self, MACHINE};
 use super::calls::{self, SentLine};
 use super::scope::{self, default_pool};
-use super::{call_sequence, place, strategy, unsent};
-use crate::catalog::{Effect, Fact, Named, Occasion, Rule};
+use super::{call_sequence, facts, place, strategy, unsent};
+use crate::catalog::{Effect, Named, Occasion, Rule};
 use crate::diff::Leaf;
 use crate::judge::remedies::ignore_changes;
 use crate::judge::{
@@ -46,11 +46,8 @@ pub fn assess(change: &ResourceChange) -> Assessment {
             let note = words::note(&finding, effect);
             findings.push(finding.on(&lines, note));
             if effect.is_sent() && goes_to_missing_pool(&scope) {
-                findings.push(NO_DEFAULT_POOL.failure(format!(
-                    "The apply fails: {} has no `default-pool` for {} to go to",
-                    change.display_name(),
-                    words::label(&scope, &attributes)
-                )));
+                let (name, attributes) = (&change.display_name(), &words::label(&scope, &attributes));
+                findings.push(NO_DEFAULT_POOL.failure(facts::NoDefaultPool { name, attributes }));
             }
         }
         findings.extend(doubts.iter().map(|doubt| doubt.finding(&scope)));
@@ -66,9 +63,7 @@ fn judge(scope: &Scope, found: &Match) -> Judged {
         Some(finding) => (finding, Effect::Unsent),
         None if rule.effect() == Effect::Replace => {
             let mut finding = unknown_finding(scope, &attributes);
-            finding.say(
-                "Provider 8.0 replaces the resource for it; what this provider sends instead is not known.",
-            );
+            finding.add(facts::NoLongerReplaces);
             (finding, Effect::Unknown)
         }
         None => sent_finding(scope, found, &attributes),
@@ -96,23 +91,18 @@ fn sent_finding(scope: &Scope, found: &Match, attributes: &[Path]) -> (Finding, 
     if let Some(roll) = &roll {
         strategy::describe(roll, scope.pool().size(), &mut finding);
     }
-    let title = if rule.set_by_platform && rule.title.is_empty() {
-        format!(
-            "A value that GKE set in {} of {} shows in every plan",
-            words::label(scope, attributes),
-            scope.name()
-        )
-        .words()
+    if rule.set_by_platform && rule.title.is_empty() {
+        let attributes = &words::label(scope, attributes);
+        finding.add(facts::OwnValueComesBack { attributes, name: &scope.name() });
     } else {
         let sized = Scope { nodes: calls::size_to_quote(scope, &leaves[0].path), ..scope.clone() };
-        found.title(&sized, effect, finding.evidence)
-    };
-    finding.add(title);
+        finding.add(found.title(&sized, effect, finding.evidence));
+    }
     if let Some(roll) = &roll {
         doubt_strategy(scope, roll, leaves[0], &mut finding);
     }
     if finding.impact == Impact::NodesRecreated && !rule.is_perpetual() {
-        finding.remedies.extend(ignore_changes(scope.resource, "Hold this change back", attributes));
+        finding.remedies.extend(ignore_changes(scope.resource, facts::RollCanWait, attributes));
     }
     (finding, effect)
 }
@@ -152,32 +142,22 @@ fn effect_on(scope: &Scope, rule: &Rule, roll: Option<&Roll>) -> Effect {
 
 fn describe_effect(scope: &Scope, rule: &Rule, effect: Effect, finding: &mut Finding) {
     match effect {
-        Effect::TurnOver => finding.doubt(
-            "But this pool's nodes are short-lived, so GKE likely lets them turn over by themselves within \
-             seven days.",
-        ),
+        Effect::TurnOver => finding.add(facts::ShortLived),
         Effect::RollOfNothing => {
-            finding.say("But this pool has no nodes, so only those that it gets later have the new setting.");
+            finding.add(facts::IsEmpty);
             if scope.pool().autoscales() != Some(false) {
-                finding.doubt("Nodes that the autoscaler adds before the apply are recreated.");
+                finding.add(facts::MayGrowBeforeApply);
             }
         }
         Effect::ControlPlaneRestart if !finding.apply_fails => {
-            finding.say(match place::is_zonal(&scope.resource.before) {
-                Some(true) => {
-                    "This cluster is zonal, so its API is unavailable for some minutes during a restart."
-                }
-                Some(false) => "This cluster is regional, so its API stays up during a restart.",
-                None => {
-                    "During a restart a zonal cluster's API is unavailable for some minutes, and a regional \
-                     one's stays up."
-                }
-            })
+            match place::is_zonal(&scope.resource.before) {
+                Some(true) => finding.add(facts::Zonal),
+                Some(false) => finding.add(facts::Regional),
+                None => finding.add(facts::HiddenLocation),
+            }
         }
         Effect::Unsent if !rule.set_by_platform => unsent::doubt_newer_providers(scope, finding),
-        Effect::RollSoon => {
-            finding.say("This cluster has no maintenance window, so that may start at any time.");
-        }
+        Effect::RollSoon => finding.add(facts::NoMaintenanceWindow),
         _ => {}
     }
 }
@@ -188,7 +168,7 @@ fn doubt_whether_anything_changes(leaves: &[&Leaf], finding: &mut Finding) {
     }
     let stays_off = |leaf: &&Leaf| leaf.path.last_key() == "enabled" && leaf.is_still_unset();
     if leaves.iter().all(stays_off) {
-        finding.doubt("The feature is off before and after, so GKE may find nothing to do.");
+        finding.add(facts::StaysOff);
     }
 }
 
@@ -196,10 +176,7 @@ fn doubt_whether_anything_changes(leaves: &[&Leaf], finding: &mut Finding) {
 fn doubt_strategy(scope: &Scope, roll: &Roll, leaf: &Leaf, finding: &mut Finding) {
     let is_blue_green = matches!(roll.method, Method::BlueGreen { .. } | Method::AutoscaledBlueGreen { .. });
     if is_blue_green && scope.is_under_any(&leaf.path, MACHINE) {
-        finding.doubt(
-            "That a machine or disk change goes blue-green is likely, not certain: one of Google's pages \
-             says that it always goes by surge.",
-        );
+        finding.add(facts::MaySurgeInstead);
     }
 }
 

@@ -4,8 +4,8 @@ mod judge;
 
 pub use judge::{Judgement, judge};
 
-use super::POOL;
-use crate::catalog::{Named, Rule};
+use super::{POOL, facts};
+use crate::catalog::{Fact, Named, Rule};
 use crate::diff::Leaf;
 use crate::groups::Groups;
 use crate::judge::{AssessedPlan, Finding, Relation, ResourceChange};
@@ -71,15 +71,9 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
             let finding = on_pool(id, &assessed.change, assessed.impact(), judgement);
             relations.push(Relation::finding(pool, finding));
         }
-        let title = format!(
-            "{} names a node pool, so replacing it replaces the pool",
-            code(id.resource.address.local())
-        );
-        let finding = rule(judgement).finding(Impact::None, title);
-        relations.push(Relation::finding(
-            id.index,
-            finding.on(&id.select(is_keeper), "gives the pool a new name"),
-        ));
+        let fact = facts::NamesAPool { id: &code(id.resource.address.local()) };
+        let finding = rule(judgement).finding(Impact::None, fact);
+        relations.push(Relation::finding(id.index, finding.on(&id.select(is_keeper), facts::RenamesThePool)));
     }
     relations
 }
@@ -93,16 +87,15 @@ fn rule(judgement: Judgement) -> &'static Rule {
 }
 
 fn on_pool(id: &ResourceChange, pool: &ResourceChange, impact: Impact, judgement: Judgement) -> Finding {
-    let why = match judgement {
-        Judgement::ModuleOnly => "only because the module's keepers changed",
-        Judgement::Real => "under a new name, because of a real edit",
-        Judgement::CannotTell => "because its random suffix is replaced",
+    let (name, id_name) = (&pool.display_name(), &code(id.resource.address.local()));
+    let mut finding = match judgement {
+        Judgement::ModuleOnly => MODULE_ONLY.finding(impact, facts::ReplacedForKeepers { name }),
+        Judgement::Real => REAL.finding(impact, facts::ReplacedForEdit { name }),
+        Judgement::CannotTell => UNCLEAR.finding(impact, facts::ReplacedForSuffix { name }),
     };
-    let id_name = code(id.resource.address.local());
-    let mut finding = rule(judgement).finding(impact, format!("{} is replaced {why}", pool.display_name()));
-    let difference = difference(&id.leaves);
+    let difference = &difference(&id.leaves);
     if !difference.is_empty() {
-        finding.say(format!("In {id_name}: {difference}."));
+        finding.add(facts::KeepersDiffer { id: id_name, difference });
     }
     let changes_keeper = |key: &str| id.leaves.iter().any(|leaf| leaf.path.last_key() == key);
     match judgement {
@@ -110,16 +103,13 @@ fn on_pool(id: &ResourceChange, pool: &ResourceChange, impact: Impact, judgement
             finding.paste("sh", REPAIR_COMMANDS.to_owned());
             finding = finding.mentioned(Mention::Cause);
         }
-        Judgement::Real if changes_keeper("labels") || changes_keeper("tags") => finding.say(
-            "The provider can change labels and tags in place, and the kubernetes-engine module dropped \
-             them from its keepers in 29.0.",
-        ),
-        Judgement::Real if changes_keeper("taints") => finding.say(
-            "From 5.4 the provider can change taints in place, but the module still keeps them as a keeper.",
-        ),
+        Judgement::Real if changes_keeper("labels") || changes_keeper("tags") => {
+            finding.add(facts::LabelsAreKeepers)
+        }
+        Judgement::Real if changes_keeper("taints") => finding.add(facts::TaintsAreKeepers),
         Judgement::Real | Judgement::CannotTell => {}
     }
-    finding.leading().on(&pool.select(is_name), &format!("renamed by {id_name}, which forces replacement"))
+    finding.leading().on(&pool.select(is_name), facts::RenamedBy { id: id_name })
 }
 
 /// The keepers that differ, for a sentence: "changed `a`; added `b`; removed `c`".
@@ -136,10 +126,14 @@ pub fn difference(leaves: &[Leaf]) -> String {
         }
     }
     let mut parts = Vec::new();
-    for (verb, keys) in [("changed", changed), ("added", added), ("removed", removed)] {
-        if !keys.is_empty() {
-            parts.push(format!("{verb} {}", list(keys)));
-        }
+    if !changed.is_empty() {
+        parts.push(facts::KeepersChanged { keys: &list(changed) }.phrase());
+    }
+    if !added.is_empty() {
+        parts.push(facts::KeepersAdded { keys: &list(added) }.phrase());
+    }
+    if !removed.is_empty() {
+        parts.push(facts::KeepersRemoved { keys: &list(removed) }.phrase());
     }
     parts.join("; ")
 }

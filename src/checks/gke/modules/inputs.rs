@@ -2,6 +2,8 @@
 
 use super::Edit;
 use super::recognise::{FABRIC, KUBERNETES_ENGINE};
+use crate::catalog::Fact;
+use crate::checks::gke::facts;
 use crate::judge::hcl::{added_to, block};
 use crate::plan::{PublishedModule, Resource, hcl_string};
 use crate::report::prose::{code, list};
@@ -111,7 +113,9 @@ impl Input {
     pub fn place(&self) -> String {
         match &self.shape {
             Shape::Members { inside: Some(key), .. } => code(format!("{}.{key}", self.variable)),
-            Shape::Element { name, .. } => format!("{} in {}", code(name), code(self.variable)),
+            Shape::Element { name, .. } => {
+                facts::ElementOfInput { name: &code(name), variable: self.variable }.phrase()
+            }
             _ => code(self.variable),
         }
     }
@@ -120,11 +124,15 @@ impl Input {
     pub fn as_sentence(&self, call: &str) -> String {
         let settings =
             |members: &[Member]| list(members.iter().map(|(key, value)| code(format!("{key} = {value}"))));
-        let (call, place) = (code(call), self.place());
+        let (call, place) = (&code(call), &self.place());
         match &self.shape {
-            Shape::Whole(_) => format!("In {call}: {}.", code(self.as_lines())),
-            Shape::Members { members, .. } => format!("In {call}, set {} in {place}.", settings(members)),
-            Shape::Element { members, .. } => format!("In {call}, set {} for {place}.", settings(members)),
+            Shape::Whole(_) => facts::SetsInput { call, lines: &code(self.as_lines()) }.phrase(),
+            Shape::Members { members, .. } => {
+                facts::SetsMembers { call, settings: &settings(members), place }.phrase()
+            }
+            Shape::Element { members, .. } => {
+                facts::SetsElement { call, settings: &settings(members), place }.phrase()
+            }
         }
     }
 

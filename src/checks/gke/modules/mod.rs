@@ -7,10 +7,12 @@ mod recognise;
 use inputs::{Member, assignments};
 pub use recognise::PUBLISHED;
 
-use super::POOL;
 use super::scope::DEFAULT_POOL;
+use super::{POOL, facts};
+use crate::catalog::Fact;
+use crate::diff::Leaf;
 use crate::judge::hcl::{added_to, block, in_resource};
-use crate::judge::{Finding, SurgeEdit};
+use crate::judge::{Finding, Scope, SurgeEdit};
 use crate::plan::{Resource, hcl_string};
 use crate::report::Remedy;
 use crate::report::prose::code;
@@ -77,8 +79,8 @@ pub fn hcl(resource: &Resource, edit: Edit) -> Option<String> {
 
 /// Completes the finding's first remedy with the edit.
 pub fn prescribe(finding: &mut Finding, resource: &Resource, edit: Edit) {
-    if let Some(sentence) = in_words(resource, edit) {
-        finding.add_to_remedy(&sentence);
+    if let Some(place) = &in_words(resource, edit) {
+        finding.add(facts::EditLiesElsewhere { place });
     }
     finding.paste("hcl", hcl(resource, edit));
 }
@@ -92,17 +94,13 @@ pub fn surge_remedy(
     let (place, pasted) = match pool {
         _ if resource.address.kind() == POOL => (in_words(resource, edit), hcl(resource, edit)),
         Some(pool) if resource.editable && pool != DEFAULT_POOL => (
-            Some(format!("It goes in the `node_pool` block of {}.", code(pool))),
+            Some(facts::InPoolBlock { pool: &code(pool) }.phrase()),
             Some(block("upgrade_settings", &assignments(&edit.members()))),
         ),
         // The default pool may have no block, and a module's inputs are for its separate pools.
-        _ => (Some("The attribute is `node_pool.upgrade_settings` of the cluster.".into()), None),
+        _ => (Some(facts::InCluster.phrase()), None),
     };
-    let mut text = String::from("A roll that is in the same plan still uses the old settings.");
-    if let Some(place) = place {
-        text += &format!(" {place}");
-    }
-    Remedy::plain("Apply these settings by themselves first", &text).with_code("hcl", pasted)
+    facts::SurgeMustComeFirst { place: place.as_deref() }.remedy().with_code("hcl", pasted)
 }
 
 /// Where the edit goes. `None` if that is simply the resource's own block.
@@ -111,14 +109,14 @@ fn in_words(resource: &Resource, edit: Edit) -> Option<String> {
         return None;
     }
     let name = edit.members()[0].0;
-    let attribute = code(edit.block_name().map_or(name.into(), |block| format!("{block}.{name}")));
+    let attribute = &code(edit.block_name().map_or(name.into(), |block| format!("{block}.{name}")));
     let Some(module) = &resource.published_module else {
-        return Some(format!("The attribute is {attribute}. In a module, look for the input that sets it."));
+        return Some(facts::InUnknownModule { attribute }.phrase());
     };
     let call = call(resource)?;
     Some(match inputs::for_edit(module, resource, edit) {
         Some(input) => input.as_sentence(&call),
-        None => format!("No input of {} is known to set {attribute}.", code(call)),
+        None => facts::NoInput { call: &code(call), attribute }.phrase(),
     })
 }
 
@@ -134,20 +132,23 @@ pub fn is_set_for_each_pool(resource: &Resource) -> bool {
     (has_list && !is_call_repeated) || !resource.address.has_instance_key()
 }
 
-/// Says which input sets a pool's `max_surge`, if a published module has one.
+/// The input that sets a pool's `max_surge`, if a published module has one.
 pub fn surge_input(resource: &Resource) -> Option<String> {
     let edit = Edit::Surge { max_surge: 1, max_unavailable: 0 };
     let input = inputs::for_edit(resource.published_module.as_ref()?, resource, edit)?;
-    Some(format!("The place for it is {}.", input.place()))
+    Some(input.place())
 }
 
-/// Says which input labels the cluster, for a pool in a published module.
-pub fn cluster_labels_input(resource: &Resource) -> Option<String> {
-    let module = resource.published_module.as_ref()?;
+/// Adds which input labels the cluster, for a pool in a published module.
+pub fn name_the_cluster_labels(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
+    let Some(module) = &scope.resource.published_module else { return };
     if module.has_input("cluster_resource_labels") {
-        return Some(format!("In {} that is `cluster_resource_labels`.", code(call(resource)?)));
+        if let Some(call) = call(scope.resource) {
+            finding.add(facts::ModuleLabelsCluster { call: &code(call) });
+        }
+    } else if module.id == recognise::FABRIC {
+        finding.add(facts::FabricLabelsCluster);
     }
-    (module.id == recognise::FABRIC).then(|| "In Fabric's cluster module that is `labels`.".into())
 }
 
 /// The opening of the user's call of the published module.

@@ -1,5 +1,7 @@
 //! Tests of who can reach the control plane.
 
+use crate::catalog::Fact;
+use crate::checks::gke::facts;
 use crate::diff::Leaf;
 use crate::judge::cidr::Ranges;
 use crate::judge::{Answer, Functions, Scope, functions};
@@ -11,7 +13,8 @@ pub static FUNCTIONS: Functions = functions![
     Line(loses_a_network),
     Whole(hides_kept_networks),
     Whole(opens_control_plane),
-    Fact(who_loses_access),
+    Fact(all_lost_networks),
+    Fact(only_lost_network),
 ];
 
 const NETWORKS: &str = "master_authorized_networks_config";
@@ -53,13 +56,13 @@ fn loses_a_network(scope: &Scope, leaf: &Leaf) -> bool {
 /// Ready for a sentence.
 fn lost_networks(scope: &Scope) -> Vec<String> {
     if scope.before.list(NETWORKS) == Some(&[]) && !Ranges::of(allowed(scope.after)).is_world() {
-        return vec!["Every address outside the new authorized networks".into()];
+        return vec![facts::WorldLosesAccess.phrase()];
     }
     let kept = Ranges::of(allowed(scope.after));
     let mut lost: Vec<String> =
         allowed(scope.before).into_iter().filter(|range| !kept.covers(range)).map(code).collect();
     if lost.is_empty() && loses_hidden_network(scope) && !kept.is_world() {
-        lost.push("A range that the plan hides".into());
+        lost.push(facts::HiddenRangeLosesAccess.phrase());
     }
     lost
 }
@@ -73,11 +76,13 @@ fn loses_hidden_network(scope: &Scope) -> bool {
     old.iter().filter(|block| block.text("cidr_block").is_none()).any(|block| !new.contains(block))
 }
 
-/// "`10.0.0.0/8` loses".
-fn who_loses_access(scope: &Scope, _: &[&Leaf]) -> Option<String> {
-    let lost = lost_networks(scope);
-    let verb = if lost.len() == 1 { "loses" } else { "lose" };
-    Some(format!("{} {verb}", list(lost)))
+fn only_lost_network(scope: &Scope, _: &[&Leaf]) -> Option<String> {
+    let mut lost = lost_networks(scope);
+    if lost.len() == 1 { lost.pop() } else { None }
+}
+
+fn all_lost_networks(scope: &Scope, _: &[&Leaf]) -> Option<String> {
+    Some(list(lost_networks(scope)))
 }
 
 fn hides_kept_networks(scope: &Scope) -> Answer {

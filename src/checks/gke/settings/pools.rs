@@ -1,9 +1,8 @@
 //! Tests of a pool's settings.
 
-use crate::checks::gke::modules;
+use crate::checks::gke::modules::name_the_cluster_labels;
 use crate::checks::gke::pool::Pool;
 use crate::diff::Leaf;
-use crate::judge::Finding;
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
 
@@ -55,10 +54,4 @@ fn changes_surge_of_blue_green(scope: &Scope, leaf: &Leaf) -> bool {
     Pool(scope.after).is_blue_green()
         && is_set
         && (Pool(scope.before).is_blue_green() || !leaf.after.is_zero())
-}
-
-fn name_the_cluster_labels(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
-    if let Some(sentence) = modules::cluster_labels_input(scope.resource) {
-        finding.add_to_remedy(&sentence);
-    }
 }

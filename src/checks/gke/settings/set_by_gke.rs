@@ -1,12 +1,13 @@
 //! Tells the values that GKE sets on a pool by itself from those that someone wrote.
 
+use crate::catalog::Fact;
+use crate::checks::gke::facts;
 use crate::checks::gke::pool::Pool;
-use crate::checks::gke::remedies::provider_at_least;
 use crate::checks::gke::version::GkeVersion;
 use crate::diff::Leaf;
 use crate::judge::Finding;
 use crate::judge::hcl::block;
-use crate::judge::remedies::ignore_changes;
+use crate::judge::remedies::{ignore_changes, upgrade_provider};
 use crate::judge::{Answer, Functions, Part, Scope, functions};
 use crate::plan::{Path, Value, Version};
 use crate::report::prose::code;
@@ -84,9 +85,10 @@ fn has_lost_its_default_pool(scope: &Scope) -> Answer {
 
 fn hide_added_labels(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
     let paths: Vec<Path> = leaves.iter().map(|leaf| leaf.path.clone()).collect();
-    finding.advise(ignore_changes(scope.resource, "Ignore those labels", &paths));
-    let fixed_in = scope.nearest_fix(&["5.45.1", "6.18.1"]);
-    finding.advise(fixed_in.map(|version| provider_at_least(version, "It hides the labels that GKE adds.")));
+    finding.advise(ignore_changes(scope.resource, facts::LabelsAreIgnorable, &paths));
+    if let Some(version) = scope.nearest_fix(&["5.45.1", "6.18.1"]) {
+        finding.advise(upgrade_provider("google", version, &facts::FixHidesLabels.phrase()));
+    }
 }
 
 /// Whether a whole `kubelet_config` is removed that holds nothing but default values.

@@ -1,5 +1,7 @@
 //! Tests and figures for the settings that add or remove nodes.
 
+use crate::catalog::Fact;
+use crate::checks::gke::facts;
 use crate::checks::gke::pool::Pool;
 use crate::checks::gke::scope::default_pool;
 use crate::diff::Leaf;
@@ -61,9 +63,10 @@ fn resize(scope: &Scope, leaves: &[&Leaf]) -> Option<String> {
     let (old, new) = node_counts(scope)?;
     Some(match scope.pool().zones() {
         Some(zones) if Pool(scope.after).zones() == Some(zones) => {
-            format!("from {} to {}", old.saturating_mul(zones), count(new.saturating_mul(zones), "node"))
+            let (old, new) = (old.saturating_mul(zones), new.saturating_mul(zones));
+            facts::Resized { old: &old.to_string(), nodes: &count(new, "node") }.phrase()
         }
-        _ => format!("from {old} to {} in each zone", count(new, "node")),
+        _ => facts::ResizedInEachZone { old: &old.to_string(), nodes: &count(new, "node") }.phrase(),
     })
 }
 
@@ -71,9 +74,9 @@ fn warn_of_autoscaler(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
     let Some(leaf) = leaves.iter().find(|leaf| is_node_count(leaf)) else { return };
     if Pool(scope.after).autoscales() == Some(true) {
         finding.perpetual = leaves.len() == 1;
-        finding.say("The pool autoscales, so `node_count` and the autoscaler will keep undoing each other.");
+        finding.add(facts::FightsAutoscaler);
         let paths = std::slice::from_ref(&leaf.path);
-        finding.advise(ignore_changes(scope.resource, "Leave the size to the autoscaler", paths));
+        finding.advise(ignore_changes(scope.resource, facts::AutoscalerOwnsSize, paths));
     }
 }
 
@@ -111,8 +114,11 @@ fn sets_maximum_below_size(scope: &Scope, leaf: &Leaf) -> bool {
 /// "9 nodes, above its new maximum of 6".
 fn size_and_maximum(scope: &Scope, leaves: &[&Leaf]) -> Option<String> {
     let (size, maximum) = (size_under(scope, leaves[0])?, number(&leaves[0].after)?);
-    let unit = if leaves[0].path.last_key() == "max_node_count" { " a zone" } else { "" };
-    Some(format!("{}{unit}, above its new maximum of {maximum}", count(size, "node")))
+    let (nodes, maximum) = (&count(size, "node"), &maximum.to_string());
+    Some(match leaves[0].path.last_key() {
+        "max_node_count" => facts::AboveZoneMaximum { nodes, maximum }.phrase(),
+        _ => facts::AboveMaximum { nodes, maximum }.phrase(),
+    })
 }
 
 fn hides_size_or_maximum(scope: &Scope, leaf: &Leaf) -> bool {
@@ -120,12 +126,10 @@ fn hides_size_or_maximum(scope: &Scope, leaf: &Leaf) -> bool {
 }
 
 fn nodes_in_lost_zones(scope: &Scope, leaves: &[&Leaf]) -> Option<String> {
-    Some(match scope.pool().per_zone() {
-        Some(per_zone) if !scope.pool().may_be_uneven() => {
-            count(per_zone.saturating_mul(leaves.len() as u32), "node")
-        }
-        _ => "every node".into(),
-    })
+    if scope.pool().may_be_uneven() {
+        return None;
+    }
+    Some(count(scope.pool().per_zone()?.saturating_mul(leaves.len() as u32), "node"))
 }
 
 fn finds_no_default_pool(scope: &Scope, leaf: &Leaf) -> bool {
