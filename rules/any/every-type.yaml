@@ -249,6 +249,10 @@ rules:
     remedy:
       title: Read the provisioner
       text: Check in the resource's block that it is safe to run now.
+    facts:
+      RunsProvisioner: {title: '{name} runs a provisioner'}
+      MayRunProvisioner: {title: '{name} may run a provisioner'}
+      HiddenProvisioners: {doubt: This form of the plan hides provisioners. `terraform show -json` lists them.}
 
   - id: address-changed
     summary: A resource is destroyed only because its Terraform address changed
@@ -258,6 +262,15 @@ rules:
     evidence: documented
     sources: [https://developer.hashicorp.com/terraform/language/modules/develop/refactoring]
     remedy: moved-block
+    facts:
+      AddressChanges: {title: '{name} is destroyed only because its address becomes {address}'}
+      TooManyMoves: {advice: Each resource that moves needs a block of its own.}
+      IndexShifted:
+        remedy:
+          title: Key it by name, and add `moved` blocks
+          text: >-
+            Its index shifted. Change `count` to `for_each` over the names, with one `moved` block for every instance
+            that stays.
 
   - id: type-changed
     summary: A resource is destroyed only because its Terraform type changed
@@ -269,6 +282,8 @@ rules:
     remedy:
       title: Add a `removed` and an `import` block
       text: The provider cannot move it between types. Put them in the root module. They need Terraform 1.7.
+    facts:
+      TypeChanges: {title: '{name} is destroyed only because its type becomes {new_type}'}
 cases:
   - given: kubernetes_config_map id=shop/flags metadata.name=flags metadata.namespace=shop delete
     expect:

@@ -13,6 +13,8 @@ rules:
       text: >-
         Add the new one under another name and point the user at it. Delete the old one in a later apply. For a
         replacement, `create_before_destroy` with a name that changes does the same in one apply.
+    facts:
+      StillUsed: {title: 'The apply likely fails, because {user} still uses {held}'}
 cases:
   - given: aws_lb_target_group arn=arn:old name=web port!=80->8080
     expect:

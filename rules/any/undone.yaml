@@ -174,6 +174,15 @@ read_when_unchanged: true
 reads: [min_capacity, resource_id]
 ---
 # Code raises these.
+facts:
+  Undoes: {title: 'On {name} the apply {undone}'}
+  AlsoUndoes: {phrase: 'The apply {undone}.'}
+  ErasesAddition: {phrase: 'erases {what}, which something else added'}
+  RestoresRemoval: {phrase: 'puts back {what}, which something else removed'}
+  RevertsEdit: {phrase: 'sets back {what}, which something else changed'}
+  WholeElements: {phrase: '{elements} of {names}'}
+  UndoesDrift: {note: undoes a change from outside Terraform}
+  HasAnotherWriter: {phrase: Leave it to whatever writes it}
 rules:
   - id: size-below-autoscaler
     summary: A size is set below the minimum of its autoscaler
@@ -185,6 +194,10 @@ rules:
     remedy:
       title: Stop setting the size
       text: Put it under `ignore_changes`, so that the autoscaler alone decides.
+    facts:
+      FallsBelowMinimum: {title: "{name} falls from {old} to {size}, below its autoscaler's minimum of {minimum}"}
+      IsBelowMinimum: {note: is below the autoscaler's minimum}
+      AutoscalerOwnsSize: {phrase: Leave the size to the autoscaler}
 
   - id: drift-undone
     summary: The apply undoes a change that was made outside Terraform

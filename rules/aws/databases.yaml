@@ -266,3 +266,9 @@ harmless:
       - snapshot_window
   - changes: [num_cache_clusters, replicas_per_node_group, snapshot_retention_limit]
     when: {change: rises}
+---
+# The values of `{when_it_applies}`, which rules in several documents use.
+facts:
+  AppliesNow: {phrase: '`apply_immediately` applies it now, with every other pending change.'}
+  WaitsForWindow: {phrase: It waits for the next maintenance window.}
+  MayWaitForWindow: {phrase: 'The plan does not show `apply_immediately`, so it may wait for the maintenance window.'}

@@ -22,3 +22,5 @@ rules:
     remedy:
       title: Add the new name first
       text: Delete the old one once nothing asks for it.
+    facts:
+      NewSetTakesOver: {say: 'A new set takes its name and type, but Terraform may delete this one last.'}

@@ -89,6 +89,8 @@ rules:
     remedy:
       title: Allow expansion first
       text: Set it on the class in an earlier apply, if its driver can grow volumes.
+    facts:
+      ClassForbidsGrowth: {title: 'The class of {name} does not let it grow, so the apply fails'}
 cases:
   - given: kubernetes_persistent_volume_claim_v1 metadata.name=data spec.storage_class_name=fixed spec.resources.requests={"storage":"1Gi"}->{"storage":"2Gi"}
     expect:

@@ -1,6 +1,7 @@
 //! A resource that is destroyed at one address and created again at another.
 
-use crate::catalog::Named;
+use super::facts;
+use crate::catalog::{Fact, Named};
 use crate::groups::{Distinct, Groups};
 use crate::judge::Finding;
 use crate::judge::hcl::moved;
@@ -150,7 +151,7 @@ fn of_module(plan: &AssessedPlan, modules: &ModuleMove, moves: &[Move]) -> Vec<R
         relations.extend(relation(plan, found, &|finding| {
             finding.paste("hcl", shared.clone().unwrap_or_else(|| own_block(found)));
             if shared.is_none() {
-                finding.add_to_remedy("Each resource that moves needs a block of its own.");
+                finding.add(facts::TooManyMoves);
             }
         }));
     }
@@ -194,12 +195,7 @@ fn of_shifted_indexes(plan: &AssessedPlan, by_block: &Groups<&str, Move>) -> Vec
         let code = keyed_by_name(instances.get(block));
         for &found in moves {
             relations.extend(relation(plan, found, &|finding| {
-                let remedy = &mut finding.remedies[0];
-                remedy.title = "Key it by name, and add `moved` blocks".into();
-                remedy.text =
-                    "Its index shifted. Change `count` to `for_each` over the names, with one `moved` block \
-                     for every instance that stays."
-                        .into();
+                finding.remedies[0] = facts::IndexShifted.remedy();
                 finding.paste("hcl", code.clone());
             }));
         }
@@ -243,10 +239,9 @@ fn relation(plan: &AssessedPlan, found: Move, add_remedy: &dyn Fn(&mut Finding))
     }
     let (from, to) = (&old.resource.address, &new.resource.address);
     let new_address = if from.module() == to.module() { to.local() } else { to.as_str() };
-    let title =
-        format!("{} is destroyed only because its address becomes {}", old.display_name(), code(new_address));
+    let fact = facts::AddressChanges { name: &old.display_name(), address: &code(new_address) };
     let rule = old.kind.address_changed.unwrap_or(&ADDRESS_CHANGED);
-    let mut finding = rule.finding(impact, title).leading().mentioned(Mention::Cause).resting_on(new.index);
+    let mut finding = rule.finding(impact, fact).leading().mentioned(Mention::Cause).resting_on(new.index);
     add_remedy(&mut finding);
     Some(Relation::finding(old.index, finding))
 }

@@ -1,5 +1,6 @@
 //! A size that the apply sets below the minimum of an autoscaler in the same plan.
 
+use super::facts;
 use crate::catalog::Named;
 use crate::groups::Groups;
 use crate::judge::remedies::ignore_changes;
@@ -39,18 +40,18 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         if new == 0 || new >= minimum.min(old) || lines.is_empty() {
             continue;
         }
-        let (name, size) = (change.display_name(), count(new, noun));
-        let title = format!("{name} falls from {old} to {size}, below its autoscaler's minimum of {minimum}");
-        let mut finding = BELOW_MINIMUM.finding(Impact::Disrupted, title);
+        let (name, size) = (&change.display_name(), &count(new, noun));
+        let fact =
+            facts::FallsBelowMinimum { name, old: &old.to_string(), size, minimum: &minimum.to_string() };
+        let mut finding = BELOW_MINIMUM.finding(Impact::Disrupted, fact);
         finding.harm(&[Harm::Downtime]);
         finding.rate(Some(Severity::Caution));
         finding.perpetual = true;
         finding.facts.rests_on.push(autoscaler.index);
         let size = std::slice::from_ref(&change.leaves[lines[0]].path);
-        finding.advise(ignore_changes(resource, "Leave the size to the autoscaler", size));
+        finding.advise(ignore_changes(resource, facts::AutoscalerOwnsSize, size));
         relations.push(Relation::Withdrawal { from: change.index, rule: &SET_BACK });
-        relations
-            .push(Relation::finding(change.index, finding.on(&lines, "is below the autoscaler's minimum")));
+        relations.push(Relation::finding(change.index, finding.on(&lines, facts::IsBelowMinimum)));
     }
     relations
 }

@@ -1,5 +1,6 @@
 //! Deletions and replacements that another object stands in the way of: a user of the old one, or the old one itself.
 
+use super::facts;
 use crate::catalog::{Named, label_of, path_of, pattern};
 use crate::groups::{Distinct, Groups};
 use crate::judge::Finding;
@@ -47,10 +48,8 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
 }
 
 fn in_use(held: &ResourceChange, user: &ResourceChange) -> Finding {
-    let (held, user_name) = (held.display_name(), user.display_name());
-    IN_USE
-        .failure(format!("The apply likely fails, because {user_name} still uses {held}"))
-        .resting_on(user.index)
+    let fact = facts::StillUsed { user: &user.display_name(), held: &held.display_name() };
+    IN_USE.failure(fact).resting_on(user.index)
 }
 
 fn name_clash(change: &ResourceChange) -> Option<Finding> {

@@ -10,6 +10,7 @@ mod state_only;
 mod type_changed;
 mod undone;
 
+use crate::catalog::facts::any as facts;
 use crate::judge::Family;
 
 pub static FAMILY: Family = Family {

@@ -1,5 +1,6 @@
 //! Provisioners, which can do anything.
 
+use super::facts;
 use crate::catalog::Named;
 use crate::judge::{AssessedPlan, Relation};
 use crate::plan::{Action, Value};
@@ -15,12 +16,16 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     for change in plan.changes() {
         let Some(provisioners) = change.resource.provisioners() else { continue };
         let is_hidden = *provisioners == Value::NotShown;
+        let name = &code(change.resource.address.local());
+        let mut finding = PROVISIONER.general_finding(Impact::NotAssessed).mentioned(Mention::Surprise);
         // Only a replacement is sure to meet both times at which one can run.
-        let runs = if change.resource.action == Action::Replace && !is_hidden { "runs" } else { "may run" };
-        let title = format!("{} {runs} a provisioner", code(change.resource.address.local()));
-        let mut finding = PROVISIONER.finding(Impact::NotAssessed, title).mentioned(Mention::Surprise);
+        if change.resource.action == Action::Replace && !is_hidden {
+            finding.add(facts::RunsProvisioner { name });
+        } else {
+            finding.add(facts::MayRunProvisioner { name });
+        }
         if is_hidden {
-            finding.doubt("This form of the plan hides provisioners. `terraform show -json` lists them.");
+            finding.add(facts::HiddenProvisioners);
         }
         relations.push(Relation::finding(change.index, finding));
     }

@@ -1,6 +1,7 @@
 //! A Kubernetes object that is deleted under one type and created again under another, such as its `_v1`.
 //! The provider refuses a `moved` block between two types.
 
+use super::facts;
 use crate::catalog::Named;
 use crate::groups::Groups;
 use crate::judge::hcl::block;
@@ -35,11 +36,10 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         if new_type == old.resource.address.kind() {
             continue;
         }
-        let title =
-            format!("{} is destroyed only because its type becomes {}", old.display_name(), code(new_type));
+        let fact = facts::TypeChanges { name: &old.display_name(), new_type: &code(new_type) };
         let impact = plan.resources[old.index].impact();
         let mut finding =
-            TYPE_CHANGED.finding(impact, title).leading().mentioned(Mention::Cause).resting_on(new.index);
+            TYPE_CHANGED.finding(impact, fact).leading().mentioned(Mention::Cause).resting_on(new.index);
         finding.paste("hcl", blocks(old, new));
         relations.push(Relation::finding(old.index, finding));
     }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::catalog::Named;
+use super::facts;
+use crate::catalog::{Fact, Named};
 use crate::diff::Leaf;
 use crate::groups::{Distinct, distinct};
 use crate::judge::remedies::ignore_changes;
@@ -36,16 +37,19 @@ fn what_happens(leaves: &[&Leaf]) -> String {
     let name = |path: Path| code(path.keys().skip_while(|key| LISTS.contains(key)).join("."));
     let names = list(distinct(leaves.iter().map(attribute).map(name)));
     let elements: Option<Vec<Path>> = leaves.iter().map(element).collect();
-    let what = match elements {
-        Some(elements) => format!("{} of {names}", count(distinct(elements).len(), "element")),
+    let what = &match elements {
+        Some(elements) => {
+            let elements = &count(distinct(elements).len(), "element");
+            facts::WholeElements { elements, names: &names }.phrase()
+        }
         None => names,
     };
     if leaves.iter().all(|leaf| leaf.is_removal()) {
-        format!("erases {what}, which something else added")
+        facts::ErasesAddition { what }.phrase()
     } else if leaves.iter().all(|leaf| leaf.before.is_empty()) {
-        format!("puts back {what}, which something else removed")
+        facts::RestoresRemoval { what }.phrase()
     } else {
-        format!("sets back {what}, which something else changed")
+        facts::RevertsEdit { what }.phrase()
     }
 }
 
@@ -75,7 +79,7 @@ fn of_resource(assessed: &Assessed) -> Vec<Relation> {
     }
     let mut relations = Vec::new();
     if !alarming.is_empty() {
-        let sentence = format!("The apply {}.", what_happens(&change.pick(&alarming)));
+        let sentence = facts::AlsoUndoes { undone: &what_happens(&change.pick(&alarming)) }.phrase();
         relations.push(Relation::Remark { on: change.index, sentence });
     }
     for (rule, impact, lines) in
@@ -90,16 +94,16 @@ fn of_resource(assessed: &Assessed) -> Vec<Relation> {
 
 fn finding(change: &ResourceChange, rule: &Named, impact: Impact, lines: &[usize]) -> Finding {
     let leaves = change.pick(lines);
-    let mut finding =
-        rule.finding(impact, format!("On {} the apply {}", change.display_name(), what_happens(&leaves)));
+    let fact = facts::Undoes { name: &change.display_name(), undone: &what_happens(&leaves) };
+    let mut finding = rule.finding(impact, fact);
     let scope = Scope::of(change);
     // Terraform cannot ignore what only the provider sets.
     if !leaves.iter().any(|leaf| ordinary::is_computed(&scope, leaf)) {
         let paths: Vec<Path> =
             leaves.iter().map(|leaf| ignorable(&leaf.path, &change.resource.before)).collect();
-        finding.remedies.extend(ignore_changes(change.resource, "Leave it to whatever writes it", &paths));
+        finding.remedies.extend(ignore_changes(change.resource, facts::HasAnotherWriter, &paths));
     }
-    finding.on(lines, "undoes a change from outside Terraform")
+    finding.on(lines, facts::UndoesDrift)
 }
 
 /// As much of a path as `ignore_changes` surely takes. It can reach neither into a set nor into a string.

@@ -1,5 +1,7 @@
 //! Tests of RDS and ElastiCache.
 
+use crate::catalog::Fact;
+use crate::catalog::facts::aws as facts;
 use crate::diff::Leaf;
 use crate::judge::values::version_numbers;
 use crate::judge::{Functions, Scope, functions};
@@ -7,12 +9,11 @@ use crate::judge::{Functions, Scope, functions};
 pub static FUNCTIONS: Functions = functions![Line(is_major_upgrade), Fact(when_it_applies)];
 
 fn when_it_applies(scope: &Scope, _: &[&Leaf]) -> Option<String> {
-    let sentence = match scope.planned("apply_immediately").map(|flag| flag.reads("true")) {
-        Some(true) => "`apply_immediately` applies it now, with every other pending change.",
-        Some(false) => "It waits for the next maintenance window.",
-        None => "The plan does not show `apply_immediately`, so it may wait for the maintenance window.",
-    };
-    Some(sentence.into())
+    Some(match scope.planned("apply_immediately").map(|flag| flag.reads("true")) {
+        Some(true) => facts::AppliesNow.phrase(),
+        Some(false) => facts::WaitsForWindow.phrase(),
+        None => facts::MayWaitForWindow.phrase(),
+    })
 }
 
 fn is_major_upgrade(scope: &Scope, version: &Leaf) -> bool {

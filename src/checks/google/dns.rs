@@ -1,5 +1,6 @@
 //! A DNS record set that is deleted while another takes its name and type.
 
+use crate::catalog::facts::google as facts;
 use crate::groups::Groups;
 use crate::judge::{AssessedPlan, Assessment, Relation};
 use crate::plan::{Action, Value};
@@ -24,7 +25,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         let mut findings = set.assessment.findings.clone();
         for finding in findings.iter_mut().filter(|finding| !finding.harms.is_empty()) {
             finding.facts.is_mild = true;
-            finding.say("A new set takes its name and type, but Terraform may delete this one last.");
+            finding.add(facts::NewSetTakesOver);
         }
         let assessment = Box::new(Assessment { findings, rests_on: vec![heir], ..Assessment::default() });
         relations.push(Relation::Assessment { of: set.change.index, assessment });

@@ -2,6 +2,7 @@
 
 use super::settings::{self, Settings};
 use crate::catalog::Named;
+use crate::catalog::facts::kubernetes as facts;
 use crate::diff::Leaf;
 use crate::groups::{Groups, distinct};
 use crate::judge::{AssessedPlan, Functions, Kind, Relation, Scope, functions, paths, words};
@@ -98,9 +99,8 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
             resource.before.text("spec.storage_class_name").and_then(|name| fixed_classes.get(name).last());
         let lines = claim.lines_under(&["spec.resources.requests.storage"]);
         if let Some(&class) = class.filter(|_| !lines.is_empty()) {
-            let title =
-                format!("The class of {} does not let it grow, so the apply fails", claim.display_name());
-            let finding = CANNOT_GROW.failure(title).resting_on(class);
+            let fact = facts::ClassForbidsGrowth { name: &claim.display_name() };
+            let finding = CANNOT_GROW.failure(fact).resting_on(class);
             relations.push(Relation::finding(claim.index, words::noted(finding, &lines)));
         }
     }
