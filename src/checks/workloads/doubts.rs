@@ -2,15 +2,16 @@
 
 use foldhash::HashSet;
 
-use super::Subject;
 use super::rules::NOT_CHECKED;
+use super::{Subject, facts};
+use crate::catalog::Fact;
 use crate::drain::ClusterApply;
 use crate::groups::distinct;
 use crate::judge::{AssessedPlan, Finding, Relation};
 use crate::report::facts::Role;
 use crate::report::prose::{code, count, list};
 use crate::report::workload::AboutWorkloads;
-use crate::report::{Answer, Impact, Remedy, Severity, Workload};
+use crate::report::{Answer, Impact, Severity, Workload};
 use crate::snapshot::{COMMAND, Snapshot};
 
 /// Pods move with every deployment, so an older snapshot shows a cluster that is no longer there.
@@ -19,7 +20,7 @@ const OLDEST_MINUTES: u32 = 24 * 60;
 pub struct Doubts<'a> {
     snapshot: &'a Snapshot,
     pub age_minutes: Option<u32>,
-    /// Why it may not show the cluster as it is.
+    /// Why it may not show the cluster as it is, in whole sentences.
     staleness: Vec<String>,
     not_played: String,
 }
@@ -29,15 +30,19 @@ impl<'a> Doubts<'a> {
         let seconds =
             plan.made_at.zip(snapshot.taken_at).map(|(planned, taken)| planned.saturating_sub(taken));
         let age_minutes = seconds.map(|seconds| u32::try_from(seconds / 60).unwrap_or(u32::MAX));
+        let name = &code(&snapshot.name);
         let mut staleness = Vec::new();
         if let Some(minutes) = age_minutes.filter(|&minutes| minutes > OLDEST_MINUTES) {
-            staleness.push(format!("is {} older than the plan", count(minutes / OLDEST_MINUTES, "day")));
+            staleness
+                .push(facts::SnapshotIsOld { name, days: &count(minutes / OLDEST_MINUTES, "day") }.phrase());
         }
         if !apply.differences.is_empty() {
-            staleness.push(format!("is out of date: {}", list(apply.differences.iter().cloned())));
+            staleness.push(
+                facts::SnapshotDiffers { name, differences: &list(apply.differences.clone()) }.phrase(),
+            );
         }
         if snapshot.lacks_some_nodes {
-            staleness.push("lacks some of the nodes on which its pods run".into());
+            staleness.push(facts::SnapshotLacksNodes { name }.phrase());
         }
         let names = distinct(apply.not_played.clone())
             .into_iter()
@@ -46,26 +51,21 @@ impl<'a> Doubts<'a> {
     }
 
     fn faults(&self) -> Vec<String> {
+        let name = &code(&self.snapshot.name);
         let mut faults = self.staleness.clone();
         if self.snapshot.has_one_namespace {
-            faults.push("holds the pods of only one namespace, as it does without `-A`".into());
+            faults.push(facts::SnapshotHasOneNamespace { name }.phrase());
         }
         if self.snapshot.has_no_budgets {
-            faults.push(
-                "holds no disruption budgets: either the cluster has none, or they were not listed".into(),
-            );
+            faults.push(facts::SnapshotHasNoBudgets { name }.phrase());
         }
-        faults.iter().map(|fault| format!("The snapshot {} {fault}.", code(&self.snapshot.name))).collect()
+        faults
     }
 
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = self.faults();
         if !self.not_played.is_empty() {
-            sentences.push(format!(
-                "Some changes to {} may disturb workloads at a time or in a way that is not known, and were \
-                 not played.",
-                self.not_played
-            ));
+            sentences.push(facts::ChangesWereNotPlayed { names: &self.not_played }.phrase());
         }
         sentences
     }
@@ -97,7 +97,8 @@ impl<'a> Doubts<'a> {
             }
         }
         if workload.severity == Severity::Calm && !workload.folded {
-            (workload.severity, workload.outcome) = (Severity::Unassessed, "Not known".into());
+            workload.severity = Severity::Unassessed;
+            workload.outcome = facts::OutcomeIsNotKnown.phrase();
         }
         workload
     }
@@ -109,10 +110,7 @@ pub fn without_a_snapshot(plan: &AssessedPlan, covered: &HashSet<usize>) -> Vec<
     if strays.is_empty() {
         return Vec::new();
     }
-    let why = format!(
-        "No node of {strays} is shown to belong to this cluster. It is of another cluster, or the plan is \
-         text or a shortened link, which hides what would show that."
-    );
+    let why = facts::SnapshotIsStray { strays: &strays }.phrase();
     let mut relations = Vec::new();
     for assessed in &plan.resources {
         let change = &assessed.change;
@@ -127,12 +125,11 @@ pub fn without_a_snapshot(plan: &AssessedPlan, covered: &HashSet<usize>) -> Vec<
 }
 
 fn not_checked(plan: &AssessedPlan, on: usize, why: &str) -> Finding {
-    let title =
-        format!("The workloads on {} are not fully checked", plan.resources[on].change.display_name());
-    let mut finding = NOT_CHECKED.finding(Impact::Unknown, title);
-    finding.say(why);
-    if plan.resources[on].change.resource.partial && plan.snapshots.iter().all(Snapshot::is_stray) {
-        finding.remedies = vec![Remedy::plain("Give the plan's JSON", "Open it together with the snapshot.")];
+    let change = &plan.resources[on].change;
+    let mut finding =
+        NOT_CHECKED.finding(Impact::Unknown, facts::NotChecked { name: &change.display_name(), why });
+    if change.resource.partial && plan.snapshots.iter().all(Snapshot::is_stray) {
+        finding.remedies = vec![facts::PlanIsPartial.remedy()];
         finding.paste("sh", "terraform show -json tfplan > plan.json".to_owned());
     } else {
         finding.paste("sh", COMMAND.to_owned());

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::Subject;
 use super::rules::{ALL, BLOCKED, CANNOT_RESTART, SCRATCH};
 use super::troubles::Trouble;
+use super::{Subject, facts};
+use crate::catalog::{Fact, Words};
 use crate::groups::{Groups, distinct};
 use crate::judge::{AssessedPlan, Finding, Relation};
 use crate::report::prose::{count, duration, list};
@@ -36,7 +37,7 @@ pub fn of(plan: &AssessedPlan, subjects: &[Subject], troubles: &[Vec<Trouble>]) 
             let key = SameTrouble {
                 resource: subject.pool().resource,
                 rule: &trouble.rule.id,
-                outcome: trouble.outcome,
+                outcome: &trouble.outcome,
             };
             alike.add(key, Troubled { subject, trouble });
         }
@@ -65,19 +66,12 @@ fn is_mild_outage(trouble: &Trouble) -> bool {
 
 fn finding(plan: &AssessedPlan, resource: usize, group: &[Troubled]) -> Finding {
     let Troubled { subject, trouble } = group[0];
-    let names = list(group.iter().map(|it| it.subject.name()));
-    let outcome = trouble.outcome[..1].to_lowercase() + &trouble.outcome[1..];
-    let title = match group.len() {
-        _ if trouble.rule.id == SCRATCH.id => format!("The `emptyDir` of {names} is lost"),
-        1 => format!("{names} {outcome}"),
-        several => format!("Each of {} {outcome}: {names}", count(several, "workload")),
-    };
     let impact = match trouble.severity {
         Severity::Calm => Impact::None,
         _ if trouble.is_certain => Impact::Disrupted,
         _ => Impact::Unknown,
     };
-    let mut finding = trouble.rule.finding(impact, title);
+    let mut finding = trouble.rule.finding(impact, title(group));
     if trouble.is_outage {
         finding.harm(&[Harm::Downtime]);
         finding.facts.is_mild = is_mild_outage(trouble);
@@ -89,13 +83,26 @@ fn finding(plan: &AssessedPlan, resource: usize, group: &[Troubled]) -> Finding 
     let cannot_restart = if trouble.rule.id == CANNOT_RESTART.id { group.len() as u32 } else { 0 };
     finding.facts.about_workloads = Some(AboutWorkloads { badge: badge(trouble), down, cannot_restart });
     if let Ok(why) = group.iter().map(|it| &it.trouble.why).all_equal_value() {
-        finding.explanation = format!("{why} {}", finding.explanation);
+        finding.add(facts::CauseIsShared { why });
     }
     if trouble.rule.id == BLOCKED.id {
         describe_wait(plan, resource, subject, &mut finding);
     }
     advise(group, &mut finding);
     finding
+}
+
+fn title(group: &[Troubled]) -> Words {
+    let trouble = group[0].trouble;
+    let names = &list(group.iter().map(|it| it.subject.name()));
+    let outcome = &(trouble.outcome[..1].to_lowercase() + &trouble.outcome[1..]);
+    match group.len() {
+        _ if trouble.rule.id == SCRATCH.id => facts::EmptyDirsAreLost { names }.words(),
+        1 => facts::OneIsTroubled { names, outcome }.words(),
+        several => {
+            facts::SeveralAreTroubled { workloads: &count(several, "workload"), outcome, names }.words()
+        }
+    }
 }
 
 fn badge(trouble: &Trouble) -> &'static str {
@@ -109,22 +116,22 @@ fn badge(trouble: &Trouble) -> &'static str {
 }
 
 fn describe_wait(plan: &AssessedPlan, resource: usize, subject: &Subject, finding: &mut Finding) {
-    let platform =
-        plan.resources[resource].change.kind.platform.map_or("The platform", |platform| platform.name);
+    let platform = &match plan.resources[resource].change.kind.platform {
+        Some(platform) => platform.name.into(),
+        None => facts::UnnamedPlatform.phrase(),
+    };
     match subject.fate.blocked_drain {
-        Some(BlockedDrain::Evicts { after_minutes }) => finding.say(format!(
-            "{platform} waits {} for each wave that is held, and then removes the pods by force.",
-            duration(after_minutes)
-        )),
+        Some(BlockedDrain::Evicts { after_minutes }) => {
+            finding.add(facts::WaitEndsInForce { platform, time: Some(&duration(after_minutes)) });
+        }
         Some(BlockedDrain::Fails { after_minutes }) => {
-            finding.say(format!("{platform} waits {}, and then fails the update.", duration(after_minutes)));
+            finding.add(facts::WaitEndsInFailure { platform, time: &duration(after_minutes) });
             finding.apply_fails = finding.impact == Impact::Disrupted;
         }
-        Some(BlockedDrain::Skips { after_minutes }) => finding.say(format!(
-            "{platform} waits {}, and then leaves the node cordoned and goes on.",
-            duration(after_minutes)
-        )),
-        None => finding.say(format!("{platform} waits, and then removes the pods by force.")),
+        Some(BlockedDrain::Skips { after_minutes }) => {
+            finding.add(facts::WaitEndsInCordon { platform, time: &duration(after_minutes) });
+        }
+        None => finding.add(facts::WaitEndsInForce { platform, time: None }),
     }
 }
 
@@ -138,6 +145,6 @@ fn advise(group: &[Troubled], finding: &mut Finding) {
     let fixes = distinct(group.iter().filter_map(|it| it.trouble.fix.as_ref()));
     finding.remedies.extend(fixes.iter().take(MOST_TOLD_ALONE).copied().cloned());
     if !fixes.is_empty() {
-        finding.add_to_remedy("The list of workloads has each one's own fix.");
+        finding.add(facts::FixesDiffer);
     }
 }

@@ -3,12 +3,15 @@
 mod doubts;
 mod findings;
 mod fixes;
+mod refusals;
 mod rules;
 mod troubles;
 
 use foldhash::HashSet;
 use itertools::Itertools;
 
+use crate::catalog::Fact;
+use crate::catalog::facts::workloads as facts;
 use crate::drain::{self, ClusterApply, Fate, HeldWaves, Outcome, Pool};
 use crate::groups::Distinct;
 use crate::judge::{AssessedPlan, Family, Played, Relation};
@@ -145,16 +148,16 @@ fn own_workloads(snapshot: &Snapshot, apply: &ClusterApply) -> HashSet<usize> {
 fn entry(plan: &AssessedPlan, subject: &Subject, troubles: &[Trouble]) -> Workload {
     let Subject { fate, workload, .. } = subject;
     let outcome = match troubles.first() {
-        Some(worst) => worst.outcome.into(),
-        None if subject.apply.destroys_cluster => "Goes with the cluster".into(),
-        None if workload.keeper == Keeper::Daemon => "Restarts with its nodes".into(),
-        None if fate.down != Answer::No => "Restarts".into(),
-        None if fate.ready == 0 => "Is not ready today".into(),
-        None => "Keeps serving".into(),
+        Some(worst) => worst.outcome.clone(),
+        None if subject.apply.destroys_cluster => facts::GoesWithCluster.phrase(),
+        None if workload.keeper == Keeper::Daemon => facts::RestartsWithNodes.phrase(),
+        None if fate.down != Answer::No => facts::Restarts.phrase(),
+        None if fate.ready == 0 => facts::IsNotReady.phrase(),
+        None => facts::KeepsServing.phrase(),
     };
-    let mut sentences: Vec<&str> = troubles.iter().map(|trouble| trouble.why.as_str()).collect();
+    let mut sentences: Vec<String> = troubles.iter().map(|trouble| trouble.why.clone()).collect();
     if fate.waits_for_autoscaler {
-        sentences.push("Its pods may wait some minutes for the autoscaler to add a node.");
+        sentences.push(facts::WaitsForAutoscaler.phrase());
     }
     Workload {
         namespace: workload.namespace.clone(),
