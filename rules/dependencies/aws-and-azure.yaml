@@ -7,6 +7,8 @@ types: [aws_iam_role, aws_kms_key, azurerm_key_vault]
 reads: [arn, vault_uri]
 ---
 # Code raises these, with the whole run in view.
+facts:
+  LossReachesClusters: {title_end: ', which reaches {users}'}
 rules:
   - id: cluster-network-in-use
     summary: The apply fails at a network, subnet or security group that a cluster uses
@@ -20,6 +22,8 @@ rules:
     remedy:
       title: Add a new one beside it
       text: Move the cluster and its pools there, and delete the old one in a later apply.
+    facts:
+      ClusterOccupiesIt: {title: 'The apply likely fails: {name} is in use by {users}'}
 
   - id: cluster-identity-lost
     summary: A role or an identity that a cluster runs as is deleted
@@ -40,6 +44,9 @@ rules:
     remedy:
       title: Keep the key
       text: Undo the edit. To let go of it only in Terraform, use a `removed` block that does not destroy it.
+    facts:
+      ClusterKeyIsDisabled: {title: '{name} is disabled'}
+      DisablesClusterKey: {note: cuts off a cluster}
 
   - id: cluster-nat-lost
     summary: A cluster's nodes lose their NAT gateway

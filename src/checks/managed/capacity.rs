@@ -1,10 +1,11 @@
 //! A cluster's nodes and its need for vCPUs through the apply. A platform says how large each pool is.
 
-use crate::catalog::Rule;
-use crate::judge::{Assessed, Finding, Relation, ResourceChange};
+use super::facts;
+use crate::catalog::{Fact, Rule};
+use crate::judge::{Assessed, Relation, ResourceChange};
 use crate::plan::{Action, Order, Value};
 use crate::report::facts::{Capacity, Vcpus};
-use crate::report::prose::count;
+use crate::report::prose::{count, list};
 use crate::report::{Harm, Impact};
 
 /// A machine type, as quota sees it.
@@ -81,27 +82,28 @@ impl<'a> Pools<'a> {
             return Vec::new();
         };
         let mut relations = vec![Relation::Capacity { on, capacity: total }];
-        let goes = format!("Cluster {} goes {}", self.cluster.display_name(), figures(total));
+        let (name, figures) = (&self.cluster.display_name(), &figures(total));
         if let Some(rule) = no_nodes.filter(|_| total.lowest == 0 && total.before > 0) {
-            let has_rolls = dipping.any(|(pool, _)| pool.rolling_schedule().is_some());
-            relations.push(Relation::finding(on, nothing_left(rule, &goes, total, has_rolls)));
+            let mut finding = rule.general_finding(Impact::Disrupted);
+            if total.after == 0 {
+                finding.add(facts::NoNodeIsLeft { name, figures });
+            } else if dipping.any(|(pool, _)| pool.rolling_schedule().is_some()) {
+                finding.add(facts::AllNodesRollAtOnce { name, figures });
+            } else {
+                finding.add(facts::AllPoolsGoFirst { name, figures });
+            }
+            finding.harm(&[Harm::Downtime]);
+            relations.push(Relation::finding(on, finding));
         } else if total.lowest < total.before {
-            let scope = if self.is_whole { "" } else { ", counting those in this plan" };
-            relations.push(Relation::Remark { on, sentence: format!("{goes}{scope}.") });
+            let sentence = if self.is_whole {
+                facts::ClusterDips { name, figures }.phrase()
+            } else {
+                facts::PlannedPoolsDip { name, figures }.phrase()
+            };
+            relations.push(Relation::Remark { on, sentence });
         }
         relations
     }
-}
-
-fn nothing_left(rule: &Rule, goes: &str, total: Capacity, has_rolls: bool) -> Finding {
-    let why = match total.after {
-        0 => "no node is left",
-        _ if has_rolls => "every node is unavailable at once",
-        _ => "every pool goes before any comes back",
-    };
-    let mut finding = rule.finding(Impact::Disrupted, format!("{goes}: {why}"));
-    finding.harm(&[Harm::Downtime]);
-    finding
 }
 
 fn figures(Capacity { before, lowest, after }: Capacity) -> String {
@@ -146,11 +148,9 @@ fn vcpus(pool: &Assessed, (old, old_nodes): (Machine, u32), (new, new_nodes): (M
 fn describe(families: &[Vcpus]) -> String {
     let mut parts = Vec::new();
     for Vcpus { family, before, peak, after } in families {
-        let mut part = format!("{before} → {after} vCPUs of {family}");
-        if let Some(peak) = peak.filter(|peak| peak > before.max(after)) {
-            part += &format!(", and up to {peak} meanwhile");
-        }
-        parts.push(part);
+        let peak = peak.filter(|peak| peak > before.max(after)).map(|peak| peak.to_string());
+        let (before, after) = (&before.to_string(), &after.to_string());
+        parts.push(facts::VcpusOfFamily { family, before, after, peak: peak.as_deref() }.phrase());
     }
-    format!("Check the region's quota: the pool goes {}.", parts.join(" and "))
+    facts::QuotaUseChanges { families: &list(parts) }.phrase()
 }

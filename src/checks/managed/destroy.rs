@@ -1,5 +1,6 @@
 //! A pool or cluster that is created, deleted or replaced.
 
+use super::facts;
 use crate::catalog::{Effect, Named, Occasion, Rule};
 use crate::judge::destruction::{self, ForcesReplacement};
 use crate::judge::{Assessment, Finding, ResourceChange, Scope, untold};
@@ -31,30 +32,28 @@ impl Destruction {
         }
         assessment.findings.extend(scope.findings(Occasion::Create, &scope.change.all_lines()));
         if self.has_name_clash(resource) {
-            let title =
-                format!("The apply fails: {} still exists when its replacement is created", scope.name());
-            assessment.findings.push(self.name_clash.failure(title));
+            assessment.findings.push(self.name_clash.failure(facts::NameClashes { name: &scope.name() }));
         }
         assessment
     }
 
     fn main_finding(&self, scope: &Scope) -> Finding {
-        let (change, how) = (scope.change, destruction::how(scope.resource));
+        let (change, name, how) = (scope.change, &scope.name(), &destruction::how(scope.resource));
         if change.kind.role == Role::Cluster {
             let mut finding = destruction::finding_by(self.rule, Impact::ClusterDestroyed, change);
-            finding.title = format!("Cluster {} {how}", scope.name());
+            finding.add(facts::ClusterIsDestroyed { name, how });
             finding.harm(&[Harm::Downtime]);
             return finding;
         }
         let mut finding = destruction::finding_by(self.rule, Impact::PoolDestroyed, change);
         if let Some(nodes) = scope.nodes {
-            finding.title = format!("{} ({}) {how}", scope.name(), counted(nodes, scope.node_noun()));
+            finding.add(facts::PoolIsDestroyed { name, nodes: &counted(nodes, scope.node_noun()), how });
         }
-        finding.say(match scope.resource.order {
-            None => "What runs on it needs room elsewhere.",
-            Some(Order::DestroyFirst) => "The old one goes first, so what runs on it needs room elsewhere.",
-            Some(Order::CreateFirst) => "The new one comes first, at its configured size.",
-        });
+        match scope.resource.order {
+            None => finding.add(facts::PoolIsNotReplaced),
+            Some(Order::DestroyFirst) => finding.add(facts::OldPoolGoesFirst),
+            Some(Order::CreateFirst) => finding.add(facts::NewPoolComesFirst),
+        }
         finding
     }
 
@@ -68,8 +67,8 @@ impl Destruction {
         let mut findings = Vec::new();
         for matched in needless {
             let mut finding = matched.untitled(scope, impact);
-            let edited = code(change.leaves[matched.lines[0]].path.last_key());
-            finding.title = format!("Changing {edited} destroys {}", scope.name());
+            let edited = &code(change.leaves[matched.lines[0]].path.last_key());
+            finding.add(facts::EditDestroys { edited, name: &scope.name() });
             if is_all {
                 finding = finding.leading().mentioned(Mention::Cause);
             }
@@ -92,9 +91,8 @@ impl Destruction {
 
 /// The finding on a pool that the plan keeps although it destroys its cluster.
 pub fn goes_with_cluster(rule: &Rule, pool: &ResourceChange, cluster: &ResourceChange) -> Finding {
-    let (pool, cluster) = (pool.display_name(), cluster.display_name());
-    let title = format!("Pool {pool} is deleted with cluster {cluster}, though the plan keeps it");
-    let mut finding = rule.finding(Impact::PoolDestroyed, title);
+    let (pool, cluster) = (&pool.display_name(), &cluster.display_name());
+    let mut finding = rule.finding(Impact::PoolDestroyed, facts::PoolGoesWithCluster { pool, cluster });
     finding.facts.pool_loss = Some(PoolLoss::WithCluster);
     finding
 }

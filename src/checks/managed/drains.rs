@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use super::facts;
+use crate::catalog::Fact;
 use crate::diff::Leaf;
 use crate::drain::{self, ClusterApply, Growth, Limit, MACHINE_LABEL, Naming, NodeEdit, Size, Step};
 use crate::groups::{Groups, distinct};
@@ -60,8 +62,8 @@ impl<'a> Claims<'a> {
             if may_scale { found > 0 || today.min == 0 } else { (today.min..=today.max).contains(&found) };
         if !is_expected {
             let (name, found, planned) =
-                (code(&pool.name), count(found, "node"), range(today.likely(may_scale)));
-            self.apply.differences.push(format!("{name} has {found} there and {planned} in the plan"));
+                (&code(&pool.name), &count(found, "node"), &range(today.likely(may_scale)));
+            self.apply.differences.push(facts::SizeDiffers { name, found, planned }.phrase());
         }
     }
 

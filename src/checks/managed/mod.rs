@@ -12,6 +12,7 @@ mod update;
 
 pub use update::Update;
 
+use crate::catalog::facts::managed as facts;
 use crate::judge::Family;
 use crate::judge::values::{is_hidden, version_numbers};
 use crate::plan::Value;

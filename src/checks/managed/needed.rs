@@ -2,6 +2,7 @@
 //! cluster refers to it.
 
 use crate::catalog::Named;
+use crate::catalog::facts::dependencies as facts;
 use crate::groups::{Distinct, Groups};
 use crate::judge::dependents::{Dependent, Need, Users};
 use crate::judge::values::is_hidden;
@@ -117,17 +118,18 @@ fn is_lost(change: &ResourceChange) -> bool {
 }
 
 fn finding(rule: &'static Named, change: &ResourceChange, users: &Users) -> Finding {
-    let name = change.display_name();
+    let (name, users) = (&change.display_name(), &users.names());
     if std::ptr::eq(rule, &IN_USE) {
-        return rule.failure(format!("The apply likely fails: {name} is in use by {}", users.names()));
+        return rule.failure(facts::ClusterOccupiesIt { name, users });
     }
     let mut finding = if change.resource.is_destroyed() {
         destruction::finding_by(rule, Impact::ResourceDestroyed, change)
     } else {
         let switch = change.lines_under(&["is_enabled"]);
-        rule.finding(Impact::Disrupted, format!("{name} is disabled")).on(&switch, "cuts off a cluster")
+        rule.finding(Impact::Disrupted, facts::ClusterKeyIsDisabled { name })
+            .on(&switch, facts::DisablesClusterKey)
     };
-    finding.title += &format!(", which reaches {}", users.names());
+    finding.add(facts::LossReachesClusters { users });
     finding.harm(&[Harm::AccessLoss, Harm::Downtime]);
     finding.leading()
 }

@@ -1,5 +1,7 @@
 //! The addresses from which a cluster's API can be reached.
 
+use super::facts;
+use crate::catalog::Fact;
 use crate::judge::cidr::Ranges;
 use crate::judge::values::is_hidden;
 use crate::plan::Value;
@@ -52,14 +54,14 @@ impl<'a> Allowed<'a> {
             return None;
         }
         if self.was_world() {
-            return Some("Every address outside the new ranges".into());
+            return Some(facts::WorldLosesAccess.phrase());
         }
         let kept = Ranges::of(shown(self.new));
         let lost: Vec<&str> = shown(self.old).into_iter().filter(|range| !kept.covers(range)).collect();
         if !lost.is_empty() {
             return Some(list(lost.into_iter().map(code)));
         }
-        if self.loses_hidden_range() { Some("A range that the plan hides".into()) } else { None }
+        if self.loses_hidden_range() { Some(facts::HiddenRangeLosesAccess.phrase()) } else { None }
     }
 
     /// A masked range can still be compared with the others.

@@ -1,6 +1,7 @@
 //! Terraform's timeout for an update, and rolls that outlast it.
 
-use crate::catalog::Rule;
+use super::facts;
+use crate::catalog::{Fact, Rule};
 use crate::groups::Groups;
 use crate::judge::{AssessedPlan, Finding, Relation, ResourceChange, Scope};
 use crate::plan::{Resource, Value, seconds};
@@ -58,32 +59,35 @@ pub fn relate(all: &[Awaited], rule: &Rule, prescribe: fn(&mut Finding, &Awaited
 }
 
 fn finding(rule: &Rule, Awaited { change, schedule, wait }: &Awaited, timeout: Timeout) -> Finding {
-    let outlasts = match timeout.overrun {
-        Overrun::Possible => "may outlast",
-        Overrun::Likely => "likely outlasts",
-        Overrun::Certain => "outlasts",
+    let (name, allowed) = (&change.display_name(), &duration(timeout.allowed_minutes));
+    let mut finding = match timeout.overrun {
+        Overrun::Possible => rule.finding(Impact::None, facts::TimeoutIsPossible { name, allowed }),
+        Overrun::Likely => rule.finding(Impact::None, facts::TimeoutIsLikely { name, allowed }),
+        Overrun::Certain => rule.failure(facts::TimeoutIsCertain { name, allowed }),
     };
-    let (name, allowed) = (change.display_name(), duration(timeout.allowed_minutes));
-    let mut finding =
-        rule.finding(Impact::None, format!("The roll of {name} {outlasts} its timeout of {allowed}"));
     finding.facts.timeout = Some(timeout);
     // Where the roll may well fit, a longer timeout is a precaution, and avoids nothing.
     finding.facts.is_avoidable = timeout.overrun > Overrun::Possible;
-    finding.apply_fails = timeout.overrun == Overrun::Certain;
-    if finding.apply_fails {
-        finding.say(format!("The soak alone takes {}.", minutes(wait.certain_soak)));
+    if timeout.overrun == Overrun::Certain {
+        finding.add(facts::SoakIsTooLong { time: &minutes(wait.certain_soak) });
     } else if wait.longest_soak >= timeout.allowed_minutes.max {
-        let wait = minutes(wait.longest_soak);
-        finding
-            .say(format!("The roll waits up to {wait} before it drains, unless the old nodes empty sooner."));
+        finding.add(facts::SoakMayBeTooLong { time: &minutes(wait.longest_soak) });
+    } else if schedule.shares_timeout {
+        finding.add(facts::UpdateIsLong { time: &duration(wait.minutes), pace: &pace(schedule) });
     } else {
-        let subject = if schedule.shares_timeout { "The update" } else { "The longest call" };
-        let (time, pace) = (duration(wait.minutes), duration(schedule.minutes_per_wave));
-        let basis = if schedule.is_measured { "at the measured" } else { "assuming" };
-        finding.say(format!("{subject} takes {time}, {basis} {pace} a wave."));
+        finding.add(facts::CallIsLong { time: &duration(wait.minutes), pace: &pace(schedule) });
     }
-    finding.add_to_remedy(&format!("{} h is enough here.", timeout.hours_needed));
+    finding.add(facts::TimeoutSuffices { hours: &timeout.hours_needed.to_string() });
     finding
+}
+
+fn pace(schedule: &Schedule) -> String {
+    let time = &duration(schedule.minutes_per_wave);
+    if schedule.is_measured {
+        facts::PaceIsMeasured { time }.phrase()
+    } else {
+        facts::PaceIsAssumed { time }.phrase()
+    }
 }
 
 /// The address of the block in the configuration, without any instance key.

@@ -1,5 +1,6 @@
 //! Judges the lines of an update by the catalogue, and sorts them into calls.
 
+use super::facts;
 use crate::catalog::{Effect, Occasion, Refuser, Rule};
 use crate::diff::Leaf;
 use crate::judge::remedies::ignore_changes;
@@ -125,11 +126,8 @@ fn by_match(scope: &Scope, found: Match) -> Judged {
     add_doubts(scope, effect, &scope.change.pick(&found.lines), &mut finding);
     finding.add(found.title(scope, effect, finding.evidence));
     if effect == Effect::Roll && !found.rule.is_perpetual() {
-        finding.remedies.extend(ignore_changes(
-            scope.resource,
-            "Hold this change back",
-            &found.attributes(scope),
-        ));
+        let attributes = found.attributes(scope);
+        finding.remedies.extend(ignore_changes(scope.resource, facts::RollCanBeHeldBack, &attributes));
     }
     Judged { finding, effect, refused_by: found.rule.refused_by, lines: found.lines }
 }
@@ -146,7 +144,7 @@ fn by_rule(scope: &Scope, rule: &Rule, effect: Effect, lines: Vec<usize>) -> Jud
 
 fn add_doubts(scope: &Scope, effect: Effect, leaves: &[&Leaf], finding: &mut Finding) {
     if effect == Effect::RollOfNothing {
-        finding.doubt("But it is empty now, so only what an autoscaler adds before the apply is recreated.");
+        finding.add(facts::PoolIsEmpty);
     }
     // A template's own lines show whether its next version differs.
     let is_of_template = |leaf: &Leaf| {
