@@ -74,6 +74,9 @@ rules:
       title: Prepare the pool first
       text: Set its `upgrade_settings` in an earlier apply.
       first: Change only `upgrade_settings`
+    facts:
+      ClusterRollsPool: {title: 'The change to {cluster} recreates {nodes} of {name}'}
+      CallIsOnCluster: {phrase: the cluster's update}
 
   - id: aks-pool-goes-with-cluster
     summary: A pool that the plan keeps is deleted with its cluster

@@ -39,6 +39,18 @@ rules:
     evidence: observed
     sources: [aks-source:kubernetes_cluster_node_pool_resource.go, aks-source:kubernetes_cluster_resource.go]
     remedy: second-pool-first
+    facts:
+      TemporaryPoolNeedsQuota: {say: 'The temporary pool needs quota for {vms}.'}
+      TemporaryNameIsHidden:
+        say: The plan does not show `temporary_name_for_rotation`, without which the apply fails.
+      DefaultPoolMustStay:
+        remedy:
+          title: Move the workloads first
+          text: The default pool cannot be removed. Add another system pool, and drain this one before you apply.
+      CallCreatesTemporaryPool: {phrase: create the temporary pool}
+      CallDeletesPool: {phrase: delete the pool}
+      CallRecreatesPool: {phrase: create the pool again}
+      CallDeletesTemporaryPool: {phrase: delete the temporary pool}
 
   - id: aks-pool-version
     summary: A Kubernetes upgrade reimages every node of a pool
@@ -277,6 +289,17 @@ rules:
     remedy:
       title: Change them together
       text: Edit the switch and both limits in one apply.
+---
+# What code adds to any roll of a pool, and what it calls the default pool.
+facts:
+  PoolIsSpot: {say: 'Spot nodes get no surge and no drain, only a cordon and an eviction notice.'}
+  StuckNodeStopsRoll: {say: 'A node that does not drain in {time} stops the roll.'}
+  StuckNodeIsCordoned: {say: 'A node that does not drain is cordoned and left as it is, and the roll goes on.'}
+  PaceCanChange:
+    remedy:
+      title: Change the pool's `upgrade_settings`
+      text: '`max_surge` and `max_unavailable` exclude each other, and a system pool must surge.'
+  DefaultPool: {phrase: ['the default pool {name} of {cluster}', 'the default pool of {cluster}']}
 ---
 cases:
   - given: azurerm_kubernetes_cluster_node_pool name=apps

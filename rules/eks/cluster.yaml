@@ -244,6 +244,9 @@ rules:
       title: Do not apply this plan
       text: Undo what destroys the cluster. If it should go, remove what holds it in an earlier apply.
       first: If the deletion is meant, remove only what holds the cluster
+    facts:
+      ClusterIsProtected: {title: 'The apply fails: `deletion_protection` protects {name}'}
+      ClusterKeepsMembers: {title: 'The apply fails: {name} still has {members}'}
 
   - id: eks-unknown-change
     summary: The effect of a change on AWS is not established

@@ -169,6 +169,8 @@ rules:
     remedy:
       title: Drain the nodes first
       text: A drain honours the budgets, and so does an autoscaler.
+    facts:
+      AutoscalerMayOwnSize: {phrase: Leave the size to the autoscaler}
 
   - id: eks-hidden-size
     summary: The plan hides whether a group's size fits its new limits
@@ -243,6 +245,28 @@ rules:
       title: Unset what does not fit
       text: To start or stop using your own AMI, make a new group.
 ---
+# What code adds to any roll of a group, and to its remedies.
+facts:
+  StrategyIsMinimal: {say: 'With the `MINIMAL` strategy, old nodes end before new ones start.'}
+  UpdateIsForced:
+    say: With `force_update_version`, a node ends after 15 minutes whatever its pods' disruption budgets say.
+  UpdateIsNotForced: {say: 'Unless it is forced, a node that does not drain in 15 minutes fails the update.'}
+  OldSettingsGovern: {say: 'The new sizes and `update_config` are sent after the roll, so the old ones govern it.'}
+  SettingsCanGoFirst:
+    remedy:
+      title: Apply the sizes and `update_config` first
+      text: Then make the edit that rolls the group in a second apply.
+      first: Change only the sizes and `update_config`
+  PaceCanChange:
+    remedy:
+      title: Apply these settings by themselves first
+      text:
+        - >-
+          A roll that is in the same plan still uses the old `update_config`. In the module, the group's input is
+          `{input}`.
+        - A roll that is in the same plan still uses the old `update_config`.
+  GroupIsInModule: {advice: "In the module, the group's input is `{input}`."}
+---
 # Code raises these.
 rules:
   - id: eks-group-destroyed
@@ -255,6 +279,12 @@ rules:
       text: >-
         Create it under another name, drain this one, and remove it in a later apply. An instance type or a disk that
         is set in a launch template rolls the group instead.
+    facts:
+      NewGroupStartsSmaller: {say: "The new group starts with {start} of today's {nodes}."}
+      TemplateForcesReplacement:
+        remedy:
+          title: Keep the launch template and its name
+          text: Edit it in place instead. A new version rolls the group in waves.
 
   - id: eks-roll-timeout
     summary: A roll may outlast Terraform's timeout

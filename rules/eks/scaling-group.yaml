@@ -3,6 +3,8 @@ types: aws_autoscaling_group
 standalone: true
 on: [update]
 computed: [arn, id, predicted_capacity, warm_pool_size]
+facts:
+  CallUpdatesGroup: {phrase: update the group}
 rules:
   - id: eks-no-instance-refresh
     summary: An Auto Scaling group leaves its running instances alone
@@ -130,6 +132,7 @@ rules:
 rules:
   - id: eks-instance-refresh
     summary: An instance refresh replaces every instance of an Auto Scaling group
+    title: Changing {template_edits} in its launch template {likely} recreates {nodes} of {name}
     why: >-
       Auto Scaling does not drain Kubernetes nodes, unless a lifecycle hook has a handler that does. The apply does
       not wait, so it succeeds even if the refresh fails.
@@ -142,6 +145,9 @@ rules:
       text: >-
         Without `instance_refresh`, only new instances get the change. Start one later with `aws autoscaling
         start-instance-refresh`.
+    facts:
+      MatchingInstancesStay: {doubt: 'With `skip_matching`, instances that already have the launch settings stay.'}
+      CallStartsRefresh: {phrase: start the instance refresh}
 
   - id: eks-instance-refresh-hidden
     summary: An Auto Scaling group may replace every instance

@@ -29,7 +29,7 @@ pub struct Call {
     /// Indexes of the changed lines that it sends.
     pub changes: Vec<usize>,
     /// What it does, where its lines do not tell it from the other calls.
-    pub purpose: Option<&'static str>,
+    pub purpose: Option<String>,
     /// The pool that it changes, if it is about one pool.
     pub pool: Option<String>,
     pub impact: Impact,

@@ -91,8 +91,8 @@ fn summary(schedule: &Schedule, size: Option<Range>) -> String {
 
 /// The settings that a call sends, or else what it is for.
 pub fn settings(resource: &ResourceReport, call: &Call) -> String {
-    if let Some(purpose) = call.purpose {
-        return purpose.into();
+    if let Some(purpose) = &call.purpose {
+        return purpose.clone();
     }
     list(call.changes.iter().map(|&index| resource.changes[index].setting()).dedup().map(code))
 }

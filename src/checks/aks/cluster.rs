@@ -1,7 +1,7 @@
 //! `azurerm_kubernetes_cluster`, with the default pool that is written inside it.
 
-use super::{DEFAULT_POOL, PLACE_CONTEXT, POOL, UNKNOWN, cluster_settings, destroy, pool, roll};
-use crate::catalog::{self, Effect, Occasion};
+use super::{DEFAULT_POOL, PLACE_CONTEXT, POOL, UNKNOWN, cluster_settings, destroy, facts, pool, roll};
+use crate::catalog::{self, Effect, Fact, Occasion};
 use crate::checks::managed::{Update, timeouts};
 use crate::diff::Leaf;
 use crate::judge::{Assessment, BLOCK_STEPS, ResourceChange, Scope, ordinary, paths};
@@ -52,16 +52,13 @@ pub fn assess(change: &ResourceChange) -> Assessment {
 pub fn default_pool<'a>(cluster: &Scope<'a>) -> Scope<'a> {
     let block = |side: &'a Value| side.list(DEFAULT_POOL).and_then(<[_]>::first).unwrap_or(&Value::NotShown);
     let before = block(cluster.before);
-    let name = match before.text("name") {
-        Some(name) => format!("the default pool {} of {}", code(name), cluster.name()),
-        None => format!("the default pool of {}", cluster.name()),
-    };
+    let name = before.text("name").map(code);
     pool::with_size(Scope {
         block: Some(DEFAULT_POOL),
         before,
         after: block(cluster.after),
         rules: catalog::of_type(POOL),
-        own_name: Some(name),
+        own_name: Some(facts::DefaultPool { name: name.as_deref(), cluster: &cluster.name() }.phrase()),
         cluster: Some(cluster.change),
         ..cluster.clone()
     })

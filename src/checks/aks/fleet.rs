@@ -1,7 +1,7 @@
 //! What a cluster's change does to the pools that are managed beside it, and the timeouts of both.
 
-use super::{CLUSTER, POOL, cluster, in_id, pool, roll};
-use crate::catalog::Named;
+use super::{CLUSTER, POOL, cluster, facts, in_id, pool, roll};
+use crate::catalog::{Fact, Named};
 use crate::checks::managed::clusters::Clusters;
 use crate::checks::managed::destroy::goes_with_cluster;
 use crate::checks::managed::timeouts::{self, Awaited};
@@ -90,19 +90,18 @@ pub fn cluster_rolls(cluster: &Assessed) -> Vec<ClusterRoll> {
 
 /// The pool depends on its cluster, so the cluster's calls come before its own.
 fn add_cluster_rolls(scope: &Scope, cluster: &ResourceChange, times: usize, assessment: &mut Assessment) {
-    let title = format!(
-        "The change to {} recreates {} of {}",
-        cluster.display_name(),
-        all_nodes(scope.nodes),
-        scope.name()
-    );
-    let mut finding = ROLLED_BY_CLUSTER.finding(Impact::NodesRecreated, title).resting_on(cluster.index);
+    let fact = facts::ClusterRollsPool {
+        cluster: &cluster.display_name(),
+        nodes: &all_nodes(scope.nodes),
+        name: &scope.name(),
+    };
+    let mut finding = ROLLED_BY_CLUSTER.finding(Impact::NodesRecreated, fact).resting_on(cluster.index);
     if roll::is_spot(scope.before) {
         roll::describe(scope, &mut finding);
     }
     assessment.findings.push(finding);
     let call = Call {
-        purpose: Some("the cluster's update"),
+        purpose: Some(facts::CallIsOnCluster.phrase()),
         pool: scope.before.text("name").map(Into::into),
         impact: Impact::NodesRecreated,
         roll: roll::as_today(scope),

@@ -13,6 +13,7 @@ mod pool_settings;
 mod roll;
 
 use crate::catalog::Named;
+use crate::catalog::facts::aks as facts;
 use crate::diff::Sets;
 use crate::judge::hcl::{added_to, in_resource};
 use crate::judge::{Assessment, Family, Place, ResourceChange, Scope, identity};

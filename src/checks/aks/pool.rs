@@ -1,7 +1,7 @@
 //! `azurerm_kubernetes_cluster_node_pool`, and what it shares with a cluster's default pool.
 
-use super::{UNKNOWN, destroy, roll};
-use crate::catalog::Effect;
+use super::{UNKNOWN, destroy, facts, roll};
+use crate::catalog::{Effect, Fact};
 use crate::checks::managed::{Update, timeouts};
 use crate::judge::{Assessment, Scope, ordinary};
 use crate::plan::Action;
@@ -89,9 +89,9 @@ pub fn as_sent(scope: &Scope, mut call: Call) -> Vec<Call> {
         ..call.clone()
     };
     vec![
-        step("create the temporary pool", &temporary, Impact::NodesAdded),
-        step("delete the pool", &call.pool, Impact::PoolDestroyed),
-        step("create the pool again", &call.pool, Impact::NodesAdded),
-        step("delete the temporary pool", &temporary, Impact::NodesRemoved),
+        step(facts::CallCreatesTemporaryPool.phrase(), &temporary, Impact::NodesAdded),
+        step(facts::CallDeletesPool.phrase(), &call.pool, Impact::PoolDestroyed),
+        step(facts::CallRecreatesPool.phrase(), &call.pool, Impact::NodesAdded),
+        step(facts::CallDeletesTemporaryPool.phrase(), &temporary, Impact::NodesRemoved),
     ]
 }

@@ -1,6 +1,7 @@
 //! Tests of a pool's settings, and the snippets of their remedies.
 
-use super::{DEFAULT_POOL, in_pool};
+use super::{DEFAULT_POOL, facts, in_pool};
+use crate::catalog::Fact;
 use crate::diff::Leaf;
 use crate::judge::Finding;
 use crate::judge::hcl::added_to;
@@ -40,16 +41,13 @@ fn is_cycled(_: &Scope, leaf: &Leaf) -> bool {
 
 fn describe_cycle(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {
     if let Some(nodes) = scope.nodes {
-        finding.say(format!("The temporary pool needs quota for {}.", counted(nodes, "extra VM")));
+        finding.add(facts::TemporaryPoolNeedsQuota { vms: &counted(nodes, "extra VM") });
     }
     if scope.planned(TEMPORARY_NAME).is_none() {
-        finding.say("The plan does not show `temporary_name_for_rotation`, without which the apply fails.");
+        finding.add(facts::TemporaryNameIsHidden);
     }
     if scope.block.is_some() {
-        finding.remedies[0].title = "Move the workloads first".into();
-        finding.remedies[0].text =
-            "The default pool cannot be removed. Add another system pool, and drain this one before you apply."
-                .into();
+        finding.remedies[0] = facts::DefaultPoolMustStay.remedy();
     }
 }
 

@@ -1,6 +1,7 @@
 //! The arithmetic of a pool's roll. AKS counts over the whole pool, whatever its zones.
 
-use super::{CLUSTER, DEFAULT_POOL};
+use super::{CLUSTER, DEFAULT_POOL, facts};
+use crate::catalog::Fact;
 use crate::judge::hcl::{added_to, in_resource};
 use crate::judge::{Finding, Scope, SurgeEdit};
 use crate::plan::{Resource, Value};
@@ -93,11 +94,11 @@ fn amount(pool: &Value, path: &str) -> Option<Amount> {
 pub fn describe(scope: &Scope, finding: &mut Finding) {
     let pool = scope.after;
     if is_spot(pool) {
-        finding.say("Spot nodes get no surge and no drain, only a cordon and an eviction notice.");
+        finding.add(facts::PoolIsSpot);
     } else if let Some(BlockedDrain::Fails { after_minutes }) = of_pool(scope).blocked_drain {
-        finding.say(format!("A node that does not drain in {} stops the roll.", minutes(after_minutes.max)));
+        finding.add(facts::StuckNodeStopsRoll { time: &minutes(after_minutes.max) });
     } else if pool.text("upgrade_settings.undrainable_node_behavior") == Some("Cordon") {
-        finding.say("A node that does not drain is cordoned and left as it is, and the roll goes on.");
+        finding.add(facts::StuckNodeIsCordoned);
     }
 }
 
@@ -113,9 +114,5 @@ pub fn surge_remedy(resource: &Resource, edit: SurgeEdit) -> Remedy {
     }
     let is_allowed = edit.max_surge > 0 || !is_default_pool;
     let code = if is_allowed { in_resource(resource, &lines) } else { None };
-    let remedy = Remedy::plain(
-        "Change the pool's `upgrade_settings`",
-        "`max_surge` and `max_unavailable` exclude each other, and a system pool must surge.",
-    );
-    remedy.with_code("hcl", code)
+    facts::PaceCanChange.remedy().with_code("hcl", code)
 }

@@ -1,6 +1,8 @@
 //! `aws_eks_cluster`: its calls, and what stops its deletion.
 
-use super::{CLUSTER, FARGATE_PROFILE, GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM, UNKNOWN, cluster_access};
+use super::{
+    CLUSTER, FARGATE_PROFILE, GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM, UNKNOWN, cluster_access, facts,
+};
 use crate::catalog::Named;
 use crate::checks::managed::clusters::Clusters;
 use crate::checks::managed::destroy::Destruction;
@@ -74,8 +76,8 @@ pub fn assess(change: &ResourceChange) -> Assessment {
         Action::Create | Action::Delete | Action::Replace => {
             let mut assessment = DESTRUCTION.assess(&scope);
             if is_protected(change) {
-                let title = format!("The apply fails: `deletion_protection` protects {}", scope.name());
-                assessment.findings.push(DELETION_REFUSED.failure(title));
+                let refusal = DELETION_REFUSED.failure(facts::ClusterIsProtected { name: &scope.name() });
+                assessment.findings.push(refusal);
             }
             assessment
         }
@@ -110,9 +112,9 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         if kept.is_empty() || is_protected(cluster) {
             continue;
         }
-        let names = list(kept.iter().map(|member| member.display_name()));
-        let title = format!("The apply fails: {} still has {names}", cluster.display_name());
-        let mut finding = DELETION_REFUSED.failure(title);
+        let (name, members) =
+            (&cluster.display_name(), &list(kept.iter().map(|member| member.display_name())));
+        let mut finding = DELETION_REFUSED.failure(facts::ClusterKeepsMembers { name, members });
         finding.facts.rests_on.extend(kept.iter().map(|member| member.index));
         relations.push(Relation::finding(index, finding));
     }

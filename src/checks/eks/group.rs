@@ -2,8 +2,8 @@
 
 use super::group_settings::DESIRED_SIZE;
 use super::module::{self, Edit};
-use super::{GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM, UNKNOWN, VERSIONS, drains};
-use crate::catalog::{Effect, Named};
+use super::{GROUP, NAME_CLASH, PLACE_CONTEXT, PLATFORM, UNKNOWN, VERSIONS, drains, facts};
+use crate::catalog::{Effect, Fact, Named};
 use crate::checks::managed::destroy::Destruction;
 use crate::checks::managed::{Update, timeouts};
 use crate::diff::Leaf;
@@ -68,21 +68,14 @@ pub fn assess(mut scope: Scope) -> Assessment {
 
 fn create_or_destroy(scope: &Scope) -> Assessment {
     let mut assessment = DESTRUCTION.assess(scope);
+    let Some(main) = assessment.findings.first_mut() else { return assessment };
     if let (Some(today), Some(start)) = (scope.before.count(DESIRED_SIZE), scope.after.count(DESIRED_SIZE))
-        && let Some(main) = assessment.findings.first_mut()
         && start < today
     {
-        main.say(format!("The new group starts with {start} of today's {}.", count(today, "node")));
+        main.add(facts::NewGroupStartsSmaller { start: &start.to_string(), nodes: &count(today, "node") });
     }
-    let changes_template = scope.change.is_forced_by("launch_template");
-    if changes_template
-        && scope.before.list("launch_template") != Some(&[])
-        && let Some(main) = assessment.findings.first_mut()
-    {
-        main.advise(Remedy::plain(
-            "Keep the launch template and its name",
-            "Edit it in place instead. A new version rolls the group in waves.",
-        ));
+    if scope.change.is_forced_by("launch_template") && scope.before.list("launch_template") != Some(&[]) {
+        main.add(facts::TemplateForcesReplacement);
     }
     assessment
 }
@@ -164,34 +157,25 @@ fn at_once(scope: &Scope) -> Option<u32> {
 
 fn describe_roll(scope: &Scope, finding: &mut Finding) {
     if is_minimal(scope) {
-        finding.say("With the `MINIMAL` strategy, old nodes end before new ones start.");
+        finding.add(facts::StrategyIsMinimal);
     }
-    finding.say(if scope.after.flag("force_update_version") == Some(true) {
-        "With `force_update_version`, a node ends after 15 minutes whatever its pods' disruption budgets say."
+    if scope.after.flag("force_update_version") == Some(true) {
+        finding.add(facts::UpdateIsForced);
     } else {
-        "Unless it is forced, a node that does not drain in 15 minutes fails the update."
-    });
+        finding.add(facts::UpdateIsNotForced);
+    }
     if scope.changes("update_config") || scope.changes("scaling_config") {
-        finding.say("The new sizes and `update_config` are sent after the roll, so the old ones govern it.");
-        let remedy = Remedy::plain(
-            "Apply the sizes and `update_config` first",
-            "Then make the edit that rolls the group in a second apply.",
-        );
-        finding
-            .remedies
-            .push(Remedy { first: Some("Change only the sizes and `update_config`".into()), ..remedy });
+        finding.add(facts::OldSettingsGovern);
+        finding.remedies.push(facts::SettingsCanGoFirst.remedy());
     }
 }
 
 /// EKS has one amount, and the strategy says whether new nodes come first.
-fn surge_remedy(resource: &Resource, edit: SurgeEdit) -> Remedy {
-    let mut remedy = Remedy::plain(
-        "Apply these settings by themselves first",
-        "A roll that is in the same plan still uses the old `update_config`.",
-    );
-    let at_once = edit.max_surge.max(edit.max_unavailable);
-    module::complete(&mut remedy, resource, Edit::Pace { at_once, is_minimal: edit.max_surge == 0 });
-    remedy
+fn surge_remedy(resource: &Resource, surge: SurgeEdit) -> Remedy {
+    let at_once = surge.max_surge.max(surge.max_unavailable);
+    let edit = Edit::Pace { at_once, is_minimal: surge.max_surge == 0 };
+    let remedy = facts::PaceCanChange { input: module::input(resource, edit) }.remedy();
+    remedy.with_code("hcl", module::snippet(resource, edit))
 }
 
 pub fn relate_timeouts(plan: &AssessedPlan) -> Vec<Relation> {

@@ -1,7 +1,7 @@
 //! Tests of a node group's and an Auto Scaling group's settings, and the snippets of their remedies.
 
 use super::module::{self, Edit};
-use super::template;
+use super::{facts, template};
 use crate::checks::managed::minor_steps;
 use crate::diff::Leaf;
 use crate::judge::Finding;
@@ -91,7 +91,7 @@ fn may_cut_the_group(scope: &Scope, maximum: &Leaf) -> bool {
 
 fn leave_size_alone(scope: &Scope, leaves: &[&Leaf], finding: &mut Finding) {
     let size = std::slice::from_ref(&leaves[0].path);
-    finding.remedies.extend(ignore_changes(scope.resource, "Leave the size to the autoscaler", size));
+    finding.remedies.extend(ignore_changes(scope.resource, facts::AutoscalerMayOwnSize, size));
 }
 
 fn pin_release(scope: &Scope, _: &[&Leaf], finding: &mut Finding) {

@@ -15,6 +15,7 @@ mod scaling_group;
 mod template;
 
 use crate::catalog::Named;
+use crate::catalog::facts::eks as facts;
 use crate::judge::{Assessment, Family, Place, ResourceChange, Scope, identity, ordinary};
 use crate::plan::{Resource, Value};
 use crate::report::facts::Platform;

@@ -1,10 +1,9 @@
 //! Gives a remedy in the words of whatever the user wrote: a resource block, or a call of terraform-aws-eks.
 
+use super::facts;
 use crate::judge::hcl::{added_to, block, in_resource};
 use crate::judge::{Finding, Module};
 use crate::plan::{Address, PublishedModule, Resource, hcl_string};
-use crate::report::Remedy;
-use crate::report::prose::code;
 
 const GROUPS: &str = "eks_managed_node_groups";
 const USE_LATEST: &str = "use_latest_ami_release_version";
@@ -92,17 +91,29 @@ fn pace(at_once: u32, is_minimal: bool) -> String {
 
 /// Completes the finding's first remedy with the edit.
 pub fn prescribe(finding: &mut Finding, resource: &Resource, edit: Edit) {
-    complete(&mut finding.remedies[0], resource, edit);
+    if let Some(input) = input(resource, edit) {
+        finding.add(facts::GroupIsInModule { input });
+    }
+    finding.paste("hcl", snippet(resource, edit));
 }
 
-pub fn complete(remedy: &mut Remedy, resource: &Resource, edit: Edit) {
-    if let Some(module) = resource.published_module.as_ref().filter(|module| module.id == MODULE.id) {
-        remedy.text += &format!(" In the module, the group's input is {}.", code(edit.input()));
-        remedy.code = in_call(resource, module, edit);
-    } else if edit.suits_every_instance() || !resource.address.has_instance_key() {
-        remedy.code = in_resource(resource, &edit.as_attributes());
+/// The input that makes the edit, if the group is in the module.
+pub fn input(resource: &Resource, edit: Edit) -> Option<&'static str> {
+    module_of(resource).map(|_| edit.input())
+}
+
+pub fn snippet(resource: &Resource, edit: Edit) -> Option<String> {
+    if let Some(module) = module_of(resource) {
+        return in_call(resource, module, edit);
     }
-    remedy.language = remedy.code.is_some().then(|| "hcl".into());
+    if resource.address.has_instance_key() && !edit.suits_every_instance() {
+        return None;
+    }
+    in_resource(resource, &edit.as_attributes())
+}
+
+fn module_of(resource: &Resource) -> Option<&PublishedModule> {
+    resource.published_module.as_ref().filter(|module| module.id == MODULE.id)
 }
 
 fn in_call(resource: &Resource, module: &PublishedModule, edit: Edit) -> Option<String> {

@@ -1,17 +1,16 @@
 //! `aws_autoscaling_group`, whose `instance_refresh` decides what an edit does to running instances. A plan
 //! does not prove that a group holds nodes, so its sentences speak of instances.
 
-use super::{NAME_CLASH, PLACE_CONTEXT, PLATFORM, SCALING_GROUP, UNKNOWN, template};
-use crate::catalog::{Effect, Named};
+use super::{NAME_CLASH, PLACE_CONTEXT, PLATFORM, SCALING_GROUP, UNKNOWN, facts, template};
+use crate::catalog::{Effect, Fact, Named};
 use crate::checks::managed::Update;
 use crate::checks::managed::destroy::Destruction;
 use crate::diff::{Leaf, Sets};
 use crate::judge::values::is_hidden;
-use crate::judge::{Assessment, Kind, Place, Scope, identity, ordinary, paths};
+use crate::judge::{Assessment, Kind, Place, Scope, identity, ordinary, paths, words};
 use crate::plan::{Action, Value};
 use crate::report::facts::{Platform, Role};
-use crate::report::prose::all_of;
-use crate::report::{Evidence, Impact, Range};
+use crate::report::{Impact, Range};
 use crate::roll::{Amount, Call, Counted, Method, Roll, Schedule, Surge};
 
 pub static KIND: Kind = Kind {
@@ -142,23 +141,16 @@ fn update(scope: &Scope) -> Assessment {
         let leaves = change.pick(&triggering);
         let finding = update.add(scope, &REFRESH, Effect::Roll, [&triggering[..], &unclear].concat());
         template::explain(scope, finding);
-        if finding.impact == Impact::NodesRecreated
-            && let Some(edits) = template::template_edits(scope, &leaves)
-        {
-            let likely = if finding.evidence == Evidence::Likely { " likely" } else { "" };
-            let nodes = all_of(scope.nodes, scope.node_noun());
-            finding.title = format!(
-                "Changing {edits} in its launch template{likely} recreates {nodes} of {}",
-                scope.name()
-            );
+        if finding.impact == Impact::NodesRecreated {
+            finding.add(words::title(scope, &REFRESH.title, &leaves, &[], finding.evidence));
         }
         let skips_matching = scope.after.flag("instance_refresh.preferences.skip_matching") == Some(true);
         if skips_matching && !leaves.iter().any(|leaf| leaf.is_under_any(LAUNCH_SETTINGS)) {
-            finding.doubt("With `skip_matching`, instances that already have the launch settings stay.");
+            finding.add(facts::MatchingInstancesStay);
         }
         let call = Call {
             changes: triggering,
-            purpose: Some("start the instance refresh"),
+            purpose: Some(facts::CallStartsRefresh.phrase()),
             impact: finding.impact,
             roll: refresh(scope),
             ..Call::default()
@@ -191,7 +183,7 @@ fn plain_calls(scope: &Scope, update: &Update, triggers: &[usize]) -> Vec<Call> 
         call.changes.dedup();
     }
     if calls[0].changes.is_empty() && calls.iter().any(|call| !call.changes.is_empty()) {
-        calls[0].purpose = Some("update the group");
+        calls[0].purpose = Some(facts::CallUpdatesGroup.phrase());
     }
     calls
 }

@@ -1,6 +1,6 @@
 //! `aws_launch_template`, which touches nothing by itself, and the groups that follow its versions.
 
-use super::{TEMPLATE, VERSIONS};
+use super::{TEMPLATE, VERSIONS, facts};
 use crate::catalog::Named;
 use crate::diff::Leaf;
 use crate::groups::{Groups, distinct};
@@ -60,20 +60,21 @@ pub fn assess(change: &ResourceChange) -> Assessment {
     }
     let mut assessment = ordinary::update(change);
     assessment.harmless.extend(change.lines_under(OWN));
-    let (name, lines) = (change.display_name(), edits(change));
+    let (name, lines) = (&change.display_name(), edits(change));
     if lines.is_empty() {
         return assessment;
     }
     let finding = if change.pick(&lines).iter().all(|leaf| leaf.path.is_under("description"))
         && change.resource.after.get("latest_version") != Some(&Value::Unknown)
     {
-        let title = format!("The new description of {name} rolls the groups that follow it in the next plan");
-        UNSHOWN_VERSION.finding(Impact::NotAssessed, title).mentioned(Mention::Surprise)
+        UNSHOWN_VERSION
+            .finding(Impact::NotAssessed, facts::DescriptionMakesVersion { name })
+            .mentioned(Mention::Surprise)
     } else {
-        NEW_VERSION.finding(Impact::None, format!("{name} gets a new version"))
+        NEW_VERSION.finding(Impact::None, facts::TemplateGetsVersion { name })
     };
     // The general findings on a guard or a tag are about the template's instances, not about itself.
-    assessment.findings = vec![finding.on(&lines, "makes a new version")];
+    assessment.findings = vec![finding.on(&lines, facts::MakesVersion)];
     assessment
 }
 
@@ -155,7 +156,7 @@ pub fn has_own_image(scope: &Scope) -> bool {
 }
 
 /// The template's edited attributes, ready for a sentence, if the group follows them.
-pub fn template_edits(scope: &Scope, _: &[&Leaf]) -> Option<String> {
+fn template_edits(scope: &Scope, _: &[&Leaf]) -> Option<String> {
     let template = scope.template.filter(|template| template.resource.action == Action::Update)?;
     let lines = template.pick(&edits(template));
     if lines.is_empty() || !version_lines(scope.change).any(|leaf| takes_new_version(scope, leaf)) {
@@ -175,17 +176,17 @@ fn takes_another_version(scope: &Scope, leaf: &Leaf) -> bool {
 /// Says what the new version holds.
 pub fn explain(scope: &Scope, finding: &mut Finding) {
     if scope.template.is_some() && version_lines(scope.change).any(|leaf| moves(scope, leaf).is_none()) {
-        finding.doubt("The plan does not show which version of the template that is.");
+        finding.add(facts::VersionIsHidden);
     }
     let (Some(template), Some(edits)) = (scope.template, template_edits(scope, &[])) else { return };
     finding.facts.rests_on.push(template.index);
-    finding.say(format!("The new version of {} changes {edits}.", template.display_name()));
+    finding.add(facts::VersionHoldsEdits { template: &template.display_name(), edits: &edits });
     if has_only_unknown_edits(template) {
-        finding.doubt("The new values are known only after apply. If they stay the same, nothing happens.");
+        finding.add(facts::EditsAreUnknown);
     }
     let tags_instances = template.edits(&["tag_specifications"]);
     if tags_instances && template.resource.published_module.is_some() {
-        finding.say("The module copies its `tags` into `tag_specifications`.");
+        finding.add(facts::ModuleTagsInstances);
     }
 }
 
