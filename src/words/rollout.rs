@@ -92,16 +92,11 @@ fn summary(schedule: &Schedule, size: Option<Range>) -> String {
 
 /// The settings that a call sends, or else what it is for.
 pub fn settings(resource: &ResourceResult, call: &Call) -> String {
-    if let Some(purpose) = call.purpose {
-        return purpose.into();
+    if let Some(purpose) = &call.purpose {
+        return purpose.clone();
     }
-    list(
-        call.changes
-            .iter()
-            .map(|&index| resource.changes.setting(&resource.changes.leaves[index]))
-            .dedup()
-            .map(code),
-    )
+    let changes = &resource.changes;
+    list(call.changes.iter().map(|&index| changes.setting(&changes.leaves[index])).dedup().map(code))
 }
 
 /// How a roll goes about it.

@@ -1,18 +1,18 @@
 //! What follows from the calls of one update taken together.
 
-use super::call_order::{of_pool_group};
-use super::calls::{OrderedCall};
-use super::{facts};
+use super::call_order::of_pool_group;
+use super::calls::OrderedCall;
+use super::facts;
 use super::modules::{self, Edit};
-use super::pool::{Pool};
-use super::version::{GkeVersion};
+use super::pool::Pool;
+use super::version::GkeVersion;
 use crate::catalog::{Fact, Named};
-use crate::groups::{Groups};
-use crate::judge::remedies::{upgrade_provider};
-use crate::judge::{Finding, Part, ResourceChange, Scope, Mention};
+use crate::groups::Groups;
+use crate::judge::remedies::upgrade_provider;
+use crate::judge::{Finding, Mention, Part, ResourceChange, Scope};
 use crate::plan::{Version, VersionRange};
-use crate::report::{Impact};
 use crate::prose::{all_nodes, code, times};
+use crate::report::Impact;
 
 static SEVERAL_ROLLS: Named = Named::new("gke-several-rolls");
 static SURGE_TOO_LATE: Named = Named::new("gke-surge-too-late");

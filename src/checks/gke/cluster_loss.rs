@@ -1,16 +1,16 @@
 //! What destroying a cluster does to the pools that are managed beside it.
 
-use super::guards::{protection};
+use super::guards::protection;
 use super::{CLUSTER, POOL, facts, place};
-use crate::catalog::{Named};
-use crate::checks::managed::{destroy};
-use crate::groups::{Groups};
-use crate::judge::destruction::{is_deleted};
-use crate::judge::hcl::{in_resource};
-use crate::judge::identity::{MOST_NAMESAKES};
-use crate::judge::{AssessedPlan, Finding, Place, Relation, ResourceChange, PoolLoss};
+use crate::catalog::Named;
+use crate::checks::managed::destroy;
+use crate::groups::Groups;
+use crate::judge::destruction::is_deleted;
+use crate::judge::hcl::in_resource;
+use crate::judge::identity::MOST_NAMESAKES;
+use crate::judge::{AssessedPlan, Finding, Place, PoolLoss, Relation, ResourceChange};
 use crate::plan::{Action, Order, Value};
-use crate::report::{Impact};
+use crate::report::Impact;
 
 static GOES_WITH_CLUSTER: Named = Named::new("gke-pool-goes-with-cluster");
 static LOST_BEFORE_FAILURE: Named = Named::new("gke-pool-lost-before-failure");

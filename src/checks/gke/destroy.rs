@@ -1,13 +1,13 @@
 //! A pool or cluster that is created, deleted or replaced.
 
-use super::call_order::{MACHINE};
-use super::pool::{Pool};
+use super::call_order::MACHINE;
+use super::pool::Pool;
 use super::{CLUSTER, POOL, facts, guards, initial_size, scope, strategy};
 use crate::catalog::{Effect, Fact, Named, Occasion};
-use crate::groups::{Distinct};
+use crate::groups::Distinct;
 use crate::judge::destruction::{self, ForcesReplacement};
 use crate::judge::remedies::{ignore_changes, upgrade_provider};
-use crate::judge::{Assessment, Finding, Match, Part, ResourceChange, Scope, words, LineNote, Mention};
+use crate::judge::{Assessment, Finding, LineNote, Match, Mention, Part, ResourceChange, Scope, words};
 use crate::plan::{Action, Order, Path, Value, Version};
 use crate::prose::{self, code, list};
 use crate::report::{Harm, Impact};

@@ -1,10 +1,10 @@
 //! What GKE refuses of a pool, given its cluster and its other settings.
 
 use super::{facts, fleet, scope};
-use crate::catalog::{Named};
-use crate::checks::managed::clusters::{Fleet};
-use crate::checks::managed::{minor_steps};
-use crate::judge::values::{is_lower_version};
+use crate::catalog::Named;
+use crate::checks::managed::clusters::Fleet;
+use crate::checks::managed::minor_steps;
+use crate::judge::values::is_lower_version;
 use crate::judge::{AssessedPlan, Finding, Part, Relation, ResourceChange, Scope, words};
 use crate::plan::{Action, Order, Value};
 use crate::prose::{code, list};

@@ -1,15 +1,15 @@
 //! Tells the values that GKE sets on a pool by itself from those that someone wrote.
 
-use crate::catalog::{Fact};
-use crate::checks::gke::{facts};
-use crate::checks::gke::pool::{Pool};
-use crate::checks::gke::version::{GkeVersion};
-use crate::diff::{Leaf};
-use crate::judge::{Finding, Answer, Functions, Part, Scope, functions};
-use crate::judge::hcl::{block};
+use crate::catalog::Fact;
+use crate::checks::gke::facts;
+use crate::checks::gke::pool::Pool;
+use crate::checks::gke::version::GkeVersion;
+use crate::diff::Leaf;
+use crate::judge::hcl::block;
 use crate::judge::remedies::{ignore_changes, upgrade_provider};
+use crate::judge::{Answer, Finding, Functions, Part, Scope, functions};
 use crate::plan::{Path, Value, Version};
-use crate::prose::{code};
+use crate::prose::code;
 
 pub static FUNCTIONS: Functions = functions![
     Values(is_version_alias),
