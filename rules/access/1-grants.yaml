@@ -404,6 +404,8 @@ rules:
     remedy:
       title: Nothing to avoid
       text: Nobody loses access.
+    facts:
+      NoAccessLost: {title: '{name} goes, and nobody loses access'}
 cases:
   - given: google_project_iam_member project=prod member=serviceAccount:ci@prod.iam.gserviceaccount.com
     expect:

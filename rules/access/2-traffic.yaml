@@ -11,6 +11,9 @@ rules:
     remedy:
       title: Name the ranges that need it
       text: People can come in through a VPN, or through the cloud's own proxy or bastion.
+    facts:
+      OpensToWorld: {title: '{name} opens more than web ports to the whole internet'}
+      MayOpenToWorld: {phrase: '{name} opens more than web ports to the internet'}
 
   - id: traffic-opens-widely
     summary: A web port of something that exists is opened to the whole internet, or a denial is lifted
@@ -118,6 +121,8 @@ rules:
     remedy:
       title: Nothing to avoid
       text: What was allowed stays allowed.
+    facts:
+      NoTrafficLost: {title: '{name} goes, and no traffic is cut off'}
 cases:
   - given: aws_security_group id=sg-1 name=web
     expect:

@@ -10,6 +10,10 @@ rules:
     remedy:
       title: Move what runs as it first
       text: Then disable it and watch before you delete it. A deleted account can be restored for 30 days.
+    facts:
+      AccountDisabled: {title: '{name} is disabled'}
+      NodesRunAsIt:
+        phrase: those nodes run as it. Image pulls, logs and metrics stop, and new nodes may not register.
 
   - id: service-account-key-lost
     summary: A service account key is deleted
@@ -28,6 +32,8 @@ rules:
     remedy:
       title: Move what runs as them first
       text: Give each pool and VM an account of its own.
+    facts:
+      DefaultAccountsLost: {title: 'The default service accounts of {project} lose their access'}
 
   - id: custom-role-shrinks
     summary: A custom role loses permissions
@@ -37,6 +43,9 @@ rules:
     remedy:
       title: Check who holds it
       text: Give another role first to those who still need the permissions.
+    facts:
+      RoleShrinks: {title: ['{name} loses {permissions}', '{name} loses its permissions']}
+      NodesHoldRole: {phrase: those nodes run as an account that holds the role.}
 
   - id: iam-policy-overwrites
     summary: An IAM policy wipes every grant that it does not list
@@ -50,6 +59,10 @@ rules:
       text: >-
         Grant with `_iam_member`, or import the policy first to see the diff. To stop managing one, use a `removed`
         block with `destroy = false`.
+    facts:
+      PolicyEmptied: {title: 'The whole IAM policy of {parent} is emptied'}
+      PolicyOverwritten: {title: 'The whole IAM policy of {parent} is overwritten'}
+      UnlistedRolesLost: {phrase: their nodes and Google's agents lose every role that is not listed.}
 
   - id: iam-binding-overwrites
     summary: A new IAM binding takes its role from everyone that it does not list
@@ -59,6 +72,12 @@ rules:
     remedy:
       title: Use `_iam_member` instead
       text: It leaves other grants alone. Or import this resource first, and the plan shows who would lose what.
+    facts:
+      BindingTakesRole:
+        title:
+          - A new binding likely takes {role} on {parent} from its other holders
+          - A new binding likely takes its role on {parent} from its other holders
+      NodesMayHoldRole: {phrase: their nodes or Google's agents may hold that role.}
 
   - id: iam-node-role-lost
     summary: The nodes' account loses a role that they need
@@ -70,6 +89,13 @@ rules:
     remedy:
       title: Grant the new role first
       text: Remove this one in a later apply, when no node needs it.
+    facts:
+      NoPoolShown: {doubt: 'No pool in the plan is shown to run as this account, but one may.'}
+      NodesNeedRole: {phrase: 'those nodes run as that account, and without this role they cannot {abilities}.'}
+      WritesLogs: {phrase: write logs}
+      ReportsMetrics: {phrase: report metrics}
+      PullsImages: {phrase: pull private images}
+      Either: {phrase: '{one} or {other}'}
 
   - id: iam-agent-role-lost
     summary: One of Google's own accounts loses its role
@@ -79,6 +105,8 @@ rules:
     remedy:
       title: Keep the member
       text: To stop managing the grant, use a `removed` block with `destroy = false`.
+    facts:
+      ClustersNeedAgent: {phrase: 'scaling, repairs, upgrades, load balancers and disks likely fail.'}
 
   - id: iam-key-access-lost
     summary: One of Google's own accounts loses the use of an encryption key
@@ -97,6 +125,8 @@ rules:
     remedy:
       title: Add the new member first
       text: Roll the pods, and remove the old member in a later apply.
+    facts:
+      PodsMayRunThere: {phrase: its pods may run there.}
 
   - id: iam-grants-go-with-object
     summary: A replaced resource loses its grants until the next apply
@@ -106,6 +136,8 @@ rules:
     remedy:
       title: Replace the grants with it
       text: Give each a `replace_triggered_by` that names the resource's `id`, or plan and apply again at once.
+    facts:
+      GrantsGoWithObject: {title: 'The grants on {name} are likely gone until the next apply'}
 
   - id: api-disabled
     summary: An API is disabled
@@ -118,6 +150,17 @@ rules:
       title: Keep the API on
       text: Apply `disable_on_destroy = false` first, and remove the resource afterwards.
       first: Set only `disable_on_destroy = false`
+    facts:
+      ClustersSuspended:
+        say: Every cluster of the project is suspended, and deleted after 30 days. Coming back takes up to a day.
+      VmsStop: {say: "The project's VMs, disks and networks likely stop, and are later deleted."}
+      CloudRunDeleted: {say: Cloud Run's resources are deleted.}
+      KeepsDependentApis: {say: The apply fails instead if an enabled API depends on this one.}
+      ClustersStop: {phrase: they stop.}
+      NodesStop: {phrase: they likely stop.}
+      LogsStop: {phrase: their logs likely stop.}
+      MetricsStop: {phrase: their metrics likely stop.}
+      PullsStop: {phrase: they likely cannot pull the project's images.}
 
   - id: api-stays-enabled
     summary: An API leaves the state, but stays enabled
@@ -127,6 +170,17 @@ rules:
     remedy:
       title: Nothing to avoid
       text: The API keeps working.
+    facts:
+      StaysEnabled: {title: '{name} leaves the state, but stays enabled'}
+# What every rule on a lost grant says.
+facts:
+  MemberLosesRoles: {title: '{member} {likely} loses {roles} on {parent}'}
+  MembersLoseRoles: {title: '{members} {likely} lose {roles} on {parent}'}
+  HiddenMember: {phrase: A member}
+  HiddenRole: {phrase: a role}
+  HiddenParent: {phrase: 'the parent of {name}'}
+  NewMembersUnknown: {doubt: 'The new members are known only after apply, so they may include the old ones.'}
+  NodesRunAsMember: {phrase: those nodes run as that account.}
 cases:
   - given: google_pubsub_subscription name=jobs filter!=a->b
     expect:

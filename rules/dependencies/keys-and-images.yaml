@@ -10,6 +10,9 @@ rules:
       text: >-
         Undo the edit, or encrypt everything with another key first. Versions can be restored within
         `destroy_scheduled_duration`.
+    facts:
+      EncryptsClusters:
+        phrase: it encrypts their Secrets or boot disks, so Secrets cannot be read or nodes cannot boot.
 
   - id: kms-version-disabled
     summary: A key version is disabled
@@ -19,6 +22,8 @@ rules:
     remedy:
       title: Rewrite the data first
       text: Write each Secret or object again, so that it uses the new version.
+    facts:
+      VersionDisabled: {title: '{name} is disabled'}
 
   - id: kms-name-never-freed
     summary: The apply fails, because a key's name is never freed
@@ -28,6 +33,8 @@ rules:
     remedy:
       title: Undo the edit
       text: If the setting must change, add a second key under another name.
+    facts:
+      KeyNameKept: {title: 'The apply likely fails, because the name {name} is never freed'}
 
   - id: registry-cleanup-deletes
     summary: A registry's cleanup policies delete more
@@ -37,3 +44,7 @@ rules:
     remedy:
       title: Try it as a dry run first
       text: Set `cleanup_policy_dry_run = true`, and read what it logs.
+    facts:
+      DeletesMore: {title: 'The cleanup policies of {name} likely delete more'}
+      MayDeleteMore: {phrase: '{name} deletes more'}
+      NodesPullFromIt: {phrase: 'their account may read it, so their pods likely fail at the next pull.'}

@@ -23,8 +23,16 @@ pub struct Limit {
     /// In small letters.
     pub key: String,
     pub values: Vec<Value>,
-    /// The test, if it is anything but a plain match. Such a limit is not taken to narrow anything.
-    pub other_test: Option<String>,
+    pub test: Test,
+}
+
+/// Only a plain match is taken to narrow anything.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Test {
+    Matches,
+    Differs,
+    /// Any other, as the policy names it.
+    Other(String),
 }
 
 impl Entry {
@@ -55,7 +63,7 @@ impl Limit {
                 .filter_map(Value::as_str)
                 .any(|own| text.is_some_and(|it| pattern::matches(own, it)))
         };
-        let is_plain = self.other_test.is_none() && other.other_test.is_none();
+        let is_plain = self.test == Test::Matches && other.test == Test::Matches;
         self == other || (is_plain && self.key == other.key && other.values.iter().all(takes))
     }
 
@@ -65,7 +73,7 @@ impl Limit {
             let start = text.trim_end_matches(['*', ':', '/']);
             text.ends_with("/0") || (text.ends_with('*') && !start.contains([':', '/', '-']))
         };
-        self.other_test.is_none() && !self.values.iter().filter_map(Value::as_str).any(is_open)
+        self.test == Test::Matches && !self.values.iter().filter_map(Value::as_str).any(is_open)
     }
 }
 

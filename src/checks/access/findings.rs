@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::names::{self, Names};
-use super::{Lasts, Outcome, Row, Source};
-use crate::catalog::{self, AccessPattern, Named, Rule, template};
+use super::{Lasts, Outcome, Row, Source, facts};
+use crate::catalog::{self, AccessPattern, Fact, Named, Rule, Words, WordsPart, template};
 use crate::groups::{Groups, distinct, groups};
 use crate::judge::{AssessedPlan, Assessment, Finding, Relation, destruction, hidden, words};
 use crate::plan::{Action, Value};
@@ -130,7 +130,7 @@ impl Judge<'_> {
         finding.rate(rule.severity);
         if lasts == Lasts::Briefly {
             finding.rate(Some(Severity::Caution));
-            finding.doubt("The apply gives it again, but perhaps only after it has gone.");
+            finding.add(facts::GivenAgain);
         }
         if let Some(reason) = destruction::why(resource).filter(|_| is_deletion) {
             finding.add(reason);
@@ -141,7 +141,7 @@ impl Judge<'_> {
         finding
     }
 
-    fn title(&self, source: Source, rule: &Rule, rows: &[&Row], is_likely: bool) -> String {
+    fn title(&self, source: Source, rule: &Rule, rows: &[&Row], is_likely: bool) -> Words {
         let listed = |words: &dyn Fn(&Row) -> String| list(distinct(rows.iter().map(|row| words(row))));
         let is_one = rows.iter().map(|row| &row.who).all_equal();
         let value_of = |name: &str| {
@@ -151,10 +151,12 @@ impl Judge<'_> {
                 // A row that is on nothing in particular takes the next template.
                 "on" if rows.iter().all(|row| row.on.name == Value::Null) => return None,
                 "on" => listed(&|row| self.on(source, row)),
-                "gains" => if is_one { "gains" } else { "gain" }.into(),
-                "loses" => if is_one { "loses" } else { "lose" }.into(),
-                "change" => change_of_route(rows[0]).into(),
-                "likely" => if is_likely { "likely" } else { "" }.into(),
+                "gains" if is_one => facts::OneGains.phrase(),
+                "gains" => facts::SeveralGain.phrase(),
+                "loses" if is_one => facts::OneLoses.phrase(),
+                "loses" => facts::SeveralLose.phrase(),
+                "change" => change_of_route(rows[0]),
+                "likely" => is_likely.then_some(facts::Likely).phrase(),
                 _ => source.change.display_name(),
             })
         };
@@ -166,7 +168,7 @@ impl Judge<'_> {
         if let Some(first) = title.get_mut(..1) {
             first.make_ascii_uppercase();
         }
-        title
+        Words::of(WordsPart::Title, title)
     }
 
     fn on(&self, source: Source, row: &Row) -> String {
@@ -184,18 +186,17 @@ impl Judge<'_> {
             let first = rows[0];
             let (mut who, mut on) = (self.names.who(first), self.on(source, first));
             if let Some(target) = &first.target {
-                on = format!("{} in {on}", self.names.with_noun(target));
+                on = facts::TargetInGroup { target: &self.names.with_noun(target), group: &on }.phrase();
             }
             if first.is_outbound {
                 std::mem::swap(&mut who, &mut on);
             }
-            let can =
-                distinct(rows.iter().map(|row| self.names.can(row))).join(", ") + &names::conditions(first);
+            let can = distinct(rows.iter().map(|row| self.names.can(row))).join(", ");
             self.added.access.push(AccessChange {
                 kind: source.access.kind,
                 change: first.verb,
                 who,
-                can,
+                can: names::limited(can, &first.limits),
                 on,
                 severity,
             });
@@ -217,11 +218,11 @@ impl Judge<'_> {
         if !has_entries || outcomes.iter().flat_map(|outcome| &outcome.rows).any(is_lost) {
             return false;
         }
-        let (rule, words): (&Rule, _) = match access.kind {
-            AccessKind::Grant => (&GRANT_STAYS, "nobody loses access"),
-            _ => (&TRAFFIC_STAYS, "no traffic is cut off"),
+        let name = &change.display_name();
+        let finding = match access.kind {
+            AccessKind::Grant => GRANT_STAYS.finding(Impact::None, facts::NoAccessLost { name }),
+            _ => TRAFFIC_STAYS.finding(Impact::None, facts::NoTrafficLost { name }),
         };
-        let finding = rule.finding(Impact::None, format!("{} goes, and {words}", change.display_name()));
         self.added
             .findings
             .push(finding.on(&change.select(|leaf| leaf.forces), destruction::ForcesReplacement));
@@ -245,11 +246,11 @@ fn edits_something_else(source: Source) -> bool {
     resource.action == Action::Update && settings(&resource.before) != settings(&resource.after)
 }
 
-fn change_of_route(row: &Row) -> &'static str {
+fn change_of_route(row: &Row) -> String {
     match row.verb {
-        AccessVerb::Closes => "no longer leads to",
-        AccessVerb::Opens if row.has_others => "also leads to",
-        _ => "leads to",
+        AccessVerb::Closes => facts::RouteCloses.phrase(),
+        AccessVerb::Opens if row.has_others => facts::RouteAlsoLeads.phrase(),
+        _ => facts::RouteLeads.phrase(),
     }
 }
 

@@ -17,6 +17,7 @@ pub use findings::{GRANT_STAYS, SAME_TWICE, TRAFFIC_STAYS};
 use party::Party;
 
 use crate::catalog::Access;
+use crate::catalog::facts::access as facts;
 use crate::judge::{AssessedPlan, Relation, ResourceChange};
 use crate::plan::{Action, Value};
 use crate::report::AccessVerb;

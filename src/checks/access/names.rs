@@ -1,11 +1,11 @@
 //! Words the parts of a row, with the names that the rest of the plan gives them.
 
 use foldhash::HashMap;
-use itertools::Itertools;
 
-use super::Row;
+use super::entry::{Limit, Test};
 use super::party::Party;
-use crate::catalog::{label_of, path_of};
+use super::{Row, facts};
+use crate::catalog::{Fact, label_of, path_of};
 use crate::judge::{AssessedPlan, ResourceChange, identity};
 use crate::plan::Value;
 use crate::report::facts::Role;
@@ -76,7 +76,7 @@ impl<'a> Names<'a> {
         let noun = party.noun.trim_start_matches("wildcard ").trim_start_matches("private ");
         match noun {
             _ if party.text().is_empty() => self.bare(party),
-            "every principal" => "everyone".into(),
+            "every principal" => facts::EveryPrincipal.phrase(),
             _ if noun.starts_with("every ") => noun.into(),
             "" | "internet" | "range" | "address" | "member" | "resource" => self.bare(party),
             _ => format!("{noun} {}", self.bare(party)),
@@ -84,12 +84,12 @@ impl<'a> Names<'a> {
     }
 
     pub fn bare(&self, party: &Party) -> String {
-        let noun = if party.noun.is_empty() { "value" } else { &party.noun };
+        let noun = (!party.noun.is_empty()).then_some(party.noun.as_str());
         match &party.name {
-            Value::Null => return "anything".into(),
-            Value::Unknown => return format!("a new {noun}"),
-            _ if party.text().is_empty() => return format!("a hidden {noun}"),
-            _ if noun.ends_with("ports") => return party.text().into(),
+            Value::Null => return facts::AnyObject.phrase(),
+            Value::Unknown => return facts::UnknownParty { noun }.phrase(),
+            _ if party.text().is_empty() => return facts::HiddenParty { noun }.phrase(),
+            _ if party.noun.ends_with("ports") => return party.text().into(),
             _ => {}
         }
         let owners = self.owners(party);
@@ -103,35 +103,39 @@ impl<'a> Names<'a> {
             Some(owner) if owner.relation.is_empty() => name_of(owner),
             Some(first) => {
                 let alike = owners.iter().filter(|owner| owner.relation == first.relation);
-                format!("{shown} ({} of {})", first.relation, list(alike.map(name_of)))
+                let owners = &list(alike.map(name_of));
+                facts::OwnedParty { party: &shown, relation: first.relation, owners }.phrase()
             }
         }
     }
 
     /// The permission, the ports, or where a route leads.
     pub fn can(&self, row: &Row) -> String {
-        let mut words = if row.can.name == Value::Null { "access".into() } else { self.bare(&row.can) };
+        let mut words =
+            if row.can.name == Value::Null { facts::AnyPermission.phrase() } else { self.bare(&row.can) };
         if row.was.name != Value::Null {
-            words = format!("{words} in place of {}", self.bare(&row.was));
+            words = facts::MovedTarget { new: &words, old: &self.bare(&row.was) }.phrase();
         }
         words
     }
 }
 
-/// "if `aws:sourcearn` is `arn:…`", or nothing.
-pub fn conditions(row: &Row) -> String {
-    let mut all = row.limits.iter().take(2).map(|limit| {
-        let values = limit
-            .values
-            .iter()
-            .map(|value| code(value.as_str().map_or_else(|| value.to_json(), String::from)));
-        let test = limit
-            .other_test
-            .as_ref()
-            .map_or("is".into(), |test| if test == "is not" { test.clone() } else { code(test) });
-        format!("{} {test} {}", code(limit.key.rsplit('/').next().unwrap_or_default()), list(values))
-    });
-    if row.limits.is_empty() { String::new() } else { format!(" if {}", all.join(" and ")) }
+/// The permissions, with the first two of their conditions.
+pub fn limited(can: String, limits: &[Limit]) -> String {
+    let Some(first) = limits.first() else { return can };
+    let second = limits.get(1).map(condition);
+    facts::Limited { can: &can, first: &condition(first), second: second.as_deref() }.phrase()
+}
+
+fn condition(limit: &Limit) -> String {
+    let key = &code(limit.key.rsplit('/').next().unwrap_or_default());
+    let shown = |value: &Value| code(value.as_str().map_or_else(|| value.to_json(), String::from));
+    let values = &list(limit.values.iter().map(shown));
+    match &limit.test {
+        Test::Matches => facts::KeyMatches { key, values }.phrase(),
+        Test::Differs => facts::KeyDiffers { key, values }.phrase(),
+        Test::Other(test) => facts::KeyTested { key, test: &code(test), values }.phrase(),
+    }
 }
 
 /// A role is named by its ARN in some places, and by its name in others.

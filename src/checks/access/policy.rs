@@ -1,6 +1,6 @@
 //! Reads an AWS policy document as grants.
 
-use super::entry::{Entry, Limit, MOST_ENTRIES, product};
+use super::entry::{Entry, Limit, MOST_ENTRIES, Test, product};
 use super::party::Party;
 use crate::plan::Value;
 
@@ -37,7 +37,7 @@ fn of_statement(statement: &Value, holders: &[Party], on: &Party) -> Option<Vec<
     let mut part = |key: &str, noun: &str| {
         if let Some(excepted) = statement.get(&format!("Not{key}")) {
             let values = one_or_more(excepted).to_vec();
-            limits.push(Limit { key: noun.into(), values, other_test: Some("is not".into()) });
+            limits.push(Limit { key: noun.into(), values, test: Test::Differs });
             return vec![Party::new(noun, "*".into())];
         }
         statement.get(key).map_or_else(|| vec![Party::not_shown(noun)], |value| parties(noun, value))
@@ -79,11 +79,11 @@ fn conditions(statement: &Value) -> Vec<Limit> {
         let Value::Object(keys) = keys else { continue };
         let is_plain = PLAIN_TESTS.contains(&test.trim_start_matches("ForAnyValue:"));
         for (key, values) in keys.members() {
-            let other_test = if is_plain { None } else { Some(test.to_string()) };
+            let test = if is_plain { Test::Matches } else { Test::Other(test.to_string()) };
             limits.push(Limit {
                 key: key.as_str().to_lowercase(),
                 values: one_or_more(values).to_vec(),
-                other_test,
+                test,
             });
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::entry::{Entry, Limit, MOST_ENTRIES, product};
+use super::entry::{Entry, Limit, MOST_ENTRIES, Test, product};
 use super::party::Party;
 use super::{Source, policy};
 use crate::catalog::{self, label_of, path_of, template};
@@ -116,7 +116,7 @@ impl Element<'_> {
             let values: Vec<Value> =
                 self.parties(std::slice::from_ref(path)).into_iter().map(|it| it.name).collect();
             if !values.is_empty() && values != [Value::NotShown] {
-                limits.push(Limit { key: path.clone(), values, other_test: None });
+                limits.push(Limit { key: path.clone(), values, test: Test::Matches });
             }
         }
         limits
@@ -185,7 +185,11 @@ fn google_entries(source: Source, side: &Value) -> Vec<Entry> {
         };
         let mut limits = Vec::new();
         if !grant.condition.is_empty() {
-            limits.push(Limit { key: "condition".into(), values: vec![grant.condition], other_test: None });
+            limits.push(Limit {
+                key: "condition".into(),
+                values: vec![grant.condition],
+                test: Test::Matches,
+            });
         }
         entries.push(Entry { who, can, on: on.clone(), limits, denies: false });
     }

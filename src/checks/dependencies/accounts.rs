@@ -2,8 +2,8 @@
 
 use super::case::Case;
 use super::links::{last_part, project_of};
-use super::{SHARED, context};
-use crate::catalog::Named;
+use super::{SHARED, context, facts};
+use crate::catalog::{Named, Words};
 use crate::groups::Distinct;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::values::is_hidden;
@@ -40,9 +40,6 @@ static KEY_LOST: Named = Named::new("service-account-key-lost");
 static DEFAULTS_LOST: Named = Named::new("default-accounts-lost");
 static ROLE_SHRINKS: Named = Named::new("custom-role-shrinks");
 
-const NODES_CUT_OFF: &str =
-    "those nodes run as it. Image pulls, logs and metrics stop, and new nodes may not register.";
-
 /// Whether the flag is turned on, or gets a value that the plan hides.
 fn may_become(case: &Case, attribute: &str, value: &str) -> bool {
     let after = case.resource.after.get(attribute);
@@ -58,15 +55,15 @@ pub fn judge(case: &mut Case) {
     if case.resource.is_destroyed() {
         let mut loss = case.loss(&ACCOUNT_LOST, &[Harm::AccessLoss]);
         loss.is_mild = is_mild;
-        case.destroy(loss, &users, NODES_CUT_OFF);
+        case.destroy(loss, &users, facts::NodesRunAsIt);
     } else if case.resource.action == Action::Update && may_become(case, "disabled", "true") {
         let mut finding =
-            case.finding(&ACCOUNT_LOST, &[Harm::AccessLoss], format!("{} is disabled", case.name()));
+            case.finding(&ACCOUNT_LOST, &[Harm::AccessLoss], facts::AccountDisabled { name: &case.name() });
         finding.facts.is_mild = is_mild;
         if case.resource.after.flag("disabled").is_none() {
             hidden::doubt(&mut finding, "disabled");
         }
-        case.tell(&mut finding, &users, NODES_CUT_OFF);
+        case.tell(&mut finding, &users, facts::NodesRunAsIt);
         case.add(finding, &["disabled"]);
     }
     case.explain(&["disabled", "create_ignore_already_exists"]);
@@ -76,7 +73,7 @@ pub fn judge_key(case: &mut Case) {
     if case.resource.is_destroyed() {
         let mut loss = case.loss(&KEY_LOST, &[Harm::AccessLoss]);
         loss.is_mild = true;
-        case.destroy(loss, &Users::default(), "");
+        case.destroy(loss, &Users::default(), Words::default());
     }
 }
 
@@ -94,11 +91,10 @@ pub fn judge_defaults(case: &mut Case) {
     if let Some(new_project) = case.around.created("google_project", name) {
         return case.rest_on(new_project);
     }
-    let title =
-        format!("The default service accounts of {} lose their access", name.map_or(case.name(), code));
-    let mut finding = case.finding(&DEFAULTS_LOST, &[Harm::AccessLoss], title);
+    let fact = facts::DefaultAccountsLost { project: &name.map_or(case.name(), code) };
+    let mut finding = case.finding(&DEFAULTS_LOST, &[Harm::AccessLoss], fact);
     let users = case.users([Need::DefaultAccount(project.into())]);
-    case.tell(&mut finding, &users, NODES_CUT_OFF);
+    case.tell(&mut finding, &users, facts::NodesRunAsIt);
     case.add(finding, &["action"]);
 }
 
@@ -118,20 +114,19 @@ pub fn judge_role(case: &mut Case) {
     }
     let role = resource.before.text("name").or(resource.before.text("id")).unwrap_or_default();
     let users = case.users_holding(&case.around.holdings().of_role(role));
-    let effect = "those nodes run as an account that holds the role.";
     if resource.is_destroyed() {
         let mut loss = case.loss(&ROLE_SHRINKS, &[Harm::AccessLoss]);
         loss.is_mild = users.is_empty();
-        return case.destroy(loss, &users, effect);
+        return case.destroy(loss, &users, facts::NodesHoldRole);
     }
     let names = list(lost.iter().filter_map(|permission| permission.as_str()).map(code));
-    let what = if is_disabled || names.is_empty() { "its permissions".into() } else { names };
-    let mut finding =
-        case.finding(&ROLE_SHRINKS, &[Harm::AccessLoss], format!("{} loses {what}", case.name()));
+    let permissions = (!is_disabled && !names.is_empty()).then_some(names.as_str());
+    let fact = facts::RoleShrinks { name: &case.name(), permissions };
+    let mut finding = case.finding(&ROLE_SHRINKS, &[Harm::AccessLoss], fact);
     finding.facts.is_mild = users.is_empty();
     if hides_old || resource.after.get("permissions") == Some(&Value::Unknown) {
         hidden::doubt(&mut finding, "permissions");
     }
-    case.tell(&mut finding, &users, effect);
+    case.tell(&mut finding, &users, facts::NodesHoldRole);
     case.add(finding, &["permissions", "stage"]);
 }

@@ -2,8 +2,8 @@
 
 use super::case::Case;
 use super::links::project_of;
-use super::{SHARED, context};
-use crate::catalog::Named;
+use super::{SHARED, context, facts};
+use crate::catalog::{Fact, Named, Words};
 use crate::judge::Kind;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::values::shown_flag;
@@ -23,46 +23,34 @@ pub static KIND: Kind = Kind {
 static DISABLED: Named = Named::new("api-disabled");
 static KEPT: Named = Named::new("api-stays-enabled");
 
-/// An API whose loss does more than refuse calls.
-struct Api {
-    name: &'static str,
-    harms: &'static [Harm],
-    note: &'static str,
-    /// What happens to the project's clusters, if they need it.
-    on_clusters: Option<&'static str>,
-}
-
 const EVERYTHING: &[Harm] = &[AccessLoss, DataLoss, Downtime];
 
-const APIS: &[Api] = &[
-    Api {
-        name: "container",
-        harms: EVERYTHING,
-        note: "Every cluster of the project is suspended, and deleted after 30 days. Coming back takes \
-               up to a day.",
-        on_clusters: Some("they stop."),
-    },
-    Api {
-        name: "compute",
-        harms: EVERYTHING,
-        note: "The project's VMs, disks and networks likely stop, and are later deleted.",
-        on_clusters: Some("they likely stop."),
-    },
-    Api { name: "run", harms: EVERYTHING, note: "Cloud Run's resources are deleted.", on_clusters: None },
-    Api { name: "logging", harms: &[AccessLoss], note: "", on_clusters: Some("their logs likely stop.") },
-    Api {
-        name: "monitoring",
-        harms: &[AccessLoss],
-        note: "",
-        on_clusters: Some("their metrics likely stop."),
-    },
-    Api {
-        name: "artifactregistry",
-        harms: &[AccessLoss],
-        note: "",
-        on_clusters: Some("they likely cannot pull the project's images."),
-    },
-];
+/// What the loss of an API does.
+struct Api {
+    harms: &'static [Harm],
+    /// What it does besides refusing calls.
+    on_project: Option<Words>,
+    /// What happens to the project's clusters, if they need it.
+    on_clusters: Option<Words>,
+}
+
+impl Api {
+    fn of(service: &str) -> Self {
+        let (harms, on_project, on_clusters): (&[Harm], _, _) = match service.strip_suffix(".googleapis.com")
+        {
+            Some("container") => {
+                (EVERYTHING, Some(facts::ClustersSuspended.words()), Some(facts::ClustersStop.words()))
+            }
+            Some("compute") => (EVERYTHING, Some(facts::VmsStop.words()), Some(facts::NodesStop.words())),
+            Some("run") => (EVERYTHING, Some(facts::CloudRunDeleted.words()), None),
+            Some("logging") => (&[AccessLoss], None, Some(facts::LogsStop.words())),
+            Some("monitoring") => (&[AccessLoss], None, Some(facts::MetricsStop.words())),
+            Some("artifactregistry") => (&[AccessLoss], None, Some(facts::PullsStop.words())),
+            _ => (&[AccessLoss], None, None),
+        };
+        Self { harms, on_project, on_clusters }
+    }
+}
 
 pub fn judge(case: &mut Case) {
     case.explain(FLAGS);
@@ -75,25 +63,26 @@ pub fn judge(case: &mut Case) {
         if case.loss(&KEPT, &[]).refused_by.is_some() {
             return case.destroy_plainly();
         }
-        let title = format!("{} leaves the state, but stays enabled", case.name());
-        return case.add(KEPT.finding(Impact::None, title), &[]);
+        let fact = facts::StaysEnabled { name: &case.name() };
+        return case.add(KEPT.finding(Impact::None, fact), &[]);
     }
     // The `id` is the project and the service.
     let (id_project, id_service) = resource.before.text("id").and_then(|id| id.split_once('/')).unzip();
     let service = resource.before.text("service").or(id_service).unwrap_or_default();
-    let api = APIS.iter().find(|api| service.strip_suffix(".googleapis.com") == Some(api.name));
-    let mut loss = case.loss(&DISABLED, api.map_or(&[AccessLoss], |api| api.harms));
-    if let Some(api) = api.filter(|api| !api.note.is_empty()) {
-        loss.note(api.note);
-    }
+    let api = Api::of(service);
+    let mut loss = case.loss(&DISABLED, api.harms);
+    loss.state(api.on_project);
     if resource.before.flag("disable_dependent_services") != Some(true) {
-        loss.note("The apply fails instead if an enabled API depends on this one.");
+        loss.state(facts::KeepsDependentApis);
     }
     if disables.is_none() {
         loss.doubt = Some("disable_on_destroy".into());
     }
-    let effect = api.and_then(|api| api.on_clusters);
     let project = id_project.unwrap_or(project_of(&resource.before));
-    let users = if effect.is_some() { case.users([Need::Project(project.into())]) } else { Users::default() };
-    case.destroy(loss, &users, effect.unwrap_or_default());
+    let users = if api.on_clusters.is_some() {
+        case.users([Need::Project(project.into())])
+    } else {
+        Users::default()
+    };
+    case.destroy(loss, &users, api.on_clusters);
 }

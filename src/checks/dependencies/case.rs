@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 
+use super::facts;
 use super::gateways::Gateways;
 use super::iam::{Held, Holdings};
 use super::links::last_part;
 use super::traffic::Firewalls;
-use crate::catalog::Rule;
+use crate::catalog::{Fact, Rule, Words};
 use crate::groups::Groups;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::destruction::{self, Loss};
@@ -18,9 +19,6 @@ use crate::report::{Harm, Impact};
 const MOST_AFFECTED_IN_PLAN: usize = 20_000;
 /// Each change names this many, however large the plan is.
 const LEAST_AFFECTED: usize = 8;
-
-const USERS_NOT_SHOWN: &str =
-    "Text and shortened links do not show which clusters depend on it; a JSON plan does.";
 
 /// The plan, with indexes that are built when a rule first asks for them.
 pub struct Surroundings<'a> {
@@ -121,23 +119,21 @@ impl<'a> Case<'a> {
         users
     }
 
-    /// Records the users, and says what happens to them: "This reaches `web` (6 nodes): {effect}".
-    pub fn reaches(&mut self, users: &Users, effect: &str) -> Option<String> {
+    /// Records the users, and states the effect on them.
+    pub fn reaches(&mut self, users: &Users, effect: impl Fact) -> Words {
         if users.is_empty() {
-            return if self.hides_users() { Some(USERS_NOT_SHOWN.into()) } else { None };
+            return self.hides_users().then_some(facts::UsersNotShown).words();
         }
         self.assessment.affects.extend(users.resources());
         self.assessment.affects_elsewhere.extend(users.elsewhere());
-        Some(format!("This reaches {}: {effect}", users.names()))
+        facts::Reaches { users: &users.names(), effect: &effect.phrase() }.words()
     }
 
-    /// Adds the sentence of [`Self::reaches`] to a finding, and names the users in its title.
-    pub fn tell(&mut self, finding: &mut Finding, users: &Users, effect: &str) {
-        if let Some(sentence) = self.reaches(users, effect) {
-            finding.say(sentence);
-        }
+    /// Adds what [`Self::reaches`] states to a finding, and names the users in its title.
+    pub fn tell(&mut self, finding: &mut Finding, users: &Users, effect: impl Fact) {
+        finding.add(self.reaches(users, effect));
         if !users.is_empty() {
-            finding.title += &format!(", which reaches {}", users.names());
+            finding.add(facts::HarmsUsers { users: &users.names() });
         }
     }
 
@@ -146,9 +142,9 @@ impl<'a> Case<'a> {
         self.assessment.rests_on.push(other);
     }
 
-    pub fn finding(&self, rule: &Rule, harms: &[Harm], title: String) -> Finding {
+    pub fn finding(&self, rule: &Rule, harms: &[Harm], fact: impl Fact) -> Finding {
         let impact = if self.resource.is_destroyed() { Impact::ResourceDestroyed } else { Impact::None };
-        let mut finding = rule.finding(impact, title);
+        let mut finding = rule.finding(impact, fact);
         finding.harm(harms);
         finding
     }
@@ -168,8 +164,8 @@ impl<'a> Case<'a> {
     }
 
     /// Says that `rule` may hold, and that the attribute which would tell is hidden.
-    pub fn add_unclear(&mut self, rule: &Rule, claim: &str, attribute: &str, paths: &[&str]) {
-        self.add(hidden::condition(rule, &format!("{} {claim}", self.name()), attribute), paths);
+    pub fn add_unclear(&mut self, rule: &Rule, claim: impl Fact, attribute: &str, paths: &[&str]) {
+        self.add(hidden::condition(rule, &claim.phrase(), attribute), paths);
     }
 
     /// The lines under these paths need no finding beyond those that they have.
@@ -183,15 +179,13 @@ impl<'a> Case<'a> {
     }
 
     /// Adds the findings of a deletion or replacement, with its guards.
-    pub fn destroy(&mut self, mut loss: Loss, users: &Users, effect: &str) {
+    pub fn destroy(&mut self, mut loss: Loss, users: &Users, effect: impl Fact) {
         if self.is_deleted() {
-            if let Some(sentence) = self.reaches(users, effect) {
-                loss.note(sentence);
-            }
+            loss.state(self.reaches(users, effect));
         }
         for mut finding in destruction::findings(self.change, loss) {
             if !finding.harms.is_empty() && !users.is_empty() {
-                finding.title += &format!(", which reaches {}", users.names());
+                finding.add(facts::HarmsUsers { users: &users.names() });
             }
             self.assessment.findings.push(finding);
         }

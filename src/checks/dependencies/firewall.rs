@@ -3,8 +3,9 @@
 use super::case::Case;
 use super::links::last_part;
 use super::traffic::{DEFAULT_PRIORITY, FIREWALL, Gap, HIDDEN, Traffic, UNCHANGED};
-use super::{SHARED, context};
-use crate::catalog::Named;
+use super::{SHARED, context, facts};
+use crate::catalog::facts::access::{MayOpenToWorld, NoTrafficLost, OpensToWorld};
+use crate::catalog::{Fact, Named};
 use crate::checks::access::TRAFFIC_STAYS;
 use crate::judge::Kind;
 use crate::judge::cidr::{self, Ranges};
@@ -68,7 +69,12 @@ pub fn judge(case: &mut Case) {
         }
     }
     if resource.action == Action::Update && resource.after.get("disabled") == Some(&Value::Unknown) {
-        case.add_unclear(&ALLOWS_LESS, "stays enabled", "disabled", &["disabled"]);
+        case.add_unclear(
+            &ALLOWS_LESS,
+            facts::MayStayEnabled { name: &case.name() },
+            "disabled",
+            &["disabled"],
+        );
     }
     if let Some(new) = &new {
         let old = old.as_ref().filter(|old| old.may_stand_for(new));
@@ -81,8 +87,7 @@ fn report_harmless_removal(case: &mut Case) {
     if case.loss(&TRAFFIC_STAYS, &[]).refused_by.is_some() {
         return case.destroy_plainly();
     }
-    let title = format!("{} goes, and no traffic is cut off", case.name());
-    case.add(TRAFFIC_STAYS.finding(Impact::None, title), &[]);
+    case.add(TRAFFIC_STAYS.finding(Impact::None, NoTrafficLost { name: &case.name() }), &[]);
 }
 
 fn users<'a>(case: &Case<'a>, traffic: &Traffic, gap: &Gap) -> Users<'a> {
@@ -105,9 +110,9 @@ fn users<'a>(case: &Case<'a>, traffic: &Traffic, gap: &Gap) -> Users<'a> {
 fn describe(traffic: &Traffic, gap: &Gap) -> String {
     let peers = list(gap.peers.iter().filter(|peer| ![UNCHANGED, HIDDEN].contains(peer)).map(code));
     match (peers.is_empty(), traffic.is_egress) {
-        (true, _) => "some traffic".into(),
-        (false, true) => format!("traffic to {peers}"),
-        (false, false) => format!("traffic from {peers}"),
+        (true, _) => facts::SomeTraffic.phrase(),
+        (false, true) => facts::Outbound { peers: &peers }.phrase(),
+        (false, false) => facts::Inbound { peers: &peers }.phrase(),
     }
 }
 
@@ -123,7 +128,8 @@ fn judge_loss(case: &mut Case, old: &Traffic, new: Option<&Traffic>) -> bool {
     let alone = old.beyond(&rules);
     if alone.peers.is_empty() {
         if case.changes(&["priority"]) && case.hides_users() {
-            case.add_unclear(&ALLOWS_LESS, "falls behind a deny rule", "priority", &["priority"]);
+            let claim = facts::MayFallBehindDenial { name: &case.name() };
+            case.add_unclear(&ALLOWS_LESS, claim, "priority", &["priority"]);
         }
         return false;
     }
@@ -165,35 +171,30 @@ fn report_loss(case: &mut Case, old: &Traffic, gap: &Gap, is_brief: bool) {
         .iter()
         .map(|&range| Need::ControlPlaneRange { network: network.clone(), range: range.into() });
     let effect = if !old.is_egress && !case.users(control_planes).is_empty() {
-        "their control plane calls from that range, so admission webhooks time out."
+        facts::CutsOffControlPlane.words()
     } else {
-        "the rule applies to their nodes."
+        facts::AppliesToNodes.words()
     };
-    let mut notes = Vec::new();
-    if stops_health_checks {
-        notes.push("Google's health checks come from there, so they fail, and the load balancer with them.");
-    }
-    if is_brief {
-        notes.push("The plan allows it again, but perhaps only after this rule has gone.");
-    }
-    if old.is_deny.is_none() {
-        notes.push("The plan does not show whether this rule allows or denies.");
-    }
+    let notes = [
+        stops_health_checks.then_some(facts::StopsHealthChecks).words(),
+        is_brief.then_some(facts::AllowedAgain).words(),
+        old.is_deny.is_none().then_some(facts::MayBeDenial).words(),
+    ];
     let is_mild = is_brief || (users.is_empty() && !stops_health_checks && !case.hides_users());
     if case.resource.is_destroyed() {
         let mut loss = case.loss(&ALLOWS_LESS, &[Harm::AccessLoss]);
         loss.is_mild = is_mild;
-        loss.note(format!("That is {}.", describe(old, gap)));
+        loss.state(facts::LostTraffic { traffic: &describe(old, gap) });
         for note in notes {
-            loss.note(note);
+            loss.state(note);
         }
         return case.destroy(loss, &users, effect);
     }
-    let title = format!("{} likely stops allowing {}", case.name(), describe(old, gap));
-    let mut finding = case.finding(&ALLOWS_LESS, &[Harm::AccessLoss], title);
+    let fact = facts::AllowsLess { name: &case.name(), traffic: &describe(old, gap) };
+    let mut finding = case.finding(&ALLOWS_LESS, &[Harm::AccessLoss], fact);
     finding.facts.is_mild = is_mild;
     for note in notes {
-        finding.say(note);
+        finding.add(note);
     }
     case.tell(&mut finding, &users, effect);
     case.add(finding, MATCH);
@@ -210,7 +211,7 @@ fn judge_denial(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
         return;
     }
     if new.is_deny.is_none() {
-        return case.add_unclear(&DENIES_MORE, "denies more", "deny", MATCH);
+        return case.add_unclear(&DENIES_MORE, facts::MayDenyMore { name: &case.name() }, "deny", MATCH);
     }
     let network = case.resource.after.text("network").map(last_part);
     if case.resource.action == Action::Create
@@ -222,18 +223,23 @@ fn judge_denial(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
         match case.around.firewalls().weakest(new.network.as_ref()) {
             Some(allow) if allow.traffic.priority >= new.priority => case.rest_on(allow.resource),
             _ if case.hides_users() => {
-                return case.add_unclear(&DENIES_MORE, "wins over an allow rule", "priority", MATCH);
+                return case.add_unclear(
+                    &DENIES_MORE,
+                    facts::MayWinOverAllow { name: &case.name() },
+                    "priority",
+                    MATCH,
+                );
             }
             _ => return,
         }
     }
     let users = users(case, new, &gap);
-    let title = format!("{} likely blocks {}", case.name(), describe(new, &gap));
-    let mut finding = case.finding(&DENIES_MORE, &[Harm::AccessLoss], title);
+    let fact = facts::DeniesMore { name: &case.name(), traffic: &describe(new, &gap) };
+    let mut finding = case.finding(&DENIES_MORE, &[Harm::AccessLoss], fact);
     // A rule against a few outside addresses is a block list, and an ordinary revoke.
     let is_broad = new.ranges.is_world() || gap.peers.iter().any(|peer| is_internal(peer));
     finding.facts.is_mild = !is_broad || (users.is_empty() && !case.hides_users() && !new.targets.is_empty());
-    case.tell(&mut finding, &users, "the rule applies to their nodes.");
+    case.tell(&mut finding, &users, facts::AppliesToNodes);
     case.add(finding, MATCH);
 }
 
@@ -256,7 +262,7 @@ fn judge_exposure(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
         let hides_sources =
             new.peers.contains(&HIDDEN) || (new.peers.contains(&UNCHANGED) && widens && case.hides_users());
         if hides_sources && case.resource.after.get("source_ranges").is_none_or(is_hidden) {
-            case.add_unclear(&EXPOSES, "opens more than web ports to the internet", "source_ranges", MATCH);
+            case.add_unclear(&EXPOSES, MayOpenToWorld { name: &case.name() }, "source_ranges", MATCH);
         }
         return;
     }
@@ -266,12 +272,12 @@ fn judge_exposure(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
         return;
     }
     if new.ports.has_hidden() {
-        return case.add_unclear(&EXPOSES, "opens more than web ports to the internet", "allow", MATCH);
+        return case.add_unclear(&EXPOSES, MayOpenToWorld { name: &case.name() }, "allow", MATCH);
     }
-    let title = format!("{} opens more than web ports to the whole internet", case.name());
-    let mut finding = case.finding(&EXPOSES, &[Harm::Exposure], title);
+    let fact = OpensToWorld { name: &case.name() };
+    let mut finding = case.finding(&EXPOSES, &[Harm::Exposure], fact);
     finding.facts.is_mild = has_only(&open.with(&Ports::other_web()));
     let users = users(case, new, &Gap { peers: Vec::new(), targets: new.each_target() });
-    case.tell(&mut finding, &users, "the rule applies to their nodes.");
+    case.tell(&mut finding, &users, facts::AppliesToNodes);
     case.add(finding, MATCH);
 }

@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::links::from_projects;
-use super::{SHARED, context};
+use super::{SHARED, context, facts};
 use crate::catalog::Named;
 use crate::judge::dependents::Need;
 use crate::judge::{Kind, destruction, hidden};
@@ -20,9 +20,6 @@ pub static KIND: Kind = Kind {
 static DESTROYED: Named = Named::new("kms-key-destroyed");
 static DISABLED: Named = Named::new("kms-version-disabled");
 static NAME_KEPT: Named = Named::new("kms-name-never-freed");
-
-pub const CLUSTERS_STOP: &str =
-    "it encrypts their Secrets or boot disks, so Secrets cannot be read or nodes cannot boot.";
 
 /// The path of the key, or of the key that a version belongs to.
 fn key_of(resource: &Resource) -> Option<&str> {
@@ -42,11 +39,10 @@ pub fn judge(case: &mut Case) {
         harms.push(Harm::DataLoss);
         let loss = case.loss(&DESTROYED, &harms);
         let gets_that_far = loss.refused_by.is_none() && case.is_deleted();
-        case.destroy(loss, &users, CLUSTERS_STOP);
+        case.destroy(loss, &users, facts::EncryptsClusters);
         let moves = case.change.is_forced_by("key_ring");
         if gets_that_far && resource.is(KEY) && destruction::keeps_its_name(resource) && !moves {
-            let title = format!("The apply likely fails, because the name {} is never freed", case.name());
-            let mut failure = NAME_KEPT.failure(title);
+            let mut failure = NAME_KEPT.failure(facts::KeyNameKept { name: &case.name() });
             failure.facts.fails_after_deleting = true;
             case.add(failure, &[]);
         }
@@ -57,11 +53,11 @@ pub fn judge(case: &mut Case) {
         if state.is_some_and(|state| state.starts_with("DESTROY")) {
             harms.push(Harm::DataLoss);
         }
-        let mut finding = case.finding(&DISABLED, &harms, format!("{} is disabled", case.name()));
+        let mut finding = case.finding(&DISABLED, &harms, facts::VersionDisabled { name: &case.name() });
         if state.is_none() {
             hidden::doubt(&mut finding, "state");
         }
-        case.tell(&mut finding, &users, CLUSTERS_STOP);
+        case.tell(&mut finding, &users, facts::EncryptsClusters);
         case.add(finding, &["state"]);
     }
 }

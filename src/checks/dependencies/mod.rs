@@ -15,6 +15,7 @@ mod networks;
 mod registry;
 mod traffic;
 
+use crate::catalog::facts::dependencies as facts;
 use crate::judge::{
     AssessedPlan, Assessment, Family, Kind, Relation, ResourceChange, identity, ordinary, paths,
 };

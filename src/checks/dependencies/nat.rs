@@ -3,8 +3,8 @@
 use super::case::Case;
 use super::gateways::{NAT, ROUTER, key};
 use super::links::{self, last_part, project_of, region_of};
-use super::{SHARED, context};
-use crate::catalog::Named;
+use super::{SHARED, context, facts};
+use crate::catalog::{Fact, Named};
 use crate::groups::{Distinct, Groups};
 use crate::judge::dependents::Need;
 use crate::judge::values::{shown, shown_flag};
@@ -29,8 +29,6 @@ const HARMLESS: &[&str] = &[
 /// Google allows no more on one router.
 const MOST_GATEWAYS: usize = 50;
 const CUT_OFF: &[Harm] = &[Harm::AccessLoss, Harm::Downtime];
-const NO_WAY_OUT: &str =
-    "their nodes have no external address, so they cannot reach the internet or pull public images.";
 
 pub static KIND: Kind = Kind {
     types: &[NAT],
@@ -81,7 +79,7 @@ pub fn judge_router(case: &mut Case) {
     if gateways.is_empty() {
         case.destroy_plainly();
         if case.is_deleted() && case.hides_users() {
-            case.add_unclear(&LOST, "holds a NAT gateway", "router", &[]);
+            case.add_unclear(&LOST, facts::MayHoldGateway { name: &case.name() }, "router", &[]);
         }
         return;
     }
@@ -91,9 +89,9 @@ pub fn judge_router(case: &mut Case) {
         needs.extend(served(case, gateway.resource));
     }
     let mut loss = case.loss(&LOST, CUT_OFF);
-    loss.note("The router's gateways go with it, even those that the plan shows as unchanged.");
+    loss.state(facts::GatewaysGoWithRouter);
     let users = case.users(needs);
-    case.destroy(loss, &users, NO_WAY_OUT);
+    case.destroy(loss, &users, facts::NodesNeedNat);
 }
 
 pub fn judge(case: &mut Case) {
@@ -101,7 +99,7 @@ pub fn judge(case: &mut Case) {
     if resource.is_destroyed() {
         let needs = served(case, resource);
         let users = case.users(needs);
-        return case.destroy(case.loss(&LOST, CUT_OFF), &users, NO_WAY_OUT);
+        return case.destroy(case.loss(&LOST, CUT_OFF), &users, facts::NodesNeedNat);
     }
     if resource.action != Action::Update {
         return;
@@ -110,27 +108,27 @@ pub fn judge(case: &mut Case) {
     if case.changes(COVERAGE) {
         judge_coverage(case);
     }
+    let name = &case.name();
     if case.changes(ADDRESSES) && loses_address(resource) {
-        drops_connections(case, "loses an address", ADDRESSES, None);
+        drops_connections(case, facts::LosesAddress { name }, ADDRESSES, None);
     }
     if case.changes(PORTS) {
         match loses_ports(case) {
             Some(false) => {}
-            Some(true) => drops_connections(case, "takes ports from its machines", PORTS, None),
-            None => drops_connections(case, "likely takes ports from its machines", PORTS, Some(DYNAMIC)),
+            Some(true) => drops_connections(case, facts::TakesPorts { name }, PORTS, None),
+            None => drops_connections(case, facts::MayTakePorts { name }, PORTS, Some(DYNAMIC)),
         }
     }
 }
 
-fn drops_connections(case: &mut Case, what: &str, paths: &[&str], doubt: Option<&str>) {
-    let mut finding =
-        case.finding(&DROPS, &[Harm::Downtime], format!("{} {what} and drops connections", case.name()));
+fn drops_connections(case: &mut Case, cause: impl Fact, paths: &[&str], doubt: Option<&str>) {
+    let mut finding = case.finding(&DROPS, &[Harm::Downtime], cause);
     if let Some(attribute) = doubt {
         hidden::doubt(&mut finding, attribute);
     }
     let needs = served(case, case.resource);
     let users = case.users(needs);
-    case.tell(&mut finding, &users, "their connections to the internet go through it.");
+    case.tell(&mut finding, &users, facts::NodesConnectThroughIt);
     case.add(finding, paths);
 }
 
@@ -166,8 +164,8 @@ fn judge_coverage(case: &mut Case) {
         let still_served = case.users(still_served.map(|(name, _)| Need::PrivateIn(name.clone())));
         case.users(needs).without(&still_served)
     };
-    let mut finding = case.finding(&LOST, CUT_OFF, format!("{} likely covers fewer ranges", case.name()));
-    case.tell(&mut finding, &users, NO_WAY_OUT);
+    let mut finding = case.finding(&LOST, CUT_OFF, facts::CoversFewerRanges { name: &case.name() });
+    case.tell(&mut finding, &users, facts::NodesNeedNat);
     case.add(finding, COVERAGE);
 }
 

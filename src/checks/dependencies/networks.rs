@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::case::Case;
 use super::links::{self, project_of, region_of};
-use super::{SHARED, context};
-use crate::catalog::Named;
+use super::{SHARED, context, facts};
+use crate::catalog::{Fact, Named, Words};
 use crate::judge::Kind;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::values::is_hidden;
@@ -58,11 +58,11 @@ pub fn judge(case: &mut Case) {
         && before.flag(GOOGLE_ACCESS) != Some(false)
         && resource.after.flag(GOOGLE_ACCESS) != Some(true)
     {
-        let title = format!("{} loses Private Google Access", case.name());
-        let mut finding = case.finding(&GOOGLE_ACCESS_OFF, &[Harm::AccessLoss], title);
+        let fact = facts::LosesGoogleAccess { name: &case.name() };
+        let mut finding = case.finding(&GOOGLE_ACCESS_OFF, &[Harm::AccessLoss], fact);
         let users = case.users([Need::PrivateIn(path)]);
         finding.facts.is_mild = users.is_empty() && !case.hides_users();
-        case.tell(&mut finding, &users, "their nodes have no external address.");
+        case.tell(&mut finding, &users, facts::NodesArePrivate);
         case.add(finding, &[GOOGLE_ACCESS]);
     }
 }
@@ -74,20 +74,20 @@ fn destroy(case: &mut Case, path: String) {
     }
     let users = case.users([Need::Occupies(path)]);
     if !users.is_empty() {
-        let mut finding =
-            IN_USE.failure(format!("The apply likely fails: {} is in use by {}", case.name(), users.names()));
-        finding.say(case.reaches(&users, "they stay in it.").unwrap_or_default());
+        let mut finding = IN_USE.failure(facts::InUse { name: &case.name(), users: &users.names() });
+        finding.add(case.reaches(&users, facts::ClustersStayInIt));
         case.add(finding, &[]);
     } else if case.hides_users() {
-        case.add_unclear(&IN_USE, "is in use", "network", &[]);
+        case.add_unclear(&IN_USE, facts::MayBeInUse { name: &case.name() }, "network", &[]);
     }
 }
 
 fn judge_ranges(case: &mut Case, subnetwork: &str) {
     let (before, after) = (&case.resource.before, &case.resource.after);
+    let name = &case.name();
     let old = if before.get(RANGES).is_none() { Some(&[][..]) } else { before.list(RANGES) };
     let (Some(old), Some(new)) = (old, after.list(RANGES)) else {
-        return case.add_unclear(&RANGE_REFUSED, "keeps its ranges", RANGES, &[RANGES]);
+        return case.add_unclear(&RANGE_REFUSED, facts::MayKeepRanges { name }, RANGES, &[RANGES]);
     };
     // Text hides the name of a range that keeps it, so such ranges are paired by position.
     let key = |position: usize, range: &Value| match range.get("range_name") {
@@ -109,27 +109,25 @@ fn judge_ranges(case: &mut Case, subnetwork: &str) {
         edited.iter().chain(&removed).filter_map(|range| range.text("range_name")).collect();
     let need = |name: &&str| Need::OccupiesRange { subnetwork: subnetwork.into(), name: (*name).into() };
     let users = case.users(names.iter().map(need));
-    let why = if !edited.is_empty() {
-        "cannot be changed"
+    let listed = list(names.iter().map(code));
+    let range = &facts::SomeRange { names: (!names.is_empty()).then_some(&listed) }.phrase();
+    let refusal = if !edited.is_empty() {
+        facts::RangeEdited { range, name }.words()
     } else if !removed.is_empty() && !added.is_empty() && !added.keys().any(is_hidden) {
-        "cannot be removed while another is added"
+        facts::RangeSwapped { range, name }.words()
     } else if !users.is_empty() {
-        "is in use"
+        facts::RangeInUse { range, name }.words()
     } else {
         if is_unclear || (!removed.is_empty() && (case.hides_users() || !added.is_empty())) {
-            case.add_unclear(&RANGE_REFUSED, "keeps the ranges that are in use", RANGES, &[RANGES]);
+            case.add_unclear(&RANGE_REFUSED, facts::MayKeepUsedRanges { name }, RANGES, &[RANGES]);
         } else if !removed.is_empty() {
             // A cluster in another workspace may use it.
             case.at_least(Impact::NotAssessed);
         }
         return;
     };
-    let range =
-        if names.is_empty() { "a range".into() } else { format!("range {}", list(names.iter().map(code))) };
-    let mut finding = RANGE_REFUSED.failure(format!("The apply fails: {range} of {} {why}", case.name()));
-    if let Some(sentence) = case.reaches(&users, "their pods or Services have addresses in it.") {
-        finding.say(sentence);
-    }
+    let mut finding = RANGE_REFUSED.failure(refusal);
+    finding.add(case.reaches(&users, facts::PodsUseRange));
     case.add(finding, &[RANGES]);
 }
 
@@ -140,12 +138,12 @@ pub fn judge_address(case: &mut Case) {
     let (before, after) = (&case.resource.before, &case.resource.after);
     let mut loss = case.loss(&ADDRESS_RELEASED, &[Harm::Downtime]);
     if let Some(address) = before.text("address").filter(|&address| after.text("address") != Some(address)) {
-        loss.note(format!("It is {} today.", code(address)));
+        loss.state(facts::CurrentAddress { address: &code(address) });
     }
     let gateway = if case.is_deleted() { case.around.gateways().using_address(before) } else { None };
-    let Some(gateway) = gateway else { return case.destroy(loss, &Users::default(), "") };
+    let Some(gateway) = gateway else { return case.destroy(loss, &Users::default(), Words::default()) };
     case.rest_on(gateway.index);
     // Google refuses the deletion, and no guard can be lifted to make it succeed.
     case.destroy_plainly();
-    case.add(IN_USE.failure(format!("The apply fails: a NAT gateway uses {}", case.name())), &[]);
+    case.add(IN_USE.failure(facts::UsedByGateway { name: &case.name() }), &[]);
 }

@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::links::last_part;
-use super::{SHARED, context};
+use super::{SHARED, context, facts};
 use crate::catalog::Named;
 use crate::judge::dependents::Users;
 use crate::judge::destruction::Loss;
@@ -30,14 +30,12 @@ pub static KIND: Kind = Kind {
 
 static CLEANUP: Named = Named::new("registry-cleanup-deletes");
 
-const PULLS_FAIL: &str = "their account may read it, so their pods likely fail at the next pull.";
-
 pub fn judge(case: &mut Case) {
     case.explain(&[POLICIES, DRY_RUN]);
     let resource = case.resource;
     if resource.is_destroyed() {
         let users = readers(case);
-        return case.destroy(Loss::of(case.change), &users, PULLS_FAIL);
+        return case.destroy(Loss::of(case.change), &users, facts::NodesPullFromIt);
     }
     if resource.action != Action::Update || !case.changes(&[POLICIES, DRY_RUN]) {
         return;
@@ -55,15 +53,16 @@ pub fn judge(case: &mut Case) {
         return;
     }
     if is_dry(&resource.after).is_none() {
-        return case.add_unclear(&CLEANUP, "deletes more", DRY_RUN, &[POLICIES, DRY_RUN]);
+        let claim = facts::MayDeleteMore { name: &case.name() };
+        return case.add_unclear(&CLEANUP, claim, DRY_RUN, &[POLICIES, DRY_RUN]);
     }
-    let title = format!("The cleanup policies of {} likely delete more", case.name());
-    let mut finding = case.finding(&CLEANUP, &[Harm::DataLoss], title);
+    let fact = facts::DeletesMore { name: &case.name() };
+    let mut finding = case.finding(&CLEANUP, &[Harm::DataLoss], fact);
     if deletes_more != Some(true) {
         hidden::doubt(&mut finding, POLICIES);
     }
     let users = readers(case);
-    case.tell(&mut finding, &users, PULLS_FAIL);
+    case.tell(&mut finding, &users, facts::NodesPullFromIt);
     case.add(finding, &[POLICIES, DRY_RUN]);
 }
 

@@ -9,8 +9,8 @@ pub use grants::{Held, Holdings, Parent, grants};
 
 use super::case::Case;
 use super::links::last_part;
-use super::{SHARED, context};
-use crate::catalog::Named;
+use super::{SHARED, context, facts};
+use crate::catalog::{Fact, Named};
 use crate::groups::Distinct;
 use crate::judge::Kind;
 use crate::judge::dependents::{Need, Users};
@@ -49,7 +49,8 @@ pub fn judge(case: &mut Case) {
     if resource.is_destroyed() && !case.is_deleted() {
         case.destroy_plainly();
     } else if resource.is_destroyed() && is_policy {
-        overwrites_policy(case, &old_parent, "is emptied");
+        let fact = facts::PolicyEmptied { parent: &parent_name(case, &old_parent) };
+        overwrites_policy(case, &old_parent, fact);
     } else if resource.is_destroyed() {
         revokes::judge(case, &old_parent, old.iter().collect(), &new);
     } else if case.changes(GRANTS) {
@@ -65,7 +66,8 @@ pub fn judge(case: &mut Case) {
     };
     if takes_over && Form::of(resource) != Some(Form::Member) && !has_no_holders_yet(case, &new_parent) {
         if is_policy {
-            overwrites_policy(case, &new_parent, "is overwritten");
+            let fact = facts::PolicyOverwritten { parent: &parent_name(case, &new_parent) };
+            overwrites_policy(case, &new_parent, fact);
         } else {
             overwrites_binding(case, &new_parent);
         }
@@ -74,7 +76,11 @@ pub fn judge(case: &mut Case) {
 
 /// "`prod`", or the resource's own name where the plan hides its parent.
 fn parent_name(case: &Case, parent: &Parent) -> String {
-    if parent.link.is_empty() { format!("the parent of {}", case.name()) } else { code(parent.name()) }
+    if parent.link.is_empty() {
+        facts::HiddenParent { name: &case.name() }.phrase()
+    } else {
+        code(parent.name())
+    }
 }
 
 /// The clusters that the grants on a parent may serve.
@@ -113,11 +119,10 @@ fn has_no_holders_yet(case: &mut Case, parent: &Parent) -> bool {
     !wipes_project
 }
 
-fn overwrites_policy(case: &mut Case, parent: &Parent, how: &str) {
-    let title = format!("The whole IAM policy of {} {how}", parent_name(case, parent));
-    let mut finding = case.finding(&POLICY_OVERWRITES, &[Harm::AccessLoss], title);
+fn overwrites_policy(case: &mut Case, parent: &Parent, fact: impl Fact) {
+    let mut finding = case.finding(&POLICY_OVERWRITES, &[Harm::AccessLoss], fact);
     let users = users_of(case, parent);
-    case.tell(&mut finding, &users, "their nodes and Google's agents lose every role that is not listed.");
+    case.tell(&mut finding, &users, facts::UnlistedRolesLost);
     case.add(finding, GRANTS);
 }
 
@@ -129,13 +134,12 @@ fn overwrites_binding(case: &mut Case, parent: &Parent) {
         || roles::ON_HOST_PROJECT.contains(&name)
         || matches!(name, "owner" | "editor");
     let users = if is_for_nodes || is_vital { users_of(case, parent) } else { Users::default() };
-    let role = if role.is_empty() { "its role".into() } else { code(role) };
-    let title =
-        format!("A new binding likely takes {role} on {} from its other holders", parent_name(case, parent));
-    let mut finding = case.finding(&BINDING_OVERWRITES, &[Harm::AccessLoss], title);
+    let role = (!role.is_empty()).then(|| code(role));
+    let fact = facts::BindingTakesRole { role: role.as_deref(), parent: &parent_name(case, parent) };
+    let mut finding = case.finding(&BINDING_OVERWRITES, &[Harm::AccessLoss], fact);
     finding.facts.is_mild = !parent.is_hierarchy() || !(is_vital || is_for_nodes);
     if !users.is_empty() {
-        case.tell(&mut finding, &users, "their nodes or Google's agents may hold that role.");
+        case.tell(&mut finding, &users, facts::NodesMayHoldRole);
     }
     case.add(finding, GRANTS);
 }

@@ -1,5 +1,6 @@
 //! Grants that name their object, and so do not change in the plan although that object is replaced.
 
+use super::facts;
 use super::grants::Parent;
 use crate::catalog::Named;
 use crate::groups::Groups;
@@ -25,9 +26,8 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
         }
         let parent = Parent::of(grant.resource, &grant.resource.before);
         if let Some(object) = replaced.take(&(parent.kind.clone(), parent.name().to_owned())).pop() {
-            let title =
-                format!("The grants on {} are likely gone until the next apply", object.display_name());
-            let mut finding = GO_WITH_OBJECT.finding(Impact::None, title);
+            let fact = facts::GrantsGoWithObject { name: &object.display_name() };
+            let mut finding = GO_WITH_OBJECT.finding(Impact::None, fact);
             finding.harm(&[Harm::AccessLoss]);
             finding.facts.rests_on.push(grant.index);
             relations.push(Relation::finding(object.index, finding));

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::grants::{Grant, Held, Parent};
 use super::roles::{self, CLUSTER_AGENT, COMPUTE_AGENT, GROUPS_AGENT};
-use super::{GRANTS, parent_name};
-use crate::catalog::{Named, Rule};
+use super::{GRANTS, facts, parent_name};
+use crate::catalog::facts::access::{Likely, NoAccessLost};
+use crate::catalog::{Fact, Named, Rule, Words};
 use crate::checks::access::{GRANT_STAYS, SAME_TWICE};
 use crate::checks::dependencies::case::Case;
-use crate::checks::dependencies::keys::CLUSTERS_STOP;
 use crate::checks::dependencies::links;
 use crate::groups::distinct;
 use crate::judge::dependents::Need;
@@ -33,19 +33,19 @@ struct Cost {
     causes_downtime: bool,
     needs: Vec<Need>,
     /// What happens to those that have the needs.
-    effect: String,
+    effect: Words,
 }
 
 impl Cost {
-    fn new(rule: &'static Rule, needs: Vec<Need>, effect: &str) -> Self {
-        Self { rule, is_mild: false, causes_downtime: false, needs, effect: effect.into() }
+    fn new(rule: &'static Rule, needs: Vec<Need>, effect: impl Fact) -> Self {
+        Self { rule, is_mild: false, causes_downtime: false, needs, effect: effect.words() }
     }
 
     /// A person's offboarding is routine. What runs as an account breaks.
     fn ordinary(grant: &Grant, needs: Vec<Need>) -> Self {
         let is_mild = ["user:", "group:", "domain:"].iter().any(|sort| grant.member().starts_with(sort));
         let rule: &Rule = if is_mild { &REVOKED } else { &WORKLOAD_REVOKED };
-        Self { is_mild, ..Self::new(rule, needs, "those nodes run as that account.") }
+        Self { is_mild, ..Self::new(rule, needs, facts::NodesRunAsMember) }
     }
 }
 
@@ -72,8 +72,7 @@ pub fn judge(case: &mut Case, parent: &Parent, lost: Vec<&Grant>, new: &[Grant])
         }
     }
     if revocations.is_empty() && case.resource.is_destroyed() {
-        let title = format!("{} goes, and nobody loses access", case.name());
-        case.add(GRANT_STAYS.finding(Impact::None, title), &[]);
+        case.add(GRANT_STAYS.finding(Impact::None, NoAccessLost { name: &case.name() }), &[]);
     }
     // The last finding on a line is the one that annotates it.
     sort::by_key(&mut revocations, |revocation| !revocation.cost.is_mild);
@@ -83,32 +82,36 @@ pub fn judge(case: &mut Case, parent: &Parent, lost: Vec<&Grant>, new: &[Grant])
 }
 
 fn report(case: &mut Case, parent: &Parent, Revocation { grants, cost }: Revocation, hides_new: bool) {
-    let named = |texts: Vec<&str>, otherwise: &str| {
+    let named = |texts: Vec<&str>, otherwise: String| {
         let names = list(distinct(texts).into_iter().filter(|text| !text.is_empty()).map(code));
-        if names.is_empty() { otherwise.into() } else { names }
+        if names.is_empty() { otherwise } else { names }
     };
-    let members =
-        named(grants.iter().map(|grant| grant.account().unwrap_or(grant.member())).collect(), "A member");
-    let roles = named(grants.iter().map(|grant| grant.role.as_str()).collect(), "a role");
-    let likely = if hides_new || cost.rule.evidence == Evidence::Likely { "likely " } else { "" };
-    let verb = if grants.iter().map(|grant| &grant.member).all_equal() { "loses" } else { "lose" };
-    let title = format!("{members} {likely}{verb} {roles} on {}", parent_name(case, parent));
+    let members = named(
+        grants.iter().map(|grant| grant.account().unwrap_or(grant.member())).collect(),
+        facts::HiddenMember.phrase(),
+    );
+    let roles = named(grants.iter().map(|grant| grant.role.as_str()).collect(), facts::HiddenRole.phrase());
+    let is_likely = hides_new || cost.rule.evidence == Evidence::Likely;
+    let (likely, parent) = (&is_likely.then_some(Likely).phrase(), &parent_name(case, parent));
+    let fact = if grants.iter().map(|grant| &grant.member).all_equal() {
+        facts::MemberLosesRoles { member: &members, likely, roles: &roles, parent }.words()
+    } else {
+        facts::MembersLoseRoles { members: &members, likely, roles: &roles, parent }.words()
+    };
     let harms: &[Harm] =
         if cost.causes_downtime { &[Harm::AccessLoss, Harm::Downtime] } else { &[Harm::AccessLoss] };
-    let mut finding = case.finding(cost.rule, harms, title);
+    let mut finding = case.finding(cost.rule, harms, fact);
     finding.facts.is_mild = cost.is_mild;
     if hides_new {
-        finding.doubt("The new members are known only after apply, so they may include the old ones.");
+        finding.add(facts::NewMembersUnknown);
     }
-    if let Some(reason) = destruction::why(case.resource) {
-        finding.add(reason);
-    }
+    finding.add(destruction::why(case.resource));
     let users = case.users(cost.needs);
     if !users.is_empty() || !cost.is_mild {
-        case.tell(&mut finding, &users, &cost.effect);
+        case.tell(&mut finding, &users, cost.effect);
     }
     if users.is_empty() && cost.rule.id == NODE_ROLE.id {
-        finding.doubt("No pool in the plan is shown to run as this account, but one may.");
+        finding.add(facts::NoPoolShown);
     }
     case.add(finding, GRANTS);
 }
@@ -174,7 +177,7 @@ fn of_agent(case: &Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
     if role == roles::USES_KEYS && is_one_of(&[CLUSTER_AGENT, COMPUTE_AGENT]) {
         let needs = vec![need_of(parent).unwrap_or_else(|| Need::Key(project()))];
         let causes_downtime = is_one_of(&[CLUSTER_AGENT]) || !case.users(needs.clone()).is_empty();
-        return Some(Cost { causes_downtime, ..Cost::new(&KEY_ROLE, needs, CLUSTERS_STOP) });
+        return Some(Cost { causes_downtime, ..Cost::new(&KEY_ROLE, needs, facts::EncryptsClusters) });
     }
     let is_agent = is_one_of(&[CLUSTER_AGENT, COMPUTE_AGENT, GROUPS_AGENT]);
     let needs = if is_agent && roles::ON_HOST_PROJECT.contains(&role) {
@@ -186,7 +189,7 @@ fn of_agent(case: &Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
     } else {
         return None;
     };
-    Some(Cost::new(&AGENT_ROLE, needs, "scaling, repairs, upgrades, load balancers and disks likely fail."))
+    Some(Cost::new(&AGENT_ROLE, needs, facts::ClustersNeedAgent))
 }
 
 fn of_workload(case: &Case, grant: &Grant) -> Option<Cost> {
@@ -196,7 +199,7 @@ fn of_workload(case: &Case, grant: &Grant) -> Option<Cost> {
         .filter(|pool| pool.ends_with(".id.goog"))?;
     let needs = vec![Need::WorkloadIdentities(pool.into())];
     let is_mild = case.users(needs.clone()).is_empty() && !case.hides_users();
-    Some(Cost { is_mild, ..Cost::new(&WORKLOAD_ROLE, needs, "its pods may run there.") })
+    Some(Cost { is_mild, ..Cost::new(&WORKLOAD_ROLE, needs, facts::PodsMayRunThere) })
 }
 
 /// `kept` are the member's other grants that hold on the same parent.
@@ -220,7 +223,7 @@ fn of_account(case: &mut Case, parent: &Parent, grant: &Grant, kept: &[&Held]) -
     for ability in roles::abilities(role) {
         match kept.iter().find(|held| roles::abilities(held.grant.role_name()).contains(ability)) {
             Some(cover) => case.rest_on(cover.resource),
-            None => lost.push(ability.text().to_owned()),
+            None => lost.push(ability.phrase()),
         }
     }
     if lost.is_empty() {
@@ -228,7 +231,6 @@ fn of_account(case: &mut Case, parent: &Parent, grant: &Grant, kept: &[&Held]) -
         let cost = Cost::ordinary(grant, needs);
         return Cost { is_mild: cost.is_mild || is_covered, ..cost };
     }
-    let effect =
-        format!("those nodes run as that account, and without this role they cannot {}.", lost.join(" or "));
-    Cost::new(&NODE_ROLE, needs, &effect)
+    let abilities = lost.into_iter().reduce(|one, other| facts::Either { one: &one, other: &other }.phrase());
+    Cost::new(&NODE_ROLE, needs, facts::NodesNeedRole { abilities: &abilities.unwrap_or_default() })
 }

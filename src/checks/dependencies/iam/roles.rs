@@ -1,5 +1,8 @@
 //! The roles that nodes and Google's own accounts need.
 
+use super::facts;
+use crate::catalog::Fact;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ability {
     Logs,
@@ -39,12 +42,11 @@ pub fn abilities(role: &str) -> &'static [Ability] {
 }
 
 impl Ability {
-    /// The end of a sentence that starts with "they cannot".
-    pub fn text(self) -> &'static str {
+    pub fn phrase(self) -> String {
         match self {
-            Logs => "write logs",
-            Metrics => "report metrics",
-            Images | BucketImages => "pull private images",
+            Logs => facts::WritesLogs.phrase(),
+            Metrics => facts::ReportsMetrics.phrase(),
+            Images | BucketImages => facts::PullsImages.phrase(),
         }
     }
 }
