@@ -100,3 +100,32 @@ fn code_names_only_rules_that_exist_and_each_of_them_once() {
         assert_eq!(all.matches(&format!("\"{}\"", rule.id)).count(), times, "{}", rule.id);
     }
 }
+
+/// The text between each pair of quotes, outside comments. A platform's descriptor may have its own words.
+fn literals(source: &str) -> Vec<String> {
+    let is_code = |line: &&str| !["//", "later: "].iter().any(|start| line.trim_start().starts_with(start));
+    let code = source.lines().filter(is_code).collect::<Vec<_>>().join("\n");
+    let code = code.replace("\\\\", "").replace("\\\"", "").replace("'\"'", "");
+    code.split('"').skip(1).step_by(2).map(String::from).collect()
+}
+
+#[test]
+fn rules_in_code_state_facts_and_write_no_sentence() {
+    let is_word = |word: &&str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphabetic() || c == '.');
+    let is_prose =
+        |text: &str| text.split(' ').collect::<Vec<_>>().windows(4).any(|run| run.iter().all(is_word));
+    assert!(is_prose("The old pool goes first."));
+    let src = support::root().join("src");
+    for (path, text) in [files(&src.join("checks")), files(&src.join("judge"))].concat() {
+        let sentence = literals(&text).into_iter().find(|literal| is_prose(literal));
+        assert_eq!(sentence, None, "{}: put it under `facts` in a rule file", path.display());
+    }
+}
+
+#[test]
+fn the_interpreter_names_no_providers_type() {
+    for (path, text) in files(&support::root().join("src/judge")) {
+        let named = ["\"google_", "\"aws_", "\"azurerm_"].into_iter().find(|prefix| text.contains(prefix));
+        assert_eq!(named, None, "{}", path.display());
+    }
+}

@@ -176,7 +176,7 @@ reads: [min_capacity, resource_id]
 # Code raises these.
 facts:
   Undoes: {title: 'On {name} the apply {undone}'}
-  AlsoUndoes: {phrase: 'The apply {undone}.'}
+  AlsoUndoes: {say: 'The apply {undone}.'}
   ErasesAddition: {phrase: 'erases {what}, which something else added'}
   RestoresRemoval: {phrase: 'puts back {what}, which something else removed'}
   RevertsEdit: {phrase: 'sets back {what}, which something else changed'}

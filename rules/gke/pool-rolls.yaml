@@ -268,4 +268,3 @@ facts:
       nothing is recreated.
   IsEmpty: {say: 'But this pool has no nodes, so only those that it gets later have the new setting.'}
   MayGrowBeforeApply: {doubt: Nodes that the autoscaler adds before the apply are recreated.}
-  RollCanWait: {phrase: Hold this change back}

@@ -34,9 +34,9 @@ facts:
   NoNodeIsLeft: {title: 'Cluster {name} goes {figures}: no node is left'}
   AllNodesRollAtOnce: {title: 'Cluster {name} goes {figures}: every node is unavailable at once'}
   AllPoolsGoFirst: {title: 'Cluster {name} goes {figures}: every pool goes before any comes back'}
-  ClusterDips: {phrase: 'Cluster {name} goes {figures}.'}
-  PlannedPoolsDip: {phrase: 'Cluster {name} goes {figures}, counting those in this plan.'}
-  QuotaUseChanges: {phrase: "Check the region's quota: the pool goes {families}."}
+  ClusterDips: {say: 'Cluster {name} goes {figures}.'}
+  PlannedPoolsDip: {say: 'Cluster {name} goes {figures}, counting those in this plan.'}
+  QuotaUseChanges: {say: "Check the region's quota: the pool goes {families}."}
   VcpusOfFamily:
     phrase:
       - '{before} → {after} vCPUs of {family}, and up to {peak} meanwhile'

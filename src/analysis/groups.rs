@@ -26,7 +26,7 @@ pub fn gather(plans: &[PlanResult]) -> Vec<Vec<Member>> {
         for (resource_index, resource) in plan.resources.iter().enumerate() {
             for (finding_index, finding) in resource.findings.iter().enumerate() {
                 let key = SameFinding {
-                    rule: &finding.rule,
+                    rule: &finding.rule.id,
                     impact: finding.impact,
                     severity: finding.severity(),
                     apply_fails: finding.apply_fails,

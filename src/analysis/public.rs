@@ -33,9 +33,9 @@ impl From<Results> for Report {
 fn group(plans: &[PlanResult], members: Vec<Member>) -> Group {
     let first = &plans[members[0].plan].resources[members[0].resource].findings[members[0].finding];
     Group {
-        rule: first.rule.clone(),
+        rule: first.rule.id.clone(),
         // A finding's title names its resource, so it does not hold for a second one.
-        title: if members.len() == 1 { first.title.clone() } else { first.summary.clone() },
+        title: if members.len() == 1 { first.title().into() } else { first.rule.summary.clone() },
         impact: first.impact,
         severity: first.severity(),
         apply_fails: first.apply_fails,
@@ -140,10 +140,10 @@ fn kind(value: &Value) -> ValueKind {
 fn finding(finding: Finding, paths: &[&str]) -> report::Finding {
     report::Finding {
         severity: finding.severity(),
-        rule: finding.rule,
-        title: finding.title,
-        explanation: finding.explanation,
-        sources: finding.sources,
+        rule: finding.rule.id.clone(),
+        title: finding.title().into(),
+        explanation: finding.explanation(),
+        sources: finding.sources(),
         impact: finding.impact,
         harms: finding.harms,
         apply_fails: finding.apply_fails,

@@ -125,7 +125,7 @@ fn annotations(assessed: &Assessed, of_team: &[Finding]) -> Vec<Option<Annotatio
 
 fn annotation(finding: &Finding, note: &LineNote) -> Annotation {
     Annotation {
-        rule: note.rule.unwrap_or(&finding.rule).into(),
+        rule: note.rule.unwrap_or(&finding.rule.id).into(),
         impact: finding.impact,
         severity: finding.severity(),
         note: note.text.to_string(),

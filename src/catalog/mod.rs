@@ -25,7 +25,7 @@ pub use effect::Effect;
 pub use format::{Addition, Data, Document, Lines, ListKey, Occasion, Parent, Refuser, Rule};
 pub use list::List;
 pub use load::{Purpose, load};
-pub use shared::pages;
+pub use shared::{Advice, Source, pages};
 pub use words::{Fact, Part as WordsPart, Words, facts};
 pub use yaml::Slip;
 

@@ -59,13 +59,6 @@ impl<F: Fact> Fact for Option<F> {
     }
 }
 
-// TEMPORARY
-impl Fact for String {
-    fn words(self) -> Words {
-        Words::of(Part::Title, self)
-    }
-}
-
 impl Words {
     /// For a rule's own template, once it is filled.
     pub fn of(part: Part, text: impl Into<Cow<'static, str>>) -> Self {
@@ -113,17 +106,4 @@ pub mod facts {
     use super::{Fact, Part, Words};
 
     include!(concat!(env!("OUT_DIR"), "/facts.rs"));
-}
-
-// TEMPORARY
-impl Fact for &str {
-    fn words(self) -> Words {
-        Words(vec![(Part::Note, self.to_owned().into()), (Part::Phrase, self.to_owned().into())])
-    }
-}
-// TEMPORARY
-impl Fact for &String {
-    fn words(self) -> Words {
-        Words(vec![(Part::Note, self.to_owned().into()), (Part::Phrase, self.to_owned().into())])
-    }
 }

@@ -69,7 +69,7 @@ pub fn effects(resource: &ResourceResult) -> Vec<Effect<'_>> {
             severity: finding.severity(),
             harms: &finding.harms,
             impact: finding.impact,
-            rule: Some(&finding.rule),
+            rule: Some(&finding.rule.id),
             line_rules: finding.lines.iter().filter_map(|line| line.rule).collect(),
         });
     }

@@ -100,14 +100,14 @@ impl<'a> AssessedPlan<'a> {
                 }
                 assessment.add(*added);
             }
-            Relation::Remark { on, sentence } => {
+            Relation::Remark { on, fact } => {
                 let findings = self.resources[on].assessment.findings.iter_mut();
                 if let Some(worst) = findings.min_by_key(|finding| Reverse(finding.impact)) {
-                    worst.say(sentence);
+                    worst.add(fact);
                 }
             }
             Relation::Withdrawal { from, rule } => {
-                self.resources[from].assessment.findings.retain(|finding| finding.rule != (**rule).id);
+                self.resources[from].assessment.findings.retain(|finding| finding.rule.id != rule.id);
             }
             Relation::Needed(positions) => {
                 self.affects_dependents = true;

@@ -125,11 +125,6 @@ impl Loss {
         self.state(sentence.map(|sentence| Words::of(Part::Say, sentence)));
     }
 
-    // TEMPORARY
-    pub fn note(&mut self, sentence: impl Into<String>) {
-        self.state(Words::of(Part::Say, sentence.into()));
-    }
-
     pub fn state(&mut self, fact: impl Fact) {
         self.facts.push(fact.words());
     }
@@ -193,11 +188,11 @@ pub fn name_taken(change: &ResourceChange) -> Option<Finding> {
 
 /// Whether the finding says no more than that the resource is destroyed.
 pub fn is_general(finding: &Finding) -> bool {
-    finding.rule == DESTROYED.id
+    finding.rule.id == DESTROYED.id
 }
 
 fn loss_finding(change: &ResourceChange, loss: &Loss) -> Finding {
-    let general: &Rule = if loss.loses_data() { &DATA_DESTROYED } else { &DESTROYED };
+    let general: &'static Rule = if loss.loses_data() { &DATA_DESTROYED } else { &DESTROYED };
     let rule = loss.rule.unwrap_or(general);
     let is_calm = rule.calms_a_destruction() && loss.harms.is_empty();
     let mut finding =
@@ -232,7 +227,7 @@ pub fn keeps_its_name(resource: &Resource) -> bool {
 }
 
 /// A finding that says how and why the resource is destroyed, and marks the lines that force it.
-pub fn finding_by(rule: &Rule, impact: Impact, change: &ResourceChange) -> Finding {
+pub fn finding_by(rule: &'static Rule, impact: Impact, change: &ResourceChange) -> Finding {
     let fact = facts::Destroyed { name: &change.display_name(), how: &how(change.resource) };
     let mut finding = rule.finding(impact, fact);
     finding.add(why(change.resource));

@@ -1,7 +1,7 @@
 //! A change whose harm depends on a value that the plan does not show.
 
 use super::{Finding, ResourceChange, facts};
-use crate::catalog::{Fact, Named, Rule};
+use crate::catalog::{Fact, Named, Rule, Words, WordsPart as Part};
 use crate::prose::code;
 use crate::report::Impact;
 
@@ -17,15 +17,14 @@ pub(super) fn sentence(attribute: &str) -> String {
 
 /// Makes the finding "likely", because the plan hides that attribute.
 pub fn doubt(finding: &mut Finding, attribute: &str) {
-    finding.doubt(&sentence(attribute));
+    finding.add(Words::of(Part::Doubt, sentence(attribute)));
 }
 
 /// The finding in place of `rule`'s, whose title would have been `claim`.
-pub fn condition(rule: &Rule, claim: &str, attribute: &str) -> Finding {
+pub fn condition(rule: &'static Rule, claim: &str, attribute: &str) -> Finding {
     let mut finding = HIDDEN.finding(Impact::Unknown, facts::HiddenWhether { claim });
-    finding.explanation = sentence(attribute);
-    finding.say(&rule.explanation);
-    finding.sources = rule.source_addresses();
+    finding.add(Words::of(Part::Lead, sentence(attribute)));
+    finding.stand_for(rule);
     finding
 }
 
@@ -36,7 +35,7 @@ pub fn blocks(change: &ResourceChange, lines: &[usize]) -> Finding {
 }
 
 /// A platform's finding for an update of which the input shows no line.
-pub fn update(change: &ResourceChange, rule: &Rule) -> Option<Finding> {
+pub fn update(change: &ResourceChange, rule: &'static Rule) -> Option<Finding> {
     if !change.leaves.is_empty() || !change.resource.partial {
         return None;
     }

@@ -74,7 +74,7 @@ impl Scope<'_> {
             Answer::Likely(attribute) => hidden::doubt(finding, &attribute),
             Answer::Unclear(attribute) if !addition.harms.is_empty() => {
                 finding.impact = finding.impact.max(Impact::Unknown);
-                return finding.say(hidden::sentence(&attribute));
+                return finding.add(Words::of(Part::Say, hidden::sentence(&attribute)));
             }
             Answer::Unclear(_) | Answer::No => return,
         }
@@ -83,12 +83,8 @@ impl Scope<'_> {
         finding.impact = finding.impact.max(addition.effect.map_or(Impact::None, Effect::impact));
         let evidence = finding.evidence;
         let sentence = |templates| words::first_filled(self, templates, lines, attributes, evidence);
-        if let Some(sentence) = sentence(&addition.say) {
-            finding.say(sentence);
-        }
-        if let Some(sentence) = sentence(&addition.doubt) {
-            finding.doubt(&sentence);
-        }
+        finding.add(sentence(&addition.say).map(|text| Words::of(Part::Say, text)));
+        finding.add(sentence(&addition.doubt).map(|text| Words::of(Part::Doubt, text)));
         if let Some(title) = &addition.ignore {
             finding.advise(ignore_changes(self.resource, Words::of(Part::Phrase, title.clone()), attributes));
         }
@@ -149,30 +145,6 @@ impl Match<'_> {
         self.lines.iter().map(attribute).dedup().collect()
     }
 
-    /// The finding of a rule that holds, under its summary. A platform may add to it before it is titled.
-    pub fn untitled(&self, scope: &Scope, impact: Impact) -> Finding {
-        let (rule, lines) = (self.rule, scope.change.pick(&self.lines));
-        let mut finding = rule.general_finding(impact);
-        finding.harm(&rule.harms);
-        finding.rate(rule.severity);
-        finding.perpetual = rule.is_perpetual();
-        finding.apply_fails = rule.refused_by.is_some();
-        if rule.surprising || rule.irreversible {
-            finding.mention = Some(Mention::Surprise);
-        }
-        for addition in &rule.also {
-            scope.add(addition, &lines, &self.attributes(scope), &mut finding);
-        }
-        let details = rule.details.as_deref().and_then(|name| scope.change.function(name));
-        if let Some(Function::Details(add_details)) = details {
-            add_details(scope, &lines, &mut finding);
-        }
-        if let Answer::Likely(attribute) = &self.answer {
-            hidden::doubt(&mut finding, attribute);
-        }
-        finding
-    }
-
     /// The rule's own title, if it has one that can be filled.
     pub fn own_title(&self, scope: &Scope, evidence: Evidence) -> Option<Words> {
         let lines = scope.change.pick(&self.lines);
@@ -206,6 +178,32 @@ impl Match<'_> {
             .unwrap_or_else(|| {
                 facts::ClaimOfRule { name: &scope.name(), summary: &self.rule.summary }.phrase()
             })
+    }
+}
+
+impl Match<'static> {
+    /// The finding of a rule that holds, under its summary. A platform may add to it before it is titled.
+    pub fn untitled(&self, scope: &Scope, impact: Impact) -> Finding {
+        let (rule, lines) = (self.rule, scope.change.pick(&self.lines));
+        let mut finding = rule.general_finding(impact);
+        finding.harm(&rule.harms);
+        finding.rate(rule.severity);
+        finding.perpetual = rule.is_perpetual();
+        finding.apply_fails = rule.refused_by.is_some();
+        if rule.surprising || rule.irreversible {
+            finding.mention = Some(Mention::Surprise);
+        }
+        for addition in &rule.also {
+            scope.add(addition, &lines, &self.attributes(scope), &mut finding);
+        }
+        let details = rule.details.as_deref().and_then(|name| scope.change.function(name));
+        if let Some(Function::Details(add_details)) = details {
+            add_details(scope, &lines, &mut finding);
+        }
+        if let Answer::Likely(attribute) = &self.answer {
+            hidden::doubt(&mut finding, attribute);
+        }
+        finding
     }
 
     /// Where the plan hides whether the rule holds, the finding that says so.

@@ -46,7 +46,7 @@ pub use assessment::{Assessment, Capacity, Vcpus};
 pub(crate) use change::functions;
 pub use change::{BLOCK_STEPS, Function, Functions, Part, ResourceChange, Scope};
 pub use family::{Drains, Family};
-pub use finding::{AboutWorkloads, Finding, LineNote, Mention, PoolLoss};
+pub use finding::{AboutWorkloads, Concern, Finding, LineNote, Mention, PoolLoss};
 pub use kind::{Kind, Platform, Role, SurgeEdit, paths};
 pub use matching::{Match, untold};
 pub use module::Module;

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::{Assessment, Capacity, DisturbedWorkload, Finding, Vcpus};
-use crate::catalog::Named;
+use crate::catalog::{Named, Words};
 use crate::report::{PlayedSnapshot, Range};
 
 /// What a rule that looks at the whole plan has to say. The numbers are positions in the plan.
@@ -32,7 +32,7 @@ pub enum Relation {
     /// One more sentence for the resource's worst finding.
     Remark {
         on: usize,
-        sentence: String,
+        fact: Words,
     },
     /// Takes a rule's findings off the resource, because another finding says the same and more.
     Withdrawal {

@@ -5,9 +5,10 @@
 
 use itertools::Itertools;
 
+use super::finding::Origin;
 use super::{Answer, Finding, Match, Registry, ResourceChange, Scope, facts, hidden, ordinary};
 use crate::catalog::team::{LONGEST_TEXT, TeamRules};
-use crate::catalog::{Fact, Occasion, Rule, WordsPart as Part};
+use crate::catalog::{Fact, Occasion, Rule, Source, Words, WordsPart as Part};
 use crate::diff;
 use crate::groups::{Distinct, distinct};
 use crate::plan::{Action, Path, Plan, Resource, TeamFinding, Value, Weight};
@@ -113,24 +114,32 @@ fn finding(stored: &TeamFinding, paths: &[String]) -> Finding {
         text => text,
     };
     let heading = |text: &str| said(text.trim_end().trim_end_matches('.'), LONGEST_TITLE);
-    let rule = plain(&stored.rule, LONGEST_TITLE);
+    let rule = Rule {
+        id: plain(&stored.rule, LONGEST_TITLE),
+        summary: heading(&stored.summary),
+        explanation: said(&stored.why, LONGEST_TEXT),
+        evidence: if stored.is_quoted { Evidence::LinkAuthor } else { Evidence::Team },
+        sources: stored
+            .sources
+            .iter()
+            .filter(|url| url.starts_with("https://"))
+            .cloned()
+            .map(Source)
+            .collect(),
+        ..Rule::default()
+    };
     let remedy = match &stored.remedy {
         Some((title, text)) if !title.is_empty() => {
-            Remedy::plain(&heading(title), &said(text, LONGEST_TEXT)).with_code("sh", stored.run.clone())
+            let remedy =
+                Remedy { title: heading(title), text: said(text, LONGEST_TEXT), ..Remedy::default() };
+            remedy.with_code("sh", stored.run.clone())
         }
-        _ => facts::KeepToRule { rule: &code(&rule) }.remedy(),
+        _ => facts::KeepToRule { rule: &code(&rule.id) }.remedy(),
     };
-    let mut finding = Finding {
-        title: heading(&stored.title),
-        explanation: said(&stored.why, LONGEST_TEXT),
-        impact: if stored.weight == Weight::Unclear { Impact::Unknown } else { Impact::Disrupted },
-        evidence: if stored.is_quoted { Evidence::LinkAuthor } else { Evidence::Team },
-        sources: stored.sources.iter().filter(|url| url.starts_with("https://")).cloned().collect(),
-        remedies: vec![remedy],
-        summary: heading(&stored.summary),
-        rule,
-        ..Finding::default()
-    };
+    let impact = if stored.weight == Weight::Unclear { Impact::Unknown } else { Impact::Disrupted };
+    let mut finding = Finding::new(Origin::Team(rule.into()), impact);
+    finding.add(Words::of(Part::Title, heading(&stored.title)));
+    finding.advise(remedy);
     finding.harm(&stored.harms);
     finding.rate(Some(if stored.weight == Weight::Danger { Severity::Danger } else { Severity::Caution }));
     let behind: Distinct<&str> = stored.paths.iter().map(String::as_str).collect();

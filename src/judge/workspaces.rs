@@ -45,7 +45,7 @@ pub fn relate(plans: &[AssessedPlan]) -> Vec<(usize, Relation)> {
 
 fn reached(name: &str, causes: &[Cause]) -> Finding {
     let (workspace, first) = causes[0];
-    let fact = facts::ReachedFromWorkspace { workspace: &code(workspace), name, cause: &first.title };
+    let fact = facts::ReachedFromWorkspace { workspace: &code(workspace), name, cause: first.title() };
     let mut finding = REACHED.finding(Impact::Disrupted, fact);
     if causes.len() > 1 {
         finding.add(facts::ReachedByMore { changes: &count(causes.len() - 1, "more change") });

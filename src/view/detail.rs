@@ -253,12 +253,12 @@ impl Detail {
 impl FindingCard {
     fn new(finding: &Finding, resource: &ResourceResult, is_open: bool) -> Self {
         Self {
-            rule: finding.rule.clone(),
+            rule: finding.rule.id.clone(),
             tone: if resource.is_only_a_cause { Tone::Cause } else { Tone::of_finding(finding) },
-            title: finding.title.clone(),
-            explanation: finding.explanation.clone(),
+            title: finding.title().into(),
+            explanation: finding.explanation(),
             evidence: labels::evidence(finding.evidence).into(),
-            sources: finding.sources.clone(),
+            sources: finding.sources(),
             remedies: finding.remedies.clone(),
             is_open,
         }

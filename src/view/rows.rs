@@ -230,7 +230,7 @@ impl Row {
 fn note(resource: &ResourceResult) -> String {
     let detail = words::detail(resource);
     match resource.findings.iter().find(|finding| !finding.harms.is_empty()) {
-        Some(finding) if detail.is_empty() => finding.summary.clone(),
+        Some(finding) if detail.is_empty() => finding.rule.summary.clone(),
         _ => detail,
     }
 }

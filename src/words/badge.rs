@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::labels;
-use crate::judge::Finding;
+use crate::judge::{Concern, Finding};
 use crate::report::{Harm, Impact, Severity};
 use crate::results::{Caveat, Mishap, Standing};
 
@@ -73,7 +73,15 @@ impl Badge {
             return Self::of_team_rule(finding.severity());
         }
         if let Some(about) = finding.about_workloads {
-            return Self::new(Topic::Other, about.badge, finding.severity().max(Severity::Unassessed));
+            let text = match about.concern {
+                Concern::NotChecked => "Not checked",
+                Concern::Minor => "Note",
+                Concern::Outage => "Downtime",
+                Concern::Risk => "At risk",
+                Concern::BlockedDrain => "Drain blocked",
+                Concern::NoNode => "No node",
+            };
+            return Self::new(Topic::Other, text, finding.severity().max(Severity::Unassessed));
         }
         if let Some(harm) = Harm::ALL.iter().find(|harm| finding.harms.contains(harm))
             && finding.impact < Impact::NodesRecreatedLater

@@ -118,7 +118,7 @@ fn telling_title(resource: &ResourceResult) -> Option<String> {
             !finding.harms.is_empty() || finding.apply_fails || has_no_figure || is_unexpected || is_a_note;
         is_telling && finding.timeout.is_none()
     };
-    resource.findings.iter().find(says_more).map(|finding| finding.title.clone())
+    resource.findings.iter().find(says_more).map(|finding| finding.title().into())
 }
 
 pub fn detail(resource: &ResourceResult) -> String {

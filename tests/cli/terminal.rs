@@ -43,10 +43,10 @@ fn every_case_shows_all_of_its_report_with_all() {
         for resource in &report.plans[0].resources {
             let findings = resource.findings.iter();
             let code =
-                findings.clone().flat_map(|finding| &finding.remedies).filter_map(|it| it.code.as_ref());
-            let prose = findings.flat_map(|finding| [&finding.title, &finding.explanation]);
-            for part in prose.chain(code).chain([&resource.address]) {
-                assert!(text.contains(&unwrapped(part)), "{case}: {part}");
+                findings.clone().flat_map(|finding| &finding.remedies).filter_map(|it| it.code.clone());
+            let prose = findings.flat_map(|finding| [finding.title().to_owned(), finding.explanation()]);
+            for part in prose.chain(code).chain([resource.address.clone()]) {
+                assert!(text.contains(&unwrapped(&part)), "{case}: {part}");
             }
         }
     }

@@ -37,7 +37,7 @@ fn assert_not_calm(report: &Results, words: &str) {
     assert!(text.contains(words), "{text}");
     assert!(!text.contains("keep serving") && !text.contains(" harm"), "{text}");
     let mut findings = report.plans[0].resources.iter().flat_map(|resource| &resource.findings);
-    assert!(!report.errors.is_empty() || findings.any(|finding| finding.rule == "workload-not-checked"));
+    assert!(!report.errors.is_empty() || findings.any(|finding| finding.rule.id == "workload-not-checked"));
 }
 
 #[test]

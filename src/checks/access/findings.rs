@@ -119,7 +119,7 @@ impl Judge<'_> {
         }
     }
 
-    fn finding(&mut self, source: Source, rule: &Rule, rows: &[&Row], lasts: Lasts) -> Finding {
+    fn finding(&mut self, source: Source, rule: &'static Rule, rows: &[&Row], lasts: Lasts) -> Finding {
         let resource = source.change.resource;
         let is_deletion = resource.is_destroyed() && !rows[0].verb.adds();
         let impact = if is_deletion { Impact::ResourceDestroyed } else { rule.effect().impact() };
@@ -141,7 +141,7 @@ impl Judge<'_> {
         finding
     }
 
-    fn title(&self, source: Source, rule: &Rule, rows: &[&Row], is_likely: bool) -> Words {
+    fn title(&self, source: Source, rule: &'static Rule, rows: &[&Row], is_likely: bool) -> Words {
         let listed = |words: &dyn Fn(&Row) -> String| list(distinct(rows.iter().map(|row| words(row))));
         let is_one = rows.iter().map(|row| &row.who).all_equal();
         let value_of = |name: &str| {

@@ -78,8 +78,8 @@ fn of_resource(assessed: &Assessed) -> Vec<Relation> {
     }
     let mut relations = Vec::new();
     if !alarming.is_empty() {
-        let sentence = facts::AlsoUndoes { undone: &what_happens(&change.pick(&alarming)) }.phrase();
-        relations.push(Relation::Remark { on: change.index, sentence });
+        let fact = facts::AlsoUndoes { undone: &what_happens(&change.pick(&alarming)) }.words();
+        relations.push(Relation::Remark { on: change.index, fact });
     }
     for (rule, impact, lines) in
         [(&UNDONE, Impact::Disrupted, others), (&HARMLESSLY_UNDONE, Impact::None, harmless)]
@@ -91,7 +91,7 @@ fn of_resource(assessed: &Assessed) -> Vec<Relation> {
     relations
 }
 
-fn finding(change: &ResourceChange, rule: &Named, impact: Impact, lines: &[usize]) -> Finding {
+fn finding(change: &ResourceChange, rule: &'static Named, impact: Impact, lines: &[usize]) -> Finding {
     let leaves = change.pick(lines);
     let fact = facts::Undoes { name: &change.display_name(), undone: &what_happens(&leaves) };
     let mut finding = rule.finding(impact, fact);

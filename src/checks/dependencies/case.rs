@@ -142,7 +142,7 @@ impl<'a> Case<'a> {
         self.assessment.rests_on.push(other);
     }
 
-    pub fn finding(&self, rule: &Rule, harms: &[Harm], fact: impl Fact) -> Finding {
+    pub fn finding(&self, rule: &'static Rule, harms: &[Harm], fact: impl Fact) -> Finding {
         let impact = if self.resource.is_destroyed() { Impact::ResourceDestroyed } else { Impact::None };
         let mut finding = rule.finding(impact, fact);
         finding.harm(harms);
@@ -164,7 +164,7 @@ impl<'a> Case<'a> {
     }
 
     /// Says that `rule` may hold, and that the attribute which would tell is hidden.
-    pub fn add_unclear(&mut self, rule: &Rule, claim: impl Fact, attribute: &str, paths: &[&str]) {
+    pub fn add_unclear(&mut self, rule: &'static Rule, claim: impl Fact, attribute: &str, paths: &[&str]) {
         self.add(hidden::condition(rule, &claim.phrase(), attribute), paths);
     }
 

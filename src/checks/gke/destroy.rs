@@ -160,7 +160,7 @@ impl<'a> Destruction<'a> {
         }
     }
 
-    fn add_value_set_by_gke(&mut self, scope: &Scope, matched: &Match) {
+    fn add_value_set_by_gke(&mut self, scope: &Scope, matched: &Match<'static>) {
         let attributes = &words::label(scope, &matched.attributes(scope));
         let mut cause = matched.untitled(scope, self.main.impact);
         match matched.own_title(scope, cause.evidence) {
@@ -171,13 +171,13 @@ impl<'a> Destruction<'a> {
     }
 
     /// The main finding's notes on the matched lines.
-    fn notes_on(&mut self, matched: &Match) -> impl Iterator<Item = &mut LineNote> {
+    fn notes_on(&mut self, matched: &Match<'static>) -> impl Iterator<Item = &mut LineNote> {
         self.main.lines.iter_mut().filter(|note| matched.lines.binary_search(&note.change).is_ok())
     }
 }
 
 /// The provider version, newer than this one, that would make the change in place.
-fn first_version_in_place(scope: &Scope, matched: &Match) -> Option<Version> {
+fn first_version_in_place(scope: &Scope, matched: &Match<'static>) -> Option<Version> {
     let version = matched.rule.first_version_in_place()?;
     let are_all_under =
         |entries: &[&str]| matched.attributes(scope).iter().all(|path| scope.is_under_any(path, entries));

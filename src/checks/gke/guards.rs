@@ -5,7 +5,6 @@ use crate::catalog::Named;
 use crate::judge::destruction::{is_abandoned, is_deleted};
 use crate::judge::{Finding, ResourceChange};
 use crate::plan::{Action, Order, Resource, Value};
-use crate::prose::code;
 use crate::report::Impact;
 
 static NAME_CLASH: Named = Named::new("gke-name-clash");

@@ -4,6 +4,7 @@ use super::call_order::{self, MACHINE};
 use super::calls::{self, SentLine};
 use super::scope::{self, default_pool};
 use super::{call_sequence, facts, place, strategy, unsent};
+use crate::catalog::facts::managed::RollCanBeHeldBack;
 use crate::catalog::{Effect, Named, Occasion, Rule};
 use crate::diff::Leaf;
 use crate::judge::remedies::ignore_changes;
@@ -57,7 +58,7 @@ pub fn assess(change: &ResourceChange) -> Assessment {
     Assessment { findings, schedule: Some(calls::schedule(change, calls)), ..Assessment::default() }
 }
 
-fn judge(scope: &Scope, found: &Match) -> Judged {
+fn judge(scope: &Scope, found: &Match<'static>) -> Judged {
     let (rule, attributes) = (found.rule, found.attributes(scope));
     let (finding, effect) = match unsent::finding(scope, rule, &attributes) {
         Some(finding) => (finding, Effect::Unsent),
@@ -77,7 +78,7 @@ fn judge(scope: &Scope, found: &Match) -> Judged {
     }
 }
 
-fn sent_finding(scope: &Scope, found: &Match, attributes: &[Path]) -> (Finding, Effect) {
+fn sent_finding(scope: &Scope, found: &Match<'static>, attributes: &[Path]) -> (Finding, Effect) {
     let (rule, leaves) = (found.rule, scope.change.pick(&found.lines));
     let roll = roll_of(scope, rule, leaves[0]);
     let effect = effect_on(scope, rule, roll.as_ref());
@@ -102,7 +103,7 @@ fn sent_finding(scope: &Scope, found: &Match, attributes: &[Path]) -> (Finding, 
         doubt_strategy(scope, roll, leaves[0], &mut finding);
     }
     if finding.impact == Impact::NodesRecreated && !rule.is_perpetual() {
-        finding.remedies.extend(ignore_changes(scope.resource, facts::RollCanWait, attributes));
+        finding.remedies.extend(ignore_changes(scope.resource, RollCanBeHeldBack, attributes));
     }
     (finding, effect)
 }
@@ -123,7 +124,7 @@ fn unknown_finding(scope: &Scope, attributes: &[Path]) -> Finding {
 }
 
 /// The roll that a rule starts on one pool.
-fn roll_of(scope: &Scope, rule: &Rule, leaf: &Leaf) -> Option<Roll> {
+fn roll_of(scope: &Scope, rule: &'static Rule, leaf: &Leaf) -> Option<Roll> {
     if !rule.effect().is_roll() || scope.part == Part::Cluster {
         return None;
     }
@@ -131,7 +132,7 @@ fn roll_of(scope: &Scope, rule: &Rule, leaf: &Leaf) -> Option<Roll> {
     Some(calls::roll_at(scope, position, rule.effect() == Effect::Roll))
 }
 
-fn effect_on(scope: &Scope, rule: &Rule, roll: Option<&Roll>) -> Effect {
+fn effect_on(scope: &Scope, rule: &'static Rule, roll: Option<&Roll>) -> Effect {
     match roll {
         Some(roll) if roll.method == Method::ShortLived => Effect::TurnOver,
         Some(roll) if roll.likely_nodes().is_some_and(|nodes| nodes.max == 0) => Effect::RollOfNothing,
@@ -140,7 +141,7 @@ fn effect_on(scope: &Scope, rule: &Rule, roll: Option<&Roll>) -> Effect {
     }
 }
 
-fn describe_effect(scope: &Scope, rule: &Rule, effect: Effect, finding: &mut Finding) {
+fn describe_effect(scope: &Scope, rule: &'static Rule, effect: Effect, finding: &mut Finding) {
     match effect {
         Effect::TurnOver => finding.add(facts::ShortLived),
         Effect::RollOfNothing => {

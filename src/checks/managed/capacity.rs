@@ -1,7 +1,7 @@
 //! A cluster's nodes and its need for vCPUs through the apply. A platform says how large each pool is.
 
 use super::facts;
-use crate::catalog::{Fact, Rule};
+use crate::catalog::{Fact, Rule, Words};
 use crate::judge::{Assessed, Capacity, Relation, ResourceChange, Vcpus};
 use crate::plan::{Action, Order, Value};
 use crate::prose::{count, list};
@@ -67,7 +67,7 @@ impl<'a> Pools<'a> {
     }
 
     /// `no_nodes` is the platform's rule for a cluster that is left without any, if that can happen.
-    pub fn relations(&self, no_nodes: Option<&Rule>) -> Vec<Relation> {
+    pub fn relations(&self, no_nodes: Option<&'static Rule>) -> Vec<Relation> {
         let mut total =
             Capacity { before: self.other_nodes, lowest: self.other_nodes, after: self.other_nodes };
         for (_, own) in &self.pools {
@@ -94,12 +94,12 @@ impl<'a> Pools<'a> {
             finding.harm(&[Harm::Downtime]);
             relations.push(Relation::finding(on, finding));
         } else if total.lowest < total.before {
-            let sentence = if self.is_whole {
-                facts::ClusterDips { name, figures }.phrase()
+            let fact = if self.is_whole {
+                facts::ClusterDips { name, figures }.words()
             } else {
-                facts::PlannedPoolsDip { name, figures }.phrase()
+                facts::PlannedPoolsDip { name, figures }.words()
             };
-            relations.push(Relation::Remark { on, sentence });
+            relations.push(Relation::Remark { on, fact });
         }
         relations
     }
@@ -116,7 +116,7 @@ pub fn quota(pool: &Assessed, old: (Machine, u32), new: (Machine, u32), changes_
         return Vec::new();
     }
     let (index, vcpus) = (pool.change.index, vcpus(pool, old, new));
-    let remark = changes_type.then(|| Relation::Remark { on: index, sentence: describe(&vcpus) });
+    let remark = changes_type.then(|| Relation::Remark { on: index, fact: describe(&vcpus) });
     remark.into_iter().chain([Relation::Vcpus { of: index, vcpus }]).collect()
 }
 
@@ -144,12 +144,12 @@ fn vcpus(pool: &Assessed, (old, old_nodes): (Machine, u32), (new, new_nodes): (M
     vec![Vcpus { family: new.family, before, peak, after }]
 }
 
-fn describe(families: &[Vcpus]) -> String {
+fn describe(families: &[Vcpus]) -> Words {
     let mut parts = Vec::new();
     for Vcpus { family, before, peak, after } in families {
         let peak = peak.filter(|peak| peak > before.max(after)).map(|peak| peak.to_string());
         let (before, after) = (&before.to_string(), &after.to_string());
         parts.push(facts::VcpusOfFamily { family, before, after, peak: peak.as_deref() }.phrase());
     }
-    facts::QuotaUseChanges { families: &list(parts) }.phrase()
+    facts::QuotaUseChanges { families: &list(parts) }.words()
 }

@@ -89,7 +89,7 @@ impl Destruction {
 }
 
 /// The finding on a pool that the plan keeps although it destroys its cluster.
-pub fn goes_with_cluster(rule: &Rule, pool: &ResourceChange, cluster: &ResourceChange) -> Finding {
+pub fn goes_with_cluster(rule: &'static Rule, pool: &ResourceChange, cluster: &ResourceChange) -> Finding {
     let (pool, cluster) = (&pool.display_name(), &cluster.display_name());
     let mut finding = rule.finding(Impact::PoolDestroyed, facts::PoolGoesWithCluster { pool, cluster });
     finding.pool_loss = Some(PoolLoss::WithCluster);

@@ -38,7 +38,11 @@ pub fn awaited<'a>(plan: &'a AssessedPlan, types: &[&str]) -> Vec<Awaited<'a>> {
 }
 
 /// `prescribe` completes the remedy with a timeout of so many hours.
-pub fn relate(all: &[Awaited], rule: &Rule, prescribe: fn(&mut Finding, &Awaited, u32)) -> Vec<Relation> {
+pub fn relate(
+    all: &[Awaited],
+    rule: &'static Rule,
+    prescribe: fn(&mut Finding, &Awaited, u32),
+) -> Vec<Relation> {
     let mut by_block = Groups::default();
     for awaited in all {
         by_block.add(block_of(awaited.change.resource), awaited);
@@ -58,7 +62,7 @@ pub fn relate(all: &[Awaited], rule: &Rule, prescribe: fn(&mut Finding, &Awaited
     relations
 }
 
-fn finding(rule: &Rule, Awaited { change, schedule, wait }: &Awaited, timeout: Timeout) -> Finding {
+fn finding(rule: &'static Rule, Awaited { change, schedule, wait }: &Awaited, timeout: Timeout) -> Finding {
     let (name, allowed) = (&change.display_name(), &duration(timeout.allowed_minutes));
     let mut finding = match timeout.overrun {
         Overrun::Possible => rule.finding(Impact::None, facts::TimeoutIsPossible { name, allowed }),

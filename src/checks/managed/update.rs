@@ -65,7 +65,13 @@ impl<'a> Update<'a> {
     }
 
     /// Adds a finding that code raises.
-    pub fn add(&mut self, scope: &Scope, rule: &Rule, effect: Effect, lines: Vec<usize>) -> &mut Finding {
+    pub fn add(
+        &mut self,
+        scope: &Scope,
+        rule: &'static Rule,
+        effect: Effect,
+        lines: Vec<usize>,
+    ) -> &mut Finding {
         let position = self.judged.len();
         self.judged.push(by_rule(scope, rule, effect, lines));
         &mut self.judged[position].finding
@@ -117,7 +123,7 @@ fn effect_in(scope: &Scope, effect: Effect) -> Effect {
     if effect == Effect::Roll && is_empty { Effect::RollOfNothing } else { effect }
 }
 
-fn by_match(scope: &Scope, found: Match) -> Judged {
+fn by_match(scope: &Scope, found: Match<'static>) -> Judged {
     if let Some(finding) = found.unclear(scope) {
         return Judged { finding, effect: Effect::Unknown, lines: found.lines, refused_by: None };
     }
@@ -132,7 +138,7 @@ fn by_match(scope: &Scope, found: Match) -> Judged {
     Judged { finding, effect, refused_by: found.rule.refused_by, lines: found.lines }
 }
 
-fn by_rule(scope: &Scope, rule: &Rule, effect: Effect, lines: Vec<usize>) -> Judged {
+fn by_rule(scope: &Scope, rule: &'static Rule, effect: Effect, lines: Vec<usize>) -> Judged {
     let leaves = scope.change.pick(&lines);
     let effect = effect_in(scope, effect);
     let mut finding = rule.general_finding(effect.impact());

@@ -7,7 +7,7 @@ use super::{Subject, facts};
 use crate::catalog::Fact;
 use crate::drain::ClusterApply;
 use crate::groups::distinct;
-use crate::judge::{AboutWorkloads, AssessedPlan, DisturbedWorkload, Finding, Relation, Role};
+use crate::judge::{AboutWorkloads, AssessedPlan, Concern, DisturbedWorkload, Finding, Relation, Role};
 use crate::prose::{code, count, list};
 use crate::report::{Answer, Impact, Severity};
 use crate::snapshot::{COMMAND, Snapshot};
@@ -132,6 +132,7 @@ fn not_checked(plan: &AssessedPlan, on: usize, why: &str) -> Finding {
     } else {
         finding.paste("sh", COMMAND.to_owned());
     }
-    finding.about_workloads = Some(AboutWorkloads { badge: "Not checked", down: 0, cannot_restart: 0 });
+    finding.about_workloads =
+        Some(AboutWorkloads { concern: Concern::NotChecked, down: 0, cannot_restart: 0 });
     finding
 }

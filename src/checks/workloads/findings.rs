@@ -7,7 +7,7 @@ use super::troubles::Trouble;
 use super::{Subject, facts};
 use crate::catalog::{Fact, Words};
 use crate::groups::{Groups, distinct};
-use crate::judge::{AboutWorkloads, AssessedPlan, Finding, Relation};
+use crate::judge::{AboutWorkloads, AssessedPlan, Concern, Finding, Relation};
 use crate::prose::{count, duration, list};
 use crate::report::{Evidence, Harm, Impact, Severity};
 use crate::roll::BlockedDrain;
@@ -80,7 +80,7 @@ fn finding(plan: &AssessedPlan, resource: usize, group: &[Troubled]) -> Finding 
     }
     let down = if trouble.is_outage { group.len() as u32 } else { 0 };
     let cannot_restart = if trouble.rule.id == CANNOT_RESTART.id { group.len() as u32 } else { 0 };
-    finding.about_workloads = Some(AboutWorkloads { badge: badge(trouble), down, cannot_restart });
+    finding.about_workloads = Some(AboutWorkloads { concern: concern(trouble), down, cannot_restart });
     if let Ok(why) = group.iter().map(|it| &it.trouble.why).all_equal_value() {
         finding.add(facts::CauseIsShared { why });
     }
@@ -104,13 +104,13 @@ fn title(group: &[Troubled]) -> Words {
     }
 }
 
-fn badge(trouble: &Trouble) -> &'static str {
+fn concern(trouble: &Trouble) -> Concern {
     match trouble.severity {
-        Severity::Calm => "Note",
-        _ if trouble.is_outage => "Downtime",
-        _ if !trouble.is_certain => "At risk",
-        _ if trouble.rule.id == BLOCKED.id => "Drain blocked",
-        _ => "No node",
+        Severity::Calm => Concern::Minor,
+        _ if trouble.is_outage => Concern::Outage,
+        _ if !trouble.is_certain => Concern::Risk,
+        _ if trouble.rule.id == BLOCKED.id => Concern::BlockedDrain,
+        _ => Concern::NoNode,
     }
 }
 

@@ -102,10 +102,10 @@ impl Page<'_> {
     }
 
     pub(super) fn finding(&mut self, finding: &Finding) {
-        self.screen.wrap(4, (PLAIN, "• "), &[(BOLD, &finding.title)]);
-        let evidence = evidence(finding.evidence, &finding.rule);
-        self.screen.wrap(6, (PLAIN, ""), &[(PLAIN, &finding.explanation), (DIM, &evidence)]);
-        for source in &finding.sources {
+        self.screen.wrap(4, (PLAIN, "• "), &[(BOLD, finding.title())]);
+        let evidence = evidence(finding.evidence, &finding.rule.id);
+        self.screen.wrap(6, (PLAIN, ""), &[(PLAIN, &finding.explanation()), (DIM, &evidence)]);
+        for source in &finding.sources() {
             self.screen.line(6, &[(DIM, source)]);
         }
         // The remedies of a problem are among the steps.

@@ -87,7 +87,7 @@ fn time(resources: &[Located]) -> Option<Basis> {
 
 fn rules(resources: &[Located]) -> Basis {
     let findings: Vec<&Finding> = resources.iter().flat_map(|located| &located.resource.findings).collect();
-    let findings = firsts(&findings, |finding| (&finding.rule, finding.evidence));
+    let findings = firsts(&findings, |finding| (&finding.rule.id, finding.evidence));
     if findings.is_empty() {
         return basis("Rules", "None has a finding here.".into());
     }
@@ -96,9 +96,9 @@ fn rules(resources: &[Located]) -> Basis {
         kinds.push(format!("{} {}", alike.len(), labels::evidence(alike[0].evidence)));
     }
     let mut sources = Vec::new();
-    for finding in firsts(&findings, |finding| &finding.rule) {
-        if let Some(url) = finding.sources.first() {
-            sources.push(Source { label: finding.rule.clone(), url: url.clone() });
+    for finding in firsts(&findings, |finding| &finding.rule.id) {
+        if let Some(url) = finding.sources().first() {
+            sources.push(Source { label: finding.rule.id.clone(), url: url.clone() });
         }
     }
     sources.truncate(MOST_SOURCES);

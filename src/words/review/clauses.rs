@@ -75,8 +75,8 @@ impl Happening<'_> {
             || (matches!(self.kind, Kind::Harm(_)) && is_about_access && naming != Naming::Bare);
         let first = self.findings.first().filter(|_| suits && !self.is_held_back)?;
         let mut clause = match self.findings.len() {
-            1 if naming == Naming::Names => first.title.clone(),
-            _ if self.findings.iter().all(|it| it.rule == first.rule) => first.summary.clone(),
+            1 if naming == Naming::Names => first.title().into(),
+            _ if self.findings.iter().all(|it| it.rule.id == first.rule.id) => first.rule.summary.clone(),
             _ => return None,
         };
         // A word such as DNS keeps its case.

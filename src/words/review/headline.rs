@@ -98,7 +98,7 @@ fn routine(results: &Results, resources: &[Located]) -> String {
 fn surprise(resources: &[Located]) -> Option<String> {
     let mut findings = resources.iter().flat_map(|located| &located.resource.findings);
     let surprise = findings.find(|finding| finding.mention == Some(Mention::Surprise))?;
-    Some(if fits(&surprise.title) { surprise.title.clone() } else { surprise.summary.to_string() })
+    Some(if fits(surprise.title()) { surprise.title().into() } else { surprise.rule.summary.to_string() })
 }
 
 /// Among several workspaces, it names the only one with the worst changes.
@@ -199,9 +199,9 @@ impl Headline<'_> {
         // several workspaces, a name alone does not say what is lost.
         if let (Kind::Harm(_), [only]) = (worst.kind, worst.findings.as_slice())
             && (self.results.plans.len() == 1 || worst.kind != Kind::Harm(Harm::DataLoss))
-            && fits(&only.title)
+            && fits(only.title())
         {
-            return only.title.clone();
+            return only.title().into();
         }
         clause
     }

@@ -253,7 +253,7 @@ impl Draft<'_> {
 
         let writer = StepWriter { resources: resources.len(), ..writer };
         let other_ways = self.other_ways(&fix);
-        let claims = groups(&self.found, |found| (&found.finding.rule, found.finding.evidence));
+        let claims = groups(&self.found, |found| (&found.finding.rule.id, found.finding.evidence));
         Problem {
             badge: Badge::of_finding(self.found[0].finding),
             title: self.title(&resources),
@@ -287,17 +287,17 @@ impl Draft<'_> {
         let peers: Vec<&Found> =
             self.found.iter().filter(|found| rank(found.finding) >= rank(worst)).collect();
         if peers.len() == 1 {
-            return worst.title.clone();
+            return worst.title().into();
         }
         let resources: Vec<Located> = resources.iter().map(|found| found.located).collect();
         let is_alike = |finding: &Finding| finding.impact == worst.impact && finding.harms == worst.harms;
-        if !peers.iter().all(|found| found.finding.rule == worst.rule)
+        if !peers.iter().all(|found| found.finding.rule.id == worst.rule.id)
             && let Some(happening) = happenings_among(&resources, &|_, finding| is_alike(finding)).first()
         {
             return capitalised(&happening.clause(Naming::Names));
         }
         let names = peers.iter().map(|found| short_name(found.located.resource)).unique().map(code);
-        format!("{} ({})", worst.summary, prose::list(names))
+        format!("{} ({})", worst.rule.summary, prose::list(names))
     }
 }
 
@@ -313,12 +313,12 @@ fn reference(Found { located, .. }: &Found) -> ResourceRef {
 fn claim(of_one_rule: &[Found]) -> Claim {
     let first = of_one_rule[0].finding;
     Claim {
-        rule: first.rule.clone(),
-        title: first.title.clone(),
-        explanation: first.explanation.clone(),
+        rule: first.rule.id.clone(),
+        title: first.title().into(),
+        explanation: first.explanation(),
         others: of_one_rule.len() - 1,
         evidence: first.evidence,
-        sources: first.sources.clone(),
+        sources: first.sources(),
     }
 }
 

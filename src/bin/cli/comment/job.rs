@@ -34,7 +34,7 @@ fn marks(results: &Results) -> Vec<Mark<'_>> {
             && let (Some(source), Some(finding)) = (&resource.source, resource.findings.first())
             && let Some(file) = path_in_checkout(Path::new(&source.file))
         {
-            let message = format!("{}: {}. {}", resource.address, finding.title, finding.explanation);
+            let message = format!("{}: {}. {}", resource.address, finding.title(), finding.explanation());
             marks.push(Mark { resource, file, line: source.line, message: shorten(&message, 1000).into() });
         }
     }
@@ -46,7 +46,7 @@ pub fn code_quality(results: &Results) -> String {
     let issue = |mark: &Mark| {
         json!({
             "description": visible(&mark.message),
-            "check_name": mark.resource.findings[0].rule,
+            "check_name": mark.resource.findings[0].rule.id,
             "fingerprint": mark.resource.fingerprint,
             "severity": if mark.resource.severity == Severity::Danger { "critical" } else { "major" },
             "location": {"path": mark.file, "lines": {"begin": mark.line}},

@@ -1,17 +1,20 @@
 //! What one rule has found in one resource.
 
-use std::borrow::Cow;
+mod wording;
 
-use crate::catalog::{Fact, Rule, Words, WordsPart as Part};
+use std::borrow::Cow;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::catalog::{Advice, Fact, Rule};
 use crate::report::{Evidence, Harm, Impact, Remedy, Severity};
 use crate::roll::Timeout;
+use wording::Wording;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Finding {
-    pub rule: String,
-    pub title: String,
-    pub explanation: String,
-    pub sources: Vec<String>,
+    pub rule: Origin,
+    wording: Wording,
     pub remedies: Vec<Remedy>,
     pub impact: Impact,
     pub harms: Vec<Harm>,
@@ -20,8 +23,6 @@ pub struct Finding {
     /// The diff behind it will come back after the apply.
     pub perpetual: bool,
     pub evidence: Evidence,
-    /// The rule's summary, which is the title where the finding holds for several resources.
-    pub summary: String,
     /// The changed lines behind it, in order.
     pub lines: Vec<LineNote>,
     /// Its harms are built to be survived, such as an ordinary revoke.
@@ -41,6 +42,25 @@ pub struct Finding {
     pub about_workloads: Option<AboutWorkloads>,
     /// Indexes of the other resources of the plan whose values it rests on. A link must carry those.
     pub rests_on: Vec<usize>,
+}
+
+/// The rule behind a finding.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    BuiltIn(&'static Rule),
+    /// A team's, as a plan or a link carries it.
+    Team(Arc<Rule>),
+}
+
+impl Deref for Origin {
+    type Target = Rule;
+
+    fn deref(&self) -> &Rule {
+        match self {
+            Self::BuiltIn(rule) => rule,
+            Self::Team(rule) => rule,
+        }
+    }
 }
 
 /// What a finding says of one changed line.
@@ -74,52 +94,43 @@ pub enum PoolLoss {
 /// What a finding says of workloads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AboutWorkloads {
-    /// Such as "Stays down".
-    pub badge: &'static str,
+    pub concern: Concern,
     /// How many workloads it says go down.
     pub down: u32,
     /// How many it says run on, but could not start again.
     pub cannot_restart: u32,
 }
 
+/// What troubles those workloads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Concern {
+    NotChecked,
+    Minor,
+    Risk,
+    BlockedDrain,
+    NoNode,
+    Outage,
+}
+
 impl Rule {
     /// A finding that starts from one fact. Its title is the rule's summary unless a fact gives another.
-    pub fn finding(&self, impact: Impact, fact: impl Fact) -> Finding {
+    pub fn finding(&'static self, impact: Impact, fact: impl Fact) -> Finding {
         let mut finding = self.general_finding(impact);
         finding.add(fact);
         finding
     }
 
-    pub fn general_finding(&self, impact: Impact) -> Finding {
-        let mut remedies = Vec::new();
-        if let Some(advice) = self.remedy.as_ref().map(|remedy| &remedy.0) {
-            let remedy = Remedy::plain(&advice.title, &advice.text).with_code("sh", advice.run.clone());
-            remedies.push(Remedy { first: advice.first.clone(), ..remedy });
-        }
-        Finding {
-            rule: self.id.clone(),
-            title: self.summary.clone(),
-            explanation: self.explanation.clone(),
-            impact,
-            evidence: self.evidence,
-            sources: self.source_addresses(),
-            remedies,
-            summary: self.summary.clone(),
-            ..Finding::default()
-        }
+    pub fn general_finding(&'static self, impact: Impact) -> Finding {
+        Finding::new(Origin::BuiltIn(self), impact)
     }
 
     /// A finding that the apply will fail here.
-    pub fn failure(&self, fact: impl Fact) -> Finding {
+    pub fn failure(&'static self, fact: impl Fact) -> Finding {
         Finding { apply_fails: true, ..self.finding(Impact::None, fact) }
     }
 }
 
 impl Remedy {
-    pub(crate) fn plain(title: &str, text: &str) -> Self {
-        Self { title: title.into(), text: text.into(), ..Self::default() }
-    }
-
     /// Attaches something to paste, if there is anything.
     pub(crate) fn with_code(mut self, language: &str, code: Option<String>) -> Self {
         if code.is_some() {
@@ -131,51 +142,33 @@ impl Remedy {
 }
 
 impl Finding {
-    /// Adds a fact. Each of its words goes where the rule file puts it, and its remedy comes first.
-    pub(crate) fn add(&mut self, fact: impl Fact) {
-        self.add_words(fact.words());
-    }
-
-    fn add_words(&mut self, mut words: Words) {
-        if words.has(Part::Title) {
-            self.title = words.take(Part::Title).into();
+    pub(super) fn new(rule: Origin, impact: Impact) -> Self {
+        let mut remedies = Vec::new();
+        if let Some(advice) = &rule.remedy {
+            let Advice { title, text, run, first } = advice.0.clone();
+            remedies.push(Remedy { title, text, first, ..Remedy::default() }.with_code("sh", run));
         }
-        self.title += &words.take(Part::TitleEnd);
-        if words.has(Part::Lead) {
-            self.explanation = format!("{} {}", words.take(Part::Lead), self.explanation);
+        Self {
+            evidence: rule.evidence,
+            rule,
+            wording: Wording::default(),
+            remedies,
+            impact,
+            harms: Vec::new(),
+            apply_fails: false,
+            perpetual: false,
+            lines: Vec::new(),
+            is_mild: false,
+            is_grave: false,
+            leads: false,
+            is_avoidable: false,
+            timeout: None,
+            fails_after_deleting: false,
+            mention: None,
+            pool_loss: None,
+            about_workloads: None,
+            rests_on: Vec::new(),
         }
-        if words.has(Part::Say) {
-            self.say(words.take(Part::Say));
-        }
-        if words.has(Part::Doubt) {
-            self.doubt(&words.take(Part::Doubt));
-        }
-        if words.has(Part::RemedyTitle) {
-            self.advise(words.take_remedy());
-        }
-        if words.has(Part::Advice) {
-            self.add_to_remedy(&words.take(Part::Advice));
-        }
-    }
-
-    /// Takes over the explanation and the remedies of a finding on its cause.
-    pub(crate) fn explain_by(&mut self, mut cause: Self) {
-        self.say(cause.explanation);
-        cause.remedies.retain(|remedy| !self.remedies.contains(remedy));
-        self.remedies.splice(0..0, cause.remedies);
-    }
-
-    /// Names the changed lines behind the finding, and writes the fact's note on each.
-    pub(crate) fn on(self, leaves: &[usize], fact: impl Fact) -> Self {
-        self.noting(leaves, fact.words())
-    }
-
-    fn noting(mut self, leaves: &[usize], mut words: Words) -> Self {
-        let note = words.take(Part::Note);
-        for &change in leaves {
-            self.lines.push(LineNote { change, rule: None, text: note.clone() });
-        }
-        self
     }
 
     /// Puts the finding before the resource's others of the same rank.
@@ -218,34 +211,10 @@ impl Finding {
         }
     }
 
-    /// Adds what is particular to this resource.
-    pub(crate) fn say(&mut self, sentence: impl AsRef<str>) {
-        if !self.explanation.is_empty() {
-            self.explanation.push(' ');
-        }
-        self.explanation.push_str(sentence.as_ref());
-    }
-
-    /// Marks the finding as resting on something that the plan does not show.
-    pub(crate) fn doubt(&mut self, why: &str) {
-        if self.evidence != Evidence::NotEstablished {
-            self.evidence = Evidence::Likely;
-        }
-        self.say(why);
-    }
-
     /// Puts a remedy that fits this resource before the general one.
     pub(crate) fn advise(&mut self, remedy: impl Into<Option<Remedy>>) {
         if let Some(remedy) = remedy.into() {
             self.remedies.insert(0, remedy);
-        }
-    }
-
-    /// Adds a sentence to the first remedy.
-    pub(crate) fn add_to_remedy(&mut self, sentence: &str) {
-        if let Some(remedy) = self.remedies.first_mut() {
-            remedy.text.push(' ');
-            remedy.text.push_str(sentence);
         }
     }
 
@@ -265,21 +234,6 @@ impl Finding {
         if self.apply_fails { Severity::Danger } else { self.effect_severity() }
     }
 
-    /// Whether a reader is told the same by both. Positions in the plan, which a link changes, do not count.
-    pub(super) fn reads_as(&self, other: &Self) -> bool {
-        (&self.rule, &self.title, &self.explanation, &self.sources, &self.remedies, &self.lines)
-            == (&other.rule, &other.title, &other.explanation, &other.sources, &other.remedies, &other.lines)
-            && (self.impact, &self.harms, self.severity(), self.apply_fails, self.perpetual, self.evidence)
-                == (
-                    other.impact,
-                    &other.harms,
-                    other.severity(),
-                    other.apply_fails,
-                    other.perpetual,
-                    other.evidence,
-                )
-    }
-
     /// The severity of what the change does, whether or not the apply gets that far.
     pub(crate) fn effect_severity(&self) -> Severity {
         if (self.harms.is_empty() && !self.is_grave) || self.is_mild {
@@ -287,11 +241,5 @@ impl Finding {
         } else {
             Severity::Danger
         }
-    }
-}
-
-impl LineNote {
-    pub(crate) fn replace_by(&mut self, fact: impl Fact) {
-        self.text = fact.words().take(Part::Note);
     }
 }
