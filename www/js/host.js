@@ -146,11 +146,21 @@ export class Host {
   /** Whether the viewer shows a report, rather than a drop zone or its progress. */
   showsReport = false;
 
-  /** Starts a worker and has its code compiled, while the user is still choosing a plan. */
-  prepare() {
-    this.#spare ??= new Remote();
-    // A failure shows again when the plan comes.
-    this.#spare.ask("warm_up").catch(() => {});
+  /** Starts the first plan's worker, which can take place while the module is inflated. */
+  startWorker() {
+    try {
+      this.#spare ??= new Remote();
+    } catch {
+      // The failure shows again when the plan comes.
+    }
+  }
+
+  /**
+   * Has that worker review a small plan, so that its code is compiled while the user is still choosing one.
+   * @returns {Promise<import("./built.js").Opened | undefined>}
+   */
+  async warmUp() {
+    return this.#spare?.ask("warm_up").catch(() => undefined);
   }
 
   /**

@@ -3,6 +3,7 @@
 import { EXAMPLES } from "./built.js";
 import { Host, WorkerBlocked } from "./host.js";
 import { listenForPlans } from "./inputs.js";
+import { rehearse } from "./rehearsal.js";
 import { instantiate } from "./runtime.js";
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -126,7 +127,9 @@ class PageHost extends Host {
 
 /** @param {PageHost} host */
 async function startViewer(host) {
-  const viewer = (await instantiate()).mount(byId("viewer"), host);
+  host.startWorker();
+  const bindings = await instantiate();
+  const viewer = bindings.mount(byId("viewer"), host);
   const openAddress = () => {
     if (hasLink()) {
       viewer.open(new Linked());
@@ -139,7 +142,7 @@ async function startViewer(host) {
     }
   };
   openAddress();
-  if (!hasLink() && !savedReport) host.prepare();
+  if (!hasLink() && !savedReport) void host.warmUp().then((opened) => opened && rehearse(bindings, opened));
   addEventListener("popstate", () => {
     const isOtherFragment = location.hash !== "" && !hasLink();
     if (!isOtherFragment || host.showsLink) openAddress();

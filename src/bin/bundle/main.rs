@@ -54,7 +54,7 @@ fn main() -> Result<()> {
     let script = format!(
         "(() => {{\n\"use strict\";\n{shared}{}{}}})();",
         constant("EXAMPLES", &examples()?)?,
-        scripts(&["page"])?
+        scripts(&["rehearsal", "page"])?
     );
     let page = page(&script, &(source("www/css/page.css")? + &styles))?;
     fs::write(site.join("index.html"), &page)?;

@@ -66,12 +66,12 @@ impl Engine {
         Self::default()
     }
 
-    /// Reviews a small plan and forgets it. A browser compiles each function when it is first called, and that
+    /// Reviews a small plan apart from its own inputs. A browser compiles each function when it is first called, and that
     /// takes longer than a usual plan does.
-    pub fn warm_up(&self) -> Result<(), JsError> {
+    pub fn warm_up(&self) -> Result<JsValue, JsError> {
         let mut engine = Self::default();
         engine.batch.add("warm-up", include_bytes!("warm-up.json"));
-        engine.open().map(drop)
+        engine.open()
     }
 
     /// Starts an input, unless it is too large: then it is noted as refused.

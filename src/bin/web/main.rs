@@ -12,6 +12,11 @@ use yew::AppHandle;
 use host::Host;
 use ui::{App, Message, Props};
 
+/// A plan is many small values, for which this is quicker than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen]
 pub struct Viewer(AppHandle<App>);
 
