@@ -17,7 +17,7 @@ use crate::groups::Groups;
 use crate::judge::{AssessedPlan, DisturbedWorkload};
 use crate::pack::Pack;
 use crate::plan::Plan;
-use crate::report::Report;
+use crate::report::{Ending, Report};
 use crate::results::{PlanResult, Results, Standing};
 use crate::roll::MINUTES_PER_WAVE;
 use crate::sort;
@@ -88,11 +88,14 @@ fn plan_result(plan: &Plan, name: String, assessed: AssessedPlan, has_fingerprin
     for workload in assessed.played.iter().flat_map(|played| &played.workloads) {
         disturbed.add(workload.address.as_str(), workload);
     }
+    let has_failed = plan.apply.as_ref().is_none_or(|apply| apply.ending == Ending::Failed);
     let mut resources = Vec::new();
     for (entry, ties) in assessed.resources.into_iter().zip(all_ties) {
         let Some(ties) = ties else { continue };
         let planned = entry.change.resource;
         let mut shown = resource::result(entry, ties);
+        shown.was_refused =
+            has_failed && planned.applied.as_ref().is_some_and(|it| it.error.is_some() && !it.timed_out);
         if has_fingerprints {
             shown.fingerprint =
                 gate::fingerprint(&name, planned, &shown, disturbed.get(shown.address.as_str()));

@@ -107,6 +107,7 @@ pub fn result(assessed: Assessed, ties: Ties) -> ResourceResult {
         fingerprint: String::new(),
         accepted: None,
         applied: resource.applied.clone(),
+        was_refused: false,
     }
 }
 

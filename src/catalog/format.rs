@@ -65,7 +65,7 @@ file_format! {
         pub known_by: List,
         pub rules: Vec<Rule>,
         /// The words of the facts that code states about several of these rules.
-        #[cfg_attr(feature = "bundle", schemars(with = "super::schema::Facts"))]
+        #[cfg_attr(feature = "bundle", schemars(with = "std::collections::BTreeMap<String, FactWords>"))]
         pub facts: IgnoredAny,
         /// Tests of these rules.
         pub cases: Vec<Cases>,
@@ -155,7 +155,7 @@ file_format! {
         /// A named function that adds the facts and snippets which no condition can give.
         pub details: Option<String>,
         /// The words of the facts that code states about it, by the names of their types.
-        #[cfg_attr(feature = "bundle", schemars(with = "super::schema::Facts"))]
+        #[cfg_attr(feature = "bundle", schemars(with = "std::collections::BTreeMap<String, FactWords>"))]
         pub facts: IgnoredAny,
         pub evidence: Evidence,
         pub sources: Vec<Source>,
@@ -191,6 +191,31 @@ file_format! {
         /// Each is `STEPS => OUTCOME | RULES`.
         pub expect: Vec<String>,
     }
+}
+
+/// The templates of a fact's words. `build/facts.rs` reads them, so this only describes them to editors.
+#[cfg(feature = "bundle")]
+#[derive(schemars::JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(dead_code, reason = "it is only a schema")]
+struct FactWords {
+    title: Option<List>,
+    /// Follows the title as it is.
+    title_end: Option<List>,
+    /// A sentence before the rule's `why`.
+    lead: Option<List>,
+    /// A sentence after it.
+    say: Option<List>,
+    /// The same for a sentence that makes the finding "likely".
+    doubt: Option<List>,
+    /// What is written on the changed lines.
+    note: Option<List>,
+    /// A `title`, a `text` and perhaps a `first`. It comes before the rule's own remedy.
+    remedy: Option<std::collections::BTreeMap<String, List>>,
+    /// A sentence that ends the first remedy.
+    advice: Option<List>,
+    /// Text that code puts elsewhere, such as into another fact.
+    phrase: Option<List>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -11,23 +11,6 @@ use super::list::List;
 use super::shared::{Advice, Remedy, Source};
 use super::team::{DOCUMENT_KEYS, REMEDY_KEYS, RULE_KEYS};
 
-/// What `build/facts.rs` reads: each fact's name, and the templates of its words.
-pub type Facts = std::collections::BTreeMap<String, FactWords>;
-
-#[derive(JsonSchema)]
-#[schemars(deny_unknown_fields)]
-pub struct FactWords {
-    pub title: Option<List>,
-    pub title_end: Option<List>,
-    pub lead: Option<List>,
-    pub say: Option<List>,
-    pub doubt: Option<List>,
-    pub note: Option<List>,
-    pub remedy: Option<std::collections::BTreeMap<String, List>>,
-    pub advice: Option<List>,
-    pub phrase: Option<List>,
-}
-
 /// The whole format. Draft 7 is the newest that every editor reads.
 pub fn of_built_in_files() -> Value {
     SchemaSettings::draft07().into_generator().into_root_schema_for::<Document>().into()

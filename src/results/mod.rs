@@ -118,6 +118,8 @@ pub struct ResourceResult {
     pub fingerprint: String,
     pub accepted: Option<String>,
     pub applied: Option<Applied>,
+    /// Its apply ended in an error of its own. After a timeout or an interruption the change goes on instead.
+    pub was_refused: bool,
 }
 
 /// A drifted resource or a changed output.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{PlanResult, ResourceResult, Results};
-use crate::report::{Applied, Apply, Ending, Harm, Impact, SeenWorkloads, Severity, Status};
+use crate::report::{Apply, Ending, Harm, Impact, SeenWorkloads, Severity, Status};
 
 /// What must be said before an impact, because the impact alone could read as the whole answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,9 +25,13 @@ pub enum Mishap {
 }
 
 impl Mishap {
-    fn of_resource(applied: &Applied) -> Option<Self> {
+    fn of_resource(resource: &ResourceResult) -> Option<Self> {
+        let applied = resource.applied.as_ref()?;
+        if resource.was_refused {
+            return Some(Self::Failed);
+        }
         if applied.error.is_some() {
-            return Some(if applied.timed_out { Self::TimedOut } else { Self::Failed });
+            return Some(if applied.timed_out { Self::TimedOut } else { Self::Unfinished });
         }
         applied.nodes.as_ref()?.went_unforeseen().then_some(Self::NodesWent)
     }
@@ -80,7 +84,7 @@ impl Standing {
     };
 
     pub fn of_resource(resource: &ResourceResult) -> Self {
-        let mishap = resource.applied.as_ref().and_then(Mishap::of_resource);
+        let mishap = Mishap::of_resource(resource);
         Self {
             severity: resource.severity,
             mishap,

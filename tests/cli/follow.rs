@@ -205,7 +205,9 @@ fn the_page_never_draws_an_apply_that_went_wrong_as_its_plan_foretold() {
 
 #[test]
 fn the_row_of_a_resource_that_failed_says_so_before_its_effect() {
-    for (log, first) in [("failed", "Apply failed"), ("timed-out", "Apply timed out")] {
+    for (log, first) in
+        [("failed", "Apply failed"), ("timed-out", "Apply timed out"), ("interrupted", "Apply not finished")]
+    {
         let labels = page_after(log).start().frame.cursor.unwrap().labels;
         assert_eq!(labels, [Label::new(Tone::Failure, first), Label::new(Tone::Churn, "Nodes recreated")]);
         let folder = Folder::of("surge").with("apply.log", recorded(log));

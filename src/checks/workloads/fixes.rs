@@ -1,6 +1,7 @@
 //! The fix for each trouble of a workload. Every name in a snippet is quoted, so it stays a value.
 
-use super::{Subject, facts, refusals};
+use super::refusals::{self, quoted};
+use super::{Subject, facts};
 use crate::catalog::Fact;
 use crate::drain::{Block, Outage, Refusal};
 use crate::prose::code;
@@ -16,11 +17,6 @@ podFailurePolicy:
 
 fn yaml(fact: impl Fact, snippet: impl Into<String>) -> Remedy {
     fact.remedy().with_code("yaml", Some(snippet.into()))
-}
-
-/// A JSON string is a YAML string too.
-pub fn quoted(value: &str) -> String {
-    serde_json::Value::from(value).to_string()
 }
 
 pub fn lost(subject: &Subject) -> Remedy {

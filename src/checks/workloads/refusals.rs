@@ -1,6 +1,5 @@
 //! Why no node takes a workload's pods, and what mends that.
 
-use super::fixes::quoted;
 use super::{Subject, facts};
 use crate::catalog::{Fact, Words};
 use crate::drain::Refusal;
@@ -79,6 +78,11 @@ fn snippet(refusal: &Refusal) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// A JSON string is a YAML string too.
+pub fn quoted(value: &str) -> String {
+    serde_json::Value::from(value).to_string()
 }
 
 /// As kubectl writes a selector.

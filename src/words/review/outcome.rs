@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::facts::{Fact, Question, figure};
 use super::problems::{Problem, plain_problem};
-use super::steps::{Step, goes_on_unwatched};
+use super::steps::Step;
 use crate::follow::is_carried_out;
 use crate::judge::DisturbedWorkload;
 use crate::prose::{code, count, list, shorten, visible};
@@ -184,7 +184,7 @@ impl<'a> Outcome<'a> {
     fn recovery(&self, located: &Located, applied: &Applied) -> Step {
         let resource = located.resource;
         let cloud = resource.platform.map_or("The cloud", |platform| platform.name);
-        let has_stopped_waiting = goes_on_unwatched(located, applied);
+        let has_stopped_waiting = !resource.was_refused;
         let mut sentences = Vec::new();
         sentences.push(match (has_stopped_waiting, resource.platform) {
             (true, Some(_)) => {

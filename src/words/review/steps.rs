@@ -8,7 +8,7 @@ use super::avoidance::Spared;
 use crate::groups::groups;
 use crate::judge::Finding;
 use crate::prose::{list, located};
-use crate::report::{Applied, Ending, Impact, Remedy, Severity};
+use crate::report::{Impact, Remedy, Severity};
 use crate::sort;
 use crate::words::badge::Badge;
 use crate::words::{Located, short_name};
@@ -152,13 +152,7 @@ pub fn is_still_a_problem(located: &Located, finding: &Finding) -> bool {
         None => false,
         Some(applied) if applied.finished => true,
         // A workload can still be helped while its nodes go.
-        Some(applied) => goes_on_unwatched(located, applied) && finding.about_workloads.is_none(),
+        Some(_) => !located.resource.was_refused && finding.about_workloads.is_none(),
     };
     is_a_problem(finding) && (!is_too_late || finding.perpetual)
-}
-
-/// Whether Terraform only stopped waiting for an unfinished change, which the cloud did not refuse.
-pub fn goes_on_unwatched(located: &Located, applied: &Applied) -> bool {
-    let has_failed = located.plan.apply.as_ref().is_none_or(|apply| apply.ending == Ending::Failed);
-    applied.timed_out || applied.error.is_none() || !has_failed
 }
