@@ -66,7 +66,7 @@ fn assemble(pack: &Pack, has_fingerprints: bool) -> Results {
         _ => words::review::headline(&results),
     };
     gate::accept::apply(&pack.accepted, &mut results);
-    results.gate = pack.gate.as_ref().map(|terms| gate::decide(terms, &results));
+    results.gate = pack.gate.as_ref().map(|terms| words::explain_gate(gate::decide(terms, &results)));
     results
 }
 

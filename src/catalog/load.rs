@@ -10,7 +10,7 @@ use crate::plan::VersionRange;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Check,
-    Fact,
+    Placeholder,
     Details,
 }
 
@@ -141,7 +141,7 @@ impl Checker<'_> {
 
     fn templates(&self, templates: &[String]) -> Result<(), String> {
         for name in templates.iter().flat_map(|text| template::placeholders(text)) {
-            if !template::BUILT_IN.contains(&name) && !(self.has_function)(name, Purpose::Fact) {
+            if !template::BUILT_IN.contains(&name) && !(self.has_function)(name, Purpose::Placeholder) {
                 return Err(format!(
                     "`{{{name}}}` is not among the placeholders {}",
                     template::BUILT_IN.join(", ")

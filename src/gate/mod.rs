@@ -7,7 +7,6 @@ mod pattern;
 mod policy;
 #[cfg(feature = "cli")]
 mod policy_file;
-mod reasons;
 mod selectors;
 
 use foldhash::{HashMap, HashSet};
@@ -96,9 +95,6 @@ pub fn decide(terms: &Terms, results: &Results) -> Gate {
     let matched = flag.stopping(&Effect::NOTHING, "");
     if gate.blocked.is_empty() && !matched.is_empty() {
         gate.blocked.push(GateEntry { matched, ..GateEntry::default() });
-    }
-    for entry in gate.blocked.iter_mut().chain(&mut gate.approved) {
-        entry.reason = reasons::of(entry);
     }
     gate.passed = gate.blocked.is_empty();
     gate

@@ -47,7 +47,7 @@ pub(super) fn first_filled(
         "nodes" => Some(all_of(scope.nodes, scope.node_noun())),
         "node" => Some(scope.node_noun().into()),
         _ => match scope.change.function(name)? {
-            Function::Fact(fact) => fact(scope, lines),
+            Function::Placeholder(fact) => fact(scope, lines),
             _ => None,
         },
     };

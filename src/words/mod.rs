@@ -8,6 +8,7 @@ mod chain;
 pub mod drawn_roll;
 mod effect;
 mod gate;
+mod gate_reasons;
 pub mod labels;
 mod lines;
 pub mod live;
@@ -27,6 +28,7 @@ pub use chain::{Chain, ChainLink};
 pub use drawn_roll::{Figure, Phase};
 pub use effect::{detail, kind_and_name, node_noun, real_effect, short_name, timeout};
 pub use gate::{GateLine, GateText};
+pub use gate_reasons::explain_gate;
 pub use lines::{DiffLine, DiffStyle, Quotes, diff_lines, gist, line_counts};
 pub use ranking::{
     Located, PlanEntry, entries, is_alarming, ranked_plans, ranked_resources, split_alarming, tally,

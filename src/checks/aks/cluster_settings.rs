@@ -10,7 +10,7 @@ pub static FUNCTIONS: Functions = functions![
     Whole(hides_aks_ranges),
     Whole(loses_aks_ranges),
     Whole(opens_aks_api),
-    Fact(lost_aks_ranges),
+    Placeholder(lost_aks_ranges),
 ];
 
 /// Provider 3 has the second name too.

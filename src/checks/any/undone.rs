@@ -14,7 +14,7 @@ use crate::plan::{Path, Step, Value};
 use crate::prose::{code, count, list};
 use crate::report::{Impact, Severity};
 
-pub static FUNCTIONS: Functions = functions![Line(undoes_drift), Fact(undone)];
+pub static FUNCTIONS: Functions = functions![Line(undoes_drift), Placeholder(undone)];
 
 static UNDONE: Named = Named::new("drift-undone");
 static HARMLESSLY_UNDONE: Named = Named::new("drift-undone-harmlessly");

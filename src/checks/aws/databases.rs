@@ -6,7 +6,7 @@ use crate::diff::Leaf;
 use crate::judge::values::version_numbers;
 use crate::judge::{Functions, Scope, functions};
 
-pub static FUNCTIONS: Functions = functions![Line(is_major_upgrade), Fact(when_it_applies)];
+pub static FUNCTIONS: Functions = functions![Line(is_major_upgrade), Placeholder(when_it_applies)];
 
 fn when_it_applies(scope: &Scope, _: &[&Leaf]) -> Option<String> {
     Some(match scope.planned("apply_immediately").map(|flag| flag.reads("true")) {

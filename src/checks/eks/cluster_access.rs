@@ -9,7 +9,7 @@ pub static FUNCTIONS: Functions = functions![
     Line(closes_a_way_to_eks),
     Whole(hides_eks_endpoint),
     Whole(opens_eks_api),
-    Fact(lost_eks_ranges)
+    Placeholder(lost_eks_ranges)
 ];
 
 const PRIVATE: &str = "vpc_config.endpoint_private_access";

@@ -21,7 +21,7 @@ pub static KIND: Kind = Kind {
 };
 
 pub static FUNCTIONS: Functions =
-    functions![Line(only_seems_to_move), Line(takes_another_version), Fact(template_edits)];
+    functions![Line(only_seems_to_move), Line(takes_another_version), Placeholder(template_edits)];
 
 const CONTEXT: &[&str] =
     &["id", "name", "image_id", "latest_version", "default_version", "update_default_version"];

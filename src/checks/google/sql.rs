@@ -11,7 +11,7 @@ pub static FUNCTIONS: Functions = functions![
     Whole(is_plus_primary),
     Whole(restarts_for_insights),
     Whole(was_open_to_the_world),
-    Fact(lost_sql_networks),
+    Placeholder(lost_sql_networks),
 ];
 
 const VERSION: &str = "database_version";

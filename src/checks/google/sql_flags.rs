@@ -17,8 +17,8 @@ pub static FUNCTIONS: Functions = functions![
     Whole(has_unlisted_flag),
     Whole(restarts_for_a_flag),
     Whole(turns_read_only),
-    Fact(restarting_flags),
-    Fact(unlisted_flags),
+    Placeholder(restarting_flags),
+    Placeholder(unlisted_flags),
 ];
 
 const FLAGS: &str = "settings.database_flags";

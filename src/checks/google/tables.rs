@@ -6,8 +6,12 @@ use crate::judge::values::{lost_blocks, names_of};
 use crate::judge::{Answer, Functions, Scope, functions};
 use crate::plan::Value;
 
-pub static FUNCTIONS: Functions =
-    functions![Values(deletes_rows), Whole(drops_a_column), Fact(dropped_columns), Fact(dropped_families)];
+pub static FUNCTIONS: Functions = functions![
+    Values(deletes_rows),
+    Whole(drops_a_column),
+    Placeholder(dropped_columns),
+    Placeholder(dropped_families)
+];
 
 const SCHEMA: &str = "schema";
 

@@ -9,7 +9,7 @@ use crate::judge::{AssessedPlan, Functions, Kind, Relation, Scope, functions, pa
 use crate::plan::{Action, Value};
 use crate::prose::{code, list};
 
-pub static FUNCTIONS: Functions = functions![Line(changes_a_fixed_field), Fact(fixed_fields)];
+pub static FUNCTIONS: Functions = functions![Line(changes_a_fixed_field), Placeholder(fixed_fields)];
 
 pub static CLASS_KIND: Kind = Kind {
     types: &["kubernetes_storage_class", "kubernetes_storage_class_v1"],

@@ -11,7 +11,7 @@ pub static FUNCTIONS: Functions = functions![
     Values(is_compatible_chart),
     Values(is_new_major_chart),
     Whole(has_only_routine_values),
-    Fact(reshaping_values)
+    Placeholder(reshaping_values)
 ];
 
 /// By the conventions of charts, a key with one of these in it decides about storage, names, addresses or access.

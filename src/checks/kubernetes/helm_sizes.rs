@@ -12,7 +12,7 @@ pub static FUNCTIONS: Functions = functions![
     Whole(changes_no_input),
     Whole(drops_below_its_autoscaler),
     Whole(scales_a_value_to_zero),
-    Fact(zeroed_values),
+    Placeholder(zeroed_values),
 ];
 
 const SIZES: &[&str] = &["replicaCount", "replicas"];

@@ -11,7 +11,7 @@ pub static FUNCTIONS: Functions = functions![
     Line(is_about_a_port_number),
     Line(pins_todays_address),
     Whole(loses_a_port),
-    Fact(lost_sources),
+    Placeholder(lost_sources),
 ];
 
 fn pins_todays_address(scope: &Scope, leaf: &Leaf) -> bool {

@@ -17,8 +17,8 @@ pub enum Function {
     /// Tests the resource as a whole, once for all its lines.
     Whole(fn(&Scope) -> Answer),
     /// Fills a placeholder, if the plan shows enough.
-    Fact(fn(&Scope, &[&Leaf]) -> Option<String>),
-    /// Adds the sentences and snippets that no template can give.
+    Placeholder(fn(&Scope, &[&Leaf]) -> Option<String>),
+    /// Adds the facts and snippets that no condition can give.
     Details(fn(&Scope, &[&Leaf], &mut Finding)),
 }
 
@@ -29,13 +29,13 @@ impl Function {
     pub fn purpose(self) -> Purpose {
         match self {
             Self::Values(_) | Self::Line(_) | Self::Whole(_) => Purpose::Check,
-            Self::Fact(_) => Purpose::Fact,
+            Self::Placeholder(_) => Purpose::Placeholder,
             Self::Details(_) => Purpose::Details,
         }
     }
 }
 
-/// Lists functions under their own names: `functions![Line(is_empty), Fact(size)]`.
+/// Lists functions under their own names: `functions![Line(is_empty), Placeholder(size)]`.
 macro_rules! functions {
     ($($kind:ident($function:ident)),* $(,)?) => {
         &[$((stringify!($function), $crate::judge::Function::$kind($function))),*]

@@ -13,8 +13,8 @@ pub static FUNCTIONS: Functions = functions![
     Line(loses_a_network),
     Whole(hides_kept_networks),
     Whole(opens_control_plane),
-    Fact(all_lost_networks),
-    Fact(only_lost_network),
+    Placeholder(all_lost_networks),
+    Placeholder(only_lost_network),
 ];
 
 const NETWORKS: &str = "master_authorized_networks_config";

@@ -22,7 +22,7 @@ pub static FUNCTIONS: Functions = functions![
     Whole(may_keep_gpus),
     Whole(removes_default_kubelet_config),
     Whole(removes_streaming),
-    Fact(taint_key),
+    Placeholder(taint_key),
     Details(declare_legacy_endpoints),
     Details(hide_added_labels),
 ];

@@ -18,10 +18,10 @@ pub static FUNCTIONS: Functions = functions![
     Whole(falls_below_minimum),
     Whole(hides_a_size),
     Whole(shows_default_pool),
-    Fact(default_pool_size),
-    Fact(nodes_in_lost_zones),
-    Fact(resize),
-    Fact(size_and_maximum),
+    Placeholder(default_pool_size),
+    Placeholder(nodes_in_lost_zones),
+    Placeholder(resize),
+    Placeholder(size_and_maximum),
     Details(warn_of_autoscaler),
 ];
 

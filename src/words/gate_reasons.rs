@@ -1,9 +1,16 @@
 //! Says why the gate stops something.
 
 use crate::prose::{code, list};
-use crate::report::{GateCause, GateEntry, Selector, SelectorKind, Severity};
+use crate::report::{Gate, GateCause, GateEntry, Selector, SelectorKind, Severity};
 
-pub fn of(entry: &GateEntry) -> String {
+pub fn explain_gate(mut gate: Gate) -> Gate {
+    for entry in gate.blocked.iter_mut().chain(&mut gate.approved) {
+        entry.reason = reason(entry);
+    }
+    gate
+}
+
+fn reason(entry: &GateEntry) -> String {
     match entry.cause {
         GateCause::Selected => selected(entry),
         GateCause::Unread => "This input was not read, and no approval covers that.".into(),
