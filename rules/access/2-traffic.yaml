@@ -13,6 +13,11 @@ rules:
       text: People can come in through a VPN, or through the cloud's own proxy or bastion.
     facts:
       OpensToWorld: {title: '{name} opens more than web ports to the whole internet'}
+      DenialLifted:
+        title: '{name} stops denying ports that another rule opens to the whole internet'
+        remedy:
+          title: Narrow the rule that allows them first
+          text: Keep this denial until no rule behind it names the whole internet.
       MayOpenToWorld: {phrase: '{name} opens more than web ports to the internet'}
 
   - id: traffic-opens-widely

@@ -40,33 +40,7 @@ access:
 types: google_compute_firewall
 adds: true
 access:
-  - kind: traffic
-    each: allow
-    from: &sources [/source_ranges as range, /source_tags as tag, /source_service_accounts as service account]
-    to: &targets [/destination_ranges as range]
-    targets: &machines [/target_tags as tag, /target_service_accounts as service account]
-    on: /network as network
-    protocol: protocol
-    ports: ports
-    priority: /priority
-    outbound_if: /direction=EGRESS
-    disabled_if: /disabled=true
-    is_whole_resource: true
-    only_listed: [opens, closes]
-  - kind: traffic
-    each: deny
-    denies_if: "true"
-    from: *sources
-    to: *targets
-    targets: *machines
-    on: /network as network
-    protocol: protocol
-    ports: ports
-    priority: /priority
-    outbound_if: /direction=EGRESS
-    disabled_if: /disabled=true
-    is_whole_resource: true
-    only_listed: [opens, closes]
+  - {kind: traffic, google_firewall: true, is_whole_resource: true, has_dependents: true, only_listed: [opens, closes]}
 ---
 types: google_compute_route
 adds: true

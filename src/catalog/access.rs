@@ -26,13 +26,15 @@ file_format! {
         pub policy: Option<String>,
         /// It is one of Google's members, bindings or policies, which need no further key.
         pub google_iam: bool,
+        /// It is one of Google's firewall rules, which need none either.
+        pub google_firewall: bool,
+        /// The rules on what clusters depend on take its rows, and judge those that are only listed.
+        pub has_dependents: bool,
         /// Attributes that limit a grant to some conditions.
         pub limits: List,
         /// The two ends of traffic, for a type that does not have the other end in `who`. None is anywhere.
         pub from: List,
         pub to: List,
-        /// What narrows the machines' own end, whichever the direction. None is all of them.
-        pub targets: List,
         /// The protocol, by name or number.
         pub protocol: List,
         /// Ports, and ranges such as `80-89`. None is every port.
@@ -43,7 +45,6 @@ file_format! {
         pub priority: Option<String>,
         pub outbound_if: Option<String>,
         pub denies_if: Option<String>,
-        pub disabled_if: Option<String>,
         /// The resource is nothing but these entries, so their loss is all that its deletion does.
         pub is_whole_resource: bool,
         /// Two resources with the same entry share one object, which the deletion of either removes.
@@ -93,12 +94,12 @@ pub fn label_of(entry: &str) -> &str {
 impl Access {
     /// The attributes of the resource that it reads. Those of an element stand beneath `each`.
     pub fn attributes(&self) -> Vec<String> {
-        let lists = [&self.who, &self.can, &self.on, &self.limits, &self.from, &self.to, &self.targets];
+        let lists = [&self.who, &self.can, &self.on, &self.limits, &self.from, &self.to];
         let lists = lists
             .into_iter()
             .chain([&self.protocol, &self.ports, &self.port_range])
             .flat_map(|list| list.iter());
-        let singles = [&self.policy, &self.priority, &self.outbound_if, &self.denies_if, &self.disabled_if];
+        let singles = [&self.policy, &self.priority, &self.outbound_if, &self.denies_if];
         let mut attributes = Vec::new();
         for entry in lists.chain(singles.into_iter().flatten()) {
             let noun_path = entry.split_once('{').map(|(_, rest)| rest.split('}').next().unwrap_or(rest));

@@ -107,6 +107,11 @@ impl Ranges {
         spans.covers(&range.addresses)
     }
 
+    pub fn overlap(&self, range: &Range) -> bool {
+        let spans = if range.is_v4 { &self.v4 } else { &self.v6 };
+        spans.overlaps(&range.addresses)
+    }
+
     pub fn is_world(&self) -> bool {
         self.v4.covers(&(0..=u32::MAX.into())) || self.v6.covers(&(0..=u128::MAX))
     }

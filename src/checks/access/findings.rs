@@ -24,21 +24,21 @@ pub static TRAFFIC_STAYS: Named = Named::new("firewall-removal-harmless");
 /// The first rule whose pattern fits a row decides.
 static RULES: LazyLock<Vec<&Rule>> = LazyLock::new(|| catalog::rules_in("access/"));
 
-pub fn of(plan: &AssessedPlan, mut outcomes: Vec<Outcome>) -> Vec<Relation> {
-    // Most resources of a type that can hold entries hold none, and then no link needs their values.
-    outcomes.retain(|it| {
-        it.source.access.is_whole_resource
-            || it.entries_differ
-            || !it.is_read
-            || it.source.change.resource.action == Action::Update
-    });
+/// `earlier` gives what other rules have found in the resource at a position.
+pub fn judge<'f>(
+    plan: &AssessedPlan,
+    outcomes: &[Outcome],
+    earlier: &dyn Fn(usize) -> &'f [Finding],
+) -> Vec<Relation> {
+    if outcomes.is_empty() {
+        return Vec::new();
+    }
     let names = Names::of(plan);
-    sort::by_key(&mut outcomes, |outcome| outcome.source.change.index);
     let mut relations = Vec::new();
-    for of_resource in outcomes.chunk_by(|a, b| a.source.change.index == b.source.change.index) {
+    for of_resource in outcomes.chunk_by(|a, b| a.position() == b.position()) {
         let change = of_resource[0].source.change;
-        let earlier = &plan.resources[change.index].assessment.findings;
-        let worst_earlier = earlier.iter().map(Finding::effect_severity).max().unwrap_or_default();
+        let worst_earlier =
+            earlier(change.index).iter().map(Finding::effect_severity).max().unwrap_or_default();
         let mut judge = Judge { names: &names, worst_earlier, added: Assessment::default() };
         for outcome in of_resource {
             judge.add(outcome);
@@ -106,7 +106,7 @@ impl Judge<'_> {
                 None if verdict == Verdict::NoRule => self.worst_earlier.max(Severity::Unassessed),
                 None => self.worst_earlier,
             };
-            if lasts == Lasts::ForGood {
+            if lasts == Lasts::ForGood && !outcome.is_guess {
                 self.list(source, &rows, severity);
             }
             let Some(finding) = finding else { continue };

@@ -79,11 +79,9 @@ pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
     for sides in &all {
         let as_set = |entries| -> HashSet<&Entry> { <[Entry]>::iter(entries).collect() };
         let mut outcome = Outcome {
-            source: sides.source,
-            rows: Vec::new(),
             is_read: sides.is_read,
             entries_differ: as_set(&sides.old) != as_set(&sides.new),
-            rests_on: Vec::new(),
+            ..Outcome::of(sides.source)
         };
         sides.add_gains(&before, &mut outcome);
         for row in outcome.rows.iter_mut().filter(|row| !row.can.is_hidden()) {

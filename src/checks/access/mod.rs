@@ -6,6 +6,7 @@
 mod entry;
 mod findings;
 mod ledger;
+pub mod links;
 mod names;
 mod party;
 mod policy;
@@ -13,44 +14,49 @@ mod reading;
 mod traffic;
 
 use entry::Limit;
-pub use findings::{GRANT_STAYS, SAME_TWICE, TRAFFIC_STAYS};
-use party::Party;
+pub use findings::{GRANT_STAYS, SAME_TWICE, TRAFFIC_STAYS, judge};
+pub use party::Party;
+pub use traffic::google as google_firewall;
 
 use crate::catalog::Access;
 use crate::catalog::facts::access as facts;
 use crate::judge::{AssessedPlan, Relation, ResourceChange};
 use crate::plan::{Action, Value};
 use crate::report::AccessVerb;
+use crate::sort;
 
 /// One list of entries of one resource.
 #[derive(Clone, Copy)]
-struct Source<'a> {
+pub struct Source<'a> {
     change: &'a ResourceChange<'a>,
     access: &'static Access,
 }
 
 /// One change of access.
 #[derive(Clone, Default)]
-struct Row {
-    verb: AccessVerb,
-    who: Party,
-    can: Party,
-    on: Party,
+pub struct Row {
+    pub verb: AccessVerb,
+    pub who: Party,
+    pub can: Party,
+    pub on: Party,
     /// The part of `on` that some traffic is limited to.
-    target: Option<Party>,
+    pub target: Option<Party>,
     /// Where a route that moves led before.
     was: Party,
     limits: Vec<Limit>,
-    is_denial: bool,
-    is_outbound: bool,
+    /// A denial comes or goes, and nothing in the plan allows what it is about.
+    pub is_denial: bool,
+    /// It is the doing of a rule that denies traffic, whether or not another allows that.
+    pub is_by_denial: bool,
+    pub is_outbound: bool,
     is_defined: bool,
     has_others: bool,
-    lasts: Lasts,
+    pub lasts: Lasts,
 }
 
 /// How long something is lost.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-enum Lasts {
+pub enum Lasts {
     #[default]
     ForGood,
     /// The apply gives it again, but perhaps only after it has gone.
@@ -60,28 +66,64 @@ enum Lasts {
 }
 
 /// What the apply does to one source.
-struct Outcome<'a> {
+pub struct Outcome<'a> {
     source: Source<'a>,
-    rows: Vec<Row>,
+    pub rows: Vec<Row>,
     /// The plan shows every entry on both sides.
-    is_read: bool,
+    pub is_read: bool,
+    /// The rows assume something that the plan hides, so no table lists them.
+    pub is_guess: bool,
     /// The entries themselves differ, whether or not that has a net effect.
     entries_differ: bool,
+    /// A resource whose rule allows inbound traffic, and loses to this one's denial.
+    pub overrules: Option<usize>,
     /// The other resources whose entries decide the rows.
     rests_on: Vec<usize>,
 }
 
+/// Judges the types whose rows no other rules take.
 pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
+    let outcomes = outcomes(plan, |access| !access.has_dependents);
+    judge(plan, &outcomes, &|position| &plan.resources[position].assessment.findings)
+}
+
+/// The outcome of each wanted source that changes, in the plan's order.
+pub fn outcomes<'a>(plan: &'a AssessedPlan, is_wanted: fn(&Access) -> bool) -> Vec<Outcome<'a>> {
     let mut sources = Vec::new();
     for change in plan.changes() {
-        sources.extend(change.rules.all(|document| &document.access).map(|access| Source { change, access }));
-    }
-    if !sources.iter().any(Source::changes) {
-        return Vec::new();
+        let wanted = change.rules.all(|document| &document.access).filter(|access| is_wanted(access));
+        sources.extend(wanted.map(|access| Source { change, access }));
     }
     let mut outcomes = ledger::outcomes(&sources);
     outcomes.extend(traffic::outcomes(&sources));
-    findings::of(plan, outcomes)
+    // Most resources of a type that can hold entries hold none, and then no link needs their values.
+    outcomes.retain(|it| {
+        it.source.access.is_whole_resource
+            || it.entries_differ
+            || !it.is_read
+            || it.source.change.resource.action == Action::Update
+    });
+    sort::by_key(&mut outcomes, Outcome::position);
+    outcomes
+}
+
+impl<'a> Outcome<'a> {
+    fn of(source: Source<'a>) -> Self {
+        Self {
+            source,
+            rows: Vec::new(),
+            is_read: true,
+            is_guess: false,
+            entries_differ: false,
+            overrules: None,
+            rests_on: Vec::new(),
+        }
+    }
+
+    /// That of its resource in the plan.
+    pub fn position(&self) -> usize {
+        self.source.change.index
+    }
 }
 
 impl Source<'_> {
@@ -101,6 +143,9 @@ impl Source<'_> {
     fn lines(&self, whole_elements: bool) -> Vec<usize> {
         if self.access.google_iam {
             return self.change.select(|leaf| leaf.is_under_any(super::dependencies::GRANT_ATTRIBUTES));
+        }
+        if self.access.google_firewall {
+            return self.change.lines_under(google_firewall::ATTRIBUTES);
         }
         let attributes = self.access.attributes();
         let each = self.access.each.as_deref();

@@ -48,6 +48,15 @@ impl Party {
         self.name == Value::NotShown || self.name.is_masked()
     }
 
+    /// Whether nothing tells it from any other such party, not even a mask.
+    pub fn is_blank(&self) -> bool {
+        matches!(self.name, Value::Unknown | Value::NotShown)
+    }
+
+    pub fn is_hidden_range(&self) -> bool {
+        self.noun == "range" && (self.is_hidden() || self.is_unknown())
+    }
+
     /// Whether it is the same, or a wildcard that takes the other in.
     pub fn covers(&self, other: &Self) -> bool {
         let is_wider = || self.text().contains('*') && pattern::matches(self.text(), other.text());

@@ -6,8 +6,8 @@ use super::facts;
 use super::gateways::Gateways;
 use super::iam::{Held, Holdings};
 use super::links::last_part;
-use super::traffic::Firewalls;
 use crate::catalog::{Fact, Rule, Words};
+use crate::checks::access::Outcome;
 use crate::groups::Groups;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::destruction::{self, Loss};
@@ -23,9 +23,9 @@ const LEAST_AFFECTED: usize = 8;
 /// The plan, with indexes that are built when a rule first asks for them.
 pub struct Surroundings<'a> {
     pub plan: &'a AssessedPlan<'a>,
+    outcomes: &'a [Outcome<'a>],
     most_users: usize,
     holdings: OnceCell<Holdings>,
-    firewalls: OnceCell<Firewalls<'a>>,
     gateways: OnceCell<Gateways<'a>>,
     created: OnceCell<Created<'a>>,
 }
@@ -34,13 +34,13 @@ pub struct Surroundings<'a> {
 type Created<'a> = Groups<(&'a str, Option<&'a str>), usize>;
 
 impl<'a> Surroundings<'a> {
-    pub fn of(plan: &'a AssessedPlan<'a>) -> Self {
+    pub fn of(plan: &'a AssessedPlan<'a>, outcomes: &'a [Outcome<'a>]) -> Self {
         let changes = plan.changes().filter(|change| change.resource.action != Action::NoOp).count();
         Self {
             plan,
+            outcomes,
             most_users: (MOST_AFFECTED_IN_PLAN / changes.max(1)).max(LEAST_AFFECTED),
             holdings: OnceCell::new(),
-            firewalls: OnceCell::new(),
             gateways: OnceCell::new(),
             created: OnceCell::new(),
         }
@@ -48,10 +48,6 @@ impl<'a> Surroundings<'a> {
 
     pub fn holdings(&self) -> &Holdings {
         self.holdings.get_or_init(|| Holdings::of(self.plan))
-    }
-
-    pub fn firewalls(&self) -> &Firewalls<'a> {
-        self.firewalls.get_or_init(|| Firewalls::of(self.plan))
     }
 
     pub fn gateways(&self) -> &Gateways<'a> {
@@ -99,6 +95,12 @@ impl<'a> Case<'a> {
 
     pub fn name(&self) -> String {
         self.change.display_name()
+    }
+
+    /// What the change does to access. `None` if it leaves its entries alone.
+    pub fn outcome(&self) -> Option<&'a Outcome<'a>> {
+        let outcomes = self.around.outcomes;
+        Some(&outcomes[outcomes.binary_search_by_key(&self.change.index, Outcome::position).ok()?])
     }
 
     /// Text lists no unchanged resource, so it cannot show who depends on this one.

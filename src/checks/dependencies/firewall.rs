@@ -1,43 +1,26 @@
-//! `google_compute_firewall`.
+//! What the traffic that a `google_compute_firewall` opens and closes means to clusters.
 
 use super::case::Case;
 use super::links::last_part;
-use super::traffic::{DEFAULT_PRIORITY, FIREWALL, Gap, HIDDEN, Traffic, UNCHANGED};
 use super::{SHARED, context, facts};
-use crate::catalog::facts::access::{MayOpenToWorld, NoTrafficLost, OpensToWorld};
+use crate::catalog::facts::access::{DenialLifted, MayOpenToWorld, NoTrafficLost, OpensToWorld};
 use crate::catalog::{Fact, Named};
-use crate::checks::access::TRAFFIC_STAYS;
-use crate::judge::Kind;
+use crate::checks::access::google_firewall::{ATTRIBUTES, DEFAULT_PRIORITY, denies};
+use crate::checks::access::{Lasts, Outcome, Party, Row, TRAFFIC_STAYS};
+use crate::groups::distinct;
 use crate::judge::cidr::{self, Ranges};
 use crate::judge::dependents::{Need, Users};
-use crate::judge::identity;
-use crate::judge::ports::Ports;
-use crate::judge::values::is_hidden;
-use crate::plan::{Action, Order, Value};
-use crate::report::Harm;
-use crate::report::Impact;
+use crate::judge::{Kind, identity};
+use crate::plan::{Action, Value};
 use crate::report::prose::{code, list};
+use crate::report::{AccessVerb, Harm, Impact};
 
-const MATCH: &[&str] = &[
-    "allow",
-    "deny",
-    "destination_ranges",
-    "direction",
-    "disabled",
-    "network",
-    "priority",
-    "source_ranges",
-    "source_service_accounts",
-    "source_tags",
-    "target_service_accounts",
-    "target_tags",
-];
 const HEALTH_CHECKS: &[&str] = &["35.191.0.0/16", "130.211.0.0/22"];
 
 pub static KIND: Kind = Kind {
-    types: &[FIREWALL],
+    types: &["google_compute_firewall"],
     reads_values: |resource| resource.action != Action::NoOp,
-    context: |resource| context(resource, MATCH),
+    context: |resource| context(resource, ATTRIBUTES),
     is_read_when_unchanged: true,
     name: identity::display_name,
     ..SHARED
@@ -49,24 +32,22 @@ static EXPOSES: Named = Named::new("firewall-open-to-world");
 
 pub fn judge(case: &mut Case) {
     let resource = case.resource;
-    case.explain(&[MATCH, &["log_config", "enable_logging"]].concat());
+    case.explain(&[ATTRIBUTES, &["log_config", "enable_logging"]].concat());
     if case.shows_nothing() && resource.action == Action::Create {
         return case.at_least(Impact::NotAssessed);
     }
-    if resource.action == Action::Update && !case.changes(MATCH) {
-        return;
-    }
-    let (old, new) = (Traffic::of(resource, &resource.before), Traffic::of(resource, &resource.after));
+    let Some(outcome) = case.outcome() else { return };
     if resource.is_destroyed() && !case.is_deleted() {
         case.destroy_plainly();
-    } else {
-        let loses_traffic = match &old {
-            Some(old) => judge_loss(case, old, new.as_ref()),
-            None => false,
-        };
-        if resource.is_destroyed() && !loses_traffic {
-            report_harmless_removal(case);
+        if resource.action == Action::Delete {
+            return;
         }
+    }
+    let (closed, opened): (Vec<&Row>, Vec<&Row>) =
+        outcome.rows.iter().partition(|row| row.verb == AccessVerb::Closes);
+    let (denied, lost): (Vec<&Row>, Vec<&Row>) = closed.into_iter().partition(|row| row.is_by_denial);
+    if resource.action == Action::Update || case.is_deleted() {
+        judge_loss(case, outcome, &lost);
     }
     if resource.action == Action::Update && resource.after.get("disabled") == Some(&Value::Unknown) {
         case.add_unclear(
@@ -76,208 +57,184 @@ pub fn judge(case: &mut Case) {
             &["disabled"],
         );
     }
-    if let Some(new) = &new {
-        let old = old.as_ref().filter(|old| old.may_stand_for(new));
-        judge_denial(case, old, new);
-        judge_exposure(case, old, new);
+    // A rule that may be a denial is read as one that allows, so what it opens is what it may deny.
+    let gets_stronger = resource.after.count("priority") < resource.before.count("priority");
+    let is_enabled = resource.after.flag("disabled") != Some(true);
+    if denies(resource, &resource.after).is_none() && is_enabled && (gets_stronger || !opened.is_empty()) {
+        case.add_unclear(&DENIES_MORE, facts::MayDenyMore { name: &case.name() }, "deny", ATTRIBUTES);
     }
+    judge_denial(case, outcome, &denied);
+    judge_exposure(case, opened);
 }
 
-fn report_harmless_removal(case: &mut Case) {
-    if case.loss(&TRAFFIC_STAYS, &[]).refused_by.is_some() {
-        return case.destroy_plainly();
-    }
-    case.add(TRAFFIC_STAYS.finding(Impact::None, NoTrafficLost { name: &case.name() }), &[]);
+/// The tag or the account that a row is limited to.
+fn tag(row: &Row) -> Option<&Party> {
+    row.target.as_ref().filter(|target| target.noun == "tag" || target.noun.ends_with("service account"))
 }
 
-fn users<'a>(case: &Case<'a>, traffic: &Traffic, gap: &Gap) -> Users<'a> {
-    let Some(network) = &traffic.network else { return Users::default() };
+fn users<'a>(case: &Case<'a>, rows: &[&Row]) -> Users<'a> {
     let mut needs = Vec::new();
-    for target in &gap.targets {
-        let Some(target) = target else {
-            needs.push(Need::Network(network.clone()));
+    for (network, tag) in distinct(rows.iter().map(|row| (row.on.text(), tag(row).map(Party::text)))) {
+        let Some(tag) = tag else {
+            needs.push(Need::Network(network.into()));
             continue;
         };
-        needs.push(Need::FirewallTarget { network: network.clone(), target: (*target).into() });
-        if let Some((stem, _hash)) = target.strip_suffix("-node").and_then(|rest| rest.rsplit_once('-')) {
-            needs.push(Need::HashedTag { network: network.clone(), stem: stem.into() });
+        needs.push(Need::FirewallTarget { network: network.into(), target: tag.into() });
+        if let Some((stem, _hash)) = tag.strip_suffix("-node").and_then(|rest| rest.rsplit_once('-')) {
+            needs.push(Need::HashedTag { network: network.into(), stem: stem.into() });
         }
     }
     case.users(needs)
 }
 
+/// The other ends that the plan shows.
+fn peers<'r>(rows: &[&'r Row]) -> Vec<&'r str> {
+    distinct(rows.iter().map(|row| row.who.text()).filter(|peer| !peer.is_empty()))
+}
+
 /// "traffic from `10.0.0.0/8`".
-fn describe(traffic: &Traffic, gap: &Gap) -> String {
-    let peers = list(gap.peers.iter().filter(|peer| ![UNCHANGED, HIDDEN].contains(peer)).map(code));
-    match (peers.is_empty(), traffic.is_egress) {
+fn describe(rows: &[&Row]) -> String {
+    let mut peers = peers(rows);
+    if rows.iter().any(|row| row.who.text().ends_with("/0")) {
+        peers.retain(|peer| peer.ends_with("/0"));
+    }
+    let peers = &list(peers.into_iter().map(code));
+    match (peers.is_empty(), rows[0].is_outbound) {
         (true, _) => facts::SomeTraffic.phrase(),
-        (false, true) => facts::Outbound { peers: &peers }.phrase(),
-        (false, false) => facts::Inbound { peers: &peers }.phrase(),
+        (false, true) => facts::Outbound { peers }.phrase(),
+        (false, false) => facts::Inbound { peers }.phrase(),
     }
 }
 
-/// Returns whether allowed traffic is lost.
-fn judge_loss(case: &mut Case, old: &Traffic, new: Option<&Traffic>) -> bool {
-    if old.is_deny == Some(true) {
-        return false;
+fn judge_loss(case: &mut Case, outcome: &Outcome, lost: &[&Row]) {
+    let resource = case.resource;
+    // A rule with too many ends is weighed only between some of them.
+    let may_lose_more = !outcome.is_read && !outcome.is_guess;
+    if !lost.is_empty() {
+        return report_loss(case, lost, may_lose_more);
     }
-    let (resource, firewalls) = (case.resource, case.around.firewalls());
-    let has_no_gap = resource.action == Action::Update || resource.order == Some(Order::CreateFirst);
-    let own = new.filter(|new| has_no_gap && new.may_stand_for(old) && escapes_denials(case, old, new));
-    let mut rules: Vec<&Traffic> = own.into_iter().collect();
-    let alone = old.beyond(&rules);
-    if alone.peers.is_empty() {
-        if case.changes(&["priority"]) && case.hides_users() {
-            let claim = facts::MayFallBehindDenial { name: &case.name() };
-            case.add_unclear(&ALLOWS_LESS, claim, "priority", &["priority"]);
-        }
-        return false;
+    if case.changes(&["priority"]) && case.hides_users() && denies(resource, &resource.before) != Some(true) {
+        case.add_unclear(
+            &ALLOWS_LESS,
+            facts::MayFallBehindDenial { name: &case.name() },
+            "priority",
+            &["priority"],
+        );
     }
-    let mut others = firewalls.allowing(old);
-    others.retain(|other| other.resource != case.change.index && escapes_denials(case, old, &other.traffic));
-    // A rule that this plan creates may come after the deletion, so it only shortens the loss.
-    rules.extend(others.iter().filter(|other| other.is_steady).map(|other| &other.traffic));
-    let gap = old.beyond(&rules);
-    rules.extend(others.iter().filter(|other| !other.is_steady).map(|other| &other.traffic));
-    rules.extend(new.filter(|new| !has_no_gap && new.may_stand_for(old)));
-    let is_brief = old.beyond(&rules).peers.is_empty();
-    if is_brief || gap.peers != alone.peers || gap.targets != alone.targets {
-        for other in &others {
-            case.rest_on(other.resource);
-        }
+    if !resource.is_destroyed() {
+        return;
     }
-    if gap.peers.is_empty() {
-        return false;
+    if may_lose_more || case.loss(&TRAFFIC_STAYS, &[]).refused_by.is_some() {
+        return case.destroy_plainly();
     }
-    report_loss(case, old, &gap, is_brief);
-    true
+    case.add(TRAFFIC_STAYS.finding(Impact::None, NoTrafficLost { name: &case.name() }), &[]);
 }
 
-/// Whether no deny rule that lost to `old` wins over the rule that would stand in for it.
-fn escapes_denials(case: &mut Case, old: &Traffic, stand_in: &Traffic) -> bool {
-    let Some(denial) = case.around.firewalls().denying_before(old, stand_in.priority) else { return true };
-    case.rest_on(denial);
-    false
-}
-
-fn report_loss(case: &mut Case, old: &Traffic, gap: &Gap, is_brief: bool) {
-    let users = users(case, old, gap);
-    let lost = Ranges::of(gap.peers.iter().copied());
+fn report_loss(case: &mut Case, lost: &[&Row], may_lose_more: bool) {
+    let (users, peers) = (users(case, lost), peers(lost));
+    let (is_inbound, network) = (!lost[0].is_outbound, lost[0].on.text());
+    let ranges = Ranges::of(peers.iter().copied());
     let stops_health_checks =
-        !old.is_egress && !lost.is_world() && HEALTH_CHECKS.iter().any(|range| lost.covers(range));
-    let network = old.network.clone().unwrap_or_default();
-    let control_planes = gap
-        .peers
-        .iter()
-        .map(|&range| Need::ControlPlaneRange { network: network.clone(), range: range.into() });
-    let effect = if !old.is_egress && !case.users(control_planes).is_empty() {
+        is_inbound && !ranges.is_world() && HEALTH_CHECKS.iter().any(|range| ranges.covers(range));
+    let control_planes =
+        peers.iter().map(|&range| Need::ControlPlaneRange { network: network.into(), range: range.into() });
+    let effect = if is_inbound && !case.users(control_planes).is_empty() {
         facts::CutsOffControlPlane.words()
     } else {
         facts::AppliesToNodes.words()
     };
+    let is_brief = lost.iter().all(|row| row.lasts == Lasts::Briefly);
     let notes = [
         stops_health_checks.then_some(facts::StopsHealthChecks).words(),
         is_brief.then_some(facts::AllowedAgain).words(),
-        old.is_deny.is_none().then_some(facts::MayBeDenial).words(),
+        denies(case.resource, &case.resource.before).is_none().then_some(facts::MayBeDenial).words(),
     ];
-    let is_mild = is_brief || (users.is_empty() && !stops_health_checks && !case.hides_users());
+    let may_reach_clusters = !users.is_empty() || stops_health_checks || case.hides_users();
+    let is_mild = !may_lose_more && (is_brief || !may_reach_clusters);
     if case.resource.is_destroyed() {
         let mut loss = case.loss(&ALLOWS_LESS, &[Harm::AccessLoss]);
         loss.is_mild = is_mild;
-        loss.state(facts::LostTraffic { traffic: &describe(old, gap) });
+        loss.state(facts::LostTraffic { traffic: &describe(lost) });
         for note in notes {
             loss.state(note);
         }
         return case.destroy(loss, &users, effect);
     }
-    let fact = facts::AllowsLess { name: &case.name(), traffic: &describe(old, gap) };
+    let fact = facts::AllowsLess { name: &case.name(), traffic: &describe(lost) };
     let mut finding = case.finding(&ALLOWS_LESS, &[Harm::AccessLoss], fact);
     finding.facts.is_mild = is_mild;
     for note in notes {
         finding.add(note);
     }
     case.tell(&mut finding, &users, effect);
-    case.add(finding, MATCH);
+    case.add(finding, ATTRIBUTES);
 }
 
-fn judge_denial(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
-    if new.is_deny == Some(false) {
-        return;
-    }
-    let as_strong =
-        old.filter(|old| old.priority <= new.priority && (old.priority.is_some() || new.priority.is_none()));
-    let gap = new.beyond(as_strong.as_slice());
-    if gap.peers.is_empty() {
-        return;
-    }
-    if new.is_deny.is_none() {
-        return case.add_unclear(&DENIES_MORE, facts::MayDenyMore { name: &case.name() }, "deny", MATCH);
-    }
-    let network = case.resource.after.text("network").map(last_part);
+fn judge_denial(case: &mut Case, outcome: &Outcome, denied: &[&Row]) {
+    let Some(first) = denied.first() else { return };
+    let after = &case.resource.after;
     if case.resource.action == Action::Create
-        && let Some(created) = case.around.created("google_compute_network", network)
+        && let Some(created) =
+            case.around.created("google_compute_network", after.text("network").map(last_part))
     {
         return case.rest_on(created);
     }
-    if !new.is_egress && new.priority > Some(DEFAULT_PRIORITY) {
-        match case.around.firewalls().weakest(new.network.as_ref()) {
-            Some(allow) if allow.traffic.priority >= new.priority => case.rest_on(allow.resource),
-            _ if case.hides_users() => {
-                return case.add_unclear(
-                    &DENIES_MORE,
-                    facts::MayWinOverAllow { name: &case.name() },
-                    "priority",
-                    MATCH,
-                );
+    // A cluster's own rules have the default priority, so a weaker denial can only win over those of the plan.
+    if !first.is_outbound && after.count("priority") > Some(DEFAULT_PRIORITY) {
+        match outcome.overrules {
+            Some(allow) => case.rest_on(allow),
+            None if case.hides_users() => {
+                let claim = facts::MayWinOverAllow { name: &case.name() };
+                return case.add_unclear(&DENIES_MORE, claim, "priority", ATTRIBUTES);
             }
-            _ => return,
+            None => return,
         }
     }
-    let users = users(case, new, &gap);
-    let fact = facts::DeniesMore { name: &case.name(), traffic: &describe(new, &gap) };
+    let users = users(case, denied);
+    let fact = facts::DeniesMore { name: &case.name(), traffic: &describe(denied) };
     let mut finding = case.finding(&DENIES_MORE, &[Harm::AccessLoss], fact);
     // A rule against a few outside addresses is a block list, and an ordinary revoke.
-    let is_broad = new.ranges.is_world() || gap.peers.iter().any(|peer| is_internal(peer));
-    finding.facts.is_mild = !is_broad || (users.is_empty() && !case.hides_users() && !new.targets.is_empty());
+    let is_broad =
+        Ranges::of(peers(denied)).is_world() || denied.iter().any(|row| is_wide_or_internal(&row.who));
+    let spares_clusters =
+        users.is_empty() && !case.hides_users() && denied.iter().all(|row| tag(row).is_some());
+    finding.facts.is_mild = !is_broad || spares_clusters;
     case.tell(&mut finding, &users, facts::AppliesToNodes);
-    case.add(finding, MATCH);
+    case.add(finding, ATTRIBUTES);
 }
 
-/// A tag, an account, a private range, a range of health checks, or something that the plan hides.
-fn is_internal(peer: &str) -> bool {
-    !Ranges::of([peer]).covers(peer)
-        || cidr::is_private(peer)
-        || Ranges::of(HEALTH_CHECKS.iter().copied()).covers(peer)
+/// The internet, a tag, an account, a private range, a range of health checks, or something that the plan hides.
+fn is_wide_or_internal(peer: &Party) -> bool {
+    peer.noun != "range"
+        || cidr::parse(peer.text()).is_none()
+        || Ranges::of(HEALTH_CHECKS.iter().copied()).covers(peer.text())
 }
 
-fn judge_exposure(case: &mut Case, old: Option<&Traffic>, new: &Traffic) {
-    let has_only = |more: &Ports| Ports::web().with(more).covers(&new.ports);
-    if new.is_egress || new.is_deny == Some(true) || has_only(&Ports::default()) {
+fn judge_exposure(case: &mut Case, mut opened: Vec<&Row>) {
+    opened.retain(|row| !row.is_outbound && !row.is_denial && row.can.noun != "web ports");
+    let hides_sources = opened.iter().any(|row| row.who.is_hidden_range());
+    if !Ranges::of(peers(&opened)).is_world() {
+        opened.retain(|row| row.who.noun == "internet");
+    }
+    let hides_ports = opened.iter().any(|row| row.can.is_hidden());
+    opened.retain(|row| !row.can.is_hidden());
+    let is_mild = opened.iter().all(|row| row.can.noun == "other web ports");
+    if is_mild && (hides_ports || hides_sources) {
+        let attribute = if hides_ports { "allow" } else { "source_ranges" };
+        case.add_unclear(&EXPOSES, MayOpenToWorld { name: &case.name() }, attribute, ATTRIBUTES);
+    }
+    if opened.is_empty() {
         return;
     }
-    // Ports that were open to the same machines already are nothing new.
-    let same_machines = old.filter(|old| old.has_targets_of(new));
-    if !new.ranges.is_world() {
-        let widens = same_machines.is_none_or(|old| !has_only(&old.ports));
-        let hides_sources =
-            new.peers.contains(&HIDDEN) || (new.peers.contains(&UNCHANGED) && widens && case.hides_users());
-        if hides_sources && case.resource.after.get("source_ranges").is_none_or(is_hidden) {
-            case.add_unclear(&EXPOSES, MayOpenToWorld { name: &case.name() }, "source_ranges", MATCH);
-        }
-        return;
-    }
-    let open =
-        same_machines.filter(|old| old.ranges.is_world()).map(|old| old.ports.clone()).unwrap_or_default();
-    if has_only(&open) {
-        return;
-    }
-    if new.ports.has_hidden() {
-        return case.add_unclear(&EXPOSES, MayOpenToWorld { name: &case.name() }, "allow", MATCH);
-    }
-    let fact = OpensToWorld { name: &case.name() };
+    let name = &case.name();
+    let fact = if opened.iter().all(|row| row.is_by_denial) {
+        DenialLifted { name }.words()
+    } else {
+        OpensToWorld { name }.words()
+    };
     let mut finding = case.finding(&EXPOSES, &[Harm::Exposure], fact);
-    finding.facts.is_mild = has_only(&open.with(&Ports::other_web()));
-    let users = users(case, new, &Gap { peers: Vec::new(), targets: new.each_target() });
+    finding.facts.is_mild = is_mild;
+    let users = users(case, &opened);
     case.tell(&mut finding, &users, facts::AppliesToNodes);
-    case.add(finding, MATCH);
+    case.add(finding, ATTRIBUTES);
 }

@@ -9,13 +9,14 @@ mod firewall;
 mod gateways;
 mod iam;
 mod keys;
-pub mod links;
 mod nat;
 mod networks;
 mod registry;
-mod traffic;
 
+use super::access;
+pub use super::access::links;
 use crate::catalog::facts::dependencies as facts;
+use crate::groups::Groups;
 use crate::judge::{
     AssessedPlan, Assessment, Family, Kind, Relation, ResourceChange, identity, ordinary, paths,
 };
@@ -92,14 +93,24 @@ fn assess(change: &ResourceChange) -> Assessment {
 }
 
 fn relate(plan: &AssessedPlan) -> Vec<Relation> {
-    let surroundings = Surroundings::of(plan);
-    let mut relations = Vec::new();
+    let outcomes = access::outcomes(plan, |access| access.has_dependents);
+    let surroundings = Surroundings::of(plan, &outcomes);
+    let mut judged = Groups::default();
     for change in plan.changes().filter(|change| is_judged(change.resource)) {
         if let Some((_, judge)) = JUDGES.iter().find(|(kind, _)| std::ptr::eq(*kind, change.kind)) {
             let mut case = Case::new(change, &surroundings);
             judge(&mut case);
-            relations.push(Relation::Assessment { of: change.index, assessment: Box::new(case.finish()) });
+            judged.add(change.index, case.finish());
         }
     }
+    // The general rules add the tables, and judge what is gained.
+    let additions =
+        access::judge(plan, &outcomes, &|of| judged.get(&of).first().map_or(&[], |it| &it.findings));
+    let mut relations = Vec::new();
+    for (of, assessments) in judged {
+        relations
+            .extend(assessments.into_iter().map(|it| Relation::Assessment { of, assessment: Box::new(it) }));
+    }
+    relations.extend(additions);
     relations
 }
