@@ -1,10 +1,10 @@
 # Where Google's types hold grants, rules for traffic and routes. The folder `access` says what their changes mean.
 types: [google_*_iam_binding, google_*_iam_member, google_*_iam_policy]
 adds: true
-access: [{google_iam: true, is_whole_resource: true, only_listed: [loses]}]
+access: [{google_iam: true, is_whole_resource: true, has_dependents: true, only_listed: [loses]}]
 ---
 types: [google_organization_iam_custom_role, google_project_iam_custom_role]
-access: [{who: role_id as custom role, can: permissions as permission, only_listed: [loses]}]
+access: [{who: role_id as custom role, can: permissions as permission, has_dependents: true, only_listed: [loses]}]
 ---
 types: google_bigquery_dataset
 access:

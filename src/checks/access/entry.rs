@@ -1,5 +1,8 @@
 //! One grant or one target of a route, and whether one gives all that another gives.
 
+use std::rc::Rc;
+
+use super::parent::Parent;
 use super::party::Party;
 use crate::catalog::pattern;
 use crate::plan::Value;
@@ -15,6 +18,8 @@ pub struct Entry {
     pub on: Party,
     pub limits: Vec<Limit>,
     pub denies: bool,
+    /// On Google Cloud, where `on` is.
+    pub parent: Option<Rc<Parent>>,
 }
 
 /// A condition of a grant: the key has one of the values.
@@ -44,7 +49,13 @@ impl Entry {
             && !self.who.is_unknown()
             && self.can.covers(&other.can)
             && self.on.covers(&other.on)
+            && (self.parent == other.parent || self.relates_to(other, Parent::is_same))
             && self.limits.iter().all(is_no_narrower)
+    }
+
+    /// Whether both have a parent, and those are related in this way.
+    pub fn relates_to(&self, other: &Self, relation: fn(&Parent, &Parent) -> bool) -> bool {
+        self.parent.as_ref().zip(other.parent.as_ref()).is_some_and(|(own, other)| relation(own, other))
     }
 
     /// Whether the two may turn out the same once the apply has filled in this one.
@@ -91,6 +102,7 @@ pub fn product([who, can, on]: &[Vec<Party>; 3], limits: &[Limit], denies: bool)
                 on: on.clone(),
                 limits: limits.to_vec(),
                 denies,
+                parent: None,
             };
             entries.extend(on.iter().map(entry));
         }

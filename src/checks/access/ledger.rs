@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::entry::Entry;
+use super::parent::Parent;
 use super::party::Party;
-use super::reading;
-use super::{Lasts, Outcome, Row, Source};
+use super::{Lasts, Outcome, Row, Source, google_iam, reading};
 use crate::plan::{Action, Order};
 use crate::report::{AccessKind, AccessVerb};
 
@@ -31,6 +31,13 @@ impl<'a> Index<'a> {
     fn add(&mut self, resource: usize, entries: &'a [Entry]) {
         for entry in entries {
             self.exact.entry(entry).or_default().push(resource);
+        }
+        self.add_standing(resource, entries);
+    }
+
+    /// These are found only by their principal, which keeps the positions in `exact` in order.
+    fn add_standing(&mut self, resource: usize, entries: &'a [Entry]) {
+        for entry in entries {
             self.by_who.entry(&entry.who).or_default().push((resource, entry));
         }
     }
@@ -39,17 +46,22 @@ impl<'a> Index<'a> {
         self.by_who.get(who).into_iter().flatten().take(MOST_COMPARED).copied()
     }
 
+    /// Whether the resource has this very entry.
+    fn has(&self, resource: usize, entry: &Entry) -> bool {
+        self.exact.get(entry).is_some_and(|resources| resources.binary_search(&resource).is_ok())
+    }
+
     /// A resource that gives as much, `own` before any other. What is not shown is equal only within one.
     fn cover(&self, entry: &Entry, own: usize) -> Option<usize> {
         let parts = [&entry.who, &entry.can, &entry.on];
-        let exact = self.exact.get(entry).map_or(&[][..], Vec::as_slice);
-        if exact.binary_search(&own).is_ok() && !parts.iter().any(|part| part.is_unknown()) {
+        if self.has(own, entry) && !parts.iter().any(|part| part.is_unknown()) {
             return Some(own);
         }
         let is_comparable = !parts.iter().any(|part| part.is_hidden() || part.is_unknown());
+        let exact = self.exact.get(entry).and_then(|resources| resources.first().copied());
         let wider =
             self.of(&entry.who).filter(|(_, other)| other.covers(entry)).map(|(resource, _)| resource);
-        wider.chain(exact.first().copied().filter(|_| is_comparable)).find(|&it| it == own || is_comparable)
+        wider.chain(exact.filter(|_| is_comparable)).find(|&it| it == own || is_comparable)
     }
 
     /// Another target of the same route.
@@ -59,8 +71,11 @@ impl<'a> Index<'a> {
 }
 
 pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
-    let changed = sources.iter().filter(|it| it.access.kind != AccessKind::Traffic && it.changes());
-    let all: Vec<Sides> = changed.map(|&source| Sides::of(source)).collect();
+    let sources = sources.iter().filter(|source| source.access.kind != AccessKind::Traffic);
+    let (changed, unchanged): (Vec<Source>, Vec<Source>) = sources.partition(|source| source.changes());
+    let all: Vec<Sides> = changed.into_iter().map(Sides::of).collect();
+    let standing =
+        if all.iter().any(|sides| !sides.old.is_empty()) { standing(&unchanged) } else { Vec::new() };
     let (mut before, mut after) = (Index::default(), Index::default());
     let mut definitions = HashMap::default();
     for sides in &all {
@@ -73,6 +88,9 @@ pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
                 definitions.insert((who.noun.as_str(), ""), position);
             }
         }
+    }
+    for (position, entries) in &standing {
+        after.add_standing(*position, entries);
     }
 
     let mut outcomes = Vec::new();
@@ -90,10 +108,22 @@ pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
             row.is_defined = definition.is_some();
             outcome.rests_on.extend(definition);
         }
-        sides.add_losses(&after, &mut outcome);
+        if sides.source.access.google_iam {
+            sides.add_google_losses(&after, &mut outcome);
+        } else {
+            sides.add_losses(&after, &mut outcome);
+        }
         outcomes.push(outcome);
     }
     outcomes
+}
+
+/// Google's grants that the apply leaves alone, which may make up for one that goes.
+fn standing(unchanged: &[Source]) -> Vec<(usize, Vec<Entry>)> {
+    let of_google = unchanged.iter().filter(|source| source.access.google_iam).map(|source| source.change);
+    of_google
+        .map(|change| (change.index, google_iam::entries(change.resource, &change.resource.before)))
+        .collect()
 }
 
 impl<'a> Sides<'a> {
@@ -118,7 +148,7 @@ impl<'a> Sides<'a> {
             (true, true) => AccessVerb::Opens,
             (true, false) => AccessVerb::Closes,
         };
-        let Entry { who, can, on, limits, denies } = entry.clone();
+        let Entry { who, can, on, limits, denies, .. } = entry.clone();
         Row { verb, who, can, on, limits, is_denial: denies, ..Row::default() }
     }
 
@@ -164,6 +194,48 @@ impl<'a> Sides<'a> {
             }
             let has_others = self.is_route() && after.has_other_target(entry);
             outcome.rows.push(Row { lasts, has_others, ..self.row(entry, false) });
+        }
+    }
+
+    /// Google keeps one grant however many resources give it, so a twin saves nothing. A wider role or a grant on
+    /// the project does.
+    fn add_google_losses(&self, after: &Index, outcome: &mut Outcome) {
+        let (resource, own) = (self.source.change.resource, self.source.change.index);
+        // A replacement that comes second leaves a gap, so it covers nothing.
+        let leaves_gap = resource.order == Some(Order::DestroyFirst);
+        for entry in &self.old {
+            if resource.action == Action::Update && after.has(own, entry) {
+                continue;
+            }
+            let mut row = self.row(entry, false);
+            let mut comes_back = false;
+            for (giver, other) in after.of(&entry.who) {
+                if entry.who.is_blank()
+                    || other.can.text().is_empty()
+                    || !other.relates_to(entry, Parent::contains)
+                {
+                    continue;
+                }
+                let is_same_role = other.can == entry.can;
+                if giver == own && leaves_gap {
+                    comes_back |= is_same_role && other.limits.is_empty();
+                } else if is_same_role
+                    && other.limits == entry.limits
+                    && other.relates_to(entry, Parent::is_same)
+                {
+                    outcome.rests_on.extend((!row.has_others).then_some(giver));
+                    (row.has_others, row.lasts) = (true, Lasts::IfDeletedLast);
+                } else if other.limits.is_empty() {
+                    row.kept.push((giver, other.can.clone()));
+                }
+            }
+            if comes_back {
+                row.lasts = Lasts::Briefly;
+            }
+            match row.kept.iter().find(|(_, role)| google_iam::includes(role.text(), entry.can.text())) {
+                Some((giver, _)) => outcome.rests_on.push(*giver),
+                None => outcome.rows.push(row),
+            }
         }
     }
 }

@@ -5,9 +5,11 @@
 
 mod entry;
 mod findings;
+pub mod google_iam;
 mod ledger;
 pub mod links;
 mod names;
+pub mod parent;
 mod party;
 mod policy;
 mod reading;
@@ -50,7 +52,10 @@ pub struct Row {
     pub is_by_denial: bool,
     pub is_outbound: bool,
     is_defined: bool,
-    has_others: bool,
+    /// The route has other targets, or another resource gives the very same grant.
+    pub has_others: bool,
+    /// The roles that the loser of a grant on Google Cloud keeps there, each with the position of its resource.
+    pub kept: Vec<(usize, Party)>,
     pub lasts: Lasts,
 }
 
@@ -142,7 +147,7 @@ impl Source<'_> {
     /// The changed lines that hold entries. With `whole_elements`, also whatever else those elements hold.
     fn lines(&self, whole_elements: bool) -> Vec<usize> {
         if self.access.google_iam {
-            return self.change.select(|leaf| leaf.is_under_any(super::dependencies::GRANT_ATTRIBUTES));
+            return self.change.lines_under(google_iam::ATTRIBUTES);
         }
         if self.access.google_firewall {
             return self.change.lines_under(google_firewall::ATTRIBUTES);

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use super::entry::{Entry, Limit, MOST_ENTRIES, Test, product};
 use super::party::Party;
-use super::{Source, policy};
+use super::{Source, google_iam, policy};
 use crate::catalog::{self, label_of, path_of, template};
-use crate::checks::dependencies;
 use crate::judge::values::lists_all;
 use crate::plan::{Action, Value};
 use crate::report::AccessKind;
@@ -127,7 +126,7 @@ impl Element<'_> {
 pub fn entries(source: Source, side: &Value) -> Option<Vec<Entry>> {
     let access = source.access;
     if access.google_iam {
-        return Some(google_entries(source, side));
+        return Some(google_iam::entries(source.change.resource, side));
     }
     let mut entries = Vec::new();
     for element in elements(source, side)? {
@@ -153,45 +152,4 @@ pub fn entries(source: Source, side: &Value) -> Option<Vec<Entry>> {
         }
     }
     Some(entries)
-}
-
-fn google_entries(source: Source, side: &Value) -> Vec<Entry> {
-    let resource = source.change.resource;
-    let parent = dependencies::Parent::of(resource, side);
-    let name = match parent.name() {
-        "" if resource.partial => Value::NotShown,
-        "" => Value::Unknown,
-        name => name.into(),
-    };
-    let on = Party::new(&parent.kind.trim_start_matches("google_").replace('_', " "), name);
-    let mut entries = Vec::new();
-    for grant in dependencies::grants(resource, side) {
-        let who = match grant.member().split_once(':') {
-            Some(("serviceAccount", name)) => Party::new("service account", name.into()),
-            Some(("principalSet", _))
-                if grant.member().ends_with("/*") && !grant.member().contains("/attribute.") =>
-            {
-                Party::new("whole pool", grant.member.clone())
-            }
-            Some(("principal" | "principalSet", _)) | None => Party::new("member", grant.member.clone()),
-            Some((noun, name)) => Party::new(noun, name.into()),
-        };
-        let can = match grant.role.as_str() {
-            "" if side.get("role").or(side.get("policy_data")) == Some(&Value::Unknown) => {
-                Party::new("custom role", Value::Unknown)
-            }
-            "" => Party::not_shown("role"),
-            role => Party::new(if role.starts_with("roles/") { "role" } else { "custom role" }, role.into()),
-        };
-        let mut limits = Vec::new();
-        if !grant.condition.is_empty() {
-            limits.push(Limit {
-                key: "condition".into(),
-                values: vec![grant.condition],
-                test: Test::Matches,
-            });
-        }
-        entries.push(Entry { who, can, on: on.clone(), limits, denies: false });
-    }
-    entries
 }

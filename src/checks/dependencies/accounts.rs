@@ -113,7 +113,7 @@ pub fn judge_role(case: &mut Case) {
         return;
     }
     let role = resource.before.text("name").or(resource.before.text("id")).unwrap_or_default();
-    let users = case.users_holding(&case.around.holdings().of_role(role));
+    let users = case.users_holding(case.around.holders().of_role(role));
     if resource.is_destroyed() {
         let mut loss = case.loss(&ROLE_SHRINKS, &[Harm::AccessLoss]);
         loss.is_mild = users.is_empty();

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::facts;
 use super::gateways::Gateways;
-use super::iam::{Held, Holdings};
+use super::iam::{Holder, Holders};
 use super::links::last_part;
 use crate::catalog::{Fact, Rule, Words};
 use crate::checks::access::Outcome;
@@ -25,7 +25,7 @@ pub struct Surroundings<'a> {
     pub plan: &'a AssessedPlan<'a>,
     outcomes: &'a [Outcome<'a>],
     most_users: usize,
-    holdings: OnceCell<Holdings>,
+    holders: OnceCell<Holders>,
     gateways: OnceCell<Gateways<'a>>,
     created: OnceCell<Created<'a>>,
 }
@@ -40,14 +40,14 @@ impl<'a> Surroundings<'a> {
             plan,
             outcomes,
             most_users: (MOST_AFFECTED_IN_PLAN / changes.max(1)).max(LEAST_AFFECTED),
-            holdings: OnceCell::new(),
+            holders: OnceCell::new(),
             gateways: OnceCell::new(),
             created: OnceCell::new(),
         }
     }
 
-    pub fn holdings(&self) -> &Holdings {
-        self.holdings.get_or_init(|| Holdings::of(self.plan))
+    pub fn holders(&self) -> &Holders {
+        self.holders.get_or_init(|| Holders::of(self.plan))
     }
 
     pub fn gateways(&self) -> &Gateways<'a> {
@@ -112,11 +112,11 @@ impl<'a> Case<'a> {
         self.around.plan.dependents.needing(&Vec::from_iter(needs), self.around.most_users)
     }
 
-    /// The pools whose account has one of the grants. If there are any, the answer rests on those grants.
-    pub fn users_holding(&mut self, grants: &[&Held]) -> Users<'a> {
-        let users = self.users(grants.iter().filter_map(|held| held.grant.as_node_account()));
+    /// The pools that run as one of the accounts. If there are any, the answer rests on their grants.
+    pub fn users_holding(&mut self, holders: &[Holder]) -> Users<'a> {
+        let users = self.users(holders.iter().map(|holder| Need::Account(holder.account.clone())));
         if !users.is_empty() {
-            self.assessment.rests_on.extend(grants.iter().map(|held| held.resource));
+            self.assessment.rests_on.extend(holders.iter().map(|holder| holder.resource));
         }
         users
     }

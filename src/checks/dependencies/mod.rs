@@ -22,7 +22,6 @@ use crate::judge::{
 };
 use crate::plan::{Action, Resource};
 use case::{Case, Surroundings};
-pub use iam::{GRANTS as GRANT_ATTRIBUTES, Parent, grants};
 
 pub static FAMILY: Family = Family {
     kinds: &[

@@ -70,8 +70,8 @@ pub fn judge(case: &mut Case) {
 fn readers<'a>(case: &mut Case<'a>) -> Users<'a> {
     let before = &case.resource.before;
     let name = before.text("repository_id").or(before.text("name")).map_or("", last_part);
-    let grants = case.around.holdings().on_parent(case.resource.address.kind(), name);
-    case.users_holding(&grants)
+    let holders = case.around.holders().on_parent(case.resource.address.kind(), name);
+    case.users_holding(holders)
 }
 
 fn policies<'a>(case: &Case, side: &'a Value) -> Option<&'a [Value]> {

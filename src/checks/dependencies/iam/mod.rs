@@ -1,25 +1,24 @@
 //! Members, bindings and policies, on any Google resource.
 
-mod grants;
+mod holders;
 pub mod orphans;
 mod revokes;
 mod roles;
 
-pub use grants::{Held, Holdings, Parent, grants};
+pub use holders::{Holder, Holders};
 
 use super::case::Case;
 use super::links::last_part;
 use super::{SHARED, context, facts};
 use crate::catalog::{Fact, Named};
-use crate::groups::Distinct;
+use crate::checks::access::Party;
+use crate::checks::access::google_iam::{ATTRIBUTES as GRANTS, Form, is_agent_role};
+use crate::checks::access::parent::{Parent, naming_attributes};
 use crate::judge::Kind;
 use crate::judge::dependents::{Need, Users};
 use crate::plan::{Action, Resource, Value};
 use crate::report::Harm;
 use crate::report::prose::code;
-use grants::{Form, Grant, naming_attributes};
-
-pub const GRANTS: &[&str] = &["condition", "member", "members", "policy_data", "role"];
 
 pub static KIND: Kind = Kind {
     types: &["google_*_iam_member", "google_*_iam_binding", "google_*_iam_policy"],
@@ -42,7 +41,6 @@ fn iam_context(resource: &Resource) -> Vec<String> {
 pub fn judge(case: &mut Case) {
     let resource = case.resource;
     case.explain(GRANTS);
-    let (old, new) = (grants(resource, &resource.before), grants(resource, &resource.after));
     let (old_parent, new_parent) =
         (Parent::of(resource, &resource.before), Parent::of(resource, &resource.after));
     let is_policy = Form::of(resource) == Some(Form::Policy);
@@ -51,11 +49,8 @@ pub fn judge(case: &mut Case) {
     } else if resource.is_destroyed() && is_policy {
         let fact = facts::PolicyEmptied { parent: &parent_name(case, &old_parent) };
         overwrites_policy(case, &old_parent, fact);
-    } else if resource.is_destroyed() {
-        revokes::judge(case, &old_parent, old.iter().collect(), &new);
-    } else if case.changes(GRANTS) {
-        let kept: Distinct<&Grant> = new.iter().collect();
-        revokes::judge(case, &old_parent, old.iter().filter(|grant| !kept.contains(grant)).collect(), &new);
+    } else if let Some(outcome) = case.outcome() {
+        revokes::judge(case, &old_parent, &outcome.rows);
     }
 
     let is_same_parent = resource.action == Action::Update || old_parent.is_same(&new_parent);
@@ -72,6 +67,11 @@ pub fn judge(case: &mut Case) {
             overwrites_binding(case, &new_parent);
         }
     }
+}
+
+/// The address of a member that is a service account.
+fn account(member: &Party) -> Option<&str> {
+    (member.noun == "service account").then(|| member.text())
 }
 
 /// "`prod`", or the resource's own name where the plan hides its parent.
@@ -130,9 +130,8 @@ fn overwrites_binding(case: &mut Case, parent: &Parent) {
     let role = case.resource.after.text("role").unwrap_or_default();
     let name = role.trim_start_matches("roles/");
     let is_for_nodes = !roles::abilities(name).is_empty() && name != "viewer";
-    let is_vital = roles::is_agent_role(name)
-        || roles::ON_HOST_PROJECT.contains(&name)
-        || matches!(name, "owner" | "editor");
+    let is_vital =
+        is_agent_role(name) || roles::ON_HOST_PROJECT.contains(&name) || matches!(name, "owner" | "editor");
     let users = if is_for_nodes || is_vital { users_of(case, parent) } else { Users::default() };
     let role = (!role.is_empty()).then(|| code(role));
     let fact = facts::BindingTakesRole { role: role.as_deref(), parent: &parent_name(case, parent) };

@@ -1,8 +1,8 @@
 //! Grants that name their object, and so do not change in the plan although that object is replaced.
 
 use super::facts;
-use super::grants::Parent;
 use crate::catalog::Named;
+use crate::checks::access::parent::Parent;
 use crate::groups::Groups;
 use crate::judge::{AssessedPlan, Relation, destruction, identity};
 use crate::plan::Action;

@@ -2,21 +2,20 @@
 
 use itertools::Itertools;
 
-use super::grants::{Grant, Held, Parent};
 use super::roles::{self, CLUSTER_AGENT, COMPUTE_AGENT, GROUPS_AGENT};
-use super::{GRANTS, facts, parent_name};
+use super::{GRANTS, account, facts, parent_name};
 use crate::catalog::facts::access::{Likely, NoAccessLost};
 use crate::catalog::{Fact, Named, Rule, Words};
-use crate::checks::access::{GRANT_STAYS, SAME_TWICE};
+use crate::checks::access::google_iam::is_agent_role;
+use crate::checks::access::parent::Parent;
+use crate::checks::access::{GRANT_STAYS, Lasts, Party, Row, SAME_TWICE};
 use crate::checks::dependencies::case::Case;
 use crate::checks::dependencies::links;
 use crate::groups::distinct;
 use crate::judge::dependents::Need;
 use crate::judge::destruction;
-use crate::judge::values::is_hidden;
-use crate::plan::{Order, Value};
 use crate::report::prose::{code, list};
-use crate::report::{Evidence, Harm, Impact};
+use crate::report::{AccessVerb, Evidence, Harm, Impact};
 use crate::sort;
 
 static REVOKED: Named = Named::new("iam-role-revoked");
@@ -42,8 +41,8 @@ impl Cost {
     }
 
     /// A person's offboarding is routine. What runs as an account breaks.
-    fn ordinary(grant: &Grant, needs: Vec<Need>) -> Self {
-        let is_mild = ["user:", "group:", "domain:"].iter().any(|sort| grant.member().starts_with(sort));
+    fn ordinary(grant: &Row, needs: Vec<Need>) -> Self {
+        let is_mild = is_person(&grant.who);
         let rule: &Rule = if is_mild { &REVOKED } else { &WORKLOAD_REVOKED };
         Self { is_mild, ..Self::new(rule, needs, facts::NodesRunAsMember) }
     }
@@ -51,16 +50,16 @@ impl Cost {
 
 /// The grants that fall under one rule, and their costs together.
 struct Revocation<'a> {
-    grants: Vec<&'a Grant>,
+    grants: Vec<&'a Row>,
     cost: Cost,
 }
 
-/// `lost` are the grants that the resource takes away, and `new` those that it gives afterwards.
-pub fn judge(case: &mut Case, parent: &Parent, lost: Vec<&Grant>, new: &[Grant]) {
-    let hides_new = new.iter().any(|grant| grant.member == Value::Unknown) && !case.resource.is_destroyed();
+pub fn judge(case: &mut Case, parent: &Parent, rows: &[Row]) {
+    let hides_new = rows.iter().any(|row| row.verb == AccessVerb::Gains && row.who.is_unknown())
+        && !case.resource.is_destroyed();
     let mut revocations: Vec<Revocation> = Vec::new();
-    for grant in lost {
-        let Some(cost) = cost_of(case, parent, grant) else { continue };
+    for grant in rows.iter().filter(|row| row.verb == AccessVerb::Loses && row.who.noun != "deleted") {
+        let cost = cost_of(case, parent, grant);
         match revocations.iter_mut().find(|known| known.cost.rule.id == cost.rule.id) {
             Some(known) => {
                 known.grants.push(grant);
@@ -82,18 +81,17 @@ pub fn judge(case: &mut Case, parent: &Parent, lost: Vec<&Grant>, new: &[Grant])
 }
 
 fn report(case: &mut Case, parent: &Parent, Revocation { grants, cost }: Revocation, hides_new: bool) {
-    let named = |texts: Vec<&str>, otherwise: String| {
+    let named = |texts: Vec<String>, otherwise: String| {
         let names = list(distinct(texts).into_iter().filter(|text| !text.is_empty()).map(code));
         if names.is_empty() { otherwise } else { names }
     };
-    let members = named(
-        grants.iter().map(|grant| grant.account().unwrap_or(grant.member())).collect(),
-        facts::HiddenMember.phrase(),
-    );
-    let roles = named(grants.iter().map(|grant| grant.role.as_str()).collect(), facts::HiddenRole.phrase());
+    let members =
+        named(grants.iter().map(|grant| member_name(&grant.who)).collect(), facts::HiddenMember.phrase());
+    let roles =
+        named(grants.iter().map(|grant| grant.can.text().into()).collect(), facts::HiddenRole.phrase());
     let is_likely = hides_new || cost.rule.evidence == Evidence::Likely;
     let (likely, parent) = (&is_likely.then_some(Likely).phrase(), &parent_name(case, parent));
-    let fact = if grants.iter().map(|grant| &grant.member).all_equal() {
+    let fact = if grants.iter().map(|grant| &grant.who).all_equal() {
         facts::MemberLosesRoles { member: &members, likely, roles: &roles, parent }.words()
     } else {
         facts::MembersLoseRoles { members: &members, likely, roles: &roles, parent }.words()
@@ -116,38 +114,33 @@ fn report(case: &mut Case, parent: &Parent, Revocation { grants, cost }: Revocat
     case.add(finding, GRANTS);
 }
 
-/// `None` if the member loses nothing.
-fn cost_of(case: &mut Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
-    if grant.member().starts_with("deleted:") {
-        return None;
-    }
-    let (index, resource) = (case.change.index, case.resource);
-    let mut kept = case.around.holdings().of_member(&grant.member);
-    kept.retain(|held| held.parent.contains(parent) && !held.grant.role.is_empty());
-    // A replacement that comes second leaves a gap, so it covers nothing.
-    let leaves_gap = resource.order == Some(Order::DestroyFirst);
-    let comes_back = leaves_gap
-        && kept.iter().any(|held| {
-            held.resource == index && held.grant.role == grant.role && held.grant.condition.is_empty()
-        });
-    kept.retain(|held| held.resource != index || !leaves_gap);
-    let is_twin = |held: &&Held| held.grant == *grant && held.parent.is_same(parent);
-    let twin = kept.iter().copied().find(is_twin);
-    kept.retain(|held| !is_twin(held) && held.grant.condition.is_empty());
-    if let Some(wider) = kept.iter().find(|held| roles::includes(held.grant.role_name(), grant.role_name())) {
-        case.rest_on(wider.resource);
-        return None;
-    }
+fn is_person(member: &Party) -> bool {
+    matches!(member.noun.as_str(), "user" | "group" | "domain")
+}
 
+/// A person or a group is named as the grant has it, such as `user:ben@example.com`.
+fn member_name(member: &Party) -> String {
+    if is_person(member) { format!("{}:{}", member.noun, member.text()) } else { member.text().into() }
+}
+
+fn is_hidden(member: &Party) -> bool {
+    member.is_hidden() || member.is_unknown()
+}
+
+/// A predefined role without `roles/`.
+fn role_name(role: &Party) -> &str {
+    role.text().trim_start_matches("roles/")
+}
+
+fn cost_of(case: &mut Case, parent: &Parent, grant: &Row) -> Cost {
     let mut cost = of_agent(case, parent, grant)
         .or_else(|| of_workload(case, grant))
-        .unwrap_or_else(|| of_account(case, parent, grant, &kept));
-    cost.is_mild |= comes_back;
-    if let Some(twin) = twin {
-        case.rest_on(twin.resource);
+        .unwrap_or_else(|| of_account(case, parent, grant));
+    cost.is_mild |= grant.lasts == Lasts::Briefly;
+    if grant.has_others {
         cost.rule = &SAME_TWICE;
     }
-    Some(cost)
+    cost
 }
 
 /// What a cluster needs if it depends on the parent itself.
@@ -170,8 +163,8 @@ fn key_path(link: &str) -> String {
     labels.into_iter().zip(link.split('/')).map(|(label, name)| format!("{label}/{name}")).join("/")
 }
 
-fn of_agent(case: &Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
-    let (account, role) = (grant.account().unwrap_or_default(), grant.role_name());
+fn of_agent(case: &Case, parent: &Parent, grant: &Row) -> Option<Cost> {
+    let (account, role) = (account(&grant.who).unwrap_or_default(), role_name(&grant.can));
     let is_one_of = |agents: &[&str]| agents.iter().any(|agent| account.ends_with(agent));
     let project = || parent.project.clone();
     if role == roles::USES_KEYS && is_one_of(&[CLUSTER_AGENT, COMPUTE_AGENT]) {
@@ -182,9 +175,9 @@ fn of_agent(case: &Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
     let is_agent = is_one_of(&[CLUSTER_AGENT, COMPUTE_AGENT, GROUPS_AGENT]);
     let needs = if is_agent && roles::ON_HOST_PROJECT.contains(&role) {
         vec![need_of(parent).unwrap_or_else(|| Need::HostProject(project()))]
-    } else if is_agent && (roles::is_agent_role(role) || role == "editor") {
+    } else if is_agent && (is_agent_role(role) || role == "editor") {
         vec![Need::Project(project())]
-    } else if roles::is_agent_role(role) && (account.starts_with("service-") || is_hidden(&grant.member)) {
+    } else if is_agent_role(role) && (account.starts_with("service-") || is_hidden(&grant.who)) {
         Vec::new()
     } else {
         return None;
@@ -192,28 +185,27 @@ fn of_agent(case: &Case, parent: &Parent, grant: &Grant) -> Option<Cost> {
     Some(Cost::new(&AGENT_ROLE, needs, facts::ClustersNeedAgent))
 }
 
-fn of_workload(case: &Case, grant: &Grant) -> Option<Cost> {
-    let in_brackets = grant.account().and_then(|account| account.split_once('[')).map(|(pool, _)| pool);
+fn of_workload(case: &Case, grant: &Row) -> Option<Cost> {
+    let in_brackets = account(&grant.who).and_then(|account| account.split_once('[')).map(|(pool, _)| pool);
     let pool = in_brackets
-        .or(links::part(grant.member(), "workloadIdentityPools"))
+        .or(links::part(grant.who.text(), "workloadIdentityPools"))
         .filter(|pool| pool.ends_with(".id.goog"))?;
     let needs = vec![Need::WorkloadIdentities(pool.into())];
     let is_mild = case.users(needs.clone()).is_empty() && !case.hides_users();
     Some(Cost { is_mild, ..Cost::new(&WORKLOAD_ROLE, needs, facts::PodsMayRunThere) })
 }
 
-/// `kept` are the member's other grants that hold on the same parent.
-fn of_account(case: &mut Case, parent: &Parent, grant: &Grant, kept: &[&Held]) -> Cost {
-    let mut needs: Vec<Need> = grant.as_node_account().into_iter().collect();
+fn of_account(case: &mut Case, parent: &Parent, grant: &Row) -> Cost {
+    let mut needs = Vec::from_iter(account(&grant.who).map(|account| Need::Account(account.to_lowercase())));
     // A cluster does not hold its project's number, so only the grant's project tells whose account this is.
-    if grant.member().ends_with(links::DEFAULT_ACCOUNT) {
+    if grant.who.text().ends_with(links::DEFAULT_ACCOUNT) {
         needs.push(Need::DefaultAccount(parent.project.clone()));
     }
-    let role = grant.role_name();
+    let role = role_name(&grant.can);
     let may_run_nodes = !case.users(needs.clone()).is_empty()
         || roles::is_only_for_nodes(role)
-        || is_hidden(&grant.member)
-        || (case.hides_users() && grant.account().is_some());
+        || is_hidden(&grant.who)
+        || (case.hides_users() && account(&grant.who).is_some());
     let serves_nodes = parent.is_hierarchy()
         || matches!(parent.kind.as_str(), "google_artifact_registry_repository" | "google_storage_bucket");
     if !may_run_nodes || !serves_nodes {
@@ -221,8 +213,8 @@ fn of_account(case: &mut Case, parent: &Parent, grant: &Grant, kept: &[&Held]) -
     }
     let mut lost = Vec::new();
     for ability in roles::abilities(role) {
-        match kept.iter().find(|held| roles::abilities(held.grant.role_name()).contains(ability)) {
-            Some(cover) => case.rest_on(cover.resource),
+        match grant.kept.iter().find(|(_, kept)| roles::abilities(role_name(kept)).contains(ability)) {
+            Some((giver, _)) => case.rest_on(*giver),
             None => lost.push(ability.phrase()),
         }
     }

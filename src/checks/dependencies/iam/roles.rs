@@ -64,16 +64,3 @@ pub const USES_KEYS: &str = "cloudkms.cryptoKeyEncrypterDecrypter";
 /// Roles that a cluster's agents need in the project that owns a shared network.
 pub const ON_HOST_PROJECT: &[&str] =
     &["container.hostServiceAgentUser", "compute.networkUser", "compute.securityAdmin"];
-
-/// These end in `serviceAgent` or `ServiceAgent`.
-pub fn is_agent_role(role: &str) -> bool {
-    role.ends_with("erviceAgent")
-}
-
-/// Whether a role is the other, or the administrator of the other's service.
-pub fn includes(wider: &str, role: &str) -> bool {
-    let service = wider
-        .strip_suffix("admin")
-        .filter(|service| matches!(*service, "storage." | "pubsub." | "secretmanager."));
-    wider == role || (service.is_some_and(|service| role.starts_with(service)) && !is_agent_role(role))
-}
