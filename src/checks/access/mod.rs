@@ -1,7 +1,8 @@
 //! Who can do what, and what can reach what, on every cloud.
 //!
 //! The catalogue says where each type holds its entries. This module works out their net change over the whole
-//! plan, as rows, and the rules in `rules/access` say what each row means.
+//! plan, as rows, and the rules in `rules/access` say what each row means. `dependencies` takes the rows of
+//! Google's firewall rules and grants, and adds what they mean to clusters.
 
 mod entry;
 mod findings;

@@ -50,12 +50,8 @@ pub fn judge(case: &mut Case) {
         judge_loss(case, outcome, &lost);
     }
     if resource.action == Action::Update && resource.after.get("disabled") == Some(&Value::Unknown) {
-        case.add_unclear(
-            &ALLOWS_LESS,
-            facts::MayStayEnabled { name: &case.name() },
-            "disabled",
-            &["disabled"],
-        );
+        let claim = facts::MayStayEnabled { name: &case.name() };
+        case.add_unclear(&ALLOWS_LESS, claim, "disabled", &["disabled"]);
     }
     // A rule that may be a denial is read as one that allows, so what it opens is what it may deny.
     let gets_stronger = resource.after.count("priority") < resource.before.count("priority");
@@ -114,12 +110,8 @@ fn judge_loss(case: &mut Case, outcome: &Outcome, lost: &[&Row]) {
         return report_loss(case, lost, may_lose_more);
     }
     if case.changes(&["priority"]) && case.hides_users() && denies(resource, &resource.before) != Some(true) {
-        case.add_unclear(
-            &ALLOWS_LESS,
-            facts::MayFallBehindDenial { name: &case.name() },
-            "priority",
-            &["priority"],
-        );
+        let claim = facts::MayFallBehindDenial { name: &case.name() };
+        case.add_unclear(&ALLOWS_LESS, claim, "priority", &["priority"]);
     }
     if !resource.is_destroyed() {
         return;

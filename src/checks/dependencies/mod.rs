@@ -16,7 +16,6 @@ mod registry;
 use super::access;
 pub use super::access::links;
 use crate::catalog::facts::dependencies as facts;
-use crate::groups::Groups;
 use crate::judge::{
     AssessedPlan, Assessment, Family, Kind, Relation, ResourceChange, identity, ordinary, paths,
 };
@@ -94,22 +93,20 @@ fn assess(change: &ResourceChange) -> Assessment {
 fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let outcomes = access::outcomes(plan, |access| access.has_dependents);
     let surroundings = Surroundings::of(plan, &outcomes);
-    let mut judged = Groups::default();
+    let mut judged = Vec::new();
     for change in plan.changes().filter(|change| is_judged(change.resource)) {
         if let Some((_, judge)) = JUDGES.iter().find(|(kind, _)| std::ptr::eq(*kind, change.kind)) {
             let mut case = Case::new(change, &surroundings);
             judge(&mut case);
-            judged.add(change.index, case.finish());
+            judged.push((change.index, Box::new(case.finish())));
         }
     }
+    let findings_of = |position| match judged.binary_search_by_key(&position, |(of, _)| *of) {
+        Ok(found) => judged[found].1.findings.as_slice(),
+        Err(_) => &[],
+    };
     // The general rules add the tables, and judge what is gained.
-    let additions =
-        access::judge(plan, &outcomes, &|of| judged.get(&of).first().map_or(&[], |it| &it.findings));
-    let mut relations = Vec::new();
-    for (of, assessments) in judged {
-        relations
-            .extend(assessments.into_iter().map(|it| Relation::Assessment { of, assessment: Box::new(it) }));
-    }
-    relations.extend(additions);
-    relations
+    let additions = access::judge(plan, &outcomes, &findings_of);
+    let assessments = judged.into_iter().map(|(of, assessment)| Relation::Assessment { of, assessment });
+    assessments.chain(additions).collect()
 }

@@ -142,3 +142,20 @@ fn a_link_leaves_out_the_unchanged_grants_that_nothing_rests_on() {
     let carried = format!("{:?}", input::read("link", link(&pack, &options).url.as_bytes()).unwrap());
     assert!(carried.contains(NODES) && !carried.contains("bystander"));
 }
+
+#[test]
+fn a_grant_that_moves_to_a_namesake_in_another_project_is_gained() {
+    let public = |name: &str| {
+        let grant = grant("artifactregistry.reader", "allUsers").set("repository", "images");
+        grant.at(&format!("google_artifact_registry_repository_iam_member.{name}")).set("project", name)
+    };
+    check(&[public("shop").created(), public("other").deleted()], Danger, &[Exposure]);
+}
+
+#[test]
+fn the_table_lists_no_loss_that_the_project_makes_up_for() {
+    let reader = || of_nodes("artifactregistry.reader");
+    let on_repository =
+        reader().at("google_artifact_registry_repository_iam_member.a").set("repository", "images");
+    assert!(report(&[on_repository.deleted(), kept(reader())]).resources[0].access.is_empty());
+}

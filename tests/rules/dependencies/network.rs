@@ -138,3 +138,64 @@ fn a_gateway_serves_only_the_private_nodes_of_its_routers_network() {
 fn a_subnetwork_can_go_with_its_cluster() {
     assert!(!report(&[subnetwork("nodes").deleted(), private_cluster().deleted()]).resources[0].apply_fails);
 }
+
+fn other(entry: Entry, name: &str) -> Entry {
+    entry.at(&format!("google_compute_firewall.{name}")).set("name", name).actions(&["no-op"])
+}
+
+#[test]
+fn a_lifted_denial_exposes_what_stood_behind_it() {
+    let denial = || firewall("deny", "0.0.0.0/0", &[]).set("priority", 500).deleted();
+    check(&[denial(), other(firewall("allow", "0.0.0.0/0", &["22"]), "ssh")], Danger, &[Exposure]);
+    check(&[denial(), other(firewall("allow", "10.0.0.0/8", &["22"]), "ssh")], Calm, &[]);
+}
+
+#[test]
+fn a_denial_for_a_part_of_the_traffic_undoes_a_weaker_rule() {
+    let beside = |source: &str, priority: u32| {
+        let allow = || firewall("allow", "10.0.0.0/8", &["80"]);
+        let denial = firewall("deny", source, &["80"]).set("target_tags", json!(["db"]));
+        let stand_in = other(allow().set("priority", 2000), "rest");
+        beside_cluster(&[allow().deleted(), stand_in, other(denial.set("priority", priority), "no")])
+    };
+    check(&beside("10.1.0.0/16", 1500), Danger, &[AccessLoss]);
+    check(&beside("10.1.0.0/16", 500), Calm, &[]);
+    check(&beside("192.0.2.0/24", 1500), Calm, &[]);
+}
+
+#[test]
+fn a_denial_counts_unless_one_as_strong_stands() {
+    let beside = |priority: u32| {
+        let deny = || firewall("deny", "0.0.0.0/0", &[]);
+        beside_cluster(&[
+            deny().set("priority", 500).created(),
+            other(deny().set("priority", priority), "no"),
+        ])
+    };
+    check(&beside(65_000), Danger, &[AccessLoss]);
+    check(&beside(100), Calm, &[]);
+}
+
+#[test]
+fn only_a_rule_that_surely_allows_the_traffic_stands_in() {
+    let allow = || firewall("allow", "10.0.0.0/8", &["80"]);
+    let elsewhere = allow().set("network", "projects/other/global/networks/main");
+    for stand_in in [
+        elsewhere,
+        allow().set("destination_ranges", json!(["10.1.0.0/16"])),
+        allow().set("priority", 2000).mark("priority"),
+    ] {
+        check(&beside_cluster(&[allow().deleted(), other(stand_in, "rest")]), Danger, &[AccessLoss]);
+    }
+}
+
+#[test]
+fn a_change_is_found_at_the_end_of_thousands_of_ranges() {
+    let ranges = |last: &[&str]| {
+        let many = (0..3000).map(|index| format!("10.{}.{}.1/32", index / 256, index % 256));
+        many.chain(last.iter().map(ToString::to_string)).collect::<Value>()
+    };
+    let edit = |old, new| beside_cluster(&[firewall("allow", "", &["22"]).edit("source_ranges", old, new)]);
+    check(&edit(ranges(&["192.0.2.0/24"]), ranges(&[])), Danger, &[AccessLoss]);
+    check(&edit(ranges(&[]), ranges(&["0.0.0.0/0"])), Danger, &[Exposure]);
+}

@@ -1,10 +1,10 @@
 //! Reads the rules of a type that the catalogue describes.
 
 use super::rule::{ANYWHERE, End, Rule, Side};
-use super::{MOST_RULES, Party, Source, is_steady};
+use super::{MOST_RULES, Party, Source};
 use crate::checks::access::reading::{self, Element};
 use crate::judge::ports::Ports;
-use crate::plan::Value;
+use crate::plan::{Action, Order, Value};
 
 /// `None` if the plan hides the rules.
 pub fn read(source: Source, side: &Value) -> Option<Side> {
@@ -17,7 +17,7 @@ pub fn read(source: Source, side: &Value) -> Option<Side> {
 }
 
 fn rule(source: Source, element: &Element) -> Option<Rule> {
-    let access = source.access;
+    let (access, resource) = (source.access, source.change.resource);
     let is_outbound = element.meets(access.outbound_if.as_ref())?;
     let (far, near) = if is_outbound { (&access.to, &access.from) } else { (&access.from, &access.to) };
     let mut peers = element.parties(if far.is_empty() { &access.who } else { far });
@@ -41,7 +41,9 @@ fn rule(source: Source, element: &Element) -> Option<Rule> {
         tags: End::default(),
         is_sure: priority.is_some() && !ports.has_hidden(),
         ports,
-        is_steady: is_steady(source),
+        is_steady: !access.is_whole_resource
+            || !matches!(resource.action, Action::Create | Action::Replace)
+            || resource.order == Some(Order::CreateFirst),
     })
 }
 

@@ -2,7 +2,7 @@
 //! rule allows or denies, so those are taken from the attributes that change.
 
 use super::rule::{ANYWHERE, End, Rule, Side};
-use super::{Party, Source, is_steady};
+use super::{Party, Source};
 use crate::checks::access::links;
 use crate::judge::ports::Ports;
 use crate::judge::values::is_hidden;
@@ -82,7 +82,7 @@ pub fn read(source: Source, side: &Value) -> Side {
             && !ports.has_hidden()
             && !side.get("disabled").is_some_and(is_hidden),
         ports,
-        is_steady: is_steady(source),
+        is_steady: !matches!(resource.action, Action::Create | Action::Replace),
     };
     let network = match links::network_of(side) {
         Some(path) => path.as_str().into(),

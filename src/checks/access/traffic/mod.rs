@@ -4,6 +4,8 @@ mod comparison;
 mod described;
 pub mod google;
 mod group;
+mod pairs;
+mod priorities;
 mod rule;
 
 use foldhash::HashMap;
@@ -14,8 +16,9 @@ use super::{Lasts, Outcome, Row, Source};
 use crate::judge::ports::Ports;
 use crate::plan::{Action, Value};
 use crate::report::AccessKind;
-use comparison::{Comparison, in_order};
+use comparison::State;
 use group::Group;
+use priorities::in_order;
 use rule::{Rule, Side};
 
 /// Each changed rule is weighed against this many others of its group, which keeps the work linear. A resource
@@ -48,7 +51,7 @@ impl<'a> Index<'a> {
     }
 
     /// One side's own rules, and those of their group that may be about the same traffic as any of `own`.
-    fn around(&self, group: &'a Party, side: &[&'a Rule], own: &[&'a Rule]) -> Vec<&'a Rule> {
+    fn state(&self, group: &'a Party, side: Vec<&'a Rule>, own: &[&'a Rule]) -> State<'a> {
         let ports = own.iter().fold(Ports::default(), |ports, rule| ports.with(&rule.ports));
         let mut others = self.0.get(&Self::key(group)).map(|group| group.beside(own)).unwrap_or_default();
         others.retain(|rule| {
@@ -56,7 +59,7 @@ impl<'a> Index<'a> {
                 || (rule.denies && (rule.ports.has_hidden() || ports.has_hidden()));
             may_overlap && !side.iter().any(|own| std::ptr::eq(*own, *rule))
         });
-        in_order([side, &others].concat())
+        State { all: in_order([&side[..], &others].concat()), own: in_order(side) }
     }
 
     /// A resource whose rule allows inbound traffic, and loses to a denial of this side.
@@ -81,12 +84,6 @@ pub fn outcomes<'a>(sources: &[Source<'a>]) -> Vec<Outcome<'a>> {
         after.add(&sides.new);
     }
     all.iter().filter(|sides| sides.source.changes()).map(|sides| sides.outcome(&before, &after)).collect()
-}
-
-/// A rule that the apply creates may come only after another has gone.
-fn is_steady(source: Source) -> bool {
-    !source.access.is_whole_resource
-        || !matches!(source.change.resource.action, Action::Create | Action::Replace)
 }
 
 impl<'a> Sides<'a> {
@@ -128,10 +125,9 @@ impl<'a> Sides<'a> {
             let (old, new) = (in_group(&self.old), in_group(&self.new));
             let own = [&old[..], &new].concat();
             // A rule that may have moved cannot count on what its group decides today.
-            let before = if is_guess { old.clone() } else { before.around(group, &old, &own) };
-            let after = after.around(group, &new, &own);
-            Comparison { group, old: in_order(old), new: in_order(new), before, after }
-                .add_rows(&own, &mut outcome);
+            let before = if is_guess { &Index::default() } else { before };
+            let (before, after) = (before.state(group, old, &own), after.state(group, new, &own));
+            comparison::add_rows(group, &own, &before, &after, &mut outcome);
         }
         outcome
     }

@@ -78,11 +78,7 @@ impl End {
         let party = point.party;
         let is_named = point.range.is_none() && (is_own || !party.is_blank()) && self.parties.contains(party);
         let may_be_v6 = party.text().contains(':') || (party.is_unknown() && party.noun == "range");
-        is_named
-            || self.has_range(point)
-            || self.takes_any
-            || (self.takes_any_but_v6 && !may_be_v6)
-            || (self.takes_the_internet && party.noun == "internet")
+        is_named || self.has_range(point) || self.takes_any || (self.takes_any_but_v6 && !may_be_v6)
     }
 
     pub fn has_range(&self, point: &Point) -> bool {
@@ -129,13 +125,19 @@ impl Rule {
             && (is_own || (self.is_sure && !may_miss_peer))
             && has_machines(&self.tags, &ends.tag)
             && has_machines(&self.near, &ends.near)
-            && self.peers.has(&ends.peer, is_own)
+            && self.has_peer(&ends.peer, is_own)
+    }
+
+    /// Azure's `Internet` leaves out the private ranges, so it does not stand in for another rule's `*`.
+    fn has_peer(&self, peer: &Point, is_own: bool) -> bool {
+        let is_internet = self.peers.takes_the_internet && peer.party.noun == "internet";
+        self.peers.has(peer, is_own) || (is_internet && (is_own || self.denies))
     }
 
     /// Whether it may hold for the whole peer, if only on some of the machines.
     pub fn may_meet_all_of_peer(&self, ends: &Ends) -> bool {
         let may_have_peer =
-            self.peers.has(&ends.peer, true) || self.peers.parties.iter().any(Party::is_hidden_range);
+            self.has_peer(&ends.peer, true) || self.peers.parties.iter().any(Party::is_hidden_range);
         may_have_peer && self.may_meet(ends)
     }
 
