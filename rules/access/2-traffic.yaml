@@ -164,4 +164,6 @@ cases:
       - access=Deny network_security_group_name=? create => calm | traffic-limited-from-the-start !traffic-denied
       - access=Deny priority=4000->100 => caution access_loss | traffic-denied
       - delete + azurerm_network_security_rule name=in network_security_group_name=apps direction=Inbound access=Allow priority=300 protocol=Tcp source_address_prefix=Internet destination_port_range=22 unchanged => caution access_loss | traffic-closes-to-world
+      - delete + azurerm_network_security_rule name=no network_security_group_name=apps direction=Inbound access=Deny priority=100 protocol=* source_address_prefix=Internet destination_port_range=* unchanged => caution access_loss | traffic-closes-to-world
+      - source_address_prefix=*->Internet => caution access_loss | traffic-closes-to-world
       - source_port_range=*->1000 => unassessed

@@ -96,9 +96,14 @@ fn opened(ends: &Ends, old: &Decision, new: &Decision, deciding: &mut Vec<usize>
 
 /// What it stops allowing, and nothing surely allows afterwards.
 fn closed(ends: &Ends, old: &Decision, new: &Decision, deciding: &mut Vec<usize>) -> Ports {
-    let given_up = beyond(&old.own_allows, &new.own_allows).within(&old.open);
+    let whole = |rules| those(rules, &|rule| rule.has_all_of_peer(ends));
+    let mut given_up = beyond(&whole(&old.own_allows), &whole(&new.own_allows));
+    if !old.open.covers(&given_up) {
+        let rules = those(old.all, &|rule| rule.covers(ends) && rule.has_all_of_peer(ends));
+        given_up = given_up.within(&decide(&rules, deciding).0);
+    }
     let rules = deciding_for(new.all, ends, &old.own_allows, &given_up, Rule::may_meet);
-    not_allowed_by(&rules, given_up, deciding)
+    not_allowed_by(&those(&rules, &|rule| rule.denies || rule.has_all_of_peer(ends)), given_up, deciding)
 }
 
 /// What stays open only through a rule that may come after the source's own has gone.

@@ -128,10 +128,13 @@ impl Rule {
             && self.has_peer(&ends.peer, is_own)
     }
 
-    /// Azure's `Internet` leaves out the private ranges, so it does not stand in for another rule's `*`.
     fn has_peer(&self, peer: &Point, is_own: bool) -> bool {
-        let is_internet = self.peers.takes_the_internet && peer.party.noun == "internet";
-        self.peers.has(peer, is_own) || (is_internet && (is_own || self.denies))
+        self.peers.has(peer, is_own) || (self.peers.takes_the_internet && peer.party.noun == "internet")
+    }
+
+    /// Azure's `Internet` leaves out the private ranges, so it cannot show that nothing is lost with `*`.
+    pub fn has_all_of_peer(&self, ends: &Ends) -> bool {
+        self.peers.has(&ends.peer, self.resource == ends.resource)
     }
 
     /// Whether it may hold for the whole peer, if only on some of the machines.
