@@ -13,6 +13,11 @@ rules:
       text: People can come in through a VPN, or through the cloud's own proxy or bastion.
     facts:
       OpensToWorld: {title: '{name} opens more than web ports to the whole internet'}
+      DenialLifted:
+        title: '{name} stops denying ports that another rule opens to the whole internet'
+        remedy:
+          title: Narrow the rule that allows them first
+          text: Keep this denial until no rule behind it names the whole internet.
       MayOpenToWorld: {phrase: '{name} opens more than web ports to the internet'}
 
   - id: traffic-opens-widely
@@ -157,4 +162,8 @@ cases:
       - access=Deny create => caution access_loss | traffic-denied !traffic-limited-from-the-start
       - access=Deny create + azurerm_network_security_rule name=in network_security_group_name=apps direction=Inbound access=Allow priority=300 protocol=Tcp source_address_prefix=10.0.0.0/8 destination_port_range=22 unchanged => danger access_loss | traffic-closes traffic-denied
       - access=Deny network_security_group_name=? create => calm | traffic-limited-from-the-start !traffic-denied
+      - access=Deny priority=4000->100 => caution access_loss | traffic-denied
+      - delete + azurerm_network_security_rule name=in network_security_group_name=apps direction=Inbound access=Allow priority=300 protocol=Tcp source_address_prefix=Internet destination_port_range=22 unchanged => caution access_loss | traffic-closes-to-world
+      - delete + azurerm_network_security_rule name=no network_security_group_name=apps direction=Inbound access=Deny priority=100 protocol=* source_address_prefix=Internet destination_port_range=* unchanged => caution access_loss | traffic-closes-to-world
+      - source_address_prefix=*->Internet => caution access_loss | traffic-closes-to-world
       - source_port_range=*->1000 => unassessed

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use super::facts;
 use super::gateways::Gateways;
-use super::iam::{Held, Holdings};
+use super::iam::{Holder, Holders};
 use super::links::last_part;
-use super::traffic::Firewalls;
 use crate::catalog::{Fact, Rule, Words};
+use crate::checks::access::Outcome;
 use crate::groups::Groups;
 use crate::judge::dependents::{Need, Users};
 use crate::judge::destruction::{self, Loss};
@@ -23,9 +23,9 @@ const LEAST_AFFECTED: usize = 8;
 /// The plan, with indexes that are built when a rule first asks for them.
 pub struct Surroundings<'a> {
     pub plan: &'a AssessedPlan<'a>,
+    outcomes: &'a [Outcome<'a>],
     most_users: usize,
-    holdings: OnceCell<Holdings>,
-    firewalls: OnceCell<Firewalls<'a>>,
+    holders: OnceCell<Holders>,
     gateways: OnceCell<Gateways<'a>>,
     created: OnceCell<Created<'a>>,
 }
@@ -34,24 +34,20 @@ pub struct Surroundings<'a> {
 type Created<'a> = Groups<(&'a str, Option<&'a str>), usize>;
 
 impl<'a> Surroundings<'a> {
-    pub fn of(plan: &'a AssessedPlan<'a>) -> Self {
+    pub fn of(plan: &'a AssessedPlan<'a>, outcomes: &'a [Outcome<'a>]) -> Self {
         let changes = plan.changes().filter(|change| change.resource.action != Action::NoOp).count();
         Self {
             plan,
+            outcomes,
             most_users: (MOST_AFFECTED_IN_PLAN / changes.max(1)).max(LEAST_AFFECTED),
-            holdings: OnceCell::new(),
-            firewalls: OnceCell::new(),
+            holders: OnceCell::new(),
             gateways: OnceCell::new(),
             created: OnceCell::new(),
         }
     }
 
-    pub fn holdings(&self) -> &Holdings {
-        self.holdings.get_or_init(|| Holdings::of(self.plan))
-    }
-
-    pub fn firewalls(&self) -> &Firewalls<'a> {
-        self.firewalls.get_or_init(|| Firewalls::of(self.plan))
+    pub fn holders(&self) -> &Holders {
+        self.holders.get_or_init(|| Holders::of(self.plan))
     }
 
     pub fn gateways(&self) -> &Gateways<'a> {
@@ -101,6 +97,12 @@ impl<'a> Case<'a> {
         self.change.display_name()
     }
 
+    /// What the change does to access. `None` if it leaves its entries alone.
+    pub fn outcome(&self) -> Option<&'a Outcome<'a>> {
+        let outcomes = self.around.outcomes;
+        Some(&outcomes[outcomes.binary_search_by_key(&self.change.index, Outcome::position).ok()?])
+    }
+
     /// Text lists no unchanged resource, so it cannot show who depends on this one.
     pub fn hides_users(&self) -> bool {
         self.resource.partial
@@ -110,11 +112,11 @@ impl<'a> Case<'a> {
         self.around.plan.dependents.needing(&Vec::from_iter(needs), self.around.most_users)
     }
 
-    /// The pools whose account has one of the grants. If there are any, the answer rests on those grants.
-    pub fn users_holding(&mut self, grants: &[&Held]) -> Users<'a> {
-        let users = self.users(grants.iter().filter_map(|held| held.grant.as_node_account()));
+    /// The pools that run as one of the accounts. If there are any, the answer rests on their grants.
+    pub fn users_holding(&mut self, holders: &[Holder]) -> Users<'a> {
+        let users = self.users(holders.iter().map(|holder| Need::Account(holder.account.clone())));
         if !users.is_empty() {
-            self.assessment.rests_on.extend(grants.iter().map(|held| held.resource));
+            self.assessment.rests_on.extend(holders.iter().map(|holder| holder.resource));
         }
         users
     }

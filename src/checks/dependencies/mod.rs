@@ -9,19 +9,18 @@ mod firewall;
 mod gateways;
 mod iam;
 mod keys;
-pub mod links;
 mod nat;
 mod networks;
 mod registry;
-mod traffic;
 
+use super::access;
+pub use super::access::links;
 use crate::catalog::facts::dependencies as facts;
 use crate::judge::{
     AssessedPlan, Assessment, Family, Kind, Relation, ResourceChange, identity, ordinary, paths,
 };
 use crate::plan::{Action, Resource};
 use case::{Case, Surroundings};
-pub use iam::{GRANTS as GRANT_ATTRIBUTES, Parent, grants};
 
 pub static FAMILY: Family = Family {
     kinds: &[
@@ -92,14 +91,22 @@ fn assess(change: &ResourceChange) -> Assessment {
 }
 
 fn relate(plan: &AssessedPlan) -> Vec<Relation> {
-    let surroundings = Surroundings::of(plan);
-    let mut relations = Vec::new();
+    let outcomes = access::outcomes(plan, |access| access.has_dependents);
+    let surroundings = Surroundings::of(plan, &outcomes);
+    let mut judged = Vec::new();
     for change in plan.changes().filter(|change| is_judged(change.resource)) {
         if let Some((_, judge)) = JUDGES.iter().find(|(kind, _)| std::ptr::eq(*kind, change.kind)) {
             let mut case = Case::new(change, &surroundings);
             judge(&mut case);
-            relations.push(Relation::Assessment { of: change.index, assessment: Box::new(case.finish()) });
+            judged.push((change.index, Box::new(case.finish())));
         }
     }
-    relations
+    let findings_of = |position| match judged.binary_search_by_key(&position, |(of, _)| *of) {
+        Ok(found) => judged[found].1.findings.as_slice(),
+        Err(_) => &[],
+    };
+    // The general rules add the tables, and judge what is gained.
+    let additions = access::judge(plan, &outcomes, &findings_of);
+    let assessments = judged.into_iter().map(|(of, assessment)| Relation::Assessment { of, assessment });
+    assessments.chain(additions).collect()
 }
