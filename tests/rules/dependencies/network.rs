@@ -199,3 +199,14 @@ fn a_change_is_found_at_the_end_of_thousands_of_ranges() {
     check(&edit(ranges(&["192.0.2.0/24"]), ranges(&[])), Danger, &[AccessLoss]);
     check(&edit(ranges(&[]), ranges(&["0.0.0.0/0"])), Danger, &[Exposure]);
 }
+
+#[test]
+fn only_a_denial_that_stands_already_covers_a_new_opening() {
+    let harms_beside = |denial: Entry| {
+        let opening = firewall("allow", "0.0.0.0/0", &["22"]).created();
+        report(&[opening, denial]).resources.remove(0).harms
+    };
+    let denial = || other(firewall("deny", "0.0.0.0/0", &["22"]).set("priority", 500), "no");
+    assert_eq!(harms_beside(denial()), []);
+    assert_eq!(harms_beside(denial().created()), [Exposure]);
+}

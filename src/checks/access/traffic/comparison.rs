@@ -89,7 +89,10 @@ fn opened(ends: &Ends, old: &Decision, new: &Decision, deciding: &mut Vec<usize>
     if ends.peer.party.is_hidden_range() {
         return given;
     }
-    let given = given.within(&new.open);
+    // A denial that the same apply creates may come later than the opening.
+    let is_in_time = |rule: &Rule| !rule.denies || rule.is_steady || rule.resource == ends.resource;
+    let in_force = those(new.all, &|rule| rule.covers(ends) && is_in_time(rule));
+    let given = given.within(&decide(&in_force, deciding).0);
     let rules = deciding_for(old.all, ends, &new.own_allows, &given, Rule::may_meet_all_of_peer);
     not_allowed_by(&rules, given, deciding)
 }
