@@ -12,17 +12,17 @@ pub struct Spans(Vec<RangeInclusive<u128>>);
 
 impl Spans {
     pub fn of(mut spans: Vec<RangeInclusive<u128>>) -> Self {
-        sort::by_key(&mut spans, |span| *span.start());
-        let mut merged: Vec<RangeInclusive<u128>> = Vec::new();
-        for span in spans {
-            match merged.last_mut() {
-                Some(last) if *span.start() <= last.end().saturating_add(1) => {
-                    *last = *last.start()..=*span.end().max(last.end());
-                }
-                _ => merged.push(span),
-            }
+        if !spans.is_sorted_by_key(|span| *span.start()) {
+            sort::by_key(&mut spans, |span| *span.start());
         }
-        Self(merged)
+        spans.dedup_by(|later, earlier| {
+            let touches = *later.start() <= earlier.end().saturating_add(1);
+            if touches {
+                *earlier = *earlier.start()..=*later.end().max(earlier.end());
+            }
+            touches
+        });
+        Self(spans)
     }
 
     pub fn spans(&self) -> &[RangeInclusive<u128>] {

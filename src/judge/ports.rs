@@ -86,7 +86,7 @@ impl Ports {
     }
 
     pub fn has_hidden(&self) -> bool {
-        self.overlaps(&Self::hidden())
+        self.0.overlaps(&span(HIDDEN, 0, 0))
     }
 
     pub fn with(&self, other: &Self) -> Self {
