@@ -6,7 +6,7 @@
 #[path = "build/facts.rs"]
 mod facts;
 #[path = "src/catalog/template.rs"]
-#[expect(dead_code, reason = "only the placeholders are read here")]
+#[expect(dead_code, reason = "the names of the built-in placeholders are not needed here")]
 mod template;
 #[path = "src/catalog/yaml.rs"]
 mod yaml;
@@ -70,9 +70,10 @@ fn index_of_rules(facts: &mut facts::Facts) -> Result<String, Box<dyn Error>> {
                 single => single.as_str().into_iter().collect(),
             };
             let rules = document["rules"].as_array().into_iter().flatten();
-            let ids: Value = rules.map(|rule| rule["id"].clone()).collect();
+            let ids = rules.filter_map(|rule| rule["id"].as_str()).collect::<Vec<_>>().join(" ");
             let json = document.to_string();
-            entries.push(format!("Entry {{ file: {file:?}, types: &{types}, ids: &{ids}, json: {json:?} }}"));
+            entries
+                .push(format!("Entry {{ file: {file:?}, types: &{types}, ids: {ids:?}, json: {json:?} }}"));
         }
     }
     let (count, entries) = (entries.len(), entries.join(",\n"));

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use crate::template::placeholders;
+use crate::template::{fill, placeholders};
 
 /// Each key of a fact's words, and its name in `catalog::words::Part`.
 const PARTS: &[(&str, &str)] = &[
@@ -80,10 +80,8 @@ fn read_parts<'a>(prefix: &str, words: &'a Value, parts: &mut Vec<Part<'a>>) -> 
 fn declaration(file: &str, name: &str, parts: &[Part]) -> String {
     // A value is optional unless the last template of some part needs it, so every part can always be filled.
     let mut is_needed: BTreeMap<&str, bool> = BTreeMap::new();
-    let mut templates = String::new();
     for part in parts {
         for (position, template) in part.templates.iter().enumerate() {
-            let _ = write!(templates, "(Part::{}, {template:?}), ", part.name);
             for placeholder in placeholders(template) {
                 *is_needed.entry(placeholder).or_default() |= position + 1 == part.templates.len();
             }
@@ -99,14 +97,23 @@ fn declaration(file: &str, name: &str, parts: &[Part]) -> String {
             let _ = write!(values, "self.{field}, ");
         }
     }
-    let names: Vec<&str> = is_needed.into_keys().collect();
+    // Letters in the order of the values take the place of the names, so the page needs no table of those.
+    let letter =
+        |name: &str| Some(format!("{{{}}}", is_needed.keys().zip('a'..='z').find(|it| *it.0 == name)?.1));
+    let mut templates = String::new();
+    for part in parts {
+        for template in &part.templates {
+            let template = fill(template, &letter).expect("a fact has no more values than there are letters");
+            let _ = write!(templates, "(Part::{}, {template:?}), ", part.name);
+        }
+    }
     let (body, lifetime) =
-        if names.is_empty() { (";".into(), "") } else { (format!("<'a> {{ {fields}}}"), "<'_>") };
+        if is_needed.is_empty() { (";".into(), "") } else { (format!("<'a> {{ {fields}}}"), "<'_>") };
     format!(
         "/// Its words are in `rules/{file}`.
         pub struct {name}{body}
         impl Fact for {name}{lifetime} {{
-            fn words(self) -> Words {{ Words::fill(&[{templates}], &{names:?}, &[{values}]) }}
+            fn words(self) -> Words {{ Words::fill(&[{templates}], &[{values}]) }}
         }}\n"
     )
 }

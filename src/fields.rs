@@ -12,6 +12,8 @@ use serde::de::{DeserializeOwned, DeserializeSeed, Error, IgnoredAny, MapAccess,
 use serde::{Deserialize, Deserializer};
 use sonic_rs::LazyValue;
 
+use crate::groups::Map;
+
 /// Why JSON could not be read. It never quotes the text, which may hold a secret.
 #[derive(Debug)]
 pub enum Fault {
@@ -51,6 +53,12 @@ pub fn read<'json>(text: &'json str, value: &mut dyn Field<'json>) -> Result<usi
     } else {
         Err(Fault::Shape { line: error.line(), column: error.column() })
     }
+}
+
+/// `None` unless the text is one JSON value of this shape.
+pub fn parse<'json, T: Field<'json> + Default>(text: &'json str) -> Option<T> {
+    let mut value = T::default();
+    (read(text, &mut value).ok()? == text.trim_ascii_end().len()).then_some(value)
 }
 
 /// The text of a value that has been checked as JSON. It is empty if the value is missing or null.
@@ -142,7 +150,91 @@ macro_rules! leaves {
         }
     )*};
 }
-pub(crate) use {fields, leaves, object};
+
+/// Lets serde read a struct from a map in which every key is optional. A field's key is its name, or follows `as`.
+///
+/// A derived reader is several times as large, and also takes a list for the fields in their order.
+macro_rules! keyed {
+    ($name:ident, $others:ident, $($field:ident $(as $key:literal)?),*) => {
+        impl $crate::fields::Keyed for $name {
+            const KEYS: &[&str] = &[$([$($key,)? stringify!($field)][0]),*];
+            const OTHERS: $crate::fields::OtherKeys = $crate::fields::OtherKeys::$others;
+
+            fn read<'de, M: serde::de::MapAccess<'de>>(&mut self, at: usize, map: &mut M) -> Result<(), M::Error> {
+                let Self { $($field),* } = self;
+                let mut positions = 0..;
+                $(if positions.next() == Some(at) {
+                    return map.next_value().map(|value| *$field = value);
+                })*
+                map.next_value().map(|serde::de::IgnoredAny| ())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                from.deserialize_map($crate::fields::Filling(Self::default()))
+            }
+        }
+    };
+}
+pub(crate) use {fields, keyed, leaves, object};
+
+#[derive(PartialEq)]
+pub enum OtherKeys {
+    Ignored,
+    Refused,
+}
+
+pub trait Keyed {
+    const KEYS: &[&str];
+    const OTHERS: OtherKeys;
+
+    /// Reads the value of the key at this position in `KEYS`. Past their end, it skips the value.
+    fn read<'de, M: MapAccess<'de>>(&mut self, at: usize, map: &mut M) -> Result<(), M::Error>;
+}
+
+pub struct Filling<T>(pub T);
+
+impl<'de, T: Keyed> Visitor<'de> for Filling<T> {
+    type Value = T;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a map of keys")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<T, M::Error> {
+        const { assert!(T::KEYS.len() <= u64::BITS as usize) };
+        let mut keys = Keys { known: T::KEYS, others: T::OTHERS, seen: 0 };
+        while let Some(at) = map.next_key_seed(&mut keys)? {
+            self.0.read(at, &mut map)?;
+        }
+        Ok(self.0)
+    }
+}
+
+/// Reads a key as its position among the known ones.
+struct Keys {
+    known: &'static [&'static str],
+    others: OtherKeys,
+    seen: u64,
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Keys {
+    type Value = usize;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<usize, D::Error> {
+        let Borrowed(key) = Borrowed::deserialize(from)?;
+        match self.known.iter().position(|known| *known == key) {
+            Some(at) if self.seen & (1 << at) != 0 => Err(Error::duplicate_field(self.known[at])),
+            Some(at) => {
+                self.seen |= 1 << at;
+                Ok(at)
+            }
+            None if self.others == OtherKeys::Refused => Err(Error::unknown_field(&key, self.known)),
+            None => Ok(self.known.len()),
+        }
+    }
+}
 
 leaves!(bool, u32, u64, usize, i64, String);
 
@@ -198,6 +290,18 @@ impl<'json, T: Field<'json> + Default> Field<'json> for BTreeMap<CompactString, 
 impl<'json, T: Field<'json> + Default> Object<'json> for BTreeMap<CompactString, T> {
     fn member(&mut self, key: &str) -> Option<(u64, &mut dyn Field<'json>)> {
         Some((0, self.entry(key.into()).or_default()))
+    }
+}
+
+impl<'json, T: Field<'json> + Default> Field<'json> for Map<CompactString, T> {
+    fn place(&mut self) -> Place<'_, 'json> {
+        Place::Object(self)
+    }
+}
+
+impl<'json, T: Field<'json> + Default> Object<'json> for Map<CompactString, T> {
+    fn member(&mut self, key: &str) -> Option<(u64, &mut dyn Field<'json>)> {
+        Some((0, self.get_or_default(key.into())))
     }
 }
 

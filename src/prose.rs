@@ -164,11 +164,13 @@ pub fn duration(span: Range) -> String {
 
 /// "a", "a and b", "a, b and c", "a, b, c and 4 more".
 pub fn list(items: impl IntoIterator<Item = String>) -> String {
-    first_few(&mut items.into_iter())
+    let mut items = items.into_iter();
+    first_few(&mut || items.next())
 }
 
 #[inline(never)]
-fn first_few(items: &mut dyn Iterator<Item = String>) -> String {
+fn first_few(next: &mut dyn FnMut() -> Option<String>) -> String {
+    let items = &mut std::iter::from_fn(next).fuse();
     let mut shown: Vec<String> = items.take(4).collect();
     let rest = items.count();
     let last = match shown.pop() {

@@ -21,6 +21,14 @@ pub fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     rearrange(order, &mut |a, b| items.swap(a, b));
 }
 
+/// Each number once, the smallest first.
+pub fn ascending(numbers: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut numbers = Vec::from_iter(numbers);
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers
+}
+
 /// Empty if the items are in order already, as most are.
 #[inline(never)]
 fn sorted_positions(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// Each may use only those before it. docs/architecture.md lists them in this order.
 const LAYERS: &[&str] = &[
-    "decode", "fields", "sort", "groups", "measure", "prose", "roll", "report", "plan", "snapshot", "drain",
+    "decode", "sort", "groups", "fields", "measure", "prose", "roll", "report", "plan", "snapshot", "drain",
     "catalog", "diff", "judge", "checks", "results", "follow", "gate", "pack", "input", "words", "analysis",
     "render", "view", "repair", "cases",
 ];

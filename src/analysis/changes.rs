@@ -1,10 +1,9 @@
 //! The changes that no rule reads: outputs, drift, and the values that stay.
 
-use foldhash::HashSet;
-
 use crate::checks;
 use crate::diff;
 use crate::diff::reader::{self, Changes, Comparison, DiffRow, Hints};
+use crate::groups::Distinct;
 use crate::plan::{Action, Output, Path, Resource, Value};
 use crate::results::EntryResult;
 
@@ -32,7 +31,7 @@ pub fn unchanged(resource: &Resource) -> Vec<DiffRow> {
     let hints = checks::hints(&resource.address);
     let changed =
         if is_gone { Vec::new() } else { diff::between(&resource.before, &resource.after, hints.sets) };
-    let changed: HashSet<&[_]> = changed.iter().map(|leaf| leaf.path.0.as_slice()).collect();
+    let changed: Distinct<&[_]> = changed.iter().map(|leaf| leaf.path.0.as_slice()).collect();
     let is_changed = |path: &Path| (1..=path.0.len()).any(|length| changed.contains(&path.0[..length]));
     let mut leaves = diff::between(&Value::Null, &resource.before, hints.sets);
     leaves.retain(|leaf| !leaf.after.is_empty() && *leaf.after != Value::NotShown && !is_changed(&leaf.path));

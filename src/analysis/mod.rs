@@ -6,14 +6,12 @@ mod public;
 mod resource;
 mod same_change;
 
-use foldhash::{HashMap, HashSet};
-
 pub use changes::unchanged;
 pub use same_change::SameChange;
 
 use crate::checks;
 use crate::gate;
-use crate::groups::Groups;
+use crate::groups::{Distinct, Groups, Map};
 use crate::judge::{AssessedPlan, DisturbedWorkload};
 use crate::pack::Pack;
 use crate::plan::Plan;
@@ -40,8 +38,8 @@ pub fn results_for_page(pack: &Pack) -> Results {
 fn assemble(pack: &Pack, has_fingerprints: bool) -> Results {
     let minutes_per_wave = pack.minutes_per_wave.unwrap_or(MINUTES_PER_WAVE);
     let mut plans = Vec::new();
-    let mut used_snapshots = HashSet::default();
-    let mut namesakes = HashMap::default();
+    let mut used_snapshots = Distinct::default();
+    let mut namesakes = Map::default();
     let snapshots = checks::Snapshots::new(&pack.snapshots);
     for (plan, assessed) in
         pack.plans.iter().zip(checks::assess_all(&pack.plans, &snapshots, minutes_per_wave))
@@ -71,14 +69,14 @@ fn assemble(pack: &Pack, has_fingerprints: bool) -> Results {
 }
 
 /// Files from different folders reach the page under one name.
-fn numbered<'a>(name: &'a str, namesakes: &mut HashMap<&'a str, usize>) -> String {
-    let copies = namesakes.entry(name).or_default();
+fn numbered<'a>(name: &'a str, namesakes: &mut Map<&'a str, usize>) -> String {
+    let copies = namesakes.get_or_default(name);
     *copies += 1;
     if *copies > 1 { format!("{name} ({copies})") } else { name.into() }
 }
 
 fn plan_result(plan: &Plan, name: String, assessed: AssessedPlan, has_fingerprints: bool) -> PlanResult {
-    let causes: HashSet<usize> = assessed.changes().filter_map(|change| change.cause).collect();
+    let causes: Distinct<usize> = assessed.changes().filter_map(|change| change.cause).collect();
     let mut all_ties = Vec::new();
     for entry in &assessed.resources {
         let is_listed = entry.change.resource.is_listed() || !entry.assessment.findings.is_empty();

@@ -1,7 +1,5 @@
 //! How a type grants, filters or routes, and how a rule picks out the changes in that.
 
-use serde::Deserialize;
-
 use super::file_format;
 use super::list::List;
 use crate::report::{AccessKind, AccessVerb, Action};

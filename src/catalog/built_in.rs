@@ -3,10 +3,9 @@
 use std::ops::Deref;
 use std::sync::{LazyLock, Mutex, OnceLock};
 
-use foldhash::HashMap;
-
 use super::format::{Document, Rule};
 use super::{TypeRules, load, pattern};
+use crate::groups::Map;
 
 /// A plan can invent any number of types, so only this many are remembered.
 const MOST_REMEMBERED_TYPES: usize = 4096;
@@ -15,8 +14,15 @@ pub struct Entry {
     /// Below the folder `rules`.
     pub file: &'static str,
     types: &'static [&'static str],
-    ids: &'static [&'static str],
+    /// With spaces between them, which take less room than a table of slices.
+    ids: &'static str,
     json: &'static str,
+}
+
+impl Entry {
+    fn has_rule(&self, id: &str) -> bool {
+        self.ids.split_terminator(' ').any(|own| own == id)
+    }
 }
 
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
@@ -44,7 +50,7 @@ pub fn rules_in(folder: &str) -> Vec<&'static Rule> {
 }
 
 pub fn has_rule(id: &str) -> bool {
-    ENTRIES.iter().any(|entry| entry.ids.contains(&id))
+    ENTRIES.iter().any(|entry| entry.has_rule(id))
 }
 
 /// A rule of the catalogue that code raises.
@@ -64,7 +70,7 @@ impl Deref for Named {
 
     fn deref(&self) -> &Rule {
         self.found.get_or_init(|| {
-            let position = ENTRIES.iter().position(|entry| entry.ids.contains(&self.id));
+            let position = ENTRIES.iter().position(|entry| entry.has_rule(self.id));
             let rule = position.and_then(|at| document(at).rules.iter().find(|rule| rule.id == self.id));
             rule.expect("the tests look up every id that the code names")
         })
@@ -73,9 +79,9 @@ impl Deref for Named {
 
 #[derive(Default)]
 struct Found {
-    by_type: HashMap<String, &'static TypeRules>,
+    by_type: Map<String, &'static TypeRules>,
     /// There are only so many sets of documents, so each is kept for good.
-    by_documents: HashMap<Vec<usize>, &'static TypeRules>,
+    by_documents: Map<Vec<usize>, &'static TypeRules>,
 }
 
 static FOUND: LazyLock<Mutex<Found>> = LazyLock::new(Mutex::default);
@@ -86,7 +92,7 @@ pub fn of_type(name: &str) -> &'static TypeRules {
     if let Some(rules) = found.by_type.get(name) {
         return rules;
     }
-    let rules = *found.by_documents.entry(positions(name)).or_insert_with_key(|positions| {
+    let rules = *found.by_documents.get_or_insert_with(positions(name), |positions| {
         let documents = positions.iter().map(|&position| document(position)).collect();
         Box::leak(Box::new(TypeRules::new(documents)))
     });

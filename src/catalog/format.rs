@@ -81,7 +81,7 @@ file_format! {
     }
 
     pub struct Parent {
-        pub r#type: String,
+        pub r#type as "type": String,
         /// The attribute that names it.
         pub by: List,
         /// Beside a new parent, creating the child merely adds something.
@@ -148,8 +148,7 @@ file_format! {
         /// The finding's title: the first of these templates that can be filled.
         pub title: List,
         /// Why it happens, in whole sentences.
-        #[serde(rename = "why")]
-        pub explanation: String,
+        pub explanation as "why": String,
         /// What it adds for some resources.
         pub also: Vec<Addition>,
         /// A named function that adds the facts and snippets which no condition can give.

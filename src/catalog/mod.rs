@@ -30,34 +30,18 @@ pub use words::{Fact, Part as WordsPart, Words, facts};
 pub use yaml::Slip;
 
 /// Every key is optional, and one that is not known is an error.
-///
-/// A derived reader would also take a list for the fields in their order. That gives puzzling errors and doubles
-/// its size, so it is only ever handed a map.
 macro_rules! file_format {
-    ($($(#[$attribute:meta])* pub struct $name:ident $fields:tt)*) => {$(
-        #[derive(Debug, Default, Deserialize)]
-        #[cfg_attr(feature = "bundle", derive(schemars::JsonSchema))]
-        #[serde(remote = "Self", default, deny_unknown_fields)]
+    ($($(#[$attribute:meta])* pub struct $name:ident {
+        $($(#[$meta:meta])* pub $field:ident $(as $key:literal)?: $kind:ty,)*
+    })*) => {$(
+        #[derive(Debug, Default)]
+        #[cfg_attr(feature = "bundle", derive(schemars::JsonSchema), serde(default, deny_unknown_fields))]
         $(#[$attribute])*
-        pub struct $name $fields
-
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                struct Reader;
-                impl<'de> serde::de::Visitor<'de> for Reader {
-                    type Value = $name;
-
-                    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                        formatter.write_str("a map of keys")
-                    }
-
-                    fn visit_map<A: serde::de::MapAccess<'de>>(self, map: A) -> Result<$name, A::Error> {
-                        $name::deserialize(serde::de::value::MapAccessDeserializer::new(map))
-                    }
-                }
-                deserializer.deserialize_map(Reader)
-            }
+        pub struct $name {
+            $($(#[$meta])* $(#[cfg_attr(feature = "bundle", serde(rename = $key))])? pub $field: $kind,)*
         }
+
+        crate::fields::keyed!($name, Refused, $($field $(as $key)?),*);
     )*};
 }
 use file_format;

@@ -9,10 +9,11 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
 
 use super::{Effect, List, file_format};
+use crate::fields::keyed;
 
 const SHARED_JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/shared.json"));
 
-#[derive(Deserialize)]
+#[derive(Default)]
 struct Shared {
     /// The heading of each folder's page in the reference.
     pages: Vec<(String, String)>,
@@ -21,6 +22,8 @@ struct Shared {
     remedies: HashMap<String, Advice>,
     effects: HashMap<Effect, EffectWords>,
 }
+
+keyed!(Shared, Refused, pages, sources, remedies, effects);
 
 static SHARED: LazyLock<Shared> =
     LazyLock::new(|| serde_json::from_str(SHARED_JSON).expect("the tests load every built-in file"));

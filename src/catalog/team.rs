@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
 use super::format::{Document, Rule};
 use super::load::{line_at, load};
 use super::yaml::{self, Slip};
 use crate::decode::decode;
+use crate::plan::Value;
 use crate::prose::code;
 
 pub const DOCUMENT_KEYS: &[&str] = &["types", "except", "on", "rules", "cases"];
@@ -91,18 +90,18 @@ fn check_file(text: &str) -> Result<(), Slip> {
     let mut ids: Vec<String> = Vec::new();
     for json in yaml::documents(text)? {
         // The loader names the line of what is no JSON.
-        let Ok(document) = serde_json::from_str::<Value>(&json.text) else { continue };
+        let Some(document) = Value::from_json(&json.text) else { continue };
         let slip = |from: usize, (key, message): Refusal| {
-            let offset = json.text[from..].find(&format!("{}:", Value::from(key))).unwrap_or(0);
+            let offset = json.text[from..].find(&format!("{}:", Value::from(key).to_json())).unwrap_or(0);
             Slip { line: line_at(&json, from + offset), message }
         };
         check_document(&document).map_err(|refusal| slip(0, refusal))?;
         // A key of a later rule is looked for behind the id of the rule before it.
         let mut from = 0;
-        for rule in document["rules"].as_array().into_iter().flatten() {
-            from += json.text[from..].find(&format!("\"id\":{}", rule["id"])).unwrap_or(0);
+        for rule in document.member("rules").items() {
+            from += json.text[from..].find(&format!("\"id\":{}", rule.member("id").to_json())).unwrap_or(0);
             check_rule(rule, &ids).map_err(|refusal| slip(from, refusal))?;
-            ids.extend(rule["id"].as_str().map(String::from));
+            ids.extend(rule.member("id").as_str().map(String::from));
             from = json.text.ceil_char_boundary(from + 1);
         }
     }
@@ -113,56 +112,52 @@ fn check_file(text: &str) -> Result<(), Slip> {
 type Refusal<'a> = (&'a str, String);
 
 fn check_document(document: &Value) -> Result<(), Refusal<'_>> {
-    let keys = only_keys(document, DOCUMENT_KEYS, "file")?;
-    if keys.get("types").is_none_or(|types| types.is_null() || types.as_array().is_some_and(Vec::is_empty)) {
+    only_keys(document, DOCUMENT_KEYS, "file")?;
+    if [Value::Null, Value::List(Vec::new())].contains(document.member("types")) {
         return Err(("rules", "`types` must say which resource types the rules are about".into()));
     }
-    for rule in document["rules"].as_array().into_iter().flatten() {
+    for rule in document.member("rules").items() {
         only_keys(rule, RULE_KEYS, "rule")?;
     }
     Ok(())
 }
 
-fn only_keys<'a>(
-    value: &'a Value,
-    known: &[&str],
-    what: &'a str,
-) -> Result<&'a Map<String, Value>, Refusal<'a>> {
+fn only_keys<'a>(value: &'a Value, known: &[&str], what: &'a str) -> Result<(), Refusal<'a>> {
     let listed = || format!("`{}`", known.join("`, `"));
-    let Some(keys) = value.as_object() else {
+    let Value::Object(object) = value else {
         return Err((what, format!("a {what} is a map of the keys {}", listed())));
     };
-    match keys.keys().find(|key| !known.contains(&key.as_str())) {
-        Some(key) => {
+    match object.members().iter().find(|(key, _)| !known.contains(&key.as_str())) {
+        Some((key, _)) => {
             Err((key, format!("a team's {what} cannot have {}; its keys are {}", code(key), listed())))
         }
-        None => Ok(keys),
+        None => Ok(()),
     }
 }
 
 fn check_rule<'a>(rule: &'a Value, earlier_ids: &[String]) -> Result<(), Refusal<'a>> {
-    let id = rule["id"].as_str().unwrap_or_default();
+    let id = rule.member("id").as_str().unwrap_or_default();
     if super::has_rule(id) {
         return Err(("id", format!("{} is the id of a built-in rule", code(id))));
     }
     if earlier_ids.iter().any(|earlier| earlier == id) {
         return Err(("id", format!("{} is the id of an earlier rule", code(id))));
     }
-    if matches!(rule["severity"].as_str(), Some("calm" | "unassessed")) {
+    if matches!(rule.member("severity").as_str(), Some("calm" | "unassessed")) {
         return Err(("severity", "a team's rule only adds findings, so it is `danger` or `caution`".into()));
     }
-    if !rule["remedy"].is_null() {
-        only_keys(&rule["remedy"], REMEDY_KEYS, "remedy")?;
+    if *rule.member("remedy") != Value::Null {
+        only_keys(rule.member("remedy"), REMEDY_KEYS, "remedy")?;
     }
-    let mut sources = rule["sources"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let mut sources = rule.member("sources").items().iter().filter_map(Value::as_str);
     if let Some(source) = sources.find(|source| !source.starts_with("https://")) {
         return Err(("sources", format!("{} is no `https://` address", code(source))));
     }
-    if calls_a_function(&rule["when"]) {
+    if calls_a_function(rule.member("when")) {
         return Err(("check", "only a built-in rule can have `check`".into()));
     }
-    for (key, value) in rule.as_object().into_iter().flatten() {
-        if key != "when" && key != "changes" && value.to_string().len() > LONGEST_TEXT {
+    for (key, value) in rule.members() {
+        if key != "when" && key != "changes" && value.to_json().len() > LONGEST_TEXT {
             return Err((key, format!("{} is limited to {LONGEST_TEXT} bytes", code(key))));
         }
     }
@@ -170,9 +165,5 @@ fn check_rule<'a>(rule: &'a Value, earlier_ids: &[String]) -> Result<(), Refusal
 }
 
 fn calls_a_function(condition: &Value) -> bool {
-    match condition {
-        Value::Array(conditions) => conditions.iter().any(calls_a_function),
-        Value::Object(tests) => tests.contains_key("check") || tests.values().any(calls_a_function),
-        _ => false,
-    }
+    condition.members().iter().any(|(key, _)| key == "check") || condition.children().any(calls_a_function)
 }

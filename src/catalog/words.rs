@@ -34,11 +34,11 @@ pub trait Fact: Sized {
     fn words(self) -> Words;
 
     fn phrase(self) -> String {
-        self.words().take(Part::Phrase).into_owned()
+        self.words().into_phrase()
     }
 
     fn remedy(self) -> Remedy {
-        self.words().take_remedy()
+        self.words().into_remedy()
     }
 }
 
@@ -65,12 +65,13 @@ impl Words {
         Self(vec![(part, text.into())])
     }
 
-    /// Each part gets the first of its templates for which there are values.
-    pub(super) fn fill(templates: &[(Part, &'static str)], names: &[&str], values: &[Option<&str>]) -> Self {
-        let value_of = |name: &str| Some(values[names.iter().position(|known| *known == name)?]?.into());
+    /// Each part gets the first of its templates for which there are values. `{a}` stands for the first value.
+    #[inline(never)]
+    pub(super) fn fill(templates: &[(Part, &'static str)], values: &[Option<&str>]) -> Self {
+        let value_of = |name: &str| Some(values[usize::from(name.as_bytes()[0] - b'a')]?.into());
         let mut words = Self::default();
         for &(part, text) in templates {
-            if names.is_empty() {
+            if values.is_empty() {
                 words.0.push((part, text.into()));
             } else if !words.has(part)
                 && let Some(filled) = template::fill(text, &value_of)
@@ -89,6 +90,16 @@ impl Words {
     pub fn take(&mut self, part: Part) -> Cow<'static, str> {
         let found = self.0.iter_mut().find(|(own, _)| *own == part);
         found.map(|(_, text)| std::mem::take(text)).unwrap_or_default()
+    }
+
+    #[inline(never)]
+    fn into_phrase(mut self) -> String {
+        self.take(Part::Phrase).into()
+    }
+
+    #[inline(never)]
+    fn into_remedy(mut self) -> Remedy {
+        self.take_remedy()
     }
 
     pub fn take_remedy(&mut self) -> Remedy {

@@ -2,9 +2,8 @@
 
 use std::hash::Hash;
 
-use foldhash::HashMap;
-
 use super::subsequence::{Match, common, match_occurrences};
+use crate::groups::Map;
 use crate::plan::Value;
 
 /// An element's index in the old list, in the new list, or in both.
@@ -77,9 +76,9 @@ fn align_by_position(old: &[Value], new: &[Value]) -> Alignment {
 }
 
 /// The new index of each old element that is paired with another place.
-pub fn partners(is_set: bool, old: &[Value], new: &[Value]) -> HashMap<usize, usize> {
+pub fn partners(is_set: bool, old: &[Value], new: &[Value]) -> Map<usize, usize> {
     if old.len().max(new.len()) <= 1 {
-        return HashMap::default();
+        return Map::default();
     }
     let both = |pair| if let Pair::Both { from, to } = pair { Some((from, to)) } else { None };
     align(is_set, old, new).pairs.into_iter().filter_map(both).collect()

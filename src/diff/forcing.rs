@@ -1,14 +1,13 @@
 //! Finds the leaves that `replace_paths` points at.
 
-use foldhash::{HashMap, HashSet};
-
 use super::{Leaf, leaf};
+use crate::groups::{Distinct, Map};
 use crate::plan::{Path, Resource, Step, Value};
 
 /// The paths that lie beneath no other, in order and without repeats.
 pub fn outermost(paths: &[Path]) -> Vec<&Path> {
-    let all: HashSet<&[Step]> = paths.iter().map(|path| path.0.as_slice()).collect();
-    let mut seen = HashSet::default();
+    let all: Distinct<&[Step]> = paths.iter().map(|path| path.0.as_slice()).collect();
+    let mut seen = Distinct::default();
     let mut outermost = Vec::new();
     for path in paths {
         let is_nested = (1..path.0.len()).any(|length| all.contains(&path.0[..length]));
@@ -42,28 +41,29 @@ pub fn mark<'a>(leaves: &mut Vec<Leaf<'a>>, resource: &'a Resource) {
     }
     let forcing_keys: Vec<Vec<&str>> =
         resource.replace_paths.iter().map(|path| path.keys().collect()).collect();
-    let forcing: HashSet<&[&str]> = forcing_keys.iter().map(Vec::as_slice).collect();
-    let at_or_above_forcing: HashSet<&[&str]> = forcing_keys.iter().flat_map(|keys| prefixes(keys)).collect();
+    let forcing: Distinct<&[&str]> = forcing_keys.iter().map(Vec::as_slice).collect();
+    let at_or_above_forcing: Distinct<&[&str]> =
+        forcing_keys.iter().flat_map(|keys| prefixes(keys)).collect();
 
     let mut forcing_leaves = Vec::new();
-    let mut exact_paths: HashSet<&[&str]> = HashSet::default();
+    let mut exact_paths: Distinct<&[&str]> = Distinct::default();
     let mut candidates = Vec::new();
-    let mut best_beneath: HashMap<&[&str], Likelihood> = HashMap::default();
+    let mut best_beneath: Map<&[&str], Likelihood> = Map::default();
     for (index, leaf) in leaves.iter().enumerate() {
         let keys: Vec<&str> = leaf.path.keys().collect();
-        if let Some(&path) = at_or_above_forcing.get(keys.as_slice()) {
+        if let Some(path) = at_or_above_forcing.position(keys.as_slice()) {
             forcing_leaves.push(index);
-            exact_paths.insert(path);
+            exact_paths.insert(at_or_above_forcing[path]);
         }
         for length in 1..keys.len() {
-            let Some(&block) = forcing.get(&keys[..length]) else { continue };
+            let Some(block) = forcing.position(&keys[..length]).map(|at| forcing[at]) else { continue };
             let likelihood = likelihood(leaf, keys.len() - length);
-            let best = best_beneath.entry(block).or_insert(likelihood);
+            let best = best_beneath.get_or_insert_with(block, |_| likelihood);
             *best = likelihood.max(*best);
             candidates.push(Candidate { leaf: index, block, likelihood });
         }
     }
-    let likeliest = candidates.iter().filter(|it| it.likelihood == best_beneath[it.block]);
+    let likeliest = candidates.iter().filter(|it| best_beneath.get(it.block) == Some(&it.likelihood));
     forcing_leaves.extend(likeliest.map(|candidate| candidate.leaf));
 
     let mut between_empty_values = Vec::new();

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 use std::ops::Range;
 
-use foldhash::HashMap;
-
+use crate::groups::{Distinct, Map};
 use crate::sort;
 
 /// Myers' algorithm is quadratic in the differences, so a stretch of more items gets a simpler one.
@@ -22,11 +21,8 @@ pub struct Match {
 /// A long common subsequence.
 pub fn common<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Match> {
     // Equal items get equal numbers, which are cheap to compare many times.
-    let mut numbers = HashMap::default();
-    let mut number = |item| {
-        let next = numbers.len();
-        *numbers.entry(item).or_insert(next)
-    };
+    let mut numbers = Distinct::default();
+    let mut number = |item| numbers.position_or_insert(item);
     let old: Vec<usize> = old.iter().map(&mut number).collect();
     let new: Vec<usize> = new.iter().map(&mut number).collect();
 
@@ -56,16 +52,16 @@ pub fn anchored<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Match> {
     if old.len() + new.len() <= MYERS_LIMIT {
         return common(old, new);
     }
-    let mut places: HashMap<&T, ([usize; 2], usize)> = HashMap::default();
+    let mut places: Map<&T, ([usize; 2], usize)> = Map::default();
     for (side, items) in [old, new].into_iter().enumerate() {
         for (index, item) in items.iter().enumerate() {
-            let (counts, last) = places.entry(item).or_default();
+            let (counts, last) = places.get_or_default(item);
             counts[side] += 1;
             *last = index;
         }
     }
-    let unique = |(from, item)| match places[item] {
-        ([1, 1], to) => Some(Match { from, to }),
+    let unique = |(from, item)| match places.get(&item) {
+        Some(&([1, 1], to)) => Some(Match { from, to }),
         _ => None,
     };
     let mut matches = longest_rising_run(&old.iter().enumerate().filter_map(unique).collect::<Vec<_>>());
@@ -93,9 +89,9 @@ pub fn gaps(matches: &[Match], old_length: usize, new_length: usize) -> Vec<[Ran
 
 /// Matches the nth occurrence of each item to its nth on the other side, in the old order.
 pub fn match_occurrences<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Match> {
-    let mut unmatched: HashMap<&T, VecDeque<usize>> = HashMap::default();
+    let mut unmatched: Map<&T, VecDeque<usize>> = Map::default();
     for (to, item) in new.iter().enumerate() {
-        unmatched.entry(item).or_default().push_back(to);
+        unmatched.get_or_default(item).push_back(to);
     }
     let mut matches = Vec::new();
     for (from, item) in old.iter().enumerate() {

@@ -1,12 +1,11 @@
 //! What the moving pods ask for, summed over those that can come to the same nodes.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
-
-use indexmap::IndexSet;
+use std::collections::BTreeSet;
 
 use super::scene::Scene;
 use super::slots::End;
+use crate::groups::{Distinct, Map};
 
 /// A request above this share of a node is large. Few fit on one node, so they may leave gaps that no
 /// other large pod can fill.
@@ -44,9 +43,9 @@ pub struct ResourceDemand {
     /// The sum of the requests that are not large.
     pub small: f64,
     /// How many pods have each large request.
-    large: BTreeMap<u64, usize>,
-    /// The sums of large requests that a node can hold. `None` if there are too many.
-    combinations: OnceCell<Option<BTreeSet<u64>>>,
+    large: Map<u64, usize>,
+    /// The sums of large requests that a node can hold, the smallest first. `None` if there are too many.
+    combinations: OnceCell<Option<Vec<u64>>>,
 }
 
 impl Demands {
@@ -59,15 +58,15 @@ impl Demands {
             largest: (0..scene.resources.len()).map(largest).collect(),
         };
         let mut own_demands: Vec<Demand> = Vec::new();
-        let mut known = IndexSet::new();
+        let mut known = Distinct::default();
         for template in 0..scene.snapshot.templates.len() {
             let movers = scene.pods_of(template).filter(|pod| pod.may_need_a_node()).count();
             if movers == 0 || scene.keeper(template).is_resident() {
                 continue;
             }
-            let (reach, is_new) =
-                known.insert_full((scene.breed(template).habitat, foreign_looks(scene, template)));
-            if is_new {
+            let reach =
+                known.position_or_insert((scene.breed(template).habitat, foreign_looks(scene, template)));
+            if reach == own_demands.len() {
                 let mut looks = known[reach].1.clone();
                 looks.extend(scene.habitat(template).looks.iter().map(|(look, _)| look));
                 demands.reaches.push(Reach { looks, ..Reach::default() });
@@ -115,7 +114,7 @@ impl Demands {
             demand.by_resource.push(if share > LARGE_SHARE {
                 ResourceDemand {
                     total,
-                    large: BTreeMap::from([(request, pods)]),
+                    large: Map::from_iter([(request, pods)]),
                     ..ResourceDemand::default()
                 }
             } else {
@@ -165,8 +164,8 @@ impl Demand {
         for (sum, more) in self.by_resource.iter_mut().zip(&other.by_resource) {
             sum.total += more.total;
             sum.small += more.small;
-            for (&request, &pods) in &more.large {
-                *sum.large.entry(request).or_default() += pods;
+            for (&request, &pods) in more.large.iter() {
+                *sum.large.get_or_default(request) += pods;
             }
         }
         self.shares += other.shares;
@@ -177,17 +176,19 @@ impl ResourceDemand {
     /// The most of `room` that large pods can take. No node has more room than `largest`.
     pub fn most_taken_by_large(&self, room: u64, largest: f64) -> u64 {
         match self.combinations.get_or_init(|| self.combine(largest as u64)) {
-            Some(sums) => sums.range(..=room).next_back().copied().unwrap_or(0),
+            Some(sums) => up_to(sums, room).last().copied().unwrap_or(0),
             None => room,
         }
     }
 
-    fn combine(&self, limit: u64) -> Option<BTreeSet<u64>> {
-        let mut sums = BTreeSet::from([0_u64]);
-        for (&request, &pods) in &self.large {
+    fn combine(&self, limit: u64) -> Option<Vec<u64>> {
+        let mut sums = vec![0];
+        for (&request, &pods) in self.large.iter() {
             for _ in 0..(pods as u64).min(limit / request) {
-                let more: Vec<u64> = sums.range(..=limit - request).map(|sum| sum + request).collect();
+                let more: Vec<u64> = up_to(&sums, limit - request).iter().map(|sum| sum + request).collect();
                 sums.extend(more);
+                sums.sort_unstable();
+                sums.dedup();
                 if sums.len() > MOST_COMBINATIONS {
                     return None;
                 }
@@ -195,4 +196,8 @@ impl ResourceDemand {
         }
         Some(sums)
     }
+}
+
+fn up_to(sums: &[u64], limit: u64) -> &[u64] {
+    &sums[..sums.partition_point(|&sum| sum <= limit)]
 }

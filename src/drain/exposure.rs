@@ -1,13 +1,12 @@
 //! What one workload is exposed to: the stages that can hit its pods, and how many they can take at once.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::scene::{Domain, PodMoves, Scene};
 use super::slots::{Batch, Lot, Slot, StageKind, State, Waves};
+use crate::groups::{Distinct, Map};
 use crate::snapshot::{HOSTNAME, Keeper, Spread, Taint, ZONE};
 use crate::sort;
 
@@ -17,7 +16,7 @@ pub struct Exposure<'a> {
     pub pods: Vec<&'a PodMoves>,
     /// Its pods that lose their node, or may.
     pub movers: Vec<&'a PodMoves>,
-    pub moving_templates: BTreeSet<usize>,
+    pub moving_templates: Vec<usize>,
     /// The stages that can hit a pod where it is today, or where it lands. They are in order, and so by pool.
     pub stages: Rc<[usize]>,
     /// If all its moving pods are in one pool, that pool's first stage that can hit one.
@@ -28,9 +27,9 @@ pub struct Exposure<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct Course {
     /// The breeds of the pods that come back.
-    breeds: BTreeSet<usize>,
+    breeds: Vec<usize>,
     /// The stages that hit a pod where it is today, if those of its breed do not cover them.
-    other_stages: BTreeSet<usize>,
+    other_stages: Vec<usize>,
     first_stage: Option<usize>,
 }
 
@@ -40,26 +39,24 @@ impl Course {
             self.first_stage
                 .is_some_and(|first| stage < first && scene.stages[stage].pool == scene.stages[first].pool)
         };
-        let mut stages = Vec::from_iter(self.other_stages.iter().copied());
+        let mut stages = self.other_stages.clone();
         for &breed in &self.breeds {
             stages.extend(scene.habitats.breeds[breed].stages.iter().filter(|&&stage| !is_past(stage)));
         }
-        stages.sort_unstable();
-        stages.dedup();
-        stages.into()
+        sort::ascending(stages).into()
     }
 }
 
 impl<'a> Exposure<'a> {
     /// One for each workload of which some pod can lose its node.
     pub fn all(scene: &'a Scene) -> Vec<Self> {
-        let mut courses = HashMap::default();
+        let mut courses = Map::default();
         (0..scene.snapshot.workloads.len())
             .filter_map(|workload| Self::of(scene, workload, &mut courses))
             .collect()
     }
 
-    fn of(scene: &'a Scene, workload: usize, courses: &mut HashMap<Course, Rc<[usize]>>) -> Option<Self> {
+    fn of(scene: &'a Scene, workload: usize, courses: &mut Map<Course, Rc<[usize]>>) -> Option<Self> {
         let keeper = scene.snapshot.workloads[workload].keeper;
         let pods: Vec<&PodMoves> =
             scene.pods_of_workload[workload].iter().map(|&pod| &scene.pods[pod]).collect();
@@ -70,19 +67,20 @@ impl<'a> Exposure<'a> {
         let hit_stages = || movers.iter().flat_map(|pod| &pod.hits).map(|hit| hit.stage);
         let is_in_one_pool = hit_stages().map(|stage| scene.stages[stage].pool).all_equal();
         let first_stage = if is_in_one_pool { hit_stages().min() } else { None };
-        let moving_templates: BTreeSet<usize> = movers.iter().map(|pod| pod.template).collect();
+        let moving_templates = sort::ascending(movers.iter().map(|pod| pod.template));
 
         let mut course =
-            Course { breeds: BTreeSet::new(), other_stages: hit_stages().collect(), first_stage };
+            Course { breeds: Vec::new(), other_stages: sort::ascending(hit_stages()), first_stage };
         if keeper.replaces_pods() {
+            course.breeds =
+                sort::ascending(moving_templates.iter().map(|&template| scene.habitats.breed_of[template]));
             for &template in &moving_templates {
-                course.breeds.insert(scene.habitats.breed_of[template]);
                 course
                     .other_stages
                     .retain(|stage| scene.breed(template).stages.binary_search(stage).is_err());
             }
         }
-        let stages = courses.entry(course).or_insert_with_key(|course| course.stages(scene)).clone();
+        let stages = courses.get_or_insert_with(course, |course| course.stages(scene)).clone();
         Some(Self { workload, keeper, pods, movers, moving_templates, stages, first_stage })
     }
 
@@ -119,7 +117,7 @@ impl<'a> Exposure<'a> {
 
     /// Whether no two of its pods can share a domain of this topology key.
     pub fn is_kept_apart(&self, scene: &Scene, key: &str) -> bool {
-        let templates: BTreeSet<usize> = self.pods.iter().map(|pod| pod.template).collect();
+        let templates = sort::ascending(self.pods.iter().map(|pod| pod.template));
         let covers_all = |peers: &[usize]| templates.iter().all(|own| peers.contains(own));
         let demands_it = |&index: &usize| {
             let template = scene.template(index);
@@ -132,10 +130,10 @@ impl<'a> Exposure<'a> {
         templates.iter().all(demands_it) && self.pods_by_domain(scene, key).values().all(|&pods| pods == 1)
     }
 
-    fn pods_by_domain<'s>(&self, scene: &'s Scene, key: &str) -> HashMap<Domain<'s>, usize> {
-        let mut pods = HashMap::default();
+    fn pods_by_domain<'s>(&self, scene: &'s Scene, key: &str) -> Map<Domain<'s>, usize> {
+        let mut pods = Map::default();
         for slot in self.pods.iter().filter_map(|pod| pod.slot) {
-            *pods.entry(Domain::of(scene, slot, key)).or_default() += 1;
+            *pods.get_or_default(Domain::of(scene, slot, key)) += 1;
         }
         pods
     }
@@ -189,22 +187,22 @@ impl<'a> Exposure<'a> {
         if self.is_kept_apart(scene, ZONE) {
             return 1;
         }
-        let mut able: HashMap<Domain, usize> = HashMap::default();
+        let mut able: Map<Domain, usize> = Map::default();
         for pod in self.pods.iter().filter(|pod| pod.may_need_a_node()) {
             let mut zones: Vec<_> = scene.habitat(pod.template).zones.iter().map(Option::as_deref).collect();
             let own_zone = pod.slot.map(|slot| scene.domain(slot, ZONE));
             zones.extend(own_zone.filter(|zone| !zones.contains(zone)));
             for zone in zones {
-                *able.entry(Domain::Label(zone)).or_default() += 1;
+                *able.get_or_default(Domain::Label(zone)) += 1;
             }
         }
-        let by_reach = able.into_values().max().unwrap_or(0);
+        let by_reach = able.values().copied().max().unwrap_or(0);
         self.most_by_zone_spread(scene).map_or(by_reach, |by_spread| by_spread.min(by_reach))
     }
 
     /// A zone takes a pod only while it is within the skew of every other, and those hold the rest.
     fn most_by_zone_spread(&self, scene: &Scene) -> Option<usize> {
-        let templates: BTreeSet<usize> = self.pods.iter().map(|pod| pod.template).collect();
+        let templates = sort::ascending(self.pods.iter().map(|pod| pod.template));
         let is_among_own = |spread: &&Spread| {
             spread.term.topology_key == ZONE
                 && spread.term.peers.iter().copied().eq(templates.iter().copied())
@@ -220,12 +218,12 @@ impl<'a> Exposure<'a> {
         }
         let zones = today.len().max(1);
         let by_skew = (self.pods.len() + (zones - 1) * skew as usize) / zones;
-        Some(today.into_values().fold(by_skew, usize::max))
+        Some(today.values().copied().fold(by_skew, usize::max))
     }
 
     /// Whether the pods sit on more nodes of some lot than `nodes` gives for that lot.
     pub fn outnumber_a_lot(scene: &Scene, pods: &[&PodMoves], nodes: fn(&Lot) -> usize) -> bool {
-        let mut slots = HashSet::default();
+        let mut slots = Distinct::default();
         let mut nodes_by_lot = vec![0; scene.lots.len()];
         for pod in pods {
             if let (Some(lot), Some(slot)) = (scene.lot_of(pod), pod.slot)

@@ -1,13 +1,10 @@
 //! Follows each node through the steps of its pool.
 
-use foldhash::HashMap;
-use itertools::Itertools;
-
 use super::apply::{ClusterApply, Growth, Limit, NodeEdit, Pool, Step};
 use super::look::Look;
 use super::node_looks::NodeLooks;
 use super::slots::{Batch, End, Hit, Lot, Slot, Slots, Stage, StageKind, State, Waves};
-use crate::groups::distinct;
+use crate::groups::{Map, distinct, firsts};
 use crate::roll::{Amount, BlockedDrain, Counted, Method, Roll};
 use crate::snapshot::Snapshot;
 
@@ -45,9 +42,9 @@ impl Builder<'_> {
     fn follow_pool(&mut self, index: usize, pool: &Pool) {
         let mut so_far =
             PoolSoFar { index, first_slot: self.built.slots.len(), model: self.nodes.model_of(pool) };
-        let mut nodes_by_zone: HashMap<&str, usize> = HashMap::default();
+        let mut nodes_by_zone: Map<&str, usize> = Map::default();
         for &node in &pool.nodes {
-            let earlier_nodes = nodes_by_zone.entry(self.snapshot.nodes[node].zone()).or_default();
+            let earlier_nodes = nodes_by_zone.get_or_default(self.snapshot.nodes[node].zone());
             let look = self.nodes.today(node);
             let slot = self.add_slot(index, self.snapshot.nodes[node].zone(), look, None);
             slot.node = Some(node);
@@ -82,7 +79,7 @@ impl Builder<'_> {
     }
 
     fn intern(&mut self, look: &Look) -> usize {
-        self.built.looks.insert_full(self.nodes.as_pods_see(look)).0
+        self.built.looks.position_or_insert(self.nodes.as_pods_see(look))
     }
 
     fn add_slot(&mut self, pool: usize, zone: &str, look: Look, since: Option<usize>) -> &mut Slot {
@@ -246,7 +243,7 @@ impl Builder<'_> {
         let stage = self.removal(so_far.index, true, None);
         let mut left_out = self.present(so_far);
         let size_of = |&slot: &usize| self.count(&self.present_in(so_far, &self.built.slots[slot].zone));
-        let usual = left_out.iter().unique_by(|&&slot| &self.built.slots[slot].zone).map(size_of).max();
+        let usual = firsts(&left_out, |slot| &self.built.slots[slot].zone).iter().map(size_of).max();
         left_out.retain(|&slot| !zones.contains(&self.built.slots[slot].zone));
         self.remove(&left_out, stage);
         let adding = self.stage(so_far.index, StageKind::Add);

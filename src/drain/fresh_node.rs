@@ -4,14 +4,12 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
-
 use super::exposure::Exposure;
 use super::habitat::Habitat;
 use super::landing::{Landing, When};
 use super::scene::{Domain, Scene};
 use super::slots::{End, Slot, StageKind};
+use crate::groups::{Distinct, Map};
 use crate::report::Answer;
 use crate::snapshot::{HOSTNAME, Spread};
 use crate::sort;
@@ -32,10 +30,10 @@ struct Arrival {
 }
 
 /// The templates of each arrival.
-fn arrivals(scene: &Scene, exposures: &[Exposure]) -> IndexMap<Arrival, Vec<usize>> {
-    let mut arrivals: IndexMap<Arrival, Vec<usize>> = IndexMap::new();
+fn arrivals(scene: &Scene, exposures: &[Exposure]) -> Map<Arrival, Vec<usize>> {
+    let mut arrivals: Map<Arrival, Vec<usize>> = Map::default();
     let mut add = |template: usize, home: Option<usize>| {
-        arrivals.entry(Arrival { habitat: scene.breed(template).habitat, home }).or_default().push(template);
+        arrivals.get_or_default(Arrival { habitat: scene.breed(template).habitat, home }).push(template);
     };
     for waiting in scene.pods.iter().filter(|pod| pod.slot.is_none()) {
         add(waiting.template, None);
@@ -67,9 +65,9 @@ impl FreshNodes {
         &mut self,
         slots: &PoolSlots,
         landing: &Landing,
-        arrivals: &IndexMap<Arrival, Vec<usize>>,
+        arrivals: &Map<Arrival, Vec<usize>>,
     ) -> bool {
-        for (arrival, templates) in arrivals {
+        for (arrival, templates) in arrivals.iter() {
             let habitat = &slots.scene.habitats.all[arrival.habitat];
             let is_at_home = arrival.home == Some(slots.pool);
             if !slots.may_take(habitat) {
@@ -160,7 +158,7 @@ impl<'a> PoolSlots<'a> {
     /// Whether each pod of these templates can go to the node that replaces its own.
     fn suit(&self, templates: &[usize], landing: &Landing) -> bool {
         let scene = self.scene;
-        let mut judged_spreads = HashSet::default();
+        let mut judged_spreads = Distinct::default();
         for &template in templates {
             let own = scene.template(template);
             let slots = scene.pods_of(template).filter(|pod| !pod.hits.is_empty()).filter_map(|pod| pod.slot);
@@ -188,7 +186,7 @@ impl<'a> PoolSlots<'a> {
 /// A pod can go back to the zone that it left if the zones are within the skew today.
 fn is_within_skew(scene: &Scene, template: usize, spread: &Spread) -> bool {
     let key = spread.term.topology_key.as_str();
-    let mut pods_by_domain: HashMap<&str, usize> = HashMap::default();
+    let mut pods_by_domain: Map<&str, usize> = Map::default();
     for look in &scene.looks {
         if look.may_count_for(spread, scene.template(template))
             && let Some(domain) = look.label(key)
@@ -214,9 +212,9 @@ fn is_within_skew(scene: &Scene, template: usize, spread: &Spread) -> bool {
 }
 
 fn is_apart_today(scene: &Scene, template: usize, key: &str, rivals: &BTreeSet<usize>) -> bool {
-    let mut rivals_by_domain: HashMap<Domain, usize> = HashMap::default();
+    let mut rivals_by_domain: Map<Domain, usize> = Map::default();
     for slot in rivals.iter().flat_map(|&rival| scene.pods_of(rival)).filter_map(|pod| pod.slot) {
-        *rivals_by_domain.entry(Domain::of(scene, slot, key)).or_default() += 1;
+        *rivals_by_domain.get_or_default(Domain::of(scene, slot, key)) += 1;
     }
     let itself = usize::from(rivals.contains(&template));
     let mut own_slots = scene.pods_of(template).filter_map(|pod| pod.slot);

@@ -5,12 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::{IndexMap, IndexSet};
-
 use super::look::{Look, Refusal};
 use super::look_index::LookIndex;
 use super::slots::Slots;
 use super::startup::Startup;
+use crate::groups::Distinct;
 use crate::report::Answer;
 use crate::snapshot::{Peers, Snapshot, Template, ZONE};
 
@@ -58,21 +57,22 @@ impl Habitats {
             }
         }
         let mut habitats = Self::default();
-        let mut known_breeds = IndexSet::new();
-        let mut known_habitats: IndexMap<Vec<(usize, Answer)>, Habitat> = IndexMap::new();
+        let mut known_breeds = Distinct::default();
+        let mut known_habitats = Distinct::default();
         for (position, template) in snapshot.templates.iter().enumerate() {
-            let (breed, is_new) =
-                known_breeds.insert_full((demands_on_a_node(template), startup.machine(position)));
+            let breed =
+                known_breeds.position_or_insert((demands_on_a_node(template), startup.machine(position)));
             habitats.breed_of.push(breed);
-            if !is_new {
+            if breed < habitats.breeds.len() {
                 continue;
             }
             let Admissions { looks, obstacle } =
                 admissions(&built.looks, &index, startup, template, position);
-            let entry = known_habitats.entry(looks);
-            let habitat = entry.index();
-            let at_risk =
-                &entry.or_insert_with_key(|looks| Habitat::new(looks, built, &slots_of_look)).stages;
+            let habitat = known_habitats.position_or_insert(looks);
+            if habitat == habitats.all.len() {
+                habitats.all.push(Habitat::new(&known_habitats[habitat], built, &slots_of_look));
+            }
+            let at_risk = &habitats.all[habitat].stages;
             let evicts = |stage: &usize| built.stages[*stage].evicts(template) != Answer::No;
             habitats.breeds.push(Breed {
                 habitat,
@@ -80,7 +80,6 @@ impl Habitats {
                 stages: at_risk.iter().copied().filter(evicts).collect(),
             });
         }
-        habitats.all = known_habitats.into_values().collect();
         habitats
     }
 }
@@ -102,7 +101,7 @@ fn demands_on_a_node(template: &Template) -> Template {
 }
 
 fn admissions(
-    looks: &IndexSet<Look>,
+    looks: &Distinct<Look>,
     index: &LookIndex,
     startup: &Startup,
     template: &Template,

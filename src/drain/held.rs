@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
-
 use super::budgets::Blocking;
 use super::exposure::Exposure;
 use super::fate::{Block, HeldWaves};
 use super::scene::Scene;
 use super::slots::StageKind;
+use crate::groups::Groups;
 use crate::report::{Answer, Range};
 
 /// For each stage, the slots on which a pod is surely held.
@@ -50,20 +49,18 @@ impl HeldNodes {
 fn held_waves(scene: &Scene, stage: usize, held: &BTreeSet<usize>) -> Option<Range> {
     let StageKind::Surge(waves) = scene.stages[stage].kind else { return None };
     // By the nodes that share waves: those of one zone, or of the whole pool.
-    let mut nodes_in: HashMap<&str, usize> = HashMap::default();
-    let mut held_in: HashMap<&str, usize> = HashMap::default();
+    let mut groups: Groups<&str, usize> = Groups::default();
     for index in scene.slots_of_pool(scene.stages[stage].pool) {
         let slot = &scene.slots[index];
         if slot.is_hit_by(stage) {
-            let group = if waves.is_by_zone { &slot.zone } else { "" };
-            *nodes_in.entry(group).or_default() += 1;
-            *held_in.entry(group).or_default() += usize::from(held.contains(&index));
+            groups.add(if waves.is_by_zone { &slot.zone } else { "" }, index);
         }
     }
     let mut range = Range::default();
-    for (group, nodes) in nodes_in {
-        range.min += held_in[group].div_ceil(waves.at_once.unwrap_or(nodes)) as u32;
-        range.max += held_in[group].min(nodes.div_ceil(waves.at_once.unwrap_or(1))) as u32;
+    for group in groups.into_values() {
+        let (nodes, held_nodes) = (group.len(), group.iter().filter(|index| held.contains(index)).count());
+        range.min += held_nodes.div_ceil(waves.at_once.unwrap_or(nodes)) as u32;
+        range.max += held_nodes.min(nodes.div_ceil(waves.at_once.unwrap_or(1))) as u32;
     }
     Some(range)
 }

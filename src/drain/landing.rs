@@ -3,15 +3,14 @@
 //! A pod stays pending only if every node that admits it is taken by a rival or is too full.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
-
-use foldhash::{HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use super::exposure::Exposure;
 use super::look::Refusal;
 use super::room::{Missing, Rooms};
 use super::scene::Scene;
 use super::slots::{End, Slot, StageKind, State};
+use crate::groups::{Distinct, Map};
 use crate::report::Answer;
 use crate::snapshot::{HOSTNAME, PodTerm, Spread};
 
@@ -28,7 +27,7 @@ pub struct Landing<'a> {
     rooms: Rooms<'a>,
     /// For each template, the terms of anti-affinity by which other templates keep it away.
     repelled_by: Vec<Vec<Repulsion<'a>>>,
-    answers: RefCell<HashMap<Question<'a>, Result<(), Refusal>>>,
+    answers: RefCell<Map<Question<'a>, Result<(), Refusal>>>,
 }
 
 /// All that a search depends on, for a pod without rivals.
@@ -83,19 +82,19 @@ impl<'a> Landing<'a> {
     }
 
     /// The templates that a pod of this one may not share a domain with, by topology key.
-    pub fn rival_templates(&self, template: usize) -> BTreeMap<&'a str, BTreeSet<usize>> {
+    pub fn rival_templates(&self, template: usize) -> Vec<(&'a str, BTreeSet<usize>)> {
         let own = self.scene.template(template);
-        let mut rivals: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+        let mut rivals: Map<&str, BTreeSet<usize>> = Map::default();
         for term in &own.anti_affinity {
-            rivals.entry(&term.topology_key).or_default().extend(term.peers.iter());
+            rivals.get_or_default(&term.topology_key).extend(term.peers.iter());
         }
         for repulsion in &self.repelled_by[template] {
-            rivals.entry(repulsion.key).or_default().insert(repulsion.by);
+            rivals.get_or_default(repulsion.key).insert(repulsion.by);
         }
         if !own.port_rivals.is_empty() {
-            rivals.entry(HOSTNAME).or_default().extend(&own.port_rivals);
+            rivals.get_or_default(HOSTNAME).extend(&own.port_rivals);
         }
-        rivals
+        rivals.into_sorted()
     }
 
     /// Shows that a pod lands in time. `Err` holds what may keep the pod from landing.
@@ -119,7 +118,7 @@ impl<'a> Landing<'a> {
             first_stage: exposure.first_stage,
             only_pool: exposure.only_pool(self.scene),
         };
-        self.answers.borrow_mut().entry(question).or_insert_with(|| search.run()).clone()
+        self.answers.borrow_mut().get_or_insert_with(question, |_| search.run()).clone()
     }
 }
 
@@ -188,14 +187,14 @@ impl Search<'_, '_> {
     fn keep_near_fixed_peers(&self, term: &PodTerm, hosts: &mut Vec<usize>) {
         let scene = self.scene();
         let peers = term.peers.iter().flat_map(|&peer| scene.pods_of(peer));
-        let fixed: HashSet<usize> =
+        let fixed: Distinct<usize> =
             peers.filter(|pod| pod.hits.is_empty()).filter_map(|pod| pod.slot).collect();
         if term.is_inexact {
             hosts.clear();
         } else if term.topology_key == HOSTNAME {
             hosts.retain(|host| fixed.contains(host));
         } else {
-            let domains: HashSet<&str> =
+            let domains: Distinct<&str> =
                 fixed.iter().filter_map(|&slot| scene.domain(slot, &term.topology_key)).collect();
             hosts.retain(|&host| {
                 scene.domain(host, &term.topology_key).is_some_and(|domain| domains.contains(domain))
@@ -235,28 +234,29 @@ impl Search<'_, '_> {
         if shares_a_look || key == HOSTNAME {
             return shares_a_look;
         }
-        let domains = |reach: &BTreeSet<usize>| -> HashSet<Option<&str>> {
+        let domains = |reach: &BTreeSet<usize>| -> Distinct<Option<&str>> {
             reach.iter().map(|&look| self.scene().looks[look].label(key)).collect()
         };
-        !domains(own).is_disjoint(&domains(theirs))
+        let their_domains = domains(theirs);
+        domains(own).iter().any(|domain| their_domains.contains(domain))
     }
 
     fn lands_among(&self, hosts: &[usize], rivals: &[(&str, Rivals)]) -> bool {
         let scene = self.scene();
         let mut hosts = hosts.to_vec();
         // How many domains of each key may be closed by the time that the pod needs one.
-        let mut closed: HashMap<&str, usize> = HashMap::default();
+        let mut closed: Map<&str, usize> = Map::default();
         for &(key, ref rivals) in rivals {
             if key == HOSTNAME {
-                let taken: HashSet<usize> = rivals.fixed.iter().copied().collect();
+                let taken: Distinct<usize> = rivals.fixed.iter().copied().collect();
                 hosts.retain(|host| {
                     !taken.contains(host) && (!rivals.has_daemon || scene.slots[*host].node.is_some())
                 });
             } else {
-                let taken: HashSet<_> = rivals.fixed.iter().map(|&slot| scene.domain(slot, key)).collect();
+                let taken: Distinct<_> = rivals.fixed.iter().map(|&slot| scene.domain(slot, key)).collect();
                 hosts.retain(|&host| !taken.contains(&scene.domain(host, key)));
             }
-            *closed.entry(key).or_default() += rivals.roaming;
+            *closed.get_or_default(key) += rivals.roaming;
         }
         // A constraint whose key nothing else closes, so that its emptiest domain is always open.
         let mut lone_spread: Option<&Spread> = None;
@@ -265,7 +265,7 @@ impl Search<'_, '_> {
             let key = spread.term.topology_key.as_str();
             let peers = self.rivals(key, &spread.term.peers);
             let may_close = (peers.fixed.len() + peers.roaming) / spread.max_skew.max(1) as usize;
-            let so_far = closed.entry(key).or_default();
+            let so_far = closed.get_or_default(key);
             if key != HOSTNAME && *so_far == 0 {
                 lone_spread = Some(spread);
             } else if lone_spread.is_some_and(|earlier| earlier.term.topology_key == key) {
@@ -273,34 +273,38 @@ impl Search<'_, '_> {
             }
             *so_far += may_close;
         }
-        let closed_hosts = closed.remove(HOSTNAME).unwrap_or(0);
-        // Nothing can be shown where the domains of two keys close together.
-        if closed.len() > 1 {
-            return false;
-        }
-        let Some((key, closed_domains)) = closed.into_iter().next() else {
+        let closed_hosts = closed.get(HOSTNAME).copied().unwrap_or(0);
+        let mut closed = closed.into_iter().filter(|(key, _)| *key != HOSTNAME);
+        let Some((key, closed_domains)) = closed.next() else {
             return self.has_room(&hosts, closed_hosts);
         };
+        // Nothing can be shown where the domains of two keys close together.
+        if closed.next().is_some() {
+            return false;
+        }
         let open = self.open_domains(&hosts, key, closed_hosts);
         open.len() > closed_domains || lone_spread.is_some_and(|spread| self.has_every_domain(spread, &open))
     }
 
-    fn open_domains(&self, hosts: &[usize], key: &str, closed_hosts: usize) -> HashSet<&str> {
-        let mut by_domain: HashMap<&str, Vec<usize>> = HashMap::default();
+    fn open_domains(&self, hosts: &[usize], key: &str, closed_hosts: usize) -> Distinct<&str> {
+        let mut by_domain: Map<&str, Vec<usize>> = Map::default();
         for &host in hosts {
             if let Some(domain) = self.scene().domain(host, key) {
-                by_domain.entry(domain).or_default().push(host);
+                by_domain.get_or_default(domain).push(host);
             }
         }
-        by_domain.retain(|_, hosts| self.has_room(hosts, closed_hosts));
-        by_domain.into_keys().collect()
+        by_domain
+            .iter()
+            .filter(|(_, hosts)| self.has_room(hosts, closed_hosts))
+            .map(|(domain, _)| *domain)
+            .collect()
     }
 
     /// The emptiest domain always takes a pod, so it lands if every domain that counts has room.
-    fn has_every_domain(&self, spread: &Spread, open: &HashSet<&str>) -> bool {
+    fn has_every_domain(&self, spread: &Spread, open: &Distinct<&str>) -> bool {
         let scene = self.scene();
         let counts = |slot: &&Slot| self.when != When::ByTheEnd || slot.end != End::Removed;
-        let looks: HashSet<usize> =
+        let looks: Distinct<usize> =
             scene.slots.iter().filter(counts).flat_map(|slot| &slot.states).map(|state| state.look).collect();
         let is_open_or_ignored = |look: usize| {
             let look = &scene.looks[look];

@@ -75,24 +75,18 @@ impl Refusal {
 
 impl Look {
     pub fn of(node: &Node, residents: Amounts) -> Self {
-        Self {
-            labels: node.labels.iter().map(|(key, value)| (key.clone(), Some(value.clone()))).collect(),
-            taints: node.taints.clone(),
-            sizes: node
-                .allocatable
-                .iter()
-                .map(|(name, &amount)| (name.clone(), Size::exactly(amount)))
-                .collect(),
-            residents,
-            ..Self::default()
-        }
+        let mut look = Self { taints: node.taints.clone(), residents, ..Self::default() };
+        look.labels.extend(node.labels.iter().map(|(key, value)| (key.clone(), Some(value.clone()))));
+        look.sizes
+            .extend(node.allocatable.iter().map(|(name, &amount)| (name.clone(), Size::exactly(amount))));
+        look
     }
 
     pub fn apply(&mut self, edit: &NodeEdit) {
         if edit.hides_labels {
             self.open_prefixes = &[""];
         }
-        self.labels.retain(|key, _| !edit.removed_labels.contains(key));
+        self.labels.retain(|key, _| !edit.removed_labels.iter().any(|removed| removed == key));
         self.labels.extend(edit.set_labels.clone());
         self.taints
             .retain(|taint| !edit.removed_taints.contains(taint) && !edit.added_taints.contains(taint));

@@ -1,25 +1,23 @@
 //! Finds the few looks that a pod tied to a node, a pool or a zone can be on, without asking all the others.
 
-use foldhash::HashMap;
-use indexmap::IndexSet;
-
 use super::look::Look;
+use crate::groups::{Distinct, Map};
 use crate::snapshot::{Operator, Requirement, Template};
 
 pub struct LookIndex<'a> {
     /// By a label's key and value. The value is `None` where it is not known.
-    by_label: HashMap<(&'a str, Option<&'a str>), Vec<usize>>,
+    by_label: Map<(&'a str, Option<&'a str>), Vec<usize>>,
     /// The looks that may have labels which they do not list.
     open: Vec<usize>,
     total: usize,
 }
 
 impl<'a> LookIndex<'a> {
-    pub fn new(looks: &'a IndexSet<Look>) -> Self {
-        let mut index = Self { by_label: HashMap::default(), open: Vec::new(), total: looks.len() };
+    pub fn new(looks: &'a Distinct<Look>) -> Self {
+        let mut index = Self { by_label: Map::default(), open: Vec::new(), total: looks.len() };
         for (position, look) in looks.iter().enumerate() {
             for (key, value) in &look.labels {
-                index.by_label.entry((key, value.as_deref())).or_default().push(position);
+                index.by_label.get_or_default((key, value.as_deref())).push(position);
             }
             if !look.open_prefixes.is_empty() {
                 index.open.push(position);

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::apply::{MACHINE_LABEL, Naming, Pool, Size};
 use super::look::Look;
+use crate::groups::{Distinct, distinct};
 use crate::snapshot::{
     Amounts, CPU, GPU, HOSTNAME, MEMORY, NODE_NAME, PODS, STORAGE, Snapshot, ZONE, amounts,
 };
@@ -31,8 +31,8 @@ pub struct NodeLooks<'a> {
     snapshot: &'a Snapshot,
     naming: &'static Naming,
     /// The labels that some pod reads, and the nodes that some pod names.
-    keys_read: HashSet<&'a str>,
-    names_read: HashSet<&'a str>,
+    keys_read: Distinct<&'a str>,
+    names_read: Distinct<&'a str>,
     residents: Vec<Amounts>,
 }
 
@@ -48,7 +48,7 @@ fn residents(snapshot: &Snapshot) -> Vec<Amounts> {
 
 impl<'a> NodeLooks<'a> {
     pub fn new(snapshot: &'a Snapshot, naming: &'static Naming) -> Self {
-        let (mut keys_read, mut names_read) = (HashSet::from_iter([ZONE]), HashSet::default());
+        let (mut keys_read, mut names_read) = (Distinct::from_iter([ZONE]), Distinct::default());
         for template in &snapshot.templates {
             keys_read.extend(template.pod_terms().map(|term| term.topology_key.as_str()));
             if !template.disk_classes().is_empty() {
@@ -86,7 +86,7 @@ impl<'a> NodeLooks<'a> {
         });
         model.unmodelled.clone_from(&pool.unmodelled);
         let is_one_machine = nodes().map(|node| node.label(MACHINE_LABEL)).all_equal();
-        for resource in nodes().flat_map(|node| node.allocatable.keys()).unique() {
+        for resource in distinct(nodes().flat_map(|node| node.allocatable.keys())) {
             let amounts = || nodes().map(|node| node.allocatable.get(resource).copied().unwrap_or(0));
             let (least, most) = (amounts().min().unwrap_or(0), amounts().max().unwrap_or(0));
             let is_lasting =
@@ -101,7 +101,7 @@ impl<'a> NodeLooks<'a> {
             };
             model.sizes.insert(resource.clone(), size);
         }
-        for key in nodes().flat_map(|node| node.labels.keys()).unique() {
+        for key in distinct(nodes().flat_map(|node| node.labels.keys())) {
             if !self.is_lasting(pool, key) || !nodes().map(|node| node.label(key)).all_equal() {
                 model.labels.insert(key.clone(), None);
             }

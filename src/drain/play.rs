@@ -1,9 +1,5 @@
 //! Puts the arguments together into one answer for each workload.
 
-use std::collections::BTreeSet;
-
-use itertools::Itertools;
-
 use super::apply::{ClusterApply, Pool, Step};
 use super::budgets::{Blocking, Budgets};
 use super::exposure::Exposure;
@@ -15,6 +11,7 @@ use super::prospects::{Prospects, prospects};
 use super::scene::Scene;
 use super::slots::{End, Stage, StageKind};
 use super::{Seat, outage, restart};
+use crate::groups::Distinct;
 use crate::report::Answer;
 use crate::snapshot::{Keeper, Snapshot};
 
@@ -39,27 +36,27 @@ pub fn play(snapshot: &Snapshot, apply: &ClusterApply) -> Outcome {
     }
     let drainable = drainable_pools(scene, &all);
     for fate in &mut outcome.fates {
-        fate.can_drain_first = drainable.contains(&fate.pool);
+        fate.can_drain_first = drainable.get(fate.pool) == Some(&true);
     }
     outcome.held_waves = held.waves(scene);
     restart::add_refusals(scene, &mut outcome.fates);
     outcome
 }
 
-/// The deleted pools that can be drained before the apply, without leaving a pod with nowhere to go.
-fn drainable_pools(scene: &Scene, all: &[Prospects]) -> BTreeSet<usize> {
+/// Whether each pool is deleted and can be drained before the apply, without leaving a pod with nowhere to go.
+fn drainable_pools(scene: &Scene, all: &[Prospects]) -> Vec<bool> {
     let is_deleted = |pool: &Pool| pool.steps.iter().any(|step| matches!(step, Step::Delete { .. }));
-    let mut pools: BTreeSet<usize> = scene.apply.pools.iter().positions(is_deleted).collect();
+    let mut pools: Vec<bool> = scene.apply.pools.iter().map(is_deleted).collect();
     let staying = scene.slots.iter().filter(|slot| slot.node.is_some() && slot.end == End::Stays);
-    let refuges: BTreeSet<usize> = staying.map(|slot| slot.states[0].look).collect();
+    let refuges: Distinct<usize> = staying.map(|slot| slot.states[0].look).collect();
     let is_refuge = |(look, admits): &(usize, Answer)| *admits == Answer::Yes && refuges.contains(look);
     for own in all.iter().filter(|own| !own.exposure.keeper.is_resident()) {
         for pod in &own.exposure.movers {
             if let Some(slot) = pod.slot
-                && pools.contains(&scene.slots[slot].pool)
+                && pools.get(scene.slots[slot].pool) == Some(&true)
                 && !scene.habitat(pod.template).looks.iter().any(is_refuge)
             {
-                pools.remove(&scene.slots[slot].pool);
+                pools[scene.slots[slot].pool] = false;
             }
         }
     }

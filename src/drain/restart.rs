@@ -1,19 +1,16 @@
 //! Finds the pods that keep running on an edited node, but that no node would admit again.
 
-use std::collections::BTreeSet;
-
-use foldhash::{HashMap, HashSet};
-
 use super::fate::Fate;
 use super::scene::Scene;
 use super::stranding;
+use crate::groups::{Distinct, Map};
 use crate::report::Answer;
 use crate::snapshot::Keeper;
 
 pub fn add_refusals(scene: &Scene, fates: &mut Vec<Fate>) {
-    let last_looks: BTreeSet<usize> = scene.last_looks.iter().flatten().copied().collect();
-    let mut is_shut_out: HashMap<(usize, usize), bool> = HashMap::default();
-    let mut judged = HashSet::default();
+    let last_looks: Distinct<usize> = scene.last_looks.iter().flatten().copied().collect();
+    let mut is_shut_out: Map<(usize, usize), bool> = Map::default();
+    let mut judged = Distinct::default();
     let mut refused: Vec<Option<Fate>> = scene.snapshot.workloads.iter().map(|_| None).collect();
     for pod in scene.pods.iter().filter(|pod| pod.goes() != Answer::Yes) {
         let Some(slot) = pod.slot.map(|slot| &scene.slots[slot]) else { continue };
@@ -23,9 +20,9 @@ pub fn add_refusals(scene: &Scene, fates: &mut Vec<Fate>) {
             continue;
         }
         let is_admitted = |look: usize| scene.looks[look].admits(template) != Answer::No;
-        let judge = || is_admitted(today) && !last_looks.iter().copied().any(is_admitted);
+        let judge = |_: &_| is_admitted(today) && !last_looks.iter().copied().any(is_admitted);
         let breed = scene.habitats.breed_of[pod.template];
-        if *is_shut_out.entry((breed, today)).or_insert_with(judge) && judged.insert((pod.template, today)) {
+        if *is_shut_out.get_or_insert_with((breed, today), judge) && judged.insert((pod.template, today)) {
             let mut fate = Fate::undisturbed(scene, template.workload, slot.pool);
             fate.restart_refusal = Some(stranding::closest_refusal(scene, pod.template, slot.pool));
             refused[template.workload] = Some(fate);

@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
-use indexmap::IndexSet;
-
 use super::apply::ClusterApply;
 use super::follow::follow;
 use super::habitat::{Breed, Habitat, Habitats};
 use super::look::Look;
 use super::slots::{End, Hit, Lot, Slot, Slots, Stage, StageKind};
 use super::startup::Startup;
-use crate::groups::distinct;
+use crate::groups::{Distinct, Map, distinct};
 use crate::report::Answer;
 use crate::snapshot::{HOSTNAME, Keeper, Snapshot, Template};
 
@@ -19,7 +16,7 @@ pub struct Scene<'a> {
     pub snapshot: &'a Snapshot,
     pub apply: &'a ClusterApply,
     pub slots: Vec<Slot>,
-    pub looks: IndexSet<Look>,
+    pub looks: Distinct<Look>,
     pub stages: Vec<Stage>,
     pub lots: Vec<Lot>,
     /// In the order of the snapshot's pods.
@@ -36,9 +33,9 @@ pub struct Scene<'a> {
     pub fixed_load: Vec<Vec<u64>>,
     pub lowest_priority: i64,
     /// For each stage, how many nodes it hits in each zone.
-    pub nodes_hit: Vec<HashMap<String, usize>>,
+    pub nodes_hit: Vec<Map<String, usize>>,
     /// For each pool, the different looks that its nodes have when the apply ends.
-    pub last_looks: Vec<IndexSet<usize>>,
+    pub last_looks: Vec<Distinct<usize>>,
     pub has_nodes_on_demand: bool,
 }
 
@@ -77,18 +74,18 @@ impl PodMoves {
     }
 }
 
-fn nodes_hit(built: &Slots) -> Vec<HashMap<String, usize>> {
-    let mut nodes = vec![HashMap::default(); built.stages.len()];
+fn nodes_hit(built: &Slots) -> Vec<Map<String, usize>> {
+    let mut nodes = vec![Map::default(); built.stages.len()];
     for slot in &built.slots {
         for hit in &slot.hits {
-            *nodes[hit.stage].entry(slot.zone.clone()).or_default() += 1;
+            *nodes[hit.stage].get_or_default(slot.zone.clone()) += 1;
         }
     }
     nodes
 }
 
-fn last_looks(slots: &[Slot], pools: usize) -> Vec<IndexSet<usize>> {
-    let mut looks = vec![IndexSet::new(); pools];
+fn last_looks(slots: &[Slot], pools: usize) -> Vec<Distinct<usize>> {
+    let mut looks = vec![Distinct::default(); pools];
     for slot in slots.iter().filter(|slot| slot.end != End::Removed) {
         looks[slot.pool].insert(slot.last_look());
     }

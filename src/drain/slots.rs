@@ -1,8 +1,7 @@
 //! What becomes of each node. A slot is a node together with the nodes that replace it.
 
-use indexmap::IndexSet;
-
 use super::look::Look;
+use crate::groups::Distinct;
 use crate::report::Answer;
 use crate::roll::BlockedDrain;
 use crate::snapshot::{Taint, Template};
@@ -122,7 +121,7 @@ impl Waves {
 #[derive(Default)]
 pub struct Slots {
     pub slots: Vec<Slot>,
-    pub looks: IndexSet<Look>,
+    pub looks: Distinct<Look>,
     pub stages: Vec<Stage>,
     pub lots: Vec<Lot>,
 }

@@ -1,12 +1,12 @@
 //! Shows that pods are left without a node, however kindly they are placed.
 
-use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::exposure::Exposure;
 use super::look::Refusal;
 use super::scene::Scene;
 use super::slots::{End, Slot};
+use crate::groups::{Distinct, distinct};
 use crate::report::Answer;
 use crate::snapshot::HOSTNAME;
 
@@ -62,7 +62,7 @@ pub fn closest_refusal(scene: &Scene, template: usize, own_pool: usize) -> Refus
         looks.filter_map(|look| refusal(scene, look, template)).max_by_key(Refusal::closeness)
     };
     closest(&mut scene.last_looks[own_pool].iter().copied())
-        .or_else(|| closest(&mut scene.last_looks.iter().flatten().copied().unique()))
+        .or_else(|| closest(&mut distinct(scene.last_looks.iter().flatten().copied()).into_iter()))
         .unwrap_or(Refusal::NoNodes)
 }
 
@@ -128,7 +128,7 @@ fn by_count(scene: &Scene, exposure: &Exposure) -> Option<Stranding> {
         Refusal::HostPort
     };
     for term in wider_terms() {
-        let domains: Option<HashSet<&str>> =
+        let domains: Option<Distinct<&str>> =
             usable.iter().map(|&slot| scene.domain(slot, &term.topology_key)).collect();
         if let Some(domains) = domains
             && domains.len() < places

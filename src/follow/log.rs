@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
-
+use crate::groups::{Distinct, Map};
 use crate::plan::{Action, Applied, Plan};
 use crate::report::{Apply, Ending};
 
@@ -49,7 +48,7 @@ struct Progress {
 
 #[derive(Default)]
 pub struct ApplyLog {
-    progress: HashMap<String, Progress>,
+    progress: Map<String, Progress>,
     pub running: BTreeSet<String>,
     pub ending: Ending,
     errors: Vec<String>,
@@ -84,7 +83,7 @@ impl ApplyLog {
     }
 
     pub fn record(&mut self, address: &str, operation: Operation) {
-        let progress = self.progress.entry(address.into()).or_default();
+        let progress = self.progress.get_or_default(address.into());
         match operation {
             Operation::Started => {}
             Operation::Running(seconds) => progress.running_seconds = Some(seconds),
@@ -149,13 +148,17 @@ impl ApplyLog {
     /// Whether the plan lists every resource that was applied.
     pub fn belongs_to(&self, plan: &Plan) -> bool {
         let listed = plan.resources.iter().filter(|resource| resource.is_listed());
-        let listed: BTreeSet<&str> = listed.map(|resource| resource.address.as_str()).collect();
+        let listed: Distinct<&str> = listed.map(|resource| resource.address.as_str()).collect();
         self.progress.keys().all(|address| listed.contains(address.as_str()))
     }
 
-    pub fn attach(mut self, plan: &mut Plan) {
+    pub fn attach(self, plan: &mut Plan) {
+        let mut unused: Map<_, _> =
+            self.progress.into_iter().map(|(address, it)| (address, Some(it))).collect();
         for resource in plan.resources.iter_mut().filter(|resource| resource.is_listed()) {
-            let Some(progress) = self.progress.remove(resource.address.as_str()) else { continue };
+            let Some(progress) = unused.get_mut(resource.address.as_str()).and_then(Option::take) else {
+                continue;
+            };
             let (finished, times) = (
                 progress.is_finished(resource.action),
                 [progress.finished_seconds, progress.running_seconds],

@@ -1,12 +1,12 @@
 //! Impacts that a reviewer has accepted, so that the gate can stay on.
 
-use foldhash::HashMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::pattern::tidy;
 use super::selectors::{Effect, effects};
 use crate::decode::{NotUnicode, decode};
+use crate::groups::Map;
 use crate::prose::code;
 use crate::report::{Harm, Impact};
 use crate::results::{ResourceResult, Results};
@@ -85,9 +85,9 @@ impl Acceptance {
 /// Marks what is accepted, and warns of each acceptance that covers nothing.
 pub fn apply(accepted: &[Acceptance], results: &mut Results) {
     let is_one_workspace = results.plans.len() + results.errors.len() == 1;
-    let mut by_address: HashMap<&str, Vec<usize>> = HashMap::default();
+    let mut by_address: Map<&str, Vec<usize>> = Map::default();
     for (index, acceptance) in accepted.iter().enumerate() {
-        by_address.entry(&acceptance.address).or_default().push(index);
+        by_address.get_or_default(&acceptance.address).push(index);
     }
     let mut is_used = vec![false; accepted.len()];
     // For each acceptance, what it would have to say to cover the change at its address.

@@ -9,9 +9,7 @@ mod policy;
 mod policy_file;
 mod selectors;
 
-use foldhash::{HashMap, HashSet};
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use fingerprint::{fingerprint, object_attributes, parse_fingerprint};
 pub use pattern::tidy;
@@ -22,15 +20,15 @@ pub use policy_file::read_policy;
 pub use selectors::Threshold;
 use selectors::{Effect, Selectors};
 
-use crate::groups::distinct;
+use crate::fields::keyed;
+use crate::groups::{Distinct, Map, distinct};
 use crate::report::{
     Evidence, Gate, GateCause, GateEntry, Impact, Report, ResourceReport, Selector, Severity, Status,
 };
 use crate::results::{PlanResult, ResourceResult, Results};
 
 /// What the user asked of the gate. A saved report stores it, so no field is ever renamed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Terms {
     pub fail_on: Vec<Threshold>,
     pub policy: Option<Policy>,
@@ -40,6 +38,8 @@ pub struct Terms {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub names: Vec<(String, Vec<String>)>,
 }
+
+keyed!(Terms, Ignored, fail_on, policy, approved, names);
 
 /// What stops the changes of one plan.
 struct Guard<'a> {
@@ -70,7 +70,7 @@ impl Report {
 pub fn decide(terms: &Terms, results: &Results) -> Gate {
     let flag = Selectors::of_thresholds(&terms.fail_on);
     let patterns = terms.policy.as_ref().map(Policy::patterns);
-    let names: HashMap<_, _> = terms.names.iter().map(|(plan, names)| (plan, names.as_slice())).collect();
+    let names: Map<_, _> = terms.names.iter().map(|(plan, names)| (plan, names.as_slice())).collect();
 
     let mut gate = Gate::default();
     for unread in &results.errors {
@@ -164,7 +164,7 @@ fn is_sure_to_fail(resource: &ResourceResult) -> bool {
 }
 
 fn approve(approvals: &[String], results: &Results, gate: &mut Gate) {
-    let approved: HashSet<&String> = approvals.iter().collect();
+    let approved: Distinct<&String> = approvals.iter().collect();
     let is_approved = |fingerprint: &Option<String>| fingerprint.iter().any(|it| approved.contains(it));
 
     // One more approval of a single change must not make an approval of them all lapse.
@@ -176,6 +176,6 @@ fn approve(approvals: &[String], results: &Results, gate: &mut Gate) {
     }
 
     let of_resources = results.resources().map(|resource| &resource.fingerprint);
-    let present: HashSet<&String> = of_resources.chain(&of_all).chain(&gate.fingerprint).collect();
-    gate.unused_approvals = approvals.iter().filter(|it| !present.contains(it)).unique().cloned().collect();
+    let present: Distinct<&String> = of_resources.chain(&of_all).chain(&gate.fingerprint).collect();
+    gate.unused_approvals = distinct(approvals.iter().filter(|it| !present.contains(it)).cloned());
 }

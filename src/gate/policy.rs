@@ -4,18 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use super::pattern;
 use super::selectors::Selectors;
+use crate::fields::keyed;
 
 /// The first section with a pattern that matches a plan's name decides for that plan.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Policy(pub(super) Vec<Section>);
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Section {
     pub patterns: Vec<String>,
     pub block: Selectors,
     pub allow: Selectors,
 }
+
+keyed!(Section, Ignored, patterns, block, allow);
 
 /// A policy's patterns in order, ready to be matched.
 pub struct Patterns<'a>(Vec<Pattern<'a>>);

@@ -1,7 +1,6 @@
 //! Reads a policy from TOML. A slip in a policy would let changes through unseen, so every one that
 //! can be noticed is an error.
 
-use foldhash::HashMap;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -11,6 +10,7 @@ use super::selectors::Selectors;
 use crate::catalog;
 use crate::catalog::team::TeamRules;
 use crate::decode::{NotUnicode, decode};
+use crate::groups::Map;
 use crate::prose::code;
 use crate::report::{Harm, Impact, Severity};
 
@@ -135,13 +135,13 @@ fn parse(text: &str) -> Result<PolicyFile, Slip> {
 
 /// By the text before their first `*`, with which whatever they cover must start.
 #[derive(Default)]
-struct EarlierPatterns(HashMap<String, Vec<String>>);
+struct EarlierPatterns(Map<String, Vec<String>>);
 
 impl EarlierPatterns {
     fn add(&mut self, patterns: &[String]) {
         for pattern in patterns {
             let start = without_dot(pattern).split('*').next().unwrap_or_default();
-            self.0.entry(start.into()).or_default().push(pattern.clone());
+            self.0.get_or_default(start.into()).push(pattern.clone());
         }
     }
 

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::pattern;
+use crate::fields::keyed;
 use crate::report::{Harm, Impact, Selector, SelectorKind, Severity};
 use crate::results::ResourceResult;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Selectors {
     pub severities: Vec<Severity>,
     pub harms: Vec<Harm>,
@@ -16,6 +16,8 @@ pub struct Selectors {
     /// Patterns of resource types.
     pub types: Vec<String>,
 }
+
+keyed!(Selectors, Ignored, severities, harms, impacts, rules, types);
 
 /// One value of `--fail-on`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

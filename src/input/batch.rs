@@ -1,10 +1,6 @@
 //! The inputs of one run. They are masked together, so that a secret that one input marks is also
 //! masked where another repeats it.
 
-use std::collections::BTreeMap;
-
-use foldhash::HashMap;
-
 use super::file::Read;
 use super::folder::{self, PlanNames, Workspace};
 use super::opening::{self, File, Origin, State};
@@ -14,6 +10,7 @@ use super::team::Team;
 use super::{Live, Part, Problem, forms, snapshot};
 use crate::catalog::team::TeamRules;
 use crate::gate::accept::Acceptance;
+use crate::groups::Map;
 use crate::pack::Pack;
 use crate::plan::{Plan, Value};
 use crate::report::Unread;
@@ -229,17 +226,21 @@ impl Batch {
     /// named, or else the only one that is named like it.
     fn pair_applies(&mut self) {
         let named = self.files.iter().enumerate().filter(|(_, file)| file.workspace.is_none());
-        let (mut plans, mut applies) = (HashMap::<_, Vec<usize>>::default(), Vec::new());
+        let (mut plans, mut applies) = (Map::<_, Vec<usize>>::default(), Vec::new());
         for (index, file) in named {
             if plans_in(file).next().is_some() {
-                plans.entry(folder::workspace(&file.name)).or_default().push(index);
+                plans.get_or_default(folder::workspace(&file.name)).push(index);
             } else if matches!(file.state, State::Read(Read::Parts(_))) {
                 applies.push(index);
             }
         }
         for apply in applies {
             let own = folder::workspace(&self.files[apply].name);
-            let candidates = if plans.len() == 1 { plans.iter().next() } else { plans.get_key_value(&own) };
+            let candidates = if plans.len() == 1 {
+                plans.iter().next()
+            } else {
+                plans.get(&own).map(|indexes| (&own, indexes))
+            };
             if let Some((workspace, indexes)) = candidates
                 && let [plan] = indexes[..]
             {
@@ -251,14 +252,16 @@ impl Batch {
 
     /// Lets the files of each workspace in a folder give their plan once.
     fn merge_workspaces(&mut self) {
-        let mut workspaces: BTreeMap<Workspace, Vec<Part>> = BTreeMap::new();
+        let mut workspaces: Map<Workspace, Vec<Part>> = Map::default();
         for file in &mut self.files {
             if let (Some(workspace), State::Read(Read::Parts(parts))) = (&file.workspace, &mut file.state) {
-                workspaces.entry(workspace.clone()).or_default().append(parts);
+                workspaces.get_or_default(workspace.clone()).append(parts);
                 file.state = State::Repeat;
             }
         }
-        for part in workspaces.into_values().flat_map(forms::merge_in_workspace) {
+        for part in
+            workspaces.into_sorted().into_iter().flat_map(|(_, parts)| forms::merge_in_workspace(parts))
+        {
             match &mut self.files[part.file].state {
                 State::Read(Read::Parts(parts)) => parts.push(part),
                 state => *state = State::Read(Read::Parts(vec![part])),
@@ -268,12 +271,11 @@ impl Batch {
 
     /// A binary plan needs no error when a readable plan that was made from it lies beside it.
     fn excuse_converted(&mut self) {
-        let mut by_folder: HashMap<&str, Vec<(&Workspace, &Plan)>> = HashMap::default();
+        let mut by_folder: Map<&str, Vec<(&Workspace, &Plan)>> = Map::default();
         for file in &self.files {
             if let Some(workspace) = &file.workspace {
                 by_folder
-                    .entry(&workspace.folder)
-                    .or_default()
+                    .get_or_default(&workspace.folder)
                     .extend(plans_in(file).map(|plan| (workspace, plan)));
             }
         }
@@ -336,10 +338,10 @@ fn renumber_secrets(plan: &mut Plan, vault: &mut Vault) {
     for output in &mut plan.outputs {
         pending.extend([&mut output.before, &mut output.after]);
     }
-    let mut renumbered: HashMap<u32, Value> = HashMap::default();
+    let mut renumbered: Map<u32, Value> = Map::default();
     while let Some(value) = pending.pop() {
         match value {
-            Value::Secret(old) => *value = renumbered.entry(*old).or_insert_with(|| vault.unseen()).clone(),
+            Value::Secret(old) => *value = renumbered.get_or_insert_with(*old, |_| vault.unseen()).clone(),
             _ => pending.extend(value.children_mut()),
         }
     }

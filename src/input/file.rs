@@ -1,12 +1,11 @@
 //! Decides what one file is, by its content alone, and hands it to the right reader.
 
-use foldhash::HashSet;
-
 use super::part::{Content, Form, Unit};
 use super::secrets::Vault;
 use super::snapshot::{Piece, SnapshotError};
 use super::{Part, Problem, forms, json, log, snapshot, text};
 use crate::decode::decode;
+use crate::groups::Distinct;
 use crate::pack::{self, Pack};
 use crate::plan::{Notice, Plan, Status, Summary};
 
@@ -134,7 +133,7 @@ fn read_log(
 /// A `Plan:` line among other words is a summary of a plan in the log, or all that can be read of another.
 fn are_all_matched(totals: &[Summary], parts: &[Part]) -> bool {
     let counts = |summary: Summary| [summary.add, summary.change, summary.destroy];
-    let mut planned = HashSet::default();
+    let mut planned = Distinct::default();
     for part in parts {
         match &part.content {
             Content::Plan(plan, _) if plan.status() == Status::Complete => {

@@ -1,9 +1,8 @@
 //! Finds the code for a resource's type, and the functions that the catalogue names.
 
-use foldhash::HashMap;
-
 use super::change::FunctionsByName;
 use super::{Assessment, Family, Kind, ResourceChange, ordinary};
+use crate::groups::Map;
 use crate::plan::{Address, Resource};
 
 /// A type's descriptor, and the family that lists it.
@@ -15,7 +14,7 @@ static ORDINARY: Entry = (&Kind::ORDINARY, &Family::EMPTY);
 pub struct Registry {
     pub families: &'static [&'static Family],
     pub functions: FunctionsByName,
-    by_name: HashMap<&'static str, Entry>,
+    by_name: Map<&'static str, Entry>,
     by_pattern: Vec<Pattern>,
 }
 
@@ -29,7 +28,7 @@ impl Registry {
     pub fn new(families: &'static [&'static Family]) -> Self {
         let functions =
             families.iter().flat_map(|family| family.functions).copied().flatten().copied().collect();
-        let mut registry = Self { families, functions, by_name: HashMap::default(), by_pattern: Vec::new() };
+        let mut registry = Self { families, functions, by_name: Map::default(), by_pattern: Vec::new() };
         for &family in families {
             for &kind in family.kinds {
                 registry.add(kind, family);

@@ -1,9 +1,8 @@
 //! What the rules that look at a whole plan return.
 
-use foldhash::HashSet;
-
 use super::{Assessment, Capacity, DisturbedWorkload, Finding, Vcpus};
 use crate::catalog::{Named, Words};
+use crate::groups::Distinct;
 use crate::report::{PlayedSnapshot, Range};
 
 /// What a rule that looks at the whole plan has to say. The numbers are positions in the plan.
@@ -71,10 +70,10 @@ pub struct Played {
     pub summary: PlayedSnapshot,
     pub workloads: Vec<DisturbedWorkload>,
     /// The indexes of the snapshot's workloads that something is said about.
-    pub affected: HashSet<usize>,
+    pub affected: Distinct<usize>,
     /// The indexes of those that the summary counts.
-    pub counted: HashSet<usize>,
+    pub counted: Distinct<usize>,
     /// The positions in the plan of the resources that were read.
-    pub resources: HashSet<usize>,
+    pub resources: Distinct<usize>,
     pub label_keys: &'static [&'static str],
 }

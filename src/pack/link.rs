@@ -1,13 +1,12 @@
 //! Fits plans into a URL fragment, shedding what matters least until they do.
 
-use foldhash::HashSet;
-
 use super::codec::encode;
 use super::wire::Medium;
 use super::{FocusKind, Pack, prune, snapshots};
 use crate::checks::{self, Snapshots};
 use crate::diff::reader::Comparison;
 use crate::diff::{self, Leaf, telling};
+use crate::groups::Distinct;
 use crate::judge::AssessedPlan;
 use crate::plan::{Action, Notice, Output, Plan, Resource, Tally, Value};
 use crate::report::Impact;
@@ -209,7 +208,7 @@ fn reduce(
     }
 
     let undoing = all.changes().filter(|change| !change.undone.is_empty());
-    let undoing: HashSet<&str> = undoing.map(|change| change.resource.address.as_str()).collect();
+    let undoing: Distinct<&str> = undoing.map(|change| change.resource.address.as_str()).collect();
     for drifted in &plan.drift {
         let is_focus = focus.is_some_and(|focus| focus.is(&FocusKind::Drift, drifted.address.as_str()));
         if shed == Shed::Nothing || (is_focus && !minimal) || undoing.contains(drifted.address.as_str()) {

@@ -1,22 +1,21 @@
 //! Cuts a resource down to its changed leaves and the context that the rules read.
 
-use foldhash::HashMap;
-
 use crate::diff::Leaf;
+use crate::groups::Map;
 use crate::plan::{Action, Resource, Value};
 
 /// The keys to keep. Indexes do not count, so every element of a list keeps the same keys.
 #[derive(Default)]
 struct Keep<'a> {
     whole: bool,
-    children: HashMap<&'a str, Keep<'a>>,
+    children: Map<&'a str, Keep<'a>>,
 }
 
 impl<'a> Keep<'a> {
     fn add(&mut self, keys: impl Iterator<Item = &'a str>) {
         let mut keep = self;
         for key in keys {
-            keep = keep.children.entry(key).or_default();
+            keep = keep.children.get_or_default(key);
         }
         keep.whole = true;
     }

@@ -1,7 +1,6 @@
 //! Keeps of each cluster snapshot only what the plans' workloads need.
 
-use foldhash::HashSet;
-
+use crate::groups::Distinct;
 use crate::judge::{AssessedPlan, Played};
 use crate::snapshot::Snapshot;
 
@@ -19,7 +18,7 @@ pub fn reduce(snapshots: &[Snapshot], plans: &[AssessedPlan]) -> Vec<Snapshot> {
             }
             continue;
         };
-        let affected: HashSet<usize> = played.iter().flat_map(|played| &played.affected).copied().collect();
+        let affected: Distinct<usize> = played.iter().flat_map(|played| &played.affected).copied().collect();
         let is_counted = |workload: &&usize| first.counted.contains(workload);
         let kept = affected.iter().filter(is_counted).count() as u32;
         let workloads_left_out = first.summary.workloads.saturating_sub(kept);

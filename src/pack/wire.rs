@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{FocusKind, Pack, prune};
+use crate::fields::keyed;
 use crate::gate::Terms;
 use crate::gate::accept::Acceptance;
 use crate::plan::{
@@ -28,11 +29,12 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 /// Declares structs whose fields have short names and are left out at their default.
 macro_rules! compact {
     ($(struct $name:ident { $($key:literal $field:ident: $kind:ty,)* })*) => {$(
-        #[derive(Default, PartialEq, Serialize, Deserialize)]
-        #[serde(default)]
+        #[derive(Default, PartialEq, Serialize)]
         struct $name {
             $(#[serde(rename = $key, skip_serializing_if = "is_default")] $field: $kind,)*
         }
+
+        keyed!($name, Ignored, $($field as $key),*);
     )*};
 }
 

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::fields::keyed;
 use crate::report::Harm;
 
 /// Links and saved reports store it, so no field is ever renamed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct TeamFinding {
     pub rule: String,
     pub summary: String,
@@ -31,6 +31,22 @@ pub struct TeamFinding {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_quoted: bool,
 }
+
+keyed!(
+    TeamFinding,
+    Ignored,
+    rule,
+    summary,
+    title,
+    why,
+    paths,
+    weight,
+    harms,
+    remedy,
+    run,
+    sources,
+    is_quoted
+);
 
 /// There is no calm weight, so not even a forged finding can be calm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

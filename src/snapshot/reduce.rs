@@ -1,16 +1,14 @@
 //! Cuts a snapshot down to what the affected workloads need, for a link or a saved report.
 
-use foldhash::{HashMap, HashSet};
-use indexmap::{IndexMap, IndexSet};
-
 use super::{
     Amounts, HOSTNAME, NODE_NAME, Peers, Pod, Snapshot, Template, Toleration, Workload, ZONE, amounts,
 };
+use crate::groups::{Distinct, Map};
 
 impl Snapshot {
     /// The affected workloads stay whole. Those that they must reckon with stay without their names.
     /// Of all the others, only the room that they take on each node is left.
-    pub fn reduced(&self, affected: &HashSet<usize>, label_keys: &[&str]) -> Self {
+    pub fn reduced(&self, affected: &Distinct<usize>, label_keys: &[&str]) -> Self {
         let kept = self.templates_needed_by(affected);
         let mut reduced = Self {
             name: self.name.clone(),
@@ -20,18 +18,18 @@ impl Snapshot {
             lacks_some_nodes: self.lacks_some_nodes,
             ..Self::default()
         };
-        let mut workloads = IndexSet::new();
-        let mut budgets = IndexSet::new();
-        let mut new_peers = HashMap::default();
+        let mut workloads = Distinct::default();
+        let mut budgets = Distinct::default();
+        let mut new_peers = Map::default();
         for &index in &kept {
             let mut template = self.templates[index].clone();
             let is_affected = affected.contains(&template.workload);
-            template.workload = workloads.insert_full(template.workload).0;
+            template.workload = workloads.position_or_insert(template.workload);
             if !is_affected {
                 template.budgets.retain(|budget| budgets.contains(budget));
             }
             for budget in &mut template.budgets {
-                *budget = budgets.insert_full(*budget).0;
+                *budget = budgets.position_or_insert(*budget);
             }
             renumber_peers(&mut template, &kept, &mut new_peers);
             reduced.templates.push(template);
@@ -48,25 +46,25 @@ impl Snapshot {
     }
 
     /// Those of the affected workloads come first.
-    fn templates_needed_by(&self, affected: &HashSet<usize>) -> IndexSet<usize> {
-        let mut kept = IndexSet::new();
+    fn templates_needed_by(&self, affected: &Distinct<usize>) -> Distinct<usize> {
+        let mut kept = Distinct::default();
         for (index, template) in self.templates.iter().enumerate() {
             if affected.contains(&template.workload) {
                 kept.insert(index);
             }
         }
-        let own: HashSet<usize> = kept.iter().copied().collect();
-        let mut budgets: HashSet<usize> = HashSet::default();
-        let mut selections = HashSet::default();
+        let own: Distinct<usize> = kept.iter().copied().collect();
+        let mut budgets: Distinct<usize> = Distinct::default();
+        let mut selections = Distinct::default();
         for position in 0..kept.len() {
             let template = &self.templates[kept[position]];
-            budgets.extend(&template.budgets);
+            budgets.extend(template.budgets.iter().copied());
             for term in template.pod_terms() {
                 if selections.insert(&term.peers) {
-                    kept.extend(term.peers.iter());
+                    kept.extend(term.peers.iter().copied());
                 }
             }
-            kept.extend(&template.port_rivals);
+            kept.extend(template.port_rivals.iter().copied());
         }
         for (index, template) in self.templates.iter().enumerate() {
             let mut repelled = template.anti_affinity.iter().flat_map(|term| term.peers.iter());
@@ -81,10 +79,10 @@ impl Snapshot {
         kept
     }
 
-    fn add_pods(&self, kept: &IndexSet<usize>, reduced: &mut Self) {
+    fn add_pods(&self, kept: &Distinct<usize>, reduced: &mut Self) {
         let mut taken = vec![Amounts::new(); self.nodes.len()];
         for pod in &self.pods {
-            if let Some(template) = kept.get_index_of(&pod.template) {
+            if let Some(template) = kept.position(&pod.template) {
                 reduced.pods.push(Pod { template, ..pod.clone() });
             } else if let Some(node) = pod.node {
                 amounts::add(&mut taken[node], &self.template_of(pod).requests);
@@ -94,9 +92,9 @@ impl Snapshot {
         let priority = self.templates.iter().map(|template| template.priority).min().unwrap_or(0);
         let workload = reduced.workloads.len();
         reduced.workloads.push(Workload::default());
-        let mut fillers: IndexMap<Amounts, Vec<usize>> = IndexMap::new();
+        let mut fillers: Map<Amounts, Vec<usize>> = Map::default();
         for (node, requests) in taken.into_iter().enumerate().filter(|(_, requests)| !requests.is_empty()) {
-            fillers.entry(requests).or_default().push(node);
+            fillers.get_or_default(requests).push(node);
         }
         for (requests, nodes) in fillers {
             let template = reduced.templates.len();
@@ -115,8 +113,8 @@ impl Snapshot {
     }
 
     fn add_nodes(&self, label_keys: &[&str], reduced: &mut Self) {
-        let mut keys: HashSet<&str> = label_keys.iter().copied().chain([ZONE]).collect();
-        let mut resources: HashSet<&str> = HashSet::default();
+        let mut keys: Distinct<&str> = label_keys.iter().copied().chain([ZONE]).collect();
+        let mut resources: Distinct<&str> = Distinct::default();
         for template in &reduced.templates {
             keys.extend(template.requirements().map(|requirement| requirement.key.as_str()));
             let topology_keys = template.pod_terms().map(|term| term.topology_key.as_str());
@@ -136,12 +134,11 @@ impl Snapshot {
     }
 }
 
-fn renumber_peers(template: &mut Template, kept: &IndexSet<usize>, new_peers: &mut HashMap<Peers, Peers>) {
+fn renumber_peers(template: &mut Template, kept: &Distinct<usize>, new_peers: &mut Map<Peers, Peers>) {
     let renumbered =
-        |old: &[usize]| -> Vec<usize> { old.iter().filter_map(|peer| kept.get_index_of(peer)).collect() };
+        |old: &[usize]| -> Vec<usize> { old.iter().filter_map(|peer| kept.position(peer)).collect() };
     for term in template.pod_terms_mut() {
-        term.peers =
-            new_peers.entry(term.peers.clone()).or_insert_with_key(|old| renumbered(old).into()).clone();
+        term.peers = new_peers.get_or_insert_with(term.peers.clone(), |old| renumbered(old).into()).clone();
     }
     template.port_rivals = renumbered(&template.port_rivals);
 }

@@ -2,13 +2,12 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::fleet::{self, PlanClass};
 use super::subject::{Entry, Section, Subject};
 use crate::analysis::SameChange;
-use crate::groups::groups;
+use crate::groups::{Map, groups};
 use crate::prose::{count, shorten};
 use crate::report::Impact;
 use crate::results::{ResourceResult, Results, Standing};
@@ -39,14 +38,14 @@ pub struct Node {
 pub struct Outline {
     pub nodes: Vec<Node>,
     /// The node of each section, by its parent and its title.
-    sections: HashMap<(usize, &'static str), usize>,
+    sections: Map<(usize, &'static str), usize>,
 }
 
 impl Outline {
     pub fn new(results: &Results, grouping: Grouping) -> Self {
         let root =
             Node { subject: Subject::Module, label: String::new(), parent: ROOT, children: Vec::new() };
-        let mut outline = Self { nodes: vec![root], sections: HashMap::default() };
+        let mut outline = Self { nodes: vec![root], sections: Map::default() };
         match grouping {
             Grouping::Module if results.is_fleet() => outline.add_fleet(results),
             Grouping::Module if results.plans.len() == 1 => outline.add_by_module(results, 0, ROOT),
@@ -106,7 +105,7 @@ impl Outline {
     }
 
     fn add_by_module(&mut self, results: &Results, plan: usize, top: usize) {
-        let mut modules: HashMap<(usize, &str), usize> = HashMap::default();
+        let mut modules: Map<(usize, &str), usize> = Map::default();
         for (index, resource) in results.plans[plan].resources.iter().enumerate() {
             let subject = Subject::Resource(Entry { plan, index });
             if is_permanent_diff(resource) {
@@ -116,8 +115,7 @@ impl Outline {
             let mut parent = top;
             for module in &resource.modules {
                 parent = *modules
-                    .entry((parent, module))
-                    .or_insert_with(|| self.add(parent, Subject::Module, module));
+                    .get_or_insert_with((parent, module), |_| self.add(parent, Subject::Module, module));
             }
             self.add(parent, subject, &resource.local_address);
         }

@@ -1,7 +1,5 @@
 //! A roll as it is drawn: a surge roll wave by wave on a time axis, or the phases of a blue-green one.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::time_axis::{TimeAxis, Timeout};
@@ -9,6 +7,7 @@ use crate::drain::Seat;
 use crate::judge::DisturbedWorkload;
 use crate::report::{Answer, Applied, Range};
 use crate::roll::{Method, Roll, Stretch, Timeline, Window};
+use crate::sort;
 use crate::words::drawn_roll::{Phase, phases};
 use crate::words::labels;
 
@@ -88,11 +87,10 @@ impl WaveChart {
     /// Gives the held waves to the nodes of the workloads that block, and puts every wave on the time axis.
     fn place(&mut self, timeline: &Timeline, blocking: &[&DisturbedWorkload]) {
         let mut likeliest = Vec::new();
-        let mut others = BTreeSet::new();
+        let mut others = Vec::new();
         for workload in blocking.iter().filter(|workload| workload.blocked == Answer::Yes) {
-            let mut own: BTreeSet<usize> =
-                workload.seats.iter().filter_map(|seat| self.drawn_wave_of(seat)).collect();
-            likeliest.extend(own.pop_last());
+            let mut own = sort::ascending(workload.seats.iter().filter_map(|seat| self.drawn_wave_of(seat)));
+            likeliest.extend(own.pop());
             // A budget that allows some evictions is only sure to refuse the last.
             if !workload.is_paced_by_budget {
                 others.extend(own);
@@ -101,7 +99,7 @@ impl WaveChart {
         let mut held = vec![0; self.waves.len()];
         let mut left = timeline.held_waves.max.min(self.wave_count);
         self.held_waves = left;
-        for index in likeliest.into_iter().chain(others) {
+        for index in likeliest.into_iter().chain(sort::ascending(others)) {
             if left > 0 && held[index] == 0 {
                 held[index] = 1;
                 left -= 1;

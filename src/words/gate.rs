@@ -1,8 +1,8 @@
 //! The gate's result, and how to pass it.
 
-use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::groups::Distinct;
 use crate::prose::{code, count, list, located};
 use crate::report::gate::LABEL_PREFIX;
 use crate::report::{Gate, GateEntry};
@@ -119,7 +119,7 @@ fn remarks(gate: &Gate, most: usize) -> Vec<GateLine> {
 
 /// "Blocked in 1 of 3 plans", where the gate blocks some inputs and passes others.
 fn partly_blocked(gate: &Gate, results: &Results) -> Option<String> {
-    let blocked: HashSet<&String> = gate.blocked.iter().filter_map(|entry| entry.plan.as_ref()).collect();
+    let blocked: Distinct<&String> = gate.blocked.iter().filter_map(|entry| entry.plan.as_ref()).collect();
     let inputs = results.plans.len() + results.errors.len();
     if blocked.is_empty() || blocked.len() >= inputs {
         return None;

@@ -1,9 +1,7 @@
 //! Puts what is known about a plan as a whole into words.
 
-use foldhash::HashSet;
-
 use super::labels;
-use crate::groups::groups;
+use crate::groups::{Distinct, groups};
 use crate::plan::{Notice, Plan};
 use crate::prose::{code, count, list, shorten};
 use crate::report::Status;
@@ -43,7 +41,7 @@ pub fn of(plan: &Plan) -> Vec<String> {
     warnings
 }
 
-pub fn of_unused_snapshots(snapshots: &[Snapshot], used: &HashSet<usize>) -> Vec<String> {
+pub fn of_unused_snapshots(snapshots: &[Snapshot], used: &Distinct<usize>) -> Vec<String> {
     let mut warnings = Vec::new();
     for (index, snapshot) in snapshots.iter().enumerate() {
         if used.contains(&index) {

@@ -1,14 +1,12 @@
 //! A cluster's nodes through the apply, over all its pools.
 
-use foldhash::HashSet;
-
 use super::guards::protection;
 use super::pool::Pool;
 use super::{facts, fleet};
 use crate::catalog::Named;
 use crate::checks::managed::capacity;
 use crate::checks::managed::clusters::Fleet;
-use crate::groups::Groups;
+use crate::groups::{Distinct, Groups};
 use crate::judge::destruction::is_deleted;
 use crate::judge::{Assessed, AssessedPlan, Capacity, Finding, Mention, Relation, ResourceChange};
 use crate::plan::{Action, Resource};
@@ -56,18 +54,19 @@ fn nodes_of_other_pools(cluster: &ResourceChange, pools: &[&ResourceChange]) -> 
     if cluster.resource.partial || cluster.edits(OF_OWN_POOLS) {
         return None;
     }
-    let mut managed = HashSet::default();
+    let mut managed = Distinct::default();
     for pool in pools.iter().filter(|pool| pool.resource.action != Action::Create) {
         managed.insert(pool.resource.before.text("name")?);
     }
-    let mut nodes: u32 = 0;
+    let (mut nodes, mut found) = (0_u32, Distinct::default());
     let listed = cluster.resource.before.list("node_pool").filter(|listed| !listed.is_empty())?;
     for pool in listed {
-        if !managed.remove(pool.text("name")?) {
+        let name = pool.text("name")?;
+        if !(managed.contains(name) && found.insert(name)) {
             nodes = nodes.saturating_add(Pool(pool).size()?.min);
         }
     }
-    managed.is_empty().then_some(nodes)
+    (found.len() == managed.len()).then_some(nodes)
 }
 
 fn of_pool(assessed: &Assessed, cluster_zones: Option<u32>) -> Option<Capacity> {

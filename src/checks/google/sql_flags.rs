@@ -97,7 +97,7 @@ fn is_on(value: &Value) -> bool {
 
 /// One side's values by the name of the flag, or `None` if the plan hides a name.
 fn by_name(flags: &Value) -> Option<Settings> {
-    let mut values = Settings::new();
+    let mut values = Settings::default();
     for flag in flags.children() {
         if flag.get("name").is_some_and(is_hidden) {
             return None;

@@ -59,7 +59,7 @@ fn fixed_field(scope: &Scope, leaf: &Leaf) -> Option<&'static str> {
 
 fn fixed_field_in_text(scope: &Scope) -> Option<&'static str> {
     let read = |side: &Value| {
-        let mut all = Settings::new();
+        let mut all = Settings::default();
         settings::read_into(&mut all, side.get("yaml_body_parsed")?.as_str()?).map(|()| all)
     };
     let (old, new) = (read(scope.before)?, read(scope.after)?);

@@ -93,7 +93,7 @@ fn reshaping(scope: &Scope) -> Option<Vec<String>> {
 
 /// One side's values, from those attributes that change.
 fn values(scope: &Scope, side: &Value) -> Option<Settings> {
-    let mut all = Settings::new();
+    let mut all = Settings::default();
     for attribute in ["values", "set", "set_list", "set_sensitive"] {
         let entries = match side.get(attribute) {
             _ if !scope.changes(attribute) => continue,

@@ -7,6 +7,7 @@ use crate::diff::Leaf;
 use crate::judge::{Answer, Functions, Scope, functions, ordinary};
 use crate::plan::Value;
 use crate::prose::{code, list};
+use crate::sort;
 
 pub static FUNCTIONS: Functions = functions![
     Whole(changes_no_input),
@@ -29,7 +30,7 @@ struct Values(Settings);
 impl Values {
     /// A later document wins over an earlier one, and `set` over them all. What the plan hides is left out.
     fn of(side: &Value) -> Self {
-        let mut values = Settings::new();
+        let mut values = Settings::default();
         for document in side.texts("values") {
             settings::read_into(&mut values, document);
         }
@@ -53,7 +54,9 @@ impl Values {
     fn sizes(&self) -> impl Iterator<Item = (&str, &str, u32)> {
         let sizes =
             self.0.keys().filter_map(|path| Some((path.as_str(), component(path)?, self.number(path)?)));
-        sizes.filter(|(_, component, _)| !self.autoscales(component))
+        let mut sizes: Vec<_> = sizes.collect();
+        sort::by(&mut sizes, |a, b| a.0.cmp(b.0));
+        sizes.into_iter().filter(|(_, component, _)| !self.autoscales(component))
     }
 }
 

@@ -1,15 +1,15 @@
 //! Reads a YAML text as a flat list of settings, so that two texts can be compared by what they say.
 
-use std::collections::BTreeMap;
-
+use crate::groups::Map;
 use crate::plan::Value;
 use crate::plan::document::{Room, open};
+use crate::sort;
 
 /// Every setting repeats its path, so a text with a longer one is not read.
 const LONGEST_PATH: usize = 512;
 
 /// Each scalar under its dotted path, in which an element of a list has its position.
-pub type Settings = BTreeMap<String, Value>;
+pub type Settings = Map<String, Value>;
 
 /// Adds the text's settings over the earlier ones. `None` if it is not one mapping.
 pub fn read_into(settings: &mut Settings, text: &str) -> Option<()> {
@@ -38,7 +38,7 @@ fn add(settings: &mut Settings, value: &Value, path: &mut String) -> Option<()> 
                 add_below(settings, &position.to_string(), item, path)?;
             }
         }
-        _ => drop(settings.insert(path.clone(), value.clone())),
+        _ => settings.insert(path.clone(), value.clone()),
     }
     Some(())
 }
@@ -54,8 +54,19 @@ fn add_below(settings: &mut Settings, key: &str, value: &Value, path: &mut Strin
     Some(())
 }
 
-/// The paths whose values differ, or that only one side has.
+/// The paths whose values differ, or that only one side has. They are sorted, with the new ones last.
 pub fn changed<'a>(old: &'a Settings, new: &'a Settings) -> impl Iterator<Item = &'a str> {
-    let edited = old.iter().filter(|(path, value)| new.get(*path) != Some(value)).map(|(path, _)| path);
-    edited.chain(new.keys().filter(|path| !old.contains_key(*path))).map(String::as_str)
+    let mut paths = Vec::new();
+    for (path, value) in old.iter() {
+        if new.get(path) != Some(value) {
+            paths.push((false, path.as_str()));
+        }
+    }
+    for path in new.keys() {
+        if !old.contains_key(path) {
+            paths.push((true, path));
+        }
+    }
+    sort::by(&mut paths, Ord::cmp);
+    paths.into_iter().map(|(_, path)| path)
 }

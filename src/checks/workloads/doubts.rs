@@ -1,12 +1,10 @@
 //! The reasons for which a snapshot's answers cannot be relied on. None of them ever reads as calm.
 
-use foldhash::HashSet;
-
 use super::rules::NOT_CHECKED;
 use super::{Subject, facts};
 use crate::catalog::Fact;
 use crate::drain::ClusterApply;
-use crate::groups::distinct;
+use crate::groups::{Distinct, distinct};
 use crate::judge::{AboutWorkloads, AssessedPlan, Concern, DisturbedWorkload, Finding, Relation, Role};
 use crate::prose::{code, count, list};
 use crate::report::{Answer, Impact, Severity};
@@ -103,7 +101,7 @@ impl<'a> Doubts<'a> {
 }
 
 /// A snapshot that was meant for this plan, but is of another cluster, must not pass for a check.
-pub fn without_a_snapshot(plan: &AssessedPlan, covered: &HashSet<usize>) -> Vec<Relation> {
+pub fn without_a_snapshot(plan: &AssessedPlan, covered: &Distinct<usize>) -> Vec<Relation> {
     let strays = list(plan.snapshots.iter().filter(|it| it.is_stray()).map(|snapshot| code(&snapshot.name)));
     if strays.is_empty() {
         return Vec::new();

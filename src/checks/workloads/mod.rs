@@ -7,7 +7,6 @@ mod refusals;
 mod rules;
 mod troubles;
 
-use foldhash::HashSet;
 use itertools::Itertools;
 
 use crate::catalog::Fact;
@@ -59,7 +58,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
     let mut newest_first = plan.candidate_snapshots.clone();
     sort::by_key(&mut newest_first, |&index| std::cmp::Reverse(plan.snapshots[index].taken_at));
     let mut relations = Vec::new();
-    let mut covered: HashSet<usize> = HashSet::default();
+    let mut covered: Distinct<usize> = Distinct::default();
     for index in newest_first {
         let snapshot = &plan.snapshots[index];
         for drains in super::drains() {
@@ -67,7 +66,7 @@ pub fn relate(plan: &AssessedPlan) -> Vec<Relation> {
             if let Some(apply) = (drains.describe)(plan, snapshot)
                 && !apply.resources.iter().any(|resource| covered.contains(resource))
             {
-                covered.extend(&apply.resources);
+                covered.extend(apply.resources.iter().copied());
                 relations.extend(play(plan, index, &apply, drains.label_keys));
             }
         }
@@ -138,7 +137,7 @@ fn is_background(workload: &snapshot::Workload, apply: &ClusterApply) -> bool {
 }
 
 /// The workloads that are the user's own. A link keeps others without a name, and counts them apart.
-fn own_workloads(snapshot: &Snapshot, apply: &ClusterApply) -> HashSet<usize> {
+fn own_workloads(snapshot: &Snapshot, apply: &ClusterApply) -> Distinct<usize> {
     let is_own = |workload: &snapshot::Workload| !workload.name.is_empty() && !is_background(workload, apply);
     snapshot.workloads.iter().positions(is_own).collect()
 }

@@ -82,7 +82,7 @@ fn snippet(refusal: &Refusal) -> Option<String> {
 
 /// A JSON string is a YAML string too.
 pub fn quoted(value: &str) -> String {
-    serde_json::Value::from(value).to_string()
+    serde_json::to_string(value).unwrap_or_default()
 }
 
 /// As kubectl writes a selector.

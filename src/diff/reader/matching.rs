@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
 use super::names::Names;
 use super::order::Order;
 use crate::diff::subsequence::{Match, anchored, longest_rising_run, match_occurrences};
+use crate::groups::Map;
 use crate::plan::Value;
 use crate::sort;
 
@@ -97,11 +97,11 @@ impl Matcher<'_> {
 
     fn match_identities(&mut self) {
         let Lists { old, new, names, .. } = *self.lists;
-        let mut bearers: HashMap<String, [Vec<usize>; 2]> = HashMap::default();
+        let mut bearers: Map<String, [Vec<usize>; 2]> = Map::default();
         for (side, indexes) in self.left().into_iter().enumerate() {
             for index in indexes {
                 if let Some(identity) = names.identity(&[old, new][side][index]) {
-                    bearers.entry(identity).or_default()[side].push(index);
+                    bearers.get_or_default(identity)[side].push(index);
                 }
             }
         }
@@ -123,10 +123,10 @@ impl Matcher<'_> {
             features(element).into_iter().filter(|it| everywhere.binary_search(it).is_err()).collect()
         };
         let new_features: Vec<Vec<u64>> = news.iter().map(|&to| features(&new[to])).collect();
-        let mut holders: HashMap<u64, Vec<usize>> = HashMap::default();
+        let mut holders: Map<u64, Vec<usize>> = Map::default();
         for (candidate, features) in new_features.iter().enumerate() {
             for &feature in features {
-                holders.entry(feature).or_default().push(candidate);
+                holders.get_or_default(feature).push(candidate);
             }
         }
         let mut alike = Vec::new();
@@ -214,7 +214,7 @@ impl Matcher<'_> {
 }
 
 /// Those that share the most rare features.
-fn candidates(features: &[u64], holders: &HashMap<u64, Vec<usize>>) -> Vec<usize> {
+fn candidates(features: &[u64], holders: &Map<u64, Vec<usize>>) -> Vec<usize> {
     let rare =
         features.iter().filter_map(|feature| holders.get(feature)).filter(|it| it.len() <= MOST_SHARING);
     let mut sharing: Vec<usize> = rare.flatten().copied().collect();

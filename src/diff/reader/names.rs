@@ -2,13 +2,12 @@
 
 use std::cell::OnceCell;
 
-use foldhash::{HashMap, HashSet};
-
 use super::Hints;
 use super::order::Order;
 use super::place::{Label, Place, written_key};
 use super::write::quoted;
 use crate::catalog::ListKey;
+use crate::groups::{Distinct, Map};
 use crate::plan::{NOT_SHOWN, PLACEHOLDER_START, Text, Value};
 use crate::prose::shorten;
 use crate::sort;
@@ -108,10 +107,10 @@ fn add_fields(value: &Value, path: &str, depth: usize, found: &mut Vec<Field>) {
 /// How often each field stands in the old list and in the new.
 #[derive(Default)]
 struct Census {
-    counts: HashMap<Field, [usize; 2]>,
+    counts: Map<Field, [usize; 2]>,
     /// The paths at which two elements of one side have the same value.
-    repeated: HashSet<Text>,
-    identities: HashMap<String, [usize; 2]>,
+    repeated: Distinct<Text>,
+    identities: Map<String, [usize; 2]>,
 }
 
 pub struct Names<'a> {
@@ -147,14 +146,14 @@ impl<'a> Names<'a> {
             for (side, elements) in self.sides.iter().enumerate() {
                 for element in *elements {
                     for field in fields(element) {
-                        let counts = census.counts.entry(field.clone()).or_default();
+                        let counts = census.counts.get_or_default(field.clone());
                         counts[side] += 1;
                         if counts[side] > 1 {
                             census.repeated.insert(field.path);
                         }
                     }
                     if let Some((identity, _)) = self.name(element) {
-                        census.identities.entry(identity).or_default()[side] += 1;
+                        census.identities.get_or_default(identity)[side] += 1;
                     }
                 }
             }
@@ -217,7 +216,7 @@ impl<'a> Names<'a> {
 
     /// Whether both have the same value in a field that no two elements of a side share.
     pub fn share_a_unique_field(&self, old: &Value, new: &Value) -> bool {
-        let new: HashSet<Field> = fields(new).into_iter().collect();
+        let new: Distinct<Field> = fields(new).into_iter().collect();
         fields(old).iter().any(|field| new.contains(field) && !self.census().repeated.contains(&field.path))
     }
 
@@ -274,7 +273,7 @@ impl<'a> Names<'a> {
     fn candidates(&self, element: &Value, other: Option<&Value>) -> Vec<Field> {
         let mut candidates = fields(element);
         if let Some(other) = other {
-            let kept: HashSet<Field> = fields(other).into_iter().collect();
+            let kept: Distinct<Field> = fields(other).into_iter().collect();
             candidates.retain(|field| kept.contains(field));
         }
         let repeated = &self.census().repeated;

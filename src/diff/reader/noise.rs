@@ -1,11 +1,10 @@
 //! Tells the differences that nobody wrote, or that change no meaning, from the edits.
 
-use foldhash::HashSet;
-
 use super::difference::{Difference, DifferenceKind, Noise};
 use super::place::Place;
 use super::{Comparison, Hints};
 use crate::diff::telling;
+use crate::groups::Distinct;
 use crate::plan::{Action, Step, Text, Value, seconds};
 
 /// Attributes in which a provider repeats another, together with its defaults.
@@ -70,7 +69,7 @@ fn is_same_link(old: &str, new: &str) -> bool {
 /// Marks the noise that shows only beside the other differences.
 pub fn mark(differences: &mut [Difference], Comparison { action, hints, defaults, .. }: &Comparison) {
     mark_mirrors(differences, hints);
-    let defaults: HashSet<&str> = defaults.iter().map(Text::as_str).collect();
+    let defaults: Distinct<&str> = defaults.iter().map(Text::as_str).collect();
     let is_update = matches!(action, Action::Update | Action::Unrecognised);
     for difference in differences.iter_mut().filter(|it| it.noise.is_none() && !it.place.is_in_document()) {
         let Difference { before, after, place, .. } = &*difference;
@@ -113,7 +112,7 @@ fn is_default(Difference { before, after, place, .. }: &Difference) -> bool {
 }
 
 /// What says where or what a resource is, such as its project, is shown whoever chose it.
-fn is_chosen_by_provider(Place { path, .. }: &Place, defaults: &HashSet<&str>) -> bool {
+fn is_chosen_by_provider(Place { path, .. }: &Place, defaults: &Distinct<&str>) -> bool {
     !defaults.is_empty() && !telling::is_telling(path) && defaults.contains(path.dotted().as_str())
 }
 
@@ -142,7 +141,7 @@ fn mark_mirrors(differences: &mut [Difference], hints: &Hints) {
     if !differences.iter().any(is_in_mirror) {
         return;
     }
-    let mut edits: HashSet<_> =
+    let mut edits: Distinct<_> =
         differences.iter().filter(|it| is_edit(it) && !is_in_mirror(it)).map(edit).collect();
     for difference in differences.iter_mut().filter(|it| is_edit(it) && is_in_mirror(it)) {
         let is_providers_own = difference.place.path.last_key() == "goog-terraform-provisioned";

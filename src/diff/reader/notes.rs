@@ -3,10 +3,9 @@
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashSet};
-
 use super::difference::Difference;
 use crate::diff::{LONGEST_PATH, Leaf};
+use crate::groups::{Distinct, Map};
 use crate::plan::{Path, Step, Value};
 use crate::report::{Annotation, Severity};
 
@@ -38,7 +37,7 @@ pub fn attach<'a>(differences: &[Difference], leaves: &[NotedLeaf<'a>]) -> Vec<N
     let mut noted: Vec<Noted> = differences.iter().map(|it| index.noted(it)).collect();
 
     // No alarm may be lost. One that has found no row goes to the nearest that is free.
-    let mut placed: HashSet<&str> =
+    let mut placed: Distinct<&str> =
         noted.iter().filter_map(|it| Some(it.annotation?.rule.as_str())).collect();
     for &NotedLeaf { leaf, annotation } in leaves {
         let Some(annotation) = annotation else { continue };
@@ -60,12 +59,12 @@ pub fn attach<'a>(differences: &[Difference], leaves: &[NotedLeaf<'a>]) -> Vec<N
 
 #[derive(Default)]
 struct Index<'a> {
-    by_path: HashMap<&'a [Step], Vec<(&'a Leaf<'a>, &'a Annotation)>>,
+    by_path: Map<&'a [Step], Vec<(&'a Leaf<'a>, &'a Annotation)>>,
     /// By the keys of the path, a value, and whether that is the new one.
-    by_value: HashMap<(String, Cow<'a, str>, bool), &'a Annotation>,
+    by_value: Map<(String, Cow<'a, str>, bool), &'a Annotation>,
     /// The keys of the forcing leaves, and of everything above them.
-    forcing: HashSet<String>,
-    above_forcing: HashSet<String>,
+    forcing: Distinct<String>,
+    above_forcing: Distinct<String>,
 }
 
 impl<'a> Index<'a> {
@@ -75,9 +74,11 @@ impl<'a> Index<'a> {
             let mut prefixes = key_prefixes(&leaf.path);
             let keys = prefixes.pop().unwrap_or_default();
             if let Some(annotation) = annotation {
-                index.by_path.entry(&leaf.path.0).or_default().push((leaf, annotation));
+                index.by_path.get_or_default(&leaf.path.0).push((leaf, annotation));
                 for (value, is_new) in [(&leaf.before, false), (&leaf.after, true)] {
-                    index.by_value.extend(value.as_text().map(|it| ((keys.clone(), it, is_new), annotation)));
+                    if let Some(text) = value.as_text() {
+                        index.by_value.insert((keys.clone(), text, is_new), annotation);
+                    }
                 }
             }
             if leaf.forces {

@@ -2,14 +2,12 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
-use itertools::Itertools;
-
 use super::difference::{Difference, DifferenceKind, Noise};
 use super::notes::NotedLeaf;
 use super::row::{Ranked, Writer};
 use super::{Comparison, Diff, DiffRow, Reading, Sign, hunks, noise, notes};
 use crate::diff::telling;
+use crate::groups::{Distinct, distinct};
 use crate::plan::{Action, Value};
 use crate::prose::{count, list, shorten};
 use crate::report::Severity;
@@ -28,7 +26,7 @@ pub fn diff(
 ) -> Diff {
     let noted = notes::attach(differences, leaves);
     let edits = differences.iter().zip(&noted).filter(|(difference, _)| difference.noise.is_none());
-    let told: HashSet<&str> = edits.filter_map(|(_, noted)| noted.alarm()).collect();
+    let told: Distinct<&str> = edits.filter_map(|(_, noted)| noted.alarm()).collect();
     let mut all = Vec::new();
     for (difference, noted) in differences.iter().zip(noted) {
         let is_only_sign = noted.forces || noted.alarm().is_some_and(|rule| !told.contains(rule));
@@ -123,7 +121,7 @@ fn tally(folded: &[Ranked], Comparison { action, hints, .. }: &Comparison, is_al
         if matches!(noise, Noise::Unknown | Noise::Zero) {
             let places =
                 run.iter().map(|it| &it.difference.place).filter(|it| !noise::is_bookkeeping(it, hints));
-            let keys = places.map(|place| place.path.last_key()).unique();
+            let keys = distinct(places.map(|place| place.path.last_key())).into_iter();
             let names = list(keys.map(|key| shorten(key, LONGEST_FOLDED_NAME).into()));
             if !names.is_empty() {
                 part += &format!(" ({names})");

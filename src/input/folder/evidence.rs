@@ -1,8 +1,10 @@
 //! Whether a file that was opened in a folder is shown to be neither a plan, a snapshot nor a failed run.
 
-use std::collections::BTreeMap;
-
 use serde::de::IgnoredAny;
+
+use crate::fields;
+use crate::groups::Map;
+use crate::plan::Text;
 
 use super::is_among;
 use super::name::Name;
@@ -147,7 +149,7 @@ fn is_error_reply(text: &str) -> bool {
     if text.len() > SHORT_BYTES {
         return false;
     }
-    let members: BTreeMap<String, IgnoredAny> = serde_json::from_str(text).unwrap_or_default();
+    let members: Map<Text, IgnoredAny> = fields::parse(text).unwrap_or_default();
     !members.contains_key("report_version")
         && members.keys().any(|key| is_among(&key.to_lowercase(), REPLY_KEYS))
 }

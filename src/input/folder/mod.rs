@@ -6,10 +6,10 @@
 mod evidence;
 mod name;
 
-use foldhash::HashSet;
-
 pub(super) use evidence::{Evidence, was_meant_as_a_snapshot};
 use name::Name;
+
+use crate::groups::Distinct;
 
 /// Tools keep other projects' files in these, with plans among their tests.
 const FOREIGN_FOLDERS: &str = ".git .hg .svn .terraform .terraform.d .external_modules .venv .idea .vscode node_modules __MACOSX __pycache__";
@@ -67,9 +67,9 @@ pub(super) fn is_called_plan(path: &str) -> bool {
 /// How the plans of a run are named. A file that is named like them was meant to be one.
 #[derive(Default)]
 pub(super) struct PlanNames {
-    file_names: HashSet<Name>,
+    file_names: Distinct<Name>,
     /// The folders and extensions of those that are named for their workspace.
-    series: HashSet<(String, String)>,
+    series: Distinct<(String, String)>,
 }
 
 impl PlanNames {

@@ -3,10 +3,7 @@
 //! Text hides unchanged values and list positions, so the sides cannot be compared as they are. What
 //! both forms do show is which values go and which come, under which keys.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use foldhash::HashMap;
-
+use crate::groups::{Distinct, Map};
 use crate::plan::{Action, Notice, PROVISIONER, Plan, Resource, UNKNOWN, Value};
 use crate::sort;
 
@@ -25,8 +22,7 @@ pub fn agree(kept: &Plan, other: &Plan) -> bool {
     if !invoked(kept).eq(invoked(other)) {
         return false;
     }
-    let counterparts: HashMap<_, _> =
-        kept.resources.iter().map(|it| ((&it.address, &it.deposed), it)).collect();
+    let counterparts: Map<_, _> = kept.resources.iter().map(|it| ((&it.address, &it.deposed), it)).collect();
     other.resources.iter().filter(|it| it.is_listed() && it.action != Action::Invoke).all(|resource| {
         let counterpart = counterparts.get(&(&resource.address, &resource.deposed));
         counterpart.is_some_and(|counterpart| is_same_change(counterpart, resource))
@@ -42,7 +38,7 @@ fn invoked(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
 
 /// Whether both plans change one existing object, which two workspaces would not.
 pub fn share_an_object(first: &Plan, second: &Plan) -> bool {
-    let ids: BTreeSet<&str> = first.resources.iter().filter_map(id).collect();
+    let ids: Distinct<&str> = first.resources.iter().filter_map(id).collect();
     second.resources.iter().filter_map(id).any(|id| ids.contains(id))
 }
 
@@ -67,19 +63,22 @@ fn is_same_change(first: &Resource, second: &Resource) -> bool {
         return true;
     }
     let (first_tally, second_tally) = (Tally::of(first), Tally::of(second));
-    let hidden: BTreeSet<&str> = first_tally.hidden.union(&second_tally.hidden).map(String::as_str).collect();
-    first_tally.changes(&hidden, first.action) == second_tally.changes(&hidden, second.action)
+    let hidden: Distinct<&str> =
+        first_tally.hidden.iter().chain(second_tally.hidden.iter()).map(String::as_str).collect();
+    let (first, second) =
+        (first_tally.changes(&hidden, first.action), second_tally.changes(&hidden, second.action));
+    first.len() == second.len() && first.iter().all(|change| second.contains(change))
 }
 
 /// For each path of keys and each value under it, how many more there are after than before.
 #[derive(Default)]
 struct Tally {
-    counts: BTreeMap<(String, String), i64>,
+    counts: Map<(String, String), i64>,
     /// Paths whose values this form masks.
-    hidden: BTreeSet<String>,
+    hidden: Distinct<String>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, Hash)]
 enum Change<'a> {
     Value {
         path: &'a str,
@@ -145,12 +144,12 @@ impl Tally {
     }
 
     fn count(&mut self, path: &str, value: &str, sign: i64) {
-        *self.counts.entry((path.into(), value.into())).or_default() += sign;
+        *self.counts.get_or_default((path.into(), value.into())) += sign;
     }
 
-    fn changes(&self, hidden: &BTreeSet<&str>, action: Action) -> BTreeSet<Change<'_>> {
-        let mut changes = BTreeSet::new();
-        for ((path, value), &count) in &self.counts {
+    fn changes(&self, hidden: &Distinct<&str>, action: Action) -> Distinct<Change<'_>> {
+        let mut changes = Distinct::default();
+        for ((path, value), &count) in self.counts.iter() {
             if count == 0 {
                 continue;
             }

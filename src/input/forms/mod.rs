@@ -4,10 +4,9 @@
 pub mod binary;
 mod changes;
 
-use foldhash::HashMap;
-
 use super::Part;
 use super::part::{Content, Form, Unit};
+use crate::groups::Map;
 use crate::plan::{Action, Notice, Plan};
 use crate::sort;
 
@@ -70,8 +69,8 @@ fn merge(parts: Vec<Part>, scope: Scope) -> Vec<Part> {
     });
 
     let mut kept: Vec<Kept> = Vec::new();
-    let mut by_listing: HashMap<(Unit, Listing), Vec<usize>> = HashMap::default();
-    let mut by_address: HashMap<(Unit, String), Vec<usize>> = HashMap::default();
+    let mut by_listing: Map<(Unit, Listing), Vec<usize>> = Map::default();
+    let mut by_address: Map<(Unit, String), Vec<usize>> = Map::default();
     for (position, part) in parts {
         let group = group(&part, scope);
         let candidates = match &part.content {
@@ -88,9 +87,9 @@ fn merge(parts: Vec<Part>, scope: Scope) -> Vec<Part> {
         if let Content::Plan(plan, _) = &part.content {
             let listing = listing(plan);
             for (address, _) in &listing {
-                by_address.entry((group.clone(), address.clone())).or_default().push(kept.len());
+                by_address.get_or_default((group.clone(), address.clone())).push(kept.len());
             }
-            by_listing.entry((group, listing)).or_default().push(kept.len());
+            by_listing.get_or_default((group, listing)).push(kept.len());
         }
         kept.push(Kept { position, part, merged_files: Vec::new() });
     }
@@ -171,14 +170,14 @@ fn take_news(plan: &mut Plan, other: Plan) {
         plan.failed_checks = other.failed_checks;
     }
     plan.apply = other.apply.or(plan.apply.take());
-    let mut results = HashMap::default();
+    let mut results = Map::default();
     for resource in other.resources {
-        if let Some(applied) = resource.applied {
-            results.insert(resource.address, applied);
+        if resource.applied.is_some() {
+            results.insert(resource.address, resource.applied);
         }
     }
     for resource in &mut plan.resources {
-        if let Some(applied) = results.remove(&resource.address) {
+        if let Some(applied) = results.get_mut(&resource.address).and_then(Option::take) {
             resource.applied = Some(applied);
         }
     }

@@ -1,67 +1,48 @@
 //! One line of `terraform apply -json`, as an event of the apply.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
-use serde::Deserialize;
-use serde_json::Value;
 
+use crate::fields::{self, Raw, fields};
 use crate::follow::{Event, EventKind, Operation};
-use crate::plan::{Address, SENSITIVE};
+use crate::groups::Map;
+use crate::plan::{Address, SENSITIVE, Text, Value};
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Line {
-    #[serde(rename = "@message")]
-    message: String,
-    #[serde(rename = "type")]
-    kind: String,
-    hook: Hook,
-    diagnostic: Diagnostic,
-    changes: Changes,
-    outputs: BTreeMap<String, Output>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Hook {
-    resource: Resource,
-    action: String,
-    id_key: String,
-    elapsed_seconds: u32,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Resource {
-    addr: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Diagnostic {
-    severity: String,
-    summary: String,
-    detail: String,
-    address: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Changes {
-    operation: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Output {
-    sensitive: bool,
-    value: Value,
+fields! {
+    struct Line<'json> {
+        "@message" => message: Text,
+        "type" => kind: Text,
+        "hook" => hook: Hook,
+        "diagnostic" => diagnostic: Diagnostic,
+        "changes" => changes: Changes,
+        "outputs" => outputs: Map<Text, Output<'json>>,
+    }
+    struct Hook {
+        "resource" => resource: Resource,
+        "action" => action: Text,
+        "id_key" => id_key: Text,
+        "elapsed_seconds" => elapsed_seconds: u32,
+    }
+    struct Resource {
+        "addr" => addr: Text,
+    }
+    struct Diagnostic {
+        "severity" => severity: Text,
+        "summary" => summary: Text,
+        "detail" => detail: Text,
+        "address" => address: Option<Text>,
+    }
+    struct Changes {
+        "operation" => operation: Text,
+    }
+    struct Output<'json> {
+        "sensitive" => sensitive: bool,
+        "value" => value: Raw<'json>,
+    }
 }
 
 /// Nothing is masked yet. A line that is not understood, such as a wrapper's or a crash's, is only text.
 pub fn event(line: &str) -> Event {
-    let Some(line) = serde_json::from_str::<Line>(line).ok().filter(|line| !line.kind.is_empty()) else {
+    let Some(line) = fields::parse::<Line>(line).filter(|line| !line.kind.is_empty()) else {
         return Event { kind: EventKind::Other, text: strip_ansi_escapes::strip_str(line) };
     };
     let Line { message, hook, diagnostic, .. } = &line;
@@ -75,7 +56,7 @@ pub fn event(line: &str) -> Event {
     // The id of a new object may be a secret that the plan could not know, as that of a random string is.
     let without_id = || match message.split_once(&format!(" [{}=", hook.id_key)) {
         Some((start, _)) => start.into(),
-        None => message.clone(),
+        None => message.to_string(),
     };
     let seconds = hook.elapsed_seconds;
     let (kind, text) = match line.kind.as_str() {
@@ -88,15 +69,16 @@ pub fn event(line: &str) -> Event {
             (EventKind::Error(diagnostic.address.as_deref().map(address)), text)
         }
         "diagnostic" => (EventKind::Other, format!("{message}\n{}", diagnostic.detail)),
-        "change_summary" if line.changes.operation != "plan" => (EventKind::Completed, message.clone()),
-        "log" if message.contains("Interrupt received") => (EventKind::Interrupted, message.clone()),
-        "outputs" => (EventKind::Other, line.outputs.iter().map(output).join("\n")),
+        "change_summary" if line.changes.operation != "plan" => (EventKind::Completed, message.to_string()),
+        "log" if message.contains("Interrupt received") => (EventKind::Interrupted, message.to_string()),
+        "outputs" => (EventKind::Other, line.outputs.sorted().into_iter().map(output).join("\n")),
         "version" | "planned_change" | "change_summary" => (EventKind::Other, String::new()),
-        _ => (EventKind::Other, message.clone()),
+        _ => (EventKind::Other, message.to_string()),
     };
     Event { kind, text: text.trim().into() }
 }
 
-fn output((name, output): (&String, &Output)) -> String {
-    format!("{name} = {}", if output.sensitive { SENSITIVE.into() } else { output.value.to_string() })
+fn output((name, output): (&Text, &Output)) -> String {
+    let value = Value::from_json(output.value.json()).unwrap_or_default();
+    format!("{name} = {}", if output.sensitive { SENSITIVE.into() } else { value.to_json() })
 }

@@ -3,10 +3,7 @@
 //! A value that becomes sensitive is marked only after the change, but its old value is a secret too.
 //! A mask finds list elements by position, and the elements of a set move when one is added.
 
-use std::collections::BTreeMap;
-
-use foldhash::{HashMap, HashSet};
-
+use crate::groups::{Distinct, Map};
 use crate::plan::{Text, Value};
 
 pub fn is_marked(mask: &Value) -> bool {
@@ -42,14 +39,14 @@ fn carried_elements(
     targets: &[Value],
     target_masks: &[Value],
 ) -> Vec<Value> {
-    let mut source_positions = HashMap::default();
+    let mut source_positions = Map::default();
     for (index, source) in sources.iter().enumerate() {
         // Of two elements that look the same, a marked one decides.
         if masks.get(index).is_some_and(is_marked) || !source_positions.contains_key(identity(source)) {
             source_positions.insert(identity(source), index);
         }
     }
-    let kept: HashSet<&Value> = targets.iter().map(identity).collect();
+    let kept: Distinct<&Value> = targets.iter().map(identity).collect();
     let is_lost = |index: usize| sources.get(index).is_none_or(|source| !kept.contains(identity(source)));
     let lost_masks = (0..masks.len()).filter(|&index| is_lost(index)).map(|index| &masks[index]);
     let mask_of_lost = union(lost_masks.collect());
@@ -76,13 +73,13 @@ fn identity(element: &Value) -> &Value {
 
 /// A mask that marks whatever any of these marks.
 fn union(masks: Vec<&Value>) -> Value {
-    let mut members: BTreeMap<&Text, Vec<&Value>> = BTreeMap::new();
+    let mut members: Map<&Text, Vec<&Value>> = Map::default();
     let mut items = Vec::new();
     for mask in masks.into_iter().filter(|mask| is_marked(mask)) {
         match mask {
             Value::Object(object) => {
                 for (key, member) in object.members() {
-                    members.entry(key).or_default().push(member);
+                    members.get_or_default(key).push(member);
                 }
             }
             Value::List(masks) => items.extend(masks),

@@ -4,6 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::events::{Event, Events};
 use super::wire::Document;
+use crate::fields;
 use crate::fields::Fault;
 use crate::input::Problem;
 use crate::input::part::{Content, Form};
@@ -176,7 +177,7 @@ impl Scanner<'_> {
     }
 
     fn event(&mut self, json: &str) {
-        let event: Event = serde_json::from_str(json).unwrap_or_default();
+        let event: Event = fields::parse(json).unwrap_or_default();
         if event.is_debug_log() {
             return;
         }

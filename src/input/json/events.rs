@@ -1,19 +1,18 @@
 //! The event stream of `terraform plan -json` or `apply -json`. It names each change but holds no values,
 //! so it can only add to a plan that is there in another form.
 
-use std::collections::BTreeSet;
-
-use foldhash::HashMap;
-use serde::Deserialize;
+use crate::fields::fields;
 
 use crate::follow::ApplyLog;
-use crate::plan::{Action, Plan, Status};
+use crate::groups::{Distinct, Map};
+use crate::plan::{Action, Plan, Status, Text};
+use crate::sort;
 
 #[derive(Default)]
 pub struct Events {
-    changes: BTreeSet<(String, Action)>,
+    changes: Distinct<(String, Action)>,
     /// The id of each object that was refreshed, by address.
-    ids: HashMap<String, String>,
+    ids: Map<Text, Text>,
     invocations: usize,
     failed: bool,
     /// Its closing summary was seen.
@@ -22,31 +21,22 @@ pub struct Events {
     pub log: ApplyLog,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Event {
-    #[serde(rename = "@level")]
-    level: String,
-    #[serde(rename = "@module")]
-    module: String,
-    #[serde(rename = "type")]
-    kind: String,
-    change: EventChange,
-    hook: EventChange,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct EventChange {
-    resource: EventResource,
-    action: String,
-    id_value: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct EventResource {
-    addr: String,
+fields! {
+    struct Event {
+        "@level" => level: Text,
+        "@module" => module: Text,
+        "type" => kind: Text,
+        "change" => change: EventChange,
+        "hook" => hook: EventChange,
+    }
+    struct EventChange {
+        "resource" => resource: EventResource,
+        "action" => action: Text,
+        "id_value" => id_value: Text,
+    }
+    struct EventResource {
+        "addr" => addr: Text,
+    }
 }
 
 impl Event {
@@ -83,7 +73,7 @@ impl Events {
             "noop" | "move" | "import" => Action::NoOp,
             _ => Action::Unrecognised,
         };
-        self.changes.insert((event.change.resource.addr, action));
+        self.changes.insert((event.change.resource.addr.into(), action));
     }
 
     /// Whether these are the events of a `terraform init -json` that went well.
@@ -92,7 +82,9 @@ impl Events {
     }
 
     pub fn listing(&self) -> Vec<(String, Action)> {
-        self.changes.iter().cloned().collect()
+        let mut listing = self.changes.to_vec();
+        sort::by(&mut listing, Ord::cmp);
+        listing
     }
 
     /// For a plan with the same listing: whether the stream is of the same objects, and ended as it did.

@@ -12,7 +12,6 @@ mod originals;
 mod provider;
 mod wire;
 
-use foldhash::HashMap;
 use serde::de::IgnoredAny;
 
 pub use documents::in_log;
@@ -22,6 +21,7 @@ use super::Problem;
 use super::secrets::Vault;
 use crate::checks;
 use crate::fields::{self, Fault};
+use crate::groups::Map;
 use crate::plan::{Action, Address, Check, Notice, Order, Output, Path, Plan, Reason, Resource, Text, Value};
 use masks::parse;
 use wire::{Document, Entry};
@@ -109,7 +109,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
 
     if let Some(drift) = &document.resource_drift {
         // Drift is marked from the state alone, which may not know what the configuration marks.
-        let planned: HashMap<_, _> =
+        let planned: Map<_, _> =
             document.entries().iter().map(|entry| (entry.address(), &entry.change)).collect();
         for entry in drift {
             plan.drift.push(resource(entry, planned.get(&entry.address()).copied(), vault)?);
@@ -125,7 +125,7 @@ fn plan(document: &Document, is_lossy: bool, vault: &mut Vault) -> Result<Plan, 
         Some(&state.outputs),
         root_module.map(|root| &root.outputs),
     ];
-    for (name, change) in document.output_changes.iter().flatten() {
+    for (name, change) in document.output_changes.iter().flat_map(Map::sorted) {
         let (mut before, mut after) =
             masks::sides(change, None, &mut |_, value| vault.hide_output(name, value))?;
         let mut flags = declarations.iter().flatten().filter_map(|outputs| outputs.get(name));

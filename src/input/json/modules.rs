@@ -1,22 +1,21 @@
 //! What a plan's configuration says of the modules in which a resource lies.
 
-use foldhash::HashMap;
-
 use super::commands::add_provisioners;
 use super::defaults;
 use super::wire::{Block, Module, ModuleCall};
 use crate::checks;
+use crate::groups::Map;
 use crate::input::Problem;
 use crate::plan::{Action, Address, PublishedModule, Resource, Value};
 
 pub struct Modules<'a, 'json> {
     root: Option<&'a Module<'json>>,
     /// By the names of the calls on the way, because thousands of resources may share one.
-    known: HashMap<String, (Home, Blocks<'a, 'json>)>,
+    known: Map<String, (Home, Blocks<'a, 'json>)>,
 }
 
 /// Each by its address, with its expressions once they have been read.
-type Blocks<'a, 'json> = HashMap<&'a str, (&'a Block<'json>, Option<Value>)>;
+type Blocks<'a, 'json> = Map<&'a str, (&'a Block<'json>, Option<Value>)>;
 
 /// Whose files a resource's block is in.
 #[derive(Clone)]
@@ -28,13 +27,13 @@ enum Home {
 
 impl<'a, 'json> Modules<'a, 'json> {
     pub fn new(root: Option<&'a Module<'json>>) -> Self {
-        Self { root, known: HashMap::default() }
+        Self { root, known: Map::default() }
     }
 
     pub fn describe(&mut self, resource: &mut Resource) -> Result<(), Problem> {
         let names: Vec<&str> = resource.address.module_names().collect();
-        let look_up = || (home(&names, self.root), blocks(&names, self.root));
-        let (home, blocks) = self.known.entry(names.join(".")).or_insert_with(look_up);
+        let look_up = |_: &_| (home(&names, self.root), blocks(&names, self.root));
+        let (home, blocks) = self.known.get_or_insert_with(names.join("."), look_up);
         match home {
             Home::Own => resource.editable = true,
             Home::Published(module) => resource.published_module = Some(module.clone()),
@@ -59,7 +58,7 @@ fn blocks<'a, 'json>(names: &[&str], root: Option<&'a Module<'json>>) -> Blocks<
     for &name in names {
         module = module.and_then(|module| module.module_calls.get(name)?.module.as_ref());
     }
-    let mut by_block = HashMap::default();
+    let mut by_block = Map::default();
     for block in module.into_iter().flat_map(|module| &module.resources) {
         by_block.insert(block.address.as_str(), (block, None));
     }

@@ -1,10 +1,9 @@
 //! Gathers the secrets from the sections of a plan that are never shown, since their copies may be.
 
-use foldhash::HashSet;
-
 use super::masks::{has_marks, parse, visit_marked};
 use super::wire::{Change, Module, StateModule};
 use crate::fields::Raw;
+use crate::groups::Distinct;
 use crate::input::Problem;
 use crate::input::secrets::{Mark, Vault};
 use crate::plan::{Text, Value};
@@ -42,7 +41,7 @@ pub fn remember_state(module: &StateModule, vault: &mut Vault) -> Result<(), Pro
 pub fn remember_variables(values: &Raw, root: Option<&Module>, vault: &mut Vault) -> Result<(), Problem> {
     let sensitive = match root {
         Some(root) => remember_module(root, vault)?,
-        None => HashSet::default(),
+        None => Distinct::default(),
     };
     for (name, variable) in parse(values)?.members() {
         remember_variable(name, variable.get("value"), &sensitive, vault);
@@ -52,9 +51,9 @@ pub fn remember_variables(values: &Raw, root: Option<&Module>, vault: &mut Vault
 
 /// Gathers the defaults of a module's variables and the constants that it gives to other modules.
 /// Returns its variables that are sensitive, or that it passes on to a sensitive one.
-fn remember_module(module: &Module, vault: &mut Vault) -> Result<HashSet<Text>, Problem> {
-    let mut sensitive = HashSet::default();
-    for call in module.module_calls.values() {
+fn remember_module(module: &Module, vault: &mut Vault) -> Result<Distinct<Text>, Problem> {
+    let mut sensitive = Distinct::default();
+    for (_, call) in module.module_calls.sorted() {
         let Some(child) = &call.module else { continue };
         let sensitive_in_child = remember_module(child, vault)?;
         for (name, expression) in parse(&call.expressions)?.members() {
@@ -79,7 +78,7 @@ fn only_variable_in(expression: &Value) -> Option<Text> {
     reference.as_str()?.strip_prefix("var.").map(Text::from)
 }
 
-fn remember_variable(name: &Text, value: Option<&Value>, sensitive: &HashSet<Text>, vault: &mut Vault) {
+fn remember_variable(name: &Text, value: Option<&Value>, sensitive: &Distinct<Text>, vault: &mut Vault) {
     let Some(value) = value else { return };
     if sensitive.contains(name) {
         vault.remember(Mark::named(name), value);

@@ -1,14 +1,13 @@
 //! Narrows down the version of each provider, from its resources and from the configuration's constraints.
 
-use std::collections::BTreeMap;
-
 use crate::checks;
+use crate::groups::Map;
 use crate::plan::{Resource, Value, VersionRange};
 
 /// A provider and its beta may be at different versions in one plan, so each is dated by itself.
 #[derive(Default)]
 pub struct ProviderVersions {
-    by_name: BTreeMap<String, Provider>,
+    by_name: Map<String, Provider>,
 }
 
 #[derive(Default)]
@@ -24,7 +23,7 @@ impl ProviderVersions {
         // Terraform's own default is the first word of the type.
         let implied = resource.address.kind().split('_').next().unwrap_or_default();
         let name = short_name(provider.unwrap_or(implied));
-        let provider = self.by_name.entry(name.into()).or_default();
+        let provider = self.by_name.get_or_default(name.into());
         provider.versions = provider.versions.narrowed(versions_of(resource, name));
         provider.resources.push(index);
     }

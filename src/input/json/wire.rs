@@ -1,15 +1,15 @@
 //! The allow-list of fields read from `terraform show -json`. Bodies stay borrowed and unparsed.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::de::IgnoredAny;
 
 use crate::fields::{Raw, fields};
+use crate::groups::Map;
 use crate::plan::Text;
 
-pub type Outputs = BTreeMap<Text, OutputFlag>;
+pub type Outputs = Map<Text, OutputFlag>;
 
 fields! {
     struct Document<'json> {
@@ -19,7 +19,7 @@ fields! {
         "resource_changes" => resource_changes: Option<Vec<Entry<'json>>>,
         "resource_drift" => resource_drift: Option<Vec<Entry<'json>>>,
         "deferred_changes" => deferred_changes: Vec<Deferred<'json>>,
-        "output_changes" => output_changes: Option<BTreeMap<Text, Change<'json>>>,
+        "output_changes" => output_changes: Option<Map<Text, Change<'json>>>,
         "action_invocations" => action_invocations: Vec<Invocation<'json>>,
         "checks" => checks: Vec<Check>,
         "variables" => variables: Raw<'json>,
@@ -123,7 +123,7 @@ fields! {
         "variables" => variables: Raw<'json>,
         "outputs" => outputs: Outputs,
         "resources" => resources: Vec<Block<'json>>,
-        "module_calls" => module_calls: BTreeMap<Text, ModuleCall<'json>>,
+        "module_calls" => module_calls: Map<Text, ModuleCall<'json>>,
     }
 
     /// A resource as it is configured. Its address has neither a module nor a key.

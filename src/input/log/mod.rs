@@ -7,9 +7,8 @@ mod labels;
 mod prefixes;
 mod terragrunt;
 
-use foldhash::HashMap;
-
 use super::part::Unit;
+use crate::groups::Map;
 
 /// The lines that one unit wrote, as it wrote them.
 pub struct Stream {
@@ -42,12 +41,12 @@ pub fn streams(log: &str) -> Vec<Stream> {
 #[derive(Default)]
 struct Streams {
     all: Vec<Stream>,
-    positions: HashMap<String, usize>,
+    positions: Map<String, usize>,
 }
 
 impl Streams {
     fn text_of(&mut self, key: String, unit: impl FnOnce() -> Unit) -> &mut String {
-        let position = *self.positions.entry(key).or_insert_with(|| {
+        let position = *self.positions.get_or_insert_with(key, |_| {
             self.all.push(Stream { unit: unit(), text: String::new(), has_hidden_lines: false });
             self.all.len() - 1
         });

@@ -1,9 +1,10 @@
 //! Learns the prefixes of tools that are not known by their shape. Terraform starts its marks at the
 //! margin, so whatever stands before one is a prefix.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Stream;
+use crate::groups::Map;
 use crate::input::part::Unit;
 use crate::input::text::{Mark, is_inside_an_entry};
 
@@ -20,7 +21,7 @@ struct Prefix {
 
 #[derive(Default)]
 struct Prefixes<'a> {
-    known: BTreeMap<&'a str, Prefix>,
+    known: Map<&'a str, Prefix>,
     lengths: BTreeSet<usize>,
 }
 
@@ -32,7 +33,7 @@ pub fn split(stream: Stream) -> Vec<Stream> {
     }
     // A prefix that only one line has changes from line to line, or is prose that quotes a mark.
     let has_hidden_lines = prefixes.known.values().any(|prefix| prefix.is_certain && prefix.lines == 1);
-    prefixes.known.retain(|_, prefix| prefix.lines > 1);
+    prefixes.known = prefixes.known.into_iter().filter(|(_, prefix)| prefix.lines > 1).collect();
 
     let mut streams = vec![Stream { unit: stream.unit.clone(), text: String::new(), has_hidden_lines }];
     for line in stream.text.lines() {
@@ -98,7 +99,7 @@ impl<'a> Prefixes<'a> {
                 None if is_label && rest.trim_start().starts_with("\"format_version\":") => false,
                 _ => continue,
             };
-            self.known.entry(prefix).or_default().is_certain |= is_certain;
+            self.known.get_or_default(prefix).is_certain |= is_certain;
             self.lengths.insert(prefix.len());
             return;
         }

@@ -1,9 +1,9 @@
 //! The two formats in which Terragrunt logs the output of its units.
 
-use serde::Deserialize;
-
 use super::clean::without_colour;
 use super::clock::first_word;
+use crate::fields::{self, fields};
+use crate::plan::Text;
 
 /// `[unit] terraform: text`, or `terraform: text` when there is one unit.
 pub struct Line<'a> {
@@ -38,16 +38,14 @@ impl<'a> Line<'a> {
 /// A pipe hands over at least this much at once, so a shorter piece was not split by it.
 const PIPE_BYTES: usize = 4096;
 
-/// One line of `--log-format json`.
-#[derive(Deserialize)]
-pub struct Record {
-    level: String,
-    msg: String,
-    #[serde(default, rename = "working-dir", alias = "workingDir", alias = "prefix")]
-    directory: String,
-    /// Present when the message is Terraform's and not Terragrunt's.
-    #[serde(rename = "tf-path")]
-    program: Option<String>,
+fields! {
+    /// One line of `--log-format json`. It names a program when the message is Terraform's and not Terragrunt's.
+    struct Record {
+        "level" => level: Option<Text>,
+        "msg" => message: Option<Text>,
+        "working-dir" | "workingDir" | "prefix" => directory: Text,
+        "tf-path" => program: Option<Text>,
+    }
 }
 
 impl Record {
@@ -55,7 +53,7 @@ impl Record {
         if !line.starts_with("{\"time\"") && !line.starts_with("{\"level\"") {
             return None;
         }
-        serde_json::from_str(line).ok()
+        fields::parse(line).filter(|record: &Self| record.level.is_some() && record.message.is_some())
     }
 
     pub fn unit(&self) -> &str {
@@ -64,11 +62,12 @@ impl Record {
 
     /// A message is whatever Terraform wrote at once: often many lines, and sometimes part of one.
     pub fn output(&self) -> String {
-        let mut output = without_colour(&self.msg).into_owned();
-        if self.level == "error" && self.program.is_none() {
+        let message = self.message.as_deref().unwrap_or_default();
+        let mut output = without_colour(message).into_owned();
+        if self.level.as_deref() == Some("error") && self.program.is_none() {
             output.insert_str(0, "Error: ");
         }
-        if !output.ends_with('\n') && !output.is_empty() && self.msg.len() < PIPE_BYTES {
+        if !output.ends_with('\n') && !output.is_empty() && message.len() < PIPE_BYTES {
             output.push('\n');
         }
         output

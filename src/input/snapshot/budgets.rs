@@ -1,10 +1,9 @@
 //! Reads the disruption budgets, and notes on each template which of them select it.
 
-use foldhash::HashSet;
-
 use super::item::{Object, Objects};
 use super::peers::Index;
 use super::wire::BudgetSpec;
+use crate::groups::Distinct;
 use crate::snapshot::{Budget, Snapshot};
 
 pub fn add(objects: &Objects, index: &Index, snapshot: &mut Snapshot) {
@@ -12,7 +11,7 @@ pub fn add(objects: &Objects, index: &Index, snapshot: &mut Snapshot) {
     for pod in &snapshot.pods {
         pods_of[pod.template] += 1;
     }
-    let mut seen = HashSet::default();
+    let mut seen = Distinct::default();
     for Object { spec, metadata, status } in &objects.budgets {
         // A budget without a selector selects no pod.
         let Some(selector) = &spec.selector else { continue };

@@ -13,7 +13,6 @@ mod volumes;
 mod wire;
 mod yaml;
 
-use foldhash::HashSet;
 use itertools::Itertools;
 
 pub use find::Piece;
@@ -22,6 +21,7 @@ pub use pieces::join;
 
 use crate::checks;
 use crate::fields::Fault;
+use crate::groups::Distinct;
 use crate::pack::Pack;
 use crate::snapshot::{COMMAND, Snapshot};
 use item::Objects;
@@ -85,7 +85,7 @@ pub fn settle(pack: &mut Pack) {
         }
     }
     let matched = pack.snapshots.iter().zip(&is_matched).filter(|(_, is_matched)| **is_matched);
-    let matched_names: HashSet<String> = matched.map(|(snapshot, _)| snapshot.name.clone()).collect();
+    let matched_names: Distinct<String> = matched.map(|(snapshot, _)| snapshot.name.clone()).collect();
     for (snapshot, is_matched) in std::mem::take(&mut pack.snapshots).into_iter().zip(is_matched) {
         if is_matched {
             pack.snapshots.push(snapshot);

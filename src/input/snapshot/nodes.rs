@@ -13,10 +13,10 @@ pub fn read(Object { spec, metadata, status }: &Object<NodeSpec>) -> Result<Node
         name: metadata.name.to_string(),
         provider_id: spec.provider_id.to_string(),
         incarnation: format!("{}{}", metadata.uid, status.node_info.boot_id),
-        labels: metadata.labels.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect(),
-        taints: Vec::new(),
         allocatable: amounts(&status.allocatable)?,
+        ..Node::default()
     };
+    node.labels.extend(metadata.labels.iter().map(|(key, value)| (key.to_string(), value.to_string())));
     node.labels.insert(NODE_NAME.into(), node.name.clone());
     for taint in spec.taints.iter().filter(|taint| taint.effect != "PreferNoSchedule") {
         let evicts = taint.effect == "NoExecute";

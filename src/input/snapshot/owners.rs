@@ -1,9 +1,8 @@
 //! Finds a pod's top owner, with or without the controllers in the snapshot.
 
-use foldhash::HashMap;
-
 use super::item::{Object, Objects};
 use super::wire::{JobSpec, Metadata};
+use crate::groups::Map;
 use crate::snapshot::{Keeper, Workload};
 
 const DEFAULT_BACKOFF_LIMIT: u32 = 6;
@@ -12,7 +11,7 @@ const HASH_LABELS: &[(&str, &str)] =
     &[("pod-template-hash", "Deployment"), ("rollouts-pod-template-hash", "Rollout")];
 
 /// By namespace and name.
-type ByName<'a, T> = HashMap<(&'a str, &'a str), T>;
+type ByName<'a, T> = Map<(&'a str, &'a str), T>;
 
 pub struct Owners<'a> {
     replica_sets: ByName<'a, &'a Metadata>,
@@ -30,7 +29,7 @@ fn full_name(metadata: &Metadata) -> (&str, &str) {
 
 impl<'a> Owners<'a> {
     pub fn new(objects: &'a Objects) -> Self {
-        let mut jobs = HashMap::default();
+        let mut jobs = Map::default();
         for Object { spec, metadata, status } in &objects.jobs {
             let failures_survived = failures_survived(spec, status.failed);
             jobs.insert(full_name(metadata), Job { metadata, failures_survived });

@@ -1,12 +1,10 @@
 //! Resolves every selector of pods to the templates that it selects. No pod's labels are kept after that,
 //! except for a few that name its workload.
 
-use foldhash::{HashMap, HashSet};
-use indexmap::IndexSet;
-
 use super::item::Objects;
 use super::pods::{Draft, Drafts, HostPort};
 use super::wire::{self, Selector};
+use crate::groups::{Distinct, Groups, Map};
 use crate::snapshot::{Peers, PodTerm, Requirement, Snapshot, Spread};
 
 /// The labels by which people usually select a workload's pods.
@@ -24,24 +22,24 @@ const NAMING_LABELS: &[&str] = &[
 type ReadLabels<'a> = Vec<(&'a str, &'a str)>;
 
 /// What each selector picks in some namespaces, or in all.
-type Selections = HashMap<(Option<Vec<String>>, Selector), Peers>;
+type Selections = Map<(Option<Vec<String>>, Selector), Peers>;
 
 /// Finds templates by their labels.
 pub struct Index<'a> {
     labels: Vec<ReadLabels<'a>>,
-    by_namespace: HashMap<String, InNamespace<'a>>,
+    by_namespace: Map<String, InNamespace<'a>>,
 }
 
 #[derive(Default)]
 struct InNamespace<'a> {
     all: Vec<usize>,
-    by_label: HashMap<(&'a str, &'a str), Vec<usize>>,
+    by_label: Map<(&'a str, &'a str), Vec<usize>>,
 }
 
 /// Fills the snapshot's templates. Pods of one draft get different ones if a selector can tell them apart.
 pub fn link<'a>(found: Drafts<'a>, objects: &Objects, snapshot: &mut Snapshot) -> Index<'a> {
     let keys = keys_read(&found.drafts, objects);
-    let mut variants: IndexSet<(usize, ReadLabels)> = IndexSet::new();
+    let mut variants: Distinct<(usize, ReadLabels)> = Distinct::default();
     for (pod, labels) in snapshot.pods.iter_mut().zip(&found.labels) {
         let mut read = ReadLabels::new();
         for (key, value) in *labels {
@@ -49,9 +47,9 @@ pub fn link<'a>(found: Drafts<'a>, objects: &Objects, snapshot: &mut Snapshot) -
                 read.push((key, value));
             }
         }
-        pod.template = variants.insert_full((pod.template, read)).0;
+        pod.template = variants.position_or_insert((pod.template, read));
     }
-    let mut index = Index { labels: Vec::new(), by_namespace: HashMap::default() };
+    let mut index = Index { labels: Vec::new(), by_namespace: Map::default() };
     let mut drafts: Vec<&Draft> = Vec::new();
     for (draft, labels) in variants {
         let draft = &found.drafts[draft];
@@ -59,13 +57,13 @@ pub fn link<'a>(found: Drafts<'a>, objects: &Objects, snapshot: &mut Snapshot) -
         drafts.push(draft);
     }
 
-    let mut port_users: HashMap<u32, Vec<(usize, &HostPort)>> = HashMap::default();
+    let mut port_users: Groups<u32, (usize, &HostPort)> = Groups::default();
     for (template, draft) in drafts.iter().enumerate() {
         for port in &draft.ports {
-            port_users.entry(port.number).or_default().push((template, port));
+            port_users.add(port.number, (template, port));
         }
     }
-    let mut selections = HashMap::default();
+    let mut selections = Map::default();
     for (position, draft) in drafts.iter().enumerate() {
         let namespace = &snapshot.workloads[draft.template.workload].namespace;
         let mut resolve = |term: &wire::PodTerm| index.resolve(term, namespace, position, &mut selections);
@@ -81,7 +79,7 @@ pub fn link<'a>(found: Drafts<'a>, objects: &Objects, snapshot: &mut Snapshot) -
             });
         }
         for port in &draft.ports {
-            let clashing = port_users[&port.number].iter().filter(|(_, other)| clash(port, other));
+            let clashing = port_users.get(&port.number).iter().filter(|(_, other)| clash(port, other));
             template.port_rivals.extend(clashing.map(|(rival, _)| rival));
         }
         template.port_rivals.sort_unstable();
@@ -97,8 +95,8 @@ fn clash(one: &HostPort, other: &HostPort) -> bool {
     one.protocol == other.protocol && shares_address
 }
 
-fn keys_read<'a>(drafts: &'a IndexSet<Draft>, objects: &'a Objects) -> HashSet<&'a str> {
-    let mut keys: HashSet<&str> = NAMING_LABELS.iter().copied().collect();
+fn keys_read<'a>(drafts: &'a Distinct<Draft>, objects: &'a Objects) -> Distinct<&'a str> {
+    let mut keys: Distinct<&str> = NAMING_LABELS.iter().copied().collect();
     let mut selectors: Vec<&Selector> =
         objects.budgets.iter().filter_map(|budget| budget.spec.selector.as_ref()).collect();
     for draft in drafts {
@@ -128,8 +126,9 @@ fn name_selectors(index: &Index, snapshot: &mut Snapshot) {
             }
         }
         if !selector.match_labels.is_empty() && index.select(&workload.namespace, &selector) == own {
-            workload.selector =
-                selector.match_labels.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+            workload.selector.extend(
+                selector.match_labels.iter().map(|(key, value)| (key.to_string(), value.to_string())),
+            );
         }
     }
 }
@@ -137,10 +136,10 @@ fn name_selectors(index: &Index, snapshot: &mut Snapshot) {
 impl<'a> Index<'a> {
     fn add(&mut self, namespace: &str, labels: ReadLabels<'a>) {
         let template = self.labels.len();
-        let entry = self.by_namespace.entry(namespace.into()).or_default();
+        let entry = self.by_namespace.get_or_default(namespace.into());
         entry.all.push(template);
         for &label in &labels {
-            entry.by_label.entry(label).or_default().push(template);
+            entry.by_label.get_or_default(label).push(template);
         }
         self.labels.push(labels);
     }
@@ -197,7 +196,7 @@ impl<'a> Index<'a> {
         } else {
             Some(term.namespaces.iter().map(ToString::to_string).collect())
         };
-        let peers = selections.entry((namespaces, selector)).or_insert_with_key(|(namespaces, selector)| {
+        let peers = selections.get_or_insert_with((namespaces, selector), |(namespaces, selector)| {
             let select = |namespace: &String| self.select(namespace, selector);
             let templates: Vec<usize> = match namespaces {
                 Some(listed) => listed.iter().flat_map(select).collect(),

@@ -1,14 +1,12 @@
 //! Reads the pods, and sorts them by what they have in common.
 
-use foldhash::{HashMap, HashSet};
-use indexmap::IndexSet;
-
 use super::SnapshotError;
 use super::item::{Object, Objects};
 use super::owners::Owners;
 use super::requests;
 use super::volumes::Volumes;
 use super::wire::{self, Labels, NodeSelector, PodSpec};
+use crate::groups::{Distinct, Map};
 use crate::plan::Text;
 use crate::snapshot::{Keeper, Need, Pod, Requirement, Snapshot, Template, Toleration};
 
@@ -35,17 +33,17 @@ pub struct HostPort {
 
 /// The drafts, and for each of the snapshot's pods its labels. A pod's `template` is the index of its draft.
 pub struct Drafts<'a> {
-    pub drafts: IndexSet<Draft<'a>>,
+    pub drafts: Distinct<Draft<'a>>,
     pub labels: Vec<&'a Labels>,
 }
 
 pub fn read<'a>(objects: &'a Objects, snapshot: &mut Snapshot) -> Result<Drafts<'a>, SnapshotError> {
     let (owners, volumes) = (Owners::new(objects), Volumes::new(objects));
-    let nodes: HashMap<&str, usize> =
+    let nodes: Map<&str, usize> =
         snapshot.nodes.iter().enumerate().map(|(index, node)| (node.name.as_str(), index)).collect();
-    let mut workloads = IndexSet::new();
-    let mut found = Drafts { drafts: IndexSet::new(), labels: Vec::new() };
-    let mut seen = HashSet::default();
+    let mut workloads = Distinct::default();
+    let mut found = Drafts { drafts: Distinct::default(), labels: Vec::new() };
+    let mut seen = Distinct::default();
     for Object { spec, metadata, status } in &objects.pods {
         if status.is_over(metadata) || !seen.insert((&metadata.namespace, &metadata.name)) {
             continue;
@@ -64,10 +62,11 @@ pub fn read<'a>(objects: &'a Objects, snapshot: &mut Snapshot) -> Result<Drafts<
             continue;
         }
         snapshot.lacks_some_nodes |= node.is_none() && !spec.node_name.is_empty();
-        let mut template = Template { workload: workloads.insert_full(workload).0, ..Template::default() };
+        let mut template =
+            Template { workload: workloads.position_or_insert(workload), ..Template::default() };
         let zone = node.map(|node| snapshot.nodes[node].zone());
         volumes.add_to(&mut template, spec, &metadata.namespace, zone);
-        let template = found.drafts.insert_full(draft(spec, keeper, template)?).0;
+        let template = found.drafts.position_or_insert(draft(spec, keeper, template)?);
         snapshot.pods.push(Pod { template, node, is_unready: node.is_none() || !status.is_ready() });
         found.labels.push(&metadata.labels);
     }

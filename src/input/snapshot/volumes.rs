@@ -1,9 +1,8 @@
 //! Reads what a pod's volumes ask of its node.
 
-use foldhash::{HashMap, HashSet};
-
 use super::item::{Object, Objects};
 use super::wire::{Metadata, PodSpec, VolumeSpec};
+use crate::groups::{Distinct, Map};
 use crate::snapshot::{Need, Operator, Requirement, Template, ZONE};
 
 /// Volumes from before CSI name their zones in this label, with `__` between two.
@@ -27,23 +26,23 @@ const SYSTEM_FOLDERS: &[&str] = &[
 ];
 
 /// The bound volumes, by the namespace and the name of their claims.
-pub struct Volumes<'a>(HashMap<(&'a str, &'a str), Bound<'a>>);
+pub struct Volumes<'a>(Map<(&'a str, &'a str), Bound<'a>>);
 
 struct Bound<'a> {
     spec: &'a VolumeSpec,
     metadata: &'a Metadata,
     /// The names of the pods that use it.
-    users: HashSet<&'a str>,
+    users: Distinct<&'a str>,
 }
 
 impl<'a> Volumes<'a> {
     pub fn new(objects: &'a Objects) -> Self {
-        let mut volumes = HashMap::default();
+        let mut volumes = Map::default();
         for Object { spec, metadata, status } in &objects.volumes {
             let Some(claim) = &spec.claim_ref else { continue };
             // A released volume still names its old claim, whose name may be in use again.
             if !matches!(status.phase.as_str(), "Released" | "Failed") {
-                let bound = Bound { spec, metadata, users: HashSet::default() };
+                let bound = Bound { spec, metadata, users: Distinct::default() };
                 volumes.insert((claim.namespace.as_str(), claim.name.as_str()), bound);
             }
         }

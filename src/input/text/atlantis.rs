@@ -1,8 +1,7 @@
 //! The comments of Atlantis, as Markdown or as copied from the page that shows them.
 
-use foldhash::HashSet;
-
 use super::draft::{Awaited, Draft, Stage};
+use crate::groups::Distinct;
 
 /// What one comment says about its projects.
 pub struct Comment {
@@ -39,7 +38,7 @@ impl Comment {
         }
         // A project is named twice, in the opening list and above its plan.
         let mut own = drafts.split_off(self.start.min(drafts.len()));
-        let mut named: HashSet<String> = own.iter().filter(|it| !it.is_blank()).map(Draft::name).collect();
+        let mut named: Distinct<String> = own.iter().filter(|it| !it.is_blank()).map(Draft::name).collect();
         own.retain(|draft| !draft.is_blank() || named.insert(draft.name()));
 
         let shown_unchanged = own.iter().filter(|it| it.stage == Stage::Ended && it.totals.is_none()).count();

@@ -3,11 +3,10 @@
 //! Structure comes from brackets, not from indentation, which comments and pastes disturb. Only
 //! heredocs need columns.
 
-use std::collections::BTreeMap;
-
 use super::lines::Lines;
 use super::mark::Mark;
 use super::token::{self, Symbol};
+use crate::groups::Map;
 use crate::input::Problem;
 use crate::input::secrets::Vault;
 use crate::plan::{Action, MAX_DEPTH, Path, Resource, Step, Text, UNKNOWN, Value};
@@ -207,7 +206,7 @@ impl<'a, 'r> Body<'a, 'r> {
     }
 
     fn object(&mut self, symbol: Symbol) -> Result<(Sides, &'a str), Problem> {
-        let mut members: BTreeMap<Text, Sides> = BTreeMap::new();
+        let mut members: Map<Text, Sides> = Map::default();
         let (mut sensitive, mut value_unchanged) = (false, false);
         let mut rest = "";
         while let Some(line) = self.next_line() {
@@ -225,18 +224,14 @@ impl<'a, 'r> Body<'a, 'r> {
                 if std::mem::take(&mut value_unchanged) { Symbol::Same } else { member_symbol };
             if let Some((key, value)) = assignment(content) {
                 self.path.0.push(Step::Key(key.clone()));
-                members.extend(
-                    self.change(value, member_symbol, column(line, content))?.map(|sides| (key, sides)),
-                );
+                if let Some(sides) = self.change(value, member_symbol, column(line, content))? {
+                    members.insert(key, sides);
+                }
                 self.path.0.pop();
             } else if let Some((name, opening)) = token::key(content) {
-                let empty = || Sides::both(Value::List(Vec::new()));
-                self.block(
-                    name.clone(),
-                    opening.trim_start(),
-                    member_symbol,
-                    members.entry(name).or_insert_with(empty),
-                )?;
+                let blocks =
+                    members.get_or_insert_with(name.clone(), |_| Sides::both(Value::List(Vec::new())));
+                self.block(name, opening.trim_start(), member_symbol, blocks)?;
             } else {
                 self.whole = false;
             }

@@ -1,9 +1,8 @@
 //! Entries of Terraform 0.11 and older: a symbol and an address, then flat `a.0.b: "x" => "y"` lines.
 
-use std::collections::BTreeMap;
-
 use super::lines::Lines;
 use super::{header, token};
+use crate::groups::Distinct;
 use crate::input::Problem;
 use crate::input::secrets::Vault;
 use crate::plan::{Action, Address, MAX_DEPTH, Order, Path, Reason, Resource, Step, Text, Value};
@@ -93,7 +92,7 @@ struct Node {
     is_size: bool,
     is_list: bool,
     /// Set members are indexed by hash, so children are numbered as they come.
-    positions: BTreeMap<Text, usize>,
+    keys: Distinct<Text>,
     children: Vec<Node>,
 }
 
@@ -111,7 +110,7 @@ impl Node {
             let key;
             (key, name) = if in_map { (name, "") } else { (first, rest) };
             let next = node.children.len();
-            let position = *node.positions.entry(key.into()).or_insert(next);
+            let position = node.keys.position_or_insert(key.into());
             node.children.resize_with(next.max(position + 1), Self::default);
             node.is_list = is_index;
             path.0.push(if is_index { Step::Index(position) } else { Step::Key(key.into()) });
@@ -128,7 +127,7 @@ impl Node {
         }
         if !self.is_list && !self.children.is_empty() {
             let members =
-                self.positions.iter().map(|(key, &at)| (key.clone(), self.children[at].side(after)));
+                self.keys.iter().zip(&self.children).map(|(key, child)| (key.clone(), child.side(after)));
             return Value::object(members.collect());
         }
         let is_absent = |item: &Value| {

@@ -1,10 +1,9 @@
 //! What a rule file can ask of code, by name.
 
-use foldhash::HashMap;
-
 use super::Scope;
 use crate::catalog::Purpose;
 use crate::diff::Leaf;
+use crate::groups::Map;
 use crate::judge::{Answer, Finding};
 use crate::plan::Value;
 
@@ -23,7 +22,7 @@ pub enum Function {
 }
 
 pub type Functions = &'static [(&'static str, Function)];
-pub type FunctionsByName = HashMap<&'static str, Function>;
+pub type FunctionsByName = Map<&'static str, Function>;
 
 impl Function {
     pub fn purpose(self) -> Purpose {

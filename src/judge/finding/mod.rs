@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::catalog::{Advice, Fact, Rule};
+use crate::catalog::{Advice, Fact, Rule, Words};
 use crate::report::{Evidence, Harm, Impact, Remedy, Severity};
 use crate::roll::Timeout;
 use wording::Wording;
@@ -115,8 +115,14 @@ pub enum Concern {
 impl Rule {
     /// A finding that starts from one fact. Its title is the rule's summary unless a fact gives another.
     pub fn finding(&'static self, impact: Impact, fact: impl Fact) -> Finding {
-        let mut finding = self.general_finding(impact);
-        finding.add(fact);
+        self.finding_in(fact.words(), impact, false)
+    }
+
+    /// This is compiled once, and not for each fact.
+    #[inline(never)]
+    fn finding_in(&'static self, words: Words, impact: Impact, apply_fails: bool) -> Finding {
+        let mut finding = Finding { apply_fails, ..self.general_finding(impact) };
+        finding.add(words);
         finding
     }
 
@@ -126,7 +132,7 @@ impl Rule {
 
     /// A finding that the apply will fail here.
     pub fn failure(&'static self, fact: impl Fact) -> Finding {
-        Finding { apply_fails: true, ..self.finding(Impact::None, fact) }
+        self.finding_in(fact.words(), Impact::None, true)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use crate::groups::Map;
 use crate::plan::MAX_DEPTH;
 
 pub type NodeId = usize;
@@ -63,7 +63,7 @@ impl Tree {
         }
         let mut tree = Self::default();
         let mut open: Vec<NodeId> = Vec::new();
-        let mut anchors: HashMap<usize, NodeId> = HashMap::default();
+        let mut anchors: Map<usize, NodeId> = Map::default();
         for event in Parser::new_from_iter(text.chars()) {
             let (event, span) = event.ok()?;
             let start = offset_of(span.start.index());

@@ -1,7 +1,6 @@
 //! Fills a comment up to its size. Items are added in order of importance, and come out in reading order.
 
-use indexmap::IndexMap;
-
+use crate::groups::Map;
 use crate::prose::count;
 
 /// The most that the note on what was left out can take, in bytes.
@@ -54,12 +53,12 @@ pub struct Layout {
     regions: Vec<Region>,
     room: usize,
     /// How many things had no room, by their noun.
-    left_out: IndexMap<&'static str, usize>,
+    left_out: Map<&'static str, usize>,
 }
 
 impl Layout {
     pub fn new(size: usize) -> Self {
-        Self { regions: Vec::new(), room: size, left_out: IndexMap::new() }
+        Self { regions: Vec::new(), room: size, left_out: Map::default() }
     }
 
     /// Starts a region below the others. The slots that are made next are inside it.
@@ -108,7 +107,7 @@ impl Layout {
 
     pub fn leave_out(&mut self, number: usize, noun: &'static str) {
         if number > 0 {
-            *self.left_out.entry(noun).or_default() += number;
+            *self.left_out.get_or_default(noun) += number;
         }
     }
 

@@ -1,11 +1,11 @@
 //! What the fixes can avoid while the edit keeps its purpose, and what then remains.
 
-use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::clauses::Naming;
 use super::happenings::happenings_among;
 use super::place;
+use crate::groups::Distinct;
 use crate::judge::{Finding, Mention};
 use crate::plan::Value;
 use crate::report::{Action, Impact, Severity};
@@ -32,14 +32,14 @@ pub fn is_destroyed(resource: &ResourceResult) -> bool {
 }
 
 /// The resources that the fixes leave undisturbed, by the name of their plan and their address.
-pub struct Spared<'a>(HashSet<(&'a str, &'a str)>);
+pub struct Spared<'a>(Distinct<(&'a str, &'a str)>);
 
 impl<'a> Spared<'a> {
     pub fn of(results: &'a Results) -> Self {
-        let mut spared = HashSet::default();
+        let mut spared = Distinct::default();
         for plan in &results.plans {
             let by_own_fix = plan.resources.iter().filter(|resource| is_spared_by_own_fix(resource));
-            let by_own_fix: HashSet<&str> = by_own_fix.map(|resource| resource.address.as_str()).collect();
+            let by_own_fix: Distinct<&str> = by_own_fix.map(|resource| resource.address.as_str()).collect();
             for resource in &plan.resources {
                 let cause_is_spared =
                     resource.caused_by.iter().any(|cause| by_own_fix.contains(cause.as_str()));
@@ -86,7 +86,7 @@ fn is_spared_by_own_fix(resource: &ResourceResult) -> bool {
         return false;
     }
     let lines = needless.iter().flat_map(|finding| &finding.lines);
-    let explained: HashSet<usize> = lines.map(|line| line.change).collect();
+    let explained: Distinct<usize> = lines.map(|line| line.change).collect();
     if !is_destroyed(resource) {
         let goes_with_them = |finding: &Finding| {
             let lines = finding.lines.iter().map(|line| line.change);

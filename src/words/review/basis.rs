@@ -109,7 +109,7 @@ fn rules(resources: &[Located]) -> Basis {
 fn workloads(results: &Results, resources: &[Located]) -> Option<Basis> {
     let mut sentences = Vec::new();
     let snapshots = results.plans.iter().flat_map(|plan| &plan.snapshots);
-    let played = prose::list(snapshots.map(|snapshot| prose::code(&snapshot.name)).unique());
+    let played = prose::list(distinct(snapshots.map(|snapshot| prose::code(&snapshot.name))));
     if !played.is_empty() {
         sentences.push(format!(
             "Played on {played}. The platform picks the order of the nodes, and only what holds in every \
@@ -135,7 +135,9 @@ fn not_assessed(resources: &[Located]) -> Option<Basis> {
     if uncovered.is_empty() {
         return None;
     }
-    let types = uncovered.iter().map(|located| &located.resource.resource_type).unique().map(prose::code);
+    let types = distinct(uncovered.iter().map(|located| &located.resource.resource_type))
+        .into_iter()
+        .map(prose::code);
     let in_full =
         if uncovered.iter().all(|located| located.resource.findings.is_empty()) { "" } else { " in full" };
     let text =

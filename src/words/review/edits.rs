@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::diff::reader::{DiffRow, Side, Sign};
+use crate::groups::distinct;
 use crate::plan::{Tally, UNKNOWN, Value};
 use crate::prose::{code, count, list, width};
 use crate::report::{AccessChange, AccessKind, AccessVerb, Action, Severity};
@@ -174,7 +175,7 @@ fn things(members: &[Located]) -> String {
 fn grant(resource: &ResourceResult) -> Option<String> {
     let is_gain = |it: &AccessChange| (it.kind, it.change) == (AccessKind::Grant, AccessVerb::Gains);
     let whom = resource.access.iter().map(|it| &it.who).all_equal_value().ok()?;
-    let what = list(resource.access.iter().map(|it| it.can.clone()).unique());
+    let what = list(distinct(resource.access.iter().map(|it| it.can.clone())));
     resource.access.iter().all(is_gain).then(|| format!("grants {what} to {whom}"))
 }
 
@@ -212,7 +213,7 @@ fn edit(members: &[Located], detail: Detail) -> String {
     }
     let told =
         rows.iter().map(|row| if detail == Detail::Values { with_values(row) } else { code(&row.key) });
-    format!("{verb} {things}: {}", list(told.unique()))
+    format!("{verb} {things}: {}", list(distinct(told)))
 }
 
 /// Whether one path lies within the other. Indexes do not count, since a diff pairs elements in its own way.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::avoidance::{self, Avoidable, Spared, is_destroyed};
 use super::clauses::{Naming, capitalised};
 use super::happenings::{Happening, Kind};
-use crate::groups::groups;
+use crate::groups::{distinct, groups};
 use crate::judge::{Capacity, Finding, Vcpus};
 use crate::plan::Value;
 use crate::prose::{code, count, duration, list, range};
@@ -158,7 +158,7 @@ pub(crate) fn roll_minutes(rolling: &[Located]) -> Option<Range> {
 }
 
 fn names(resources: &[Located]) -> String {
-    list(resources.iter().map(|located| short_name(located.resource)).unique().map(code))
+    list(distinct(resources.iter().map(|located| short_name(located.resource))).into_iter().map(code))
 }
 
 fn failure(resources: &[Located]) -> Option<Fact> {
@@ -173,7 +173,7 @@ fn timeout(results: &Results, resources: &[Located]) -> Option<Fact> {
     let slow: Vec<_> = resources.iter().filter(|located| times_out(located.resource)).collect();
     let timeout = effect::timeout(slow.first()?.resource)?;
     let note = if results.is_fleet() {
-        format!("In {}", count(slow.iter().map(|located| &located.plan.name).unique().count(), "workspace"))
+        format!("In {}", count(distinct(slow.iter().map(|located| &located.plan.name)).len(), "workspace"))
     } else {
         format!("At {}; allow it {} h", duration(timeout.allowed_minutes), timeout.hours_needed)
     };
@@ -307,5 +307,5 @@ fn what_brings_it(worst: &Happening) -> String {
             None => format!("The plan asks for this on {}", worst.names(Naming::Names, "resource")),
         };
     }
-    format!("It comes with the change to {}", list(attributes.into_iter().unique().map(code)))
+    format!("It comes with the change to {}", list(distinct(attributes).into_iter().map(code)))
 }

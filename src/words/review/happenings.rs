@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
 use itertools::Itertools;
 
+use crate::groups::{Distinct, distinct};
 use crate::judge::{Capacity, Finding, PoolLoss, Role};
 use crate::report::{Harm, Impact, Range, Severity};
 use crate::results::ResourceResult;
@@ -66,7 +66,7 @@ pub fn happenings_among<'a>(
     keep: &dyn Fn(&Located, &Finding) -> bool,
 ) -> Vec<Happening<'a>> {
     let failing = resources.iter().filter(|located| stops_the_apply(located.resource));
-    let failing: HashSet<_> =
+    let failing: Distinct<_> =
         failing.map(|located| (located.plan.name.as_str(), located.resource.address.as_str())).collect();
     let mut happenings = Vec::new();
     for &located in resources {
@@ -186,7 +186,7 @@ impl Happening<'_> {
     }
 
     pub fn workspaces(&self) -> usize {
-        self.resources.iter().map(|located| &located.plan.name).unique().count()
+        distinct(self.resources.iter().map(|located| &located.plan.name)).len()
     }
 
     pub fn node_noun(&self) -> &'static str {

@@ -1,11 +1,10 @@
 //! The review of plans that were applied: what happened beside what was predicted, and what to do next.
 
-use foldhash::HashSet;
-
 use super::facts::{Fact, Question, figure};
 use super::problems::{Problem, plain_problem};
 use super::steps::Step;
 use crate::follow::is_carried_out;
+use crate::groups::Distinct;
 use crate::judge::DisturbedWorkload;
 use crate::prose::{code, count, list, shorten, visible};
 use crate::report::{Answer, Applied, Apply, Ending, SeenNodes, Severity};
@@ -217,7 +216,7 @@ impl<'a> Outcome<'a> {
     /// What happened but was not predicted, each with a sentence of advice.
     fn surprises(&self) -> Vec<(String, &'static str)> {
         let mut surprises = Vec::new();
-        let foreseen = |answer: fn(&DisturbedWorkload) -> Answer| -> HashSet<String> {
+        let foreseen = |answer: fn(&DisturbedWorkload) -> Answer| -> Distinct<String> {
             self.results
                 .workloads()
                 .filter(|it| answer(it) != Answer::No)
@@ -236,7 +235,7 @@ impl<'a> Outcome<'a> {
             let title = format!("Terraform logged nothing for {}", names(&self.not_begun));
             surprises.push((title, "The log may be of another plan. Plan again to see what is left."));
         }
-        let may_hold: HashSet<&String> =
+        let may_hold: Distinct<&String> =
             self.results.workloads().flat_map(|workload| &workload.blocked_by).collect();
         for (located, applied) in &self.begun {
             let (resource, name) = (located.resource, name(located));

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::groups::firsts;
+use crate::groups::{distinct, firsts};
 use crate::prose::{code, count, list, shorten};
 use crate::report::{Cluster, Status};
 use crate::results::{PlanResult, ResourceResult, Results};
@@ -74,14 +74,14 @@ fn clusters_touched(resource: &ResourceResult) -> impl Iterator<Item = &Cluster>
 /// The clusters that one plan changes, as prose.
 pub fn clusters_of(plan: &PlanResult) -> String {
     let names = plan.resources.iter().filter_map(|resource| resource.cluster.as_ref()?.name.as_ref());
-    list(names.unique().map(code))
+    list(distinct(names).into_iter().map(code))
 }
 
 /// A resource may show only part of its cluster's place, so that part does not count as another cluster.
 fn count_clusters(clusters: &[&Cluster]) -> usize {
     let named = clusters.iter().filter(|cluster| cluster.name.is_some());
     let whole = named.clone().filter(|cluster| cluster.project.is_some() && cluster.location.is_some());
-    whole.count().max(named.filter_map(|cluster| cluster.name.as_ref()).unique().count())
+    whole.count().max(distinct(named.filter_map(|cluster| cluster.name.as_ref())).len())
 }
 
 fn only<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {

@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::avoidance::{Avoidable, Spared, is_destroyed, is_needless};
@@ -11,7 +9,7 @@ use super::clauses::{Naming, capitalised};
 use super::happenings::happenings_among;
 use super::steps::{Advised, Step, StepWriter, is_still_a_problem};
 use crate::diff::Leaf;
-use crate::groups::{firsts, groups};
+use crate::groups::{Map, distinct, firsts, groups};
 use crate::judge::Finding;
 use crate::plan::Value;
 use crate::prose::{self, code, located, shorten};
@@ -107,7 +105,7 @@ struct Draft<'a> {
 
 /// Worst first.
 fn drafts<'a>(results: &'a Results, spared: &Spared) -> Vec<Draft<'a>> {
-    let mut drafts: IndexMap<SameStep, Draft> = IndexMap::new();
+    let mut drafts: Map<SameStep, Draft> = Map::default();
     for mut found in by_cause(results, spared) {
         sort::by_key(&mut found, |found| Reverse(rank(found.finding)));
         let Some(best) = found.iter().min_by_key(|found| Reverse(fix_rank(found, spared))) else { continue };
@@ -116,11 +114,11 @@ fn drafts<'a>(results: &'a Results, spared: &Spared) -> Vec<Draft<'a>> {
             Some(_) => None,
             None => Some((worst.severity(), worst.impact, &worst.harms[..])),
         };
-        let draft = drafts.entry(SameStep { title, effect }).or_default();
+        let draft = drafts.get_or_default(SameStep { title, effect });
         draft.to_fix.extend(found.iter().filter(|found| first_remedy(found.finding) == title));
         draft.found.extend(found);
     }
-    let mut drafts: Vec<Draft> = drafts.into_values().collect();
+    let mut drafts = drafts.into_values();
     for draft in drafts.iter_mut().filter(|draft| draft.found[0].finding.about_workloads.is_some()) {
         sort::by_key(&mut draft.found, |found| Reverse(rank(found.finding)));
     }
@@ -225,7 +223,7 @@ impl Problem {
 
     /// The workspaces that it is in, as prose.
     pub fn workspaces(&self) -> String {
-        let names: Vec<String> = self.resources.iter().map(|it| code(&it.plan_name)).unique().collect();
+        let names = distinct(self.resources.iter().map(|it| code(&it.plan_name)));
         if self.resources_left_out > 0 && names.len() > 1 {
             return format!("{} and others", names[0]);
         }
@@ -296,7 +294,8 @@ impl Draft<'_> {
         {
             return capitalised(&happening.clause(Naming::Names));
         }
-        let names = peers.iter().map(|found| short_name(found.located.resource)).unique().map(code);
+        let names =
+            distinct(peers.iter().map(|found| short_name(found.located.resource))).into_iter().map(code);
         format!("{} ({})", worst.rule.summary, prose::list(names))
     }
 }

@@ -1,11 +1,10 @@
 //! The remedies of a problem. Each resource may need its own names and figures, so no one resource's
 //! remedy stands for the others.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::avoidance::Spared;
-use crate::groups::groups;
+use crate::groups::{distinct, groups};
 use crate::judge::Finding;
 use crate::prose::{list, located};
 use crate::report::{Impact, Remedy, Severity};
@@ -100,7 +99,7 @@ impl StepWriter {
 }
 
 fn names(resources: &[Located], names_plans: bool) -> String {
-    list(resources.iter().map(|it| located(short_name(it.resource), &it.plan.name, names_plans)).unique())
+    list(distinct(resources.iter().map(|it| located(short_name(it.resource), &it.plan.name, names_plans))))
 }
 
 /// Something that a remedy wants done in an apply of its own.
