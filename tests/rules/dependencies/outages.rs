@@ -13,7 +13,7 @@ use nodequake::report::{Evidence, Impact};
 use serde_json::{Value, json};
 
 fn review(entries: &[Entry]) -> Review {
-    Review::of(&support::results_of("plan.json", &to_json(entries)))
+    Review::of(&support::results_of("plan.json", to_json(entries)))
 }
 
 fn figures(entries: &[Entry]) -> Vec<String> {
