@@ -165,6 +165,10 @@ impl<'a> Case<'a> {
         self.assessment.findings.push(words::noted(finding, &lines));
     }
 
+    pub fn withdraw(&mut self, rule: &Rule) {
+        self.assessment.findings.retain(|finding| finding.rule.id != rule.id);
+    }
+
     /// Says that `rule` may hold, and that the attribute which would tell is hidden.
     pub fn add_unclear(&mut self, rule: &'static Rule, claim: impl Fact, attribute: &str, paths: &[&str]) {
         self.add(hidden::condition(rule, &claim.phrase(), attribute), paths);

@@ -218,6 +218,8 @@ fn judge_exposure(case: &mut Case, mut opened: Vec<&Row>) {
     if opened.is_empty() {
         return;
     }
+    // A removal that exposes something is not harmless, though it cuts nothing off.
+    case.withdraw(&TRAFFIC_STAYS);
     let name = &case.name();
     let fact = if opened.iter().all(|row| row.is_by_denial) {
         DenialLifted { name }.words()

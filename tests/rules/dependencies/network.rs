@@ -146,7 +146,9 @@ fn other(entry: Entry, name: &str) -> Entry {
 #[test]
 fn a_lifted_denial_exposes_what_stood_behind_it() {
     let denial = || firewall("deny", "0.0.0.0/0", &[]).set("priority", 500).deleted();
-    check(&[denial(), other(firewall("allow", "0.0.0.0/0", &["22"]), "ssh")], Danger, &[Exposure]);
+    let exposed = [denial(), other(firewall("allow", "0.0.0.0/0", &["22"]), "ssh")];
+    check(&exposed, Danger, &[Exposure]);
+    assert_eq!(report(&exposed).resources[0].findings.len(), 1);
     check(&[denial(), other(firewall("allow", "10.0.0.0/8", &["22"]), "ssh")], Calm, &[]);
 }
 
