@@ -108,10 +108,10 @@ pub fn load_with(inputs: &Inputs, criteria: Criteria, mut reader: Reader) -> Loa
     } else if !criteria.measured.is_empty() {
         let results = analysis::results(&pack);
         // An outcome keeps the prediction that it was applied with.
-        for (plan, results) in
+        for (plan, result) in
             pack.plans.iter_mut().zip(&results.plans).filter(|(plan, _)| plan.apply.is_none())
         {
-            criteria.measured.give_to(plan, results);
+            criteria.measured.give_to(plan, result);
         }
     }
     files.extend(criteria.files);

@@ -78,7 +78,6 @@ impl Parent {
 
 /// The attributes that name the parent. Each type has its own.
 pub fn naming_attributes(side: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    let members = if let Value::Object(object) = side { object.members() } else { &[] };
-    let names = members.iter().map(|(key, value)| (key.as_str(), value));
+    let names = side.members().iter().map(|(key, value)| (key.as_str(), value));
     names.filter(|(key, value)| !OWN.contains(key) && !SCOPES.contains(key) && !value.is_empty())
 }

@@ -17,9 +17,9 @@ static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
 pub fn spawn(work: impl FnOnce() + Send + 'static) {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
-        let results = std::panic::take_hook();
+        let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            results(panic);
+            report(panic);
             // A release build aborts as soon as this hook returns.
             while thread::current().name() == Some(THREAD_NAME) {
                 HAS_PANICKED.store(true, Ordering::Relaxed);
